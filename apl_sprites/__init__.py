@@ -1,0 +1,85 @@
+"""Write a game in Python; get a fast APL document and an Alexa skill."""
+
+from apl_sprites.api.containers import Grid, List
+from apl_sprites.api.events import Event, Events
+from apl_sprites.api.game import Camera, Game, Scene
+from apl_sprites.api.handlers import (
+    broadcast,
+    command,
+    held,
+    on_clip_end,
+    on_drag,
+    on_event,
+    on_land,
+    on_message,
+    on_tap,
+    on_wall,
+    overlaps,
+)
+from apl_sprites.api.hud import Label
+from apl_sprites.api.maps import Tile, TileMap
+from apl_sprites.api.physics import Box, Physics
+from apl_sprites.api.pictures import Backdrop, Clip, Sheet
+from apl_sprites.api.scripts import (
+    Script,
+    ease_in,
+    ease_in_out,
+    ease_out,
+    is_running,
+    linear,
+    start_script,
+    stop_script,
+    tween,
+    wait,
+    wait_until,
+)
+from apl_sprites.api.skill import Question, ask_server, exposed, saved
+from apl_sprites.api.sound import Music, Sound
+from apl_sprites.api.sprite import Sprite
+
+__all__ = [
+    "Backdrop",
+    "Box",
+    "Camera",
+    "Clip",
+    "Event",
+    "Events",
+    "Game",
+    "Grid",
+    "Label",
+    "List",
+    "Music",
+    "Physics",
+    "Question",
+    "Scene",
+    "Script",
+    "Sheet",
+    "Sound",
+    "Sprite",
+    "Tile",
+    "TileMap",
+    "ask_server",
+    "broadcast",
+    "command",
+    "ease_in",
+    "ease_in_out",
+    "ease_out",
+    "exposed",
+    "held",
+    "is_running",
+    "linear",
+    "on_clip_end",
+    "on_drag",
+    "on_event",
+    "on_land",
+    "on_message",
+    "on_tap",
+    "on_wall",
+    "overlaps",
+    "saved",
+    "start_script",
+    "stop_script",
+    "tween",
+    "wait",
+    "wait_until",
+]

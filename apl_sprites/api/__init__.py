@@ -1,0 +1,1 @@
+"""What games import. These are declarations: the compiler gives them their meaning."""

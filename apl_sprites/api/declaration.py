@@ -1,0 +1,66 @@
+"""What all declarations share: they know the line that made them, and check their arguments there."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NoReturn, TypeAlias
+
+from apl_sprites.errors import BuildError, Where, caller, did_you_mean
+
+Text: TypeAlias = str | Mapping[str, str]
+"""Text for every locale, or for each by name."""
+
+Phrase: TypeAlias = str | Mapping[str, str | Sequence[str]]
+"""Something to say. A locale may have several ways of saying it."""
+
+Pair: TypeAlias = tuple[float, float]
+
+
+def on_device(name: str) -> NoReturn:
+    """The body of a built-in that only the compiler can run."""
+    raise BuildError(caller(), f"{name} works only while the game plays", "Call it from a method, such as start.")
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
+
+
+def is_text(value: object) -> bool:
+    options = list(value.values()) if isinstance(value, Mapping) else [value]
+    return bool(options) and all(isinstance(option, str) for option in options)
+
+
+def is_pair(value: object) -> bool:
+    return isinstance(value, tuple | list) and len(value) == 2 and all(map(is_number, value))
+
+
+@dataclass(eq=False)
+class Declaration:
+    where: Where = field(default_factory=caller, init=False, repr=False)
+
+    def _require(self, name: str, holds: object, wanted: str) -> None:
+        if not holds:
+            cause = f"{type(self).__name__} cannot take {name}={getattr(self, name)!r:.60}"
+            raise BuildError(self.where, cause, f"Give {wanted}.")
+
+    def _whole(self, least: int, *names: str) -> None:
+        for name in names:
+            value = getattr(self, name)
+            self._require(name, type(value) is int and value >= least, f"a whole number, {least} or more")
+
+    def _numbers(self, *names: str, positive: bool = False) -> None:
+        for name in names:
+            value = getattr(self, name)
+            holds = value is None or (is_number(value) and (value > 0 or not positive))
+            self._require(name, holds, "a number above 0" if positive else "a number")
+
+    def _pair(self, name: str, positive: bool = False) -> None:
+        value = getattr(self, name)
+        holds = value is None or (is_pair(value) and (min(value) > 0 or not positive))
+        self._require(name, holds, f"two numbers{' above 0' if positive else ''}, such as (16, 8)")
+
+    def _one_of(self, name: str, choices: Sequence[str]) -> None:
+        value = getattr(self, name)
+        if value not in choices:
+            cause = f'{type(self).__name__} has no {name} "{value}"'
+            raise BuildError(self.where, cause, did_you_mean(value, choices, "The choices"))

@@ -1,0 +1,131 @@
+"""Decorators that say when a method runs."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any, TypeVar
+
+from apl_sprites.api.declaration import Declaration, Phrase, Text, is_text, on_device
+from apl_sprites.errors import BuildError, caller
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+@dataclass(eq=False)
+class Trigger(Declaration):
+    """A reason to run a method. Calling it marks the method."""
+
+    def __call__(self, method: Method) -> Method:
+        if not isinstance(method, FunctionType):
+            raise BuildError(self.where, "this decorator needs a method", "Put it on the line above a def.")
+        vars(method).setdefault("triggers", []).insert(0, self)
+        return method
+
+
+@dataclass(eq=False)
+class Command(Trigger):
+    phrases: Sequence[Phrase]
+    keys: Sequence[str]
+    button: Text | None
+    tap: bool
+    release: str | None
+    repeat: bool
+
+    def __post_init__(self) -> None:
+        worded = all(isinstance(phrase, str | Mapping) for phrase in self.phrases)
+        self._require("phrases", worded, 'what the player says, such as @command("jump", "hop")')
+        self._require("keys", all(isinstance(key, str) for key in self.keys), 'a key\'s name, such as "ArrowLeft"')
+        self._require("button", self.button is None or is_text(self.button), 'the button\'s text, such as "←"')
+        self._require("release", isinstance(self.release, str | None), 'a method\'s name, such as "halt"')
+        if not (self.phrases or self.keys or self.button or self.tap):
+            raise BuildError(
+                self.where, "nothing can give this command", "Give it a phrase, key=, button= or tap=True."
+            )
+
+
+@dataclass(eq=False)
+class Overlap(Trigger):
+    other: type | str
+    first: bool
+    box: str | None
+
+    def __post_init__(self) -> None:
+        self._require("other", isinstance(self.other, type | str), "a sprite class, or its name")
+
+
+@dataclass(eq=False)
+class Hook(Trigger):
+    kind: str
+    name: str = ""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str):
+            raise BuildError(self.where, f"@{self.kind} needs a name", f'Write @{self.kind}("name").')
+
+
+def command(
+    *phrases: Phrase,
+    key: str | Sequence[str] = (),
+    button: Text | None = None,
+    tap: bool = False,
+    release: str | None = None,
+    repeat: bool = False,
+) -> Command:
+    """Run the method when the player says a phrase, presses a key or the button, or taps anywhere."""
+    if phrases and callable(phrases[0]):
+        raise BuildError(caller(), "@command needs a phrase or a key", 'Write @command("jump", key="Space").')
+    keys = list(key) if isinstance(key, list | tuple) else [key]
+    return Command(phrases, keys, button, tap, release, repeat)  # type: ignore[arg-type]
+
+
+def overlaps(other: type | str, *, first: bool = False, box: str | None = None) -> Overlap:
+    """Run the method with each `other` that this sprite touches: every tick, or with `first` only as they meet.
+
+    `box` names an attack box, which counts only while a `hit` event has it switched on.
+    """
+    return Overlap(other, first, box)
+
+
+def on_message(name: str) -> Hook:
+    """Run the method in the tick after `broadcast(name, ...)`, with the same arguments."""
+    return Hook("on_message", name)
+
+
+def on_event(kind: str) -> Hook:
+    """Run the method for timed events of a kind of your own. It may take the row's id, then its duration."""
+    return Hook("on_event", kind)
+
+
+def on_clip_end(clip: str) -> Hook:
+    """Run the method when the clip has shown its last frame."""
+    return Hook("on_clip_end", clip)
+
+
+def on_wall(method: Method) -> Method:
+    """Run the method when a wall or an edge stops the sprite. It may take the side: "left", "right" or "top"."""
+    return Hook("on_wall")(method)
+
+
+def on_land(method: Method) -> Method:
+    """Run the method when the sprite comes down on the ground."""
+    return Hook("on_land")(method)
+
+
+def on_tap(method: Method) -> Method:
+    """Run the method when a finger comes down on the sprite. It may take x and y."""
+    return Hook("on_tap")(method)
+
+
+def on_drag(method: Method) -> Method:
+    """Run the method, with x and y, as a finger that came down on the sprite moves."""
+    return Hook("on_drag")(method)
+
+
+def broadcast(name: str, *arguments: object) -> None:
+    """Send a message. In the next tick it reaches every living receiver."""
+    on_device("broadcast")
+
+
+def held(method: Callable[..., Any]) -> bool:
+    """`held(self.walk_left)`: is that command's key or button down?"""
+    on_device("held")

@@ -1,0 +1,185 @@
+"""What a build makes: plain data, and all that the handlers, the test kit, the preview and the packager read.
+
+Three data sources go with the document:
+
+- `T`: constant tables.
+- `assets`: the URL of each file in `Bundle.assets`, by key.
+- `launch`: `seed` (1 to 2147483646), `locale` (an index into `locales`), `stamp` (a number that comes back with each
+  report) and `saved` (held values by field name; a field that is absent starts as its class says).
+
+Input is an entry, `[number, *values]`, appended to a binding `cmd`. See `append`.
+
+The device reports with a SendEvent whose arguments are `["apl-sprites", report]`, where `report` is
+`[stamp, serial, idle, saved, requests]`:
+
+- `serial` is the tick count, so it never falls within one launch.
+- `idle` is the seconds since the player's last input.
+- `saved` holds the saved fields, in the order of `Skill.saved`.
+- A request is `[SAY, text]`, or `[CALL, ticket, index into Skill.calls, *arguments]`. The answer to a call is the
+  entry `[REPLY, ticket, value]`.
+
+A report goes out when a saved field has changed or a request waits, at most once in `REPORT_SECONDS`; and otherwise
+every `KEEP_ALIVE_SECONDS`, until the player has been idle for `IDLE_SECONDS`.
+
+The top component has the id `GAME`. If the game exposes fields, it has one entity with that id, whose `value` is
+`[stamp, serial, exposed]`, with the held values in the order of `Skill.exposed`. Saved fields are exposed too.
+"""
+
+import base64
+import mimetypes
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NotRequired, TypedDict
+
+from apl_sprites.bundle.shapes import Json, Shape
+
+GAME = "game"
+EVENT = "apl-sprites"
+FAULT_TRAP = "F"
+"""A name that no document defines. At a fault, code reads `F[number]`: null on a device, a trap in the simulator."""
+
+PAUSE, RESUME, RESTART, REPLY, NUDGE = -1, -2, -3, -4, -5
+"""Entries for the game's own `cmd`. NUDGE only notes that the player is still there."""
+
+SAY, CALL = 0, 1
+REPORT_SECONDS = 2
+KEEP_ALIVE_SECONDS = 15
+IDLE_SECONDS = 300
+CALL_TIMEOUT_SECONDS = 10
+MOST_REQUESTS = 8
+
+
+class Slot(TypedDict):
+    """A value in a phrase: a whole number, or one of `words` (by locale, each word with its held value).
+
+    An entry holds the slots' values in order, with null for one that was not heard.
+    """
+
+    name: str
+    words: NotRequired[dict[str, dict[str, int]]]
+
+
+class Command(TypedDict):
+    """One `@command`. `owner` is the id of the component whose `cmd` takes its entries."""
+
+    number: int
+    name: str
+    owner: str
+    scene: str | None
+    phrases: dict[str, list[str]]
+    slots: list[Slot]
+    keys: list[str]
+    button: dict[str, str] | None
+    file: str
+    line: int
+
+
+class Question(TypedDict):
+    """Phrases and an answer, by locale. The answer is a `str.format` template over the exposed fields."""
+
+    phrases: dict[str, list[str]]
+    answer: dict[str, str]
+    file: str
+    line: int
+
+
+class ServerCall(TypedDict):
+    function: str
+    arguments: list[Shape]
+    result: Shape
+    file: str
+    line: int
+
+
+class Skill(TypedDict):
+    """All that the handlers need beside the document. It is JSON."""
+
+    name: dict[str, str]
+    name_file: str
+    name_line: int
+    locales: list[str]
+    commands: list[Command]
+    questions: list[Question]
+    saved: dict[str, Shape]
+    exposed: dict[str, Shape]
+    calls: list[ServerCall]
+    speaks: bool
+
+
+class Field(TypedDict):
+    """`expression`, inside `${}` on the top component, reads it. In a sprite's, `§` stands for the sprite's id."""
+
+    expression: str
+    shape: Shape
+
+
+class Class(TypedDict):
+    """The game, a scene or a sprite class.
+
+    For sprites, `living` is an expression for the list of ids, oldest first, and `bases` names the classes that it
+    inherits from. `id % Bundle.slots` lies in `range(*slots)`. `box` is an expression for the hit box, as
+    `[left, top, right, bottom]` in the map's units.
+    """
+
+    kind: str
+    fields: dict[str, Field]
+    bases: list[str]
+    living: NotRequired[str]
+    slots: NotRequired[tuple[int, int]]
+    box: NotRequired[str]
+    file: str
+    line: int
+
+
+class Fault(TypedDict):
+    cause: str
+    remedy: str
+    file: str
+    line: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Asset:
+    """`name` is a file name that holds a hash of `content`. `source` is the name of the user's file."""
+
+    name: str
+    content: bytes
+    source: str
+
+    def data_url(self) -> str:
+        kind = mimetypes.guess_type(self.name)[0]
+        return f"data:{kind};base64,{base64.b64encode(self.content).decode()}"
+
+
+@dataclass(frozen=True)
+class Bundle:
+    document: Json
+    tables: Json
+    assets: dict[str, Asset]
+    skill: Skill
+    size: tuple[float, float]
+    fps: float
+    classes: dict[str, Class]
+    slots: int
+    faults: list[Fault]
+    file: str
+    """The game's own file. Its `server.py`, if it has one, is beside it."""
+    sources: list[str]
+    """Every file that the build read."""
+
+    def export(self, url: Callable[[Asset], str] = Asset.data_url, **launch: Any) -> Json:
+        """The authoring tool's import file. `launch` overrides parts of that data source."""
+        urls = {key: url(asset) for key, asset in self.assets.items()}
+        return {"document": self.document, "datasources": datasources(self.tables, urls, **launch), "sources": {}}
+
+
+def datasources(tables: Json, urls: Mapping[str, str], **launch: Any) -> Json:
+    return {"T": tables, "assets": dict(urls), "launch": {"seed": 1, "locale": 0, "stamp": 0, "saved": {}} | launch}
+
+
+def append(owner: str, entries: Sequence[Sequence[object]]) -> Json:
+    """The one command that appends entries to a class's queue. Text in them must have been through `to_device`."""
+    value = ["${event.target.bind.cmd}", *map(list, entries)]
+    return {"type": "SetValue", "componentId": owner, "property": "cmd", "value": value}

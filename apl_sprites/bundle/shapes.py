@@ -1,0 +1,28 @@
+"""Shapes: plain descriptions of how a Python value is held on the device."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+
+class Shape(TypedDict):
+    """`kind` says which of the other keys apply.
+
+    none, bool, int, float, str: no others. Text is held as `text.to_device` gives it.
+    tuple: `items`. list: `item` and `capacity`. Both are held as arrays.
+    grid: `item`, `columns` and `rows`, held as one array, row by row.
+    symbol: an Enum's member, a class or another build-time object, held as a number. `names` maps each number, as
+        text, to its name. For an Enum's members, `enum` is that class's name.
+    sprite: a sprite's id, or -1 for the sprite that a full pool gives.
+    """
+
+    kind: Literal["none", "bool", "int", "float", "str", "tuple", "list", "grid", "symbol", "sprite"]
+    optional: NotRequired[bool]
+    items: NotRequired[list["Shape"]]
+    item: NotRequired["Shape"]
+    capacity: NotRequired[int]
+    columns: NotRequired[int]
+    rows: NotRequired[int]
+    names: NotRequired[dict[str, str]]
+    enum: NotRequired[str]
+
+
+Json = dict[str, Any]
