@@ -12,8 +12,8 @@ from apl_sprites.api.declaration import Declaration, Pair, is_number
 class Sheet(Declaration):
     """A picture cut into cells, a folder of frames, or an Aseprite or TexturePacker export.
 
-    `margin` and `spacing` are pixels in the file. `size` is the size drawn, in stage units: by default, a cell's pixels.
-    `smooth` is for art that is not pixel art.
+    `margin` and `spacing` are pixels in the file. `size` is the size drawn, in stage units: by default, a cell's
+    pixels. `smooth` is for art that is not pixel art.
     """
 
     path: str | os.PathLike[str]

@@ -12,7 +12,7 @@ Input is an entry, `[number, *values]`, appended to a binding `cmd`. See `append
 The device reports with a SendEvent whose arguments are `["apl-sprites", report]`, where `report` is
 `[stamp, serial, idle, saved, requests]`:
 
-- `serial` is the tick count, so it never falls within one launch.
+- `serial` counts this launch's reports, from 1.
 - `idle` is the seconds since the player's last input.
 - `saved` holds the saved fields, in the order of `Skill.saved`.
 - A request is `[SAY, text]`, or `[CALL, ticket, index into Skill.calls, *arguments]`. The answer to a call is the
@@ -23,6 +23,7 @@ every `KEEP_ALIVE_SECONDS`, until the player has been idle for `IDLE_SECONDS`.
 
 The top component has the id `GAME`. If the game exposes fields, it has one entity with that id, whose `value` is
 `[stamp, serial, exposed]`, with the held values in the order of `Skill.exposed`. Saved fields are exposed too.
+The entity is newer than the report that has its `serial`, and older than the next.
 """
 
 import base64
