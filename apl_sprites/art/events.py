@@ -1,0 +1,119 @@
+"""Event tables: CSV files that say what happens at set times in a clip."""
+
+import re
+from pathlib import Path
+
+from apl_sprites.api.events import Event, Events
+from apl_sprites.art.documents import SEPARATORS, Row, parse_csv
+from apl_sprites.art.files import locate, read_text
+from apl_sprites.art.limits import MOST_EVENTS, MOST_TABLE_BYTES, within
+from apl_sprites.errors import BuildError, Where, did_you_mean, listed
+
+COLUMNS = ("Data", "sec", "event", "id", "durationTime", "comment")
+NEEDED = COLUMNS[:3]
+BUILT_IN_KINDS = ("se", "effect", "state", "hit", "footstep")
+HEADER_REMEDY = f"Start the table with the row: {', '.join(COLUMNS)}."
+SECONDS = re.compile(r"\+?([0-9]{1,9}[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?")
+
+
+def read_events(events: Events) -> tuple[list[Event], list[Path]]:
+    """The rows of all sources in order, and the files read."""
+    rows: list[Event] = []
+    files: list[Path] = []
+    for source in events.sources:
+        if isinstance(source, Event):
+            rows.append(_event(source.where, source.clip, source.time, source.kind, source.id, source.duration))
+            continue
+        path = locate(source, events.where)
+        if path in files:
+            raise BuildError(
+                events.where, f'"{path.name}" is named twice', "Name it once, so that each event fires once."
+            )
+        files.append(path)
+        rows += _read_table(path, events.where)
+    return rows, files
+
+
+def _event(where: Where, clip: str, time: float, kind: str, id: str, duration: float) -> Event:
+    event = Event(clip, time, kind.lower() if kind.lower() in BUILT_IN_KINDS else kind, id, duration)
+    event.where = where
+    return event
+
+
+def _read_table(path: Path, where: Where) -> list[Event]:
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise BuildError(where, f'"{path.name}" is a workbook, not a CSV file', 'Save the table as "CSV UTF-8".')
+    text = read_text(path, where, MOST_TABLE_BYTES)
+    rows = [row for row in parse_csv(text, path, _separator(text)) if any(row.cells)]
+    start = max(range(len(rows)), key=lambda index: _known_headings(rows[index].cells), default=None)
+    if start is None or not _known_headings(rows[start].cells):
+        raise BuildError(Where(str(path), 1), "This table has no header row", HEADER_REMEDY)
+    header, body = rows[start], rows[start + 1 :]
+    within(MOST_EVENTS, len(body), Where(str(path)), "This table", "rows", "Keep only this class's events in it.")
+    columns = _columns(header)
+    events = (_read_row(row, columns, header) for row in body if row.cells != header.cells)
+    return [event for event in events if event]
+
+
+def _plain(heading: str) -> str:
+    return re.sub(r'[\s_"-]', "", heading).lower()
+
+
+HEADINGS = {_plain(column): column for column in COLUMNS}
+
+
+def _known_headings(cells: list[str]) -> int:
+    return len(HEADINGS.keys() & map(_plain, cells))
+
+
+def _separator(text: str) -> str:
+    """The one that parts the header. Counting would be misled by decimal commas and by comments."""
+    lines = set(text.split("\n"))
+    return max(SEPARATORS, key=lambda mark: max(_known_headings(line.split(mark)) for line in lines))
+
+
+def _columns(header: Row) -> dict[str, int]:
+    """Each column's position. Columns of the designer's own are left alone, unless one looks like a misspelling."""
+    columns: dict[str, int] = {}
+    for index, heading in enumerate(header.cells):
+        if column := HEADINGS.get(_plain(heading)):
+            if column in columns and column != "comment":
+                raise BuildError(header.where, f'Two columns are headed "{column}"', "Remove or rename one.")
+            columns[column] = index
+    absent = [column for column in COLUMNS[:-1] if column not in columns]
+    for heading in header.cells:
+        if _plain(heading) not in HEADINGS and (close := did_you_mean(heading[:40], absent)):
+            raise BuildError(header.where, f'An event table has no column "{heading[:40]}"', close)
+    if lacking := [column for column in NEEDED if column in absent]:
+        raise BuildError(header.where, f"This header has no column {listed(lacking, 'or')}", HEADER_REMEDY)
+    return columns
+
+
+def _read_row(row: Row, columns: dict[str, int], header: Row) -> Event | None:
+    cells = {column: row.cells[index] if index < len(row.cells) else "" for column, index in columns.items()}
+    if not any(cell for column, cell in cells.items() if column != "comment") or cells["Data"].startswith("#"):
+        return None
+    for column in NEEDED:
+        if not cells[column]:
+            raise BuildError(row.where, f'This row has nothing under "{column}"', "Fill it in, or remove the row.")
+    _refuse_split_cells(row, cells, columns, header)
+    time, duration = (_seconds(cells.get(column) or "0", column, row.where) for column in ("sec", "durationTime"))
+    return _event(row.where, cells["Data"], time, cells["event"], cells.get("id", ""), duration)
+
+
+def _refuse_split_cells(row: Row, cells: dict[str, str], columns: dict[str, int], header: Row) -> None:
+    """An unquoted comma makes two cells of one. That is harmless only within a comment that ends the row."""
+    width = max(index for index, heading in enumerate(header.cells, 1) if heading)
+    overflows = any(row.cells[width:]) or len(row.cells) > len(header.cells)
+    in_comment = columns.get("comment") == width - 1 and not cells["comment"].isdecimal()
+    if cells["event"].isdecimal() or (overflows and not in_comment and (any(row.cells[width:]) or "comment" in cells)):
+        remedy = "Write times with a decimal point, such as 0.25, and put quotes round a cell that holds a comma."
+        raise BuildError(row.where, "This row's cells do not line up with the header", remedy)
+
+
+def _seconds(cell: str, column: str, where: Where) -> float:
+    if not SECONDS.fullmatch(cell):
+        raise BuildError(
+            where, f'"{cell[:40]}" under "{column}" is not a time', "Give seconds, 0 or more, such as 0.25."
+        )
+    return float(cell.replace(",", "."))

@@ -1,0 +1,98 @@
+"""A `Sheet` as a list of frames."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL.Image import Image
+
+from apl_sprites.api.declaration import Pair
+from apl_sprites.api.pictures import Clip, Sheet
+from apl_sprites.art.exports import read_export
+from apl_sprites.art.files import locate
+from apl_sprites.art.limits import MOST_FRAMES, MOST_PICTURE_PIXELS, within
+from apl_sprites.art.pictures import SUFFIXES, read_picture
+from apl_sprites.errors import BuildError, Where
+
+
+@dataclass(frozen=True)
+class Frames:
+    """RGBA images of one size, to be drawn at `size` stage units. `clips` are those that the file itself defines."""
+
+    images: Sequence[Image]
+    size: Pair
+    smooth: bool
+    clips: dict[str, Clip]
+    files: list[Path]
+    name: str
+
+
+def read_sheet(sheet: Sheet) -> Frames:
+    path = locate(sheet.path, sheet.where)
+    clips: dict[str, Clip] = {}
+    if path.is_dir():
+        _refuse_grid(sheet, "A folder has one frame in each file")
+        images, files = _read_folder(path, sheet.where)
+    elif path.suffix.lower() == ".json":
+        _refuse_grid(sheet, f'"{path.name}" says where its frames are')
+        images, clips, files = read_export(path, sheet.where)
+    else:
+        images, files = _cut_grid(read_picture(path, sheet.where), sheet, path.name), [path]
+    width, height = sheet.size or images[0].size
+    return Frames(images, (width, height), sheet.smooth, clips, files, path.name)
+
+
+def _refuse_grid(sheet: Sheet, reason: str) -> None:
+    if (sheet.columns, sheet.rows, sheet.margin, sheet.spacing) != (1, 1, 0, 0):
+        raise BuildError(sheet.where, f"{reason}, so it has no grid", "Leave out columns, rows, margin and spacing.")
+
+
+def _cut_grid(picture: Image, sheet: Sheet, name: str) -> list[Image]:
+    within(MOST_FRAMES, sheet.columns * sheet.rows, sheet.where, "This sheet", "cells", "Use fewer columns or rows.")
+    width = _cell_length(sheet, picture.width, "columns", f'"{name}" is {picture.width} pixels wide')
+    height = _cell_length(sheet, picture.height, "rows", f'"{name}" is {picture.height} pixels high')
+    lefts = [sheet.margin + column * (width + sheet.spacing) for column in range(sheet.columns)]
+    tops = [sheet.margin + row * (height + sheet.spacing) for row in range(sheet.rows)]
+    return [picture.crop((left, top, left + width, top + height)) for top in tops for left in lefts]
+
+
+def _cell_length(sheet: Sheet, pixels: int, axis: str, fact: str) -> int:
+    count: int = getattr(sheet, axis)
+    room = pixels - 2 * sheet.margin + sheet.spacing
+    fitting = [n for n in range(1, min(room, MOST_FRAMES) + 1) if room % n == 0 and room // n > sheet.spacing]
+    if count in fitting:
+        return room // count - sheet.spacing
+    gaps = f" with a margin of {sheet.margin} and spacing of {sheet.spacing}" if sheet.margin or sheet.spacing else ""
+    nearest = sorted(sorted(fitting, key=lambda n: abs(n - count))[:3])
+    remedy = f"Check {axis}, margin and spacing against the picture."
+    if nearest:
+        remedy += f" It would divide into {' or '.join(map(str, nearest))}."
+    raise BuildError(sheet.where, f"{fact}, which does not divide into {count} {axis}{gaps}", remedy)
+
+
+def _read_folder(folder: Path, where: Where) -> tuple[list[Image], list[Path]]:
+    pictures = (file for file in folder.glob("[!.]*") if file.suffix.lower() in SUFFIXES)
+    files = sorted(pictures, key=_natural_order)
+    subject = f'The folder "{folder.name}"'
+    if not files:
+        raise BuildError(where, f"{subject} has no pictures", "Put one PNG in it for each frame.")
+    within(MOST_FRAMES, len(files), where, subject, "pictures", "Keep only this sheet's frames in it.")
+    first = read_picture(files[0], where)
+    within(MOST_PICTURE_PIXELS, first.width * first.height * len(files), where, subject, "pixels", "Scale them down.")
+    images = [first]
+    for file in files[1:]:
+        images.append(image := read_picture(file, where))
+        if image.size != first.size:
+            cause = (
+                f'"{file.name}" is {image.width}×{image.height} pixels, '
+                f'but "{files[0].name}" is {first.width}×{first.height}'
+            )
+            raise BuildError(where, cause, "Export every frame at one size, untrimmed, so that they line up.")
+    return images, files
+
+
+def _natural_order(file: Path) -> tuple[list[str | int], str]:
+    """Puts "run2" before "run10"."""
+    parts = re.split(r"([0-9]+)", file.stem.casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], file.name
