@@ -1,0 +1,26 @@
+"""Runs APL documents: in Python, in Amazon's engine, or in both at once. It knows nothing of the compiler."""
+
+from .amazon import AmazonEngine
+from .engine import FOCUS_EVENT, SEND_EVENT, Engine
+from .errors import AplError, Mismatch, Unsupported
+from .screens import SCREENS, Screen
+from .simulator import Simulator
+from .twin import Twin, open_engine
+from .work import Counts, Work
+
+__all__ = [
+    "FOCUS_EVENT",
+    "SCREENS",
+    "SEND_EVENT",
+    "AmazonEngine",
+    "AplError",
+    "Counts",
+    "Engine",
+    "Mismatch",
+    "Screen",
+    "Simulator",
+    "Twin",
+    "Unsupported",
+    "Work",
+    "open_engine",
+]

@@ -1,0 +1,119 @@
+"""What each command does that holds no others."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from .commands import Command
+from .component import Component, ComponentView
+from .engine import SEND_EVENT
+from .errors import AplError, Unsupported
+from .formula import as_array, evaluate_nested
+from .page import Page
+from .properties import AUDIO_TRACKS, RESERVED_NAMES, media_urls
+from .scope import Scope, Undefined, Variable
+from .values import as_text, to_json
+from .work import Counts
+
+
+class Run(NamedTuple):
+    """The circumstances in which commands run."""
+
+    source: Component | None
+    is_fast: bool
+    sequencer: str
+    counts: Counts
+
+
+def _target(page: Page, command: Command, scope: Scope, run: Run) -> Component:
+    wanted = command.parts.get("componentId")
+    name = as_text(wanted(scope)) if wanted else ":source"
+    target = run.source if name == ":source" else page.find(name)
+    if not target:
+        raise AplError(f"A {command.kind} command that no component runs needs a componentId.")
+    if target.is_disallowed:
+        raise AplError(f"A {command.kind} command is aimed at a Video on a device that disallows video.")
+    return target
+
+
+def _with_target(scope: Scope, target: Component) -> Scope:
+    return scope.child(event=scope["event"].value | {"target": ComponentView(target)})
+
+
+def _refuse_fast_mode(what: str, run: Run) -> None:
+    if run.is_fast:
+        raise AplError(f"{what} is ignored in fast mode. It needs a sequencer, and Select ignores its choice's.")
+
+
+def _set_value(page: Page, command: Command, scope: Scope, run: Run) -> None:
+    target = _target(page, command, scope, run)
+    name_part, value_part = command.parts["property"], command.parts["value"]
+    if "event" in value_part.names or "event" in name_part.names:
+        scope = _with_target(scope, target)
+    name, value = as_text(name_part(scope)), value_part(scope)
+    if name in RESERVED_NAMES:
+        target.set(name, value)
+        return
+    cell = target.scope[name]
+    if isinstance(cell, Variable) and cell is not page.elapsed_time:
+        page.graph.assign(cell, value)
+    else:
+        problem = "no binding has that name" if isinstance(cell, Undefined) else "it is read-only"
+        raise AplError(f'SetValue cannot set "{name}" on this {target}: {problem}.')
+
+
+def _set_focus(page: Page, command: Command, scope: Scope, run: Run) -> None:
+    page.focus(_target(page, command, scope, run))
+
+
+def _send_event(page: Page, command: Command, scope: Scope, run: Run) -> None:
+    _refuse_fast_mode("SendEvent", run)
+    given = {name: command.parts[name](scope) for name in ("arguments", "flags") if name in command.parts}
+    if run.source:
+        scope = _with_target(scope, run.source)
+    arguments = evaluate_nested(as_array(given.get("arguments", []), scope), scope)
+    event = {"arguments": arguments, "components": {}, "source": scope["event"].value["source"]}
+    if given.get("flags"):
+        event["flags"] = given["flags"]
+    page.events.append({"type": SEND_EVENT} | to_json(event))
+
+
+def _video(page: Page, command: Command, scope: Scope, run: Run) -> Component:
+    target = _target(page, command, scope, run)
+    if target.kind != "Video":
+        raise AplError(f"The target of {command.kind} must be a Video, and is this {target}.")
+    return target
+
+
+def tell_player(page: Page, video: Component, order: str) -> None:
+    page.sounds.append(f"{order} {next(iter(video.values['source']), '')}")
+
+
+def _play_media(page: Page, command: Command, scope: Scope, run: Run) -> None:
+    _refuse_fast_mode("PlayMedia", run)
+    video = _video(page, command, scope, run)
+    scope = _with_target(scope, video)
+    track = command.parts["audioTrack"](scope) if "audioTrack" in command.parts else AUDIO_TRACKS[0]
+    if track not in AUDIO_TRACKS:
+        raise AplError(f"{track!r} is not an audioTrack.")
+    video.values |= {"audioTrack": track, "source": media_urls(command.parts["source"](scope), scope)}
+    tell_player(page, video, "play")
+
+
+def _control_media(page: Page, command: Command, scope: Scope, run: Run) -> None:
+    video = _video(page, command, scope, run)
+    order = command.parts["command"](_with_target(scope, video))
+    if order not in ("play", "pause", "rewind"):
+        raise Unsupported(f"the ControlMedia command {order!r}")
+    if order == "play":
+        _refuse_fast_mode("ControlMedia's play", run)
+    tell_player(page, video, order)
+
+
+EFFECTS: dict[str, Callable[[Page, Command, Scope, Run], None]] = {
+    "ControlMedia": _control_media,
+    "Idle": lambda page, command, scope, run: None,
+    "PlayMedia": _play_media,
+    "SendEvent": _send_event,
+    "SetFocus": _set_focus,
+    "SetValue": _set_value,
+}
