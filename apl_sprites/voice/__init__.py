@@ -1,0 +1,18 @@
+"""From a game's phrases to Alexa's interaction model, and the checks that Alexa would make later."""
+
+from apl_sprites.bundle import Skill
+from apl_sprites.errors import BuildError, Where, did_you_mean
+from apl_sprites.voice.language import LOCALES
+from apl_sprites.voice.lines import example_phrases
+from apl_sprites.voice.model import Model
+
+__all__ = ["LOCALES", "Model", "check", "example_phrases"]
+
+
+def check(skill: Skill) -> None:
+    """Raise BuildError for a locale, an invocation name or a phrase that Alexa would refuse or confuse."""
+    for locale in skill["locales"]:
+        if locale not in LOCALES:
+            remedy = f"{did_you_mean(locale, LOCALES)} The locales are {', '.join(LOCALES)}.".strip()
+            raise BuildError(Where(skill["name_file"], skill["name_line"]), f'there is no locale "{locale}"', remedy)
+        Model(skill, locale)

@@ -1,0 +1,56 @@
+"""Saves in DynamoDB, through the botocore that Lambda provides.
+
+The SDK's adapter cannot write on a condition, which is what keeps a late event from overwriting a newer save.
+"""
+
+import json
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from apl_sprites.alexa.saves import FORMAT, Save, from_record
+
+FIELD = "field:"
+TIMEOUT_SECONDS = 1  # Two tries must leave time to answer Alexa, which waits about 8 seconds.
+IS_NEWER = (
+    "attribute_not_exists(id) OR (#format = :format AND (#stamp < :stamp OR (#stamp = :stamp AND #step < :step)))"
+)
+
+
+class DynamoStore:
+    """An item a user, with an attribute a field, so that one atomic update keeps the fields that it does not name."""
+
+    def __init__(self, table: str) -> None:
+        self._table = table
+
+    @cached_property
+    def _client(self) -> Any:
+        # botocore is slow to import, and a command does not need it.
+        from botocore.config import Config  # type: ignore[import-untyped]
+        from botocore.session import Session  # type: ignore[import-untyped]
+
+        retries = {"total_max_attempts": 2}
+        config = Config(connect_timeout=TIMEOUT_SECONDS, read_timeout=TIMEOUT_SECONDS, retries=retries)
+        return Session().create_client("dynamodb", config=config)
+
+    def read(self, user: str) -> Save | None:
+        item = self._client.get_item(TableName=self._table, Key={"id": {"S": user}}, ConsistentRead=True).get("Item")
+        if item is None:
+            return None
+        fields = {name.removeprefix(FIELD): json.loads(item[name]["S"]) for name in item if name.startswith(FIELD)}
+        return from_record({name: int(item[name]["N"]) for name in ("format", "stamp", "step")} | {"fields": fields})
+
+    def write(self, user: str, save: Save) -> None:
+        order = {"format": FORMAT, "stamp": save.stamp, "step": save.step}
+        changes = {name: (name, {"N": str(value)}) for name, value in order.items()}
+        for index, (name, value) in enumerate(save.fields.items()):
+            changes[f"{index:x}"] = (FIELD + name, {"S": json.dumps(value, ensure_ascii=False)})
+        with suppress(self._client.exceptions.ConditionalCheckFailedException):
+            self._client.update_item(
+                TableName=self._table,
+                Key={"id": {"S": user}},
+                UpdateExpression="SET " + ",".join(f"#{key}=:{key}" for key in changes),
+                ConditionExpression=IS_NEWER,
+                ExpressionAttributeNames={f"#{key}": name for key, (name, _) in changes.items()},
+                ExpressionAttributeValues={f":{key}": value for key, (_, value) in changes.items()},
+            )

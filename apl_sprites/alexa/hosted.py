@@ -1,0 +1,22 @@
+"""The handler of a packaged game, set up from the environment that its stack gives it."""
+
+import importlib
+import json
+import os
+from pathlib import Path
+
+from apl_sprites.alexa.dynamo import DynamoStore
+from apl_sprites.alexa.handler import Handler
+
+PROGRAM_FILE = "game.json"
+
+
+def hosted_handler(folder: Path) -> Handler:
+    assets, table = os.environ["ASSETS_URL"], os.environ.get("SAVES_TABLE")
+    return Handler(
+        json.loads((folder / PROGRAM_FILE).read_bytes()),
+        lambda name: f"{assets}/{name}",
+        skill_id=os.environ["SKILL_ID"],
+        store=DynamoStore(table) if table else None,
+        server=importlib.import_module("server") if (folder / "server.py").exists() else None,
+    )

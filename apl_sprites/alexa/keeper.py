@@ -1,0 +1,69 @@
+"""Moves saved fields between the device and a store, so that the game plays on whatever the store does."""
+
+import json
+import logging
+from typing import Any, NamedTuple
+
+from apl_sprites.alexa.launches import Launches
+from apl_sprites.alexa.reports import Snapshot
+from apl_sprites.alexa.saves import MOST_SAVE_BYTES, Save, Store
+from apl_sprites.alexa.turn import Turn
+from apl_sprites.bundle import Skill
+from apl_sprites.bundle.values import Misfit, to_held
+
+log = logging.getLogger(__name__)
+
+
+class Launch(NamedTuple):
+    stamp: int
+    held: dict[str, Any]
+
+
+class Keeper:
+    def __init__(self, skill: Skill, launches: Launches, store: Store | None) -> None:
+        self._shapes, self._launches = skill["saved"], launches
+        self._store = store if self._shapes else None
+
+    def launch(self, turn: Turn) -> Launch:
+        """A launch whose save cannot be read starts from defaults, and so is stamped never to write."""
+        if self._store is None or not turn.user:
+            return Launch(self._launches.stamp(0, may_save=False), {})
+        self.keep(turn, turn.snapshot)
+        try:
+            save = self._store.read(turn.user) or Save(0, 0, {})
+        except Exception as error:
+            log.error("The save cannot be read, so this launch will not be saved: %s", turn.redact(repr(error)))
+            return Launch(self._launches.stamp(0, may_save=False), {})
+        held = self._held(save.fields)
+        if not _fits(held):
+            return Launch(self._launches.stamp(0, may_save=False), {})
+        return Launch(self._launches.stamp(save.stamp, may_save=True), held)
+
+    def keep(self, turn: Turn, snapshot: Snapshot | None) -> None:
+        """Every report holds every saved field, so the next one makes up for a write that fails."""
+        if not (self._store and turn.user and snapshot and self._launches.may_save(snapshot.stamp)):
+            return
+        fields = {name: value for name, value in snapshot.fields.items() if name in self._shapes}
+        if fields and _fits(self._held(fields)):
+            try:
+                self._store.write(turn.user, snapshot._replace(fields=fields))
+            except Exception as error:
+                log.error("The save cannot be written: %s", turn.redact(repr(error)))
+
+    def _held(self, fields: dict[str, Any]) -> dict[str, Any]:
+        held = {}
+        for name, shape in self._shapes.items():
+            try:
+                if name in fields:
+                    held[name] = to_held(fields[name], shape)
+            except Misfit as misfit:
+                log.warning("The saved %s no longer fits its field, which starts afresh: %s.", name, misfit)
+        return held
+
+
+def _fits(held: dict[str, Any]) -> bool:
+    """A save must leave room for the document in the response that brings it back."""
+    size = len(json.dumps(held))
+    if size > MOST_SAVE_BYTES:
+        log.error("Not saved: the fields take %d bytes, and the limit is %d. Save less.", size, MOST_SAVE_BYTES)
+    return size <= MOST_SAVE_BYTES

@@ -1,0 +1,23 @@
+"""What a game's server.py may know of who is playing."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, cast
+
+if TYPE_CHECKING:
+    from ask_sdk_core.handler_input import HandlerInput
+
+    from apl_sprites.alexa.envelope import Envelope
+
+
+@dataclass(frozen=True)
+class Player:
+    id: str
+    """Amazon's id for this account and this skill."""
+    locale: str
+    fields: dict[str, Any]
+    """The exposed and saved fields as they are on the screen. It is empty if the game is not showing."""
+
+
+def player_of(handler_input: "HandlerInput") -> Player:
+    """The player, for an ordinary ASK handler."""
+    return cast("Envelope", handler_input.request_envelope).turn.player

@@ -1,0 +1,53 @@
+"""The compiled game as the handlers get it. It is JSON, so a Lambda needs no compiler."""
+
+import unicodedata
+from typing import NotRequired, TypedDict
+
+from apl_sprites.bundle import Skill
+from apl_sprites.bundle.shapes import Json
+
+
+class Value(TypedDict, total=False):
+    """Where one value of an entry comes from: a slot (a number, or one of `words`), or else `fixed`."""
+
+    slot: str
+    words: dict[str, int]
+    fixed: int | None
+
+
+class Entry(TypedDict):
+    number: int
+    owner: str
+    values: list[Value]
+
+
+class Route(TypedDict):
+    """What an intent means: commands, one for each scene that has the phrase, or an index into the questions."""
+
+    entries: list[Entry]
+    question: NotRequired[int]
+
+
+class Voice(TypedDict):
+    """One locale's routes, by intent, and the skill's own lines, by name."""
+
+    routes: dict[str, Route]
+    lines: dict[str, str]
+
+
+class Program(TypedDict):
+    """`assets` gives each key's file name. The document's imports have a file name as their `source`."""
+
+    skill: Skill
+    voices: dict[str, Voice]
+    document: Json
+    tables: Json
+    assets: dict[str, str]
+
+
+_PUNCTUATION = str.maketrans({"’": "'"} | dict.fromkeys(",?!¿¡、。", " "))
+
+
+def as_heard(text: str) -> str:
+    """Text without what cannot be heard: letter case, character widths, punctuation and extra spaces."""
+    return " ".join(unicodedata.normalize("NFKC", text).lower().translate(_PUNCTUATION).split())

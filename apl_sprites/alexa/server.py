@@ -1,0 +1,38 @@
+"""The user's server.py, as the handlers call it."""
+
+import inspect
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+from apl_sprites.alexa.player import Player
+from apl_sprites.alexa.reports import Call
+from apl_sprites.bundle import ServerCall
+from apl_sprites.bundle.values import Misfit, to_held
+
+ADD_HANDLERS = "add_handlers"
+
+
+class WrongResult(Exception):
+    """A function returned something that the game's `default=` does not stand for."""
+
+    def __init__(self, call: ServerCall, misfit: Misfit) -> None:
+        super().__init__(f"{call['function']} in server.py returned the wrong thing: {misfit}")
+        self.call = call
+
+
+def wants_player(function: Callable[..., Any]) -> bool:
+    parameter = inspect.signature(function).parameters.get("player")
+    return parameter is not None and parameter.kind is parameter.KEYWORD_ONLY
+
+
+def answer(server: ModuleType | None, call: Call, player: Player) -> object:
+    """The function's result, as the device holds it. With no `default=`, the game takes no result."""
+    function = getattr(server, call.declared["function"])
+    result = function(*call.arguments, **({"player": player} if wants_player(function) else {}))
+    if call.declared["result"]["kind"] == "none":
+        return None
+    try:
+        return to_held(result, call.declared["result"])
+    except Misfit as misfit:
+        raise WrongResult(call.declared, misfit) from None

@@ -1,0 +1,99 @@
+"""One request, read from its raw JSON.
+
+The SDK's model will not do: it turns an entity's value into a string, and raises on any word that it does not know.
+"""
+
+import re
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, TypeVar
+
+from apl_sprites.alexa.launches import Launches
+from apl_sprites.alexa.player import Player
+from apl_sprites.alexa.program import Value, as_heard
+from apl_sprites.alexa.reports import Snapshot, read_snapshot
+from apl_sprites.bundle import GAME, Skill
+from apl_sprites.bundle.shapes import Json
+from apl_sprites.bundle.values import Misfit
+
+APL = "Alexa.Presentation.APL"
+MOST_COMPONENTS_SEARCHED = 64
+
+T = TypeVar("T")
+
+
+def find(kind: type[T], tree: object, *path: str) -> T:
+    """The value at a path, or an empty one of its kind if something else is there."""
+    for key in path:
+        tree = tree.get(key) if isinstance(tree, dict) else None
+    return tree if isinstance(tree, kind) else kind()
+
+
+def version_of(text: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"[0-9]{1,6}", text)[:2]))
+
+
+class Turn:
+    def __init__(self, event: object, skill: Skill, launches: Launches) -> None:
+        self._skill, self._launches = skill, launches
+        self.request: Json = find(dict, event, "request")
+        self.session: Json = find(dict, event, "session")
+        self.context: Json = find(dict, event, "context")
+        self.type = find(str, self.request, "type")
+        self.intent = find(str, self.request, "intent", "name") if self.type == "IntentRequest" else ""
+        self.skill_id = self._identity("application", "applicationId")
+        self.user = self._identity("user", "userId")
+        asked, locales = find(str, self.request, "locale"), skill["locales"]
+        self.locale = max(locales, key=lambda locale: (locale == asked, locale[:2] == asked[:2]))
+        interfaces = find(dict, self.context, "System", "device", "supportedInterfaces")
+        self.has_screen = APL in interfaces
+        self.runtime = version_of(find(str, interfaces, APL, "runtime", "maxVersion"))
+        token = find(str, self.context, APL, "token")
+        self.token = token if self.has_screen and launches.is_ours(token) else None
+        """The token of the document on the screen, if this build drew it."""
+
+    @cached_property
+    def snapshot(self) -> Snapshot | None:
+        """The exposed fields, from the game's entity. It is on the top component, which Alexa may have wrapped."""
+        components = find(list, self.context, APL, "componentsVisibleOnScreen")[:MOST_COMPONENTS_SEARCHED]
+        for component in components if self.token else ():
+            for entity in find(list, component, "entities"):
+                if find(str, entity, "id") == GAME:
+                    with suppress(Misfit):
+                        return read_snapshot(entity.get("value"), self._skill)
+            components += find(list, component, "children")[: MOST_COMPONENTS_SEARCHED - len(components)]
+        return None
+
+    @property
+    def player(self) -> Player:
+        return Player(self.user, self.locale, dict(self.snapshot.fields) if self.snapshot else {})
+
+    def value(self, source: Value) -> int | None:
+        """A slot's held value, or None if it was not heard or not recognised."""
+        if "slot" not in source:
+            return source["fixed"]
+        slot = find(dict, self.request, "intent", "slots", source["slot"])
+        said = find(str, slot, "value")
+        if "words" not in source:
+            return int(said) if re.fullmatch(r"-?[0-9]{1,15}", said) else None
+        resolved = [
+            find(str, match, "value", "name")
+            for authority in find(list, slot, "resolutions", "resolutionsPerAuthority")
+            for match in find(list, authority, "values")
+        ]
+        known = source["words"]
+        return next((known[word] for word in map(as_heard, [said, *resolved]) if word in known), None)
+
+    def redact(self, text: str) -> str:
+        """The text without this request's tokens and ids, for a log."""
+        pending: list[Any] = [self.session, self.context]
+        while pending:
+            for key, value in pending.pop().items():
+                if isinstance(value, dict):
+                    pending.append(value)
+                elif isinstance(value, str) and value and key.endswith(("Token", "Id")):
+                    text = text.replace(value, f"<{key}>")
+        return text
+
+    def _identity(self, *path: str) -> str:
+        return find(str, self.context, "System", *path) or find(str, self.session, *path)

@@ -1,0 +1,47 @@
+"""From a bundle to what the handlers and Alexa's voice service each need."""
+
+from collections.abc import Callable
+
+from apl_sprites.alexa.handler import Handler, fresh_seed, log_error
+from apl_sprites.alexa.program import Program
+from apl_sprites.alexa.saves import Store
+from apl_sprites.alexa.turn import Turn
+from apl_sprites.bundle import Asset, Bundle
+from apl_sprites.deploy.server_code import ServerCode
+from apl_sprites.errors import BuildError, Where
+from apl_sprites.voice import Model
+from apl_sprites.voice.lines import lines_of
+
+
+def model_of(bundle: Bundle, server: ServerCode, locale: str) -> Model:
+    model = Model(bundle.skill, locale)
+    for name, phrases in server.intents(locale).items():
+        model.add_intent(name, phrases, Where(str(server.path)))
+    return model
+
+
+def program_of(bundle: Bundle) -> Program:
+    skill = bundle.skill
+    return {
+        "skill": skill,
+        "voices": {at: {"routes": Model(skill, at).routes, "lines": lines_of(skill, at)} for at in skill["locales"]},
+        "document": bundle.document,
+        "tables": bundle.tables,
+        "assets": {key: asset.name for key, asset in bundle.assets.items()},
+    }
+
+
+def local_handler(
+    bundle: Bundle,
+    server: ServerCode,
+    store: Store,
+    url: Callable[[Asset], str] = Asset.data_url,
+    seed: Callable[[], int] = fresh_seed,
+    on_error: Callable[[Turn, Exception], None] = log_error,
+) -> Handler:
+    """The handler of a game that is not packaged."""
+    urls = {asset.name: url(asset) for asset in bundle.assets.values()}
+    with server.running(BuildError):
+        return Handler(
+            program_of(bundle), urls.__getitem__, store=store, server=server.module, seed=seed, on_error=on_error
+        )

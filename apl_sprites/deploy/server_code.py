@@ -1,0 +1,119 @@
+"""Loads and checks the server.py beside a game, on the developer's machine."""
+
+import inspect
+import sys
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from modulefinder import ModuleFinder
+from pathlib import Path
+from types import ModuleType
+
+from apl_sprites.alexa.server import WrongResult, wants_player
+from apl_sprites.bundle import Bundle, ServerCall
+from apl_sprites.errors import BuildError, GameError, Where, did_you_mean
+
+RUNTIME_PACKAGES = ("apl_sprites.alexa", "apl_sprites.bundle")
+"""The parts of this package that a Lambda has."""
+
+
+def server_file(bundle: Bundle) -> Path:
+    return Path(bundle.file).with_name("server.py")
+
+
+class ServerCode:
+    """`module` is None for a game with no server.py. `files` are server.py and the neighbours that it imports."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self.path = server_file(bundle)
+        self.module: ModuleType | None = None
+        self.files: list[Path] = []
+        self._modules: dict[str, ModuleType] = {}
+        if self.path.exists():
+            self.module = self._load(Path(bundle.file))
+        for call in bundle.skill["calls"]:
+            self._check(call)
+
+    @contextmanager
+    def running(self, kind: type[GameError]) -> Iterator[None]:
+        """Let it import its neighbours, unseen by other games in this process, and blame its errors on their line."""
+        folder = str(self.path.parent)
+        names = {".".join(file.relative_to(folder).with_suffix("").parts) for file in self.files}
+        names = {name.removesuffix(".__init__") for name in names}
+        others = {name: sys.modules.pop(name) for name in names if name in sys.modules}
+        sys.modules.update(self._modules)
+        sys.path.insert(0, folder)
+        try:
+            yield
+        except WrongResult as error:
+            remedy = "The result must have the type of default=. Change one or the other."
+            raise kind(Where(error.call["file"], error.call["line"]), str(error), remedy) from None
+        except Exception as error:
+            places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+            places += [(error.filename or "", error.lineno)] if isinstance(error, SyntaxError) else []
+            own = [Where(file, line or 0) for file, line in places if Path(file) in {self.path, *self.files}]
+            if not own:
+                raise
+            raise kind(own[-1], f"{type(error).__name__}: {error}") from error
+        finally:
+            sys.path.remove(folder)
+            self._modules = {name: sys.modules.pop(name) for name in names if name in sys.modules}
+            sys.modules.update(others)
+
+    def intents(self, locale: str) -> dict[str, list[str]]:
+        """`INTENTS` gives the phrases of each intent that its handlers answer, as `@command` takes them."""
+        declared = getattr(self.module, "INTENTS", {})
+        remedy = 'Write INTENTS = {"HintIntent": ["give me a hint"]}. A dict by locale may stand for a phrase.'
+
+        def phrases(given: object) -> list[str]:
+            if isinstance(given, Mapping) and locale in given:
+                return phrases(given[locale])
+            if isinstance(given, list | tuple):
+                return [phrase for item in given for phrase in phrases(item)]
+            if isinstance(given, str):
+                return [given]
+            raise BuildError(Where(str(self.path)), f"INTENTS has {given!r:.60}, which is no {locale} phrase", remedy)
+
+        if not isinstance(declared, Mapping):
+            raise BuildError(Where(str(self.path)), "INTENTS is not a dict", remedy)
+        return {str(name): phrases(given) for name, given in declared.items()}
+
+    def _load(self, game: Path) -> ModuleType:
+        finder = ModuleFinder([str(self.path.parent)], excludes=["apl_sprites"])
+        with self.running(BuildError):
+            code = compile(self.path.read_bytes(), self.path, "exec", dont_inherit=True)
+            finder.run_script(str(self.path))
+        self.files = sorted(Path(file) for found in finder.modules.values() if (file := vars(found)["__file__"]))
+        tooling = [
+            name
+            for name in finder.badmodules
+            if name.partition(".")[0] == "apl_sprites" and not name.startswith(RUNTIME_PACKAGES)
+        ]
+        if game in self.files or tooling:
+            cause = f"server.py imports {game.name if game in self.files else tooling[0]}, which the Lambda lacks"
+            remedy = "Pass values with ask_server, or move what both need to a module that imports neither."
+            raise BuildError(Where(str(self.path)), cause, remedy)
+        module = self._modules["server"] = ModuleType("server")
+        module.__file__ = str(self.path)
+        with self.running(BuildError):
+            exec(code, vars(module))
+        return module
+
+    def _check(self, call: ServerCall) -> None:
+        name, count, where = call["function"], len(call["arguments"]), Where(call["file"], call["line"])
+        if self.module is None:
+            raise BuildError(where, "there is no server.py beside the game", f"Make one that defines {name}.")
+        function = getattr(self.module, name, None)
+        if not callable(function):
+            functions = [key for key, value in vars(self.module).items() if inspect.isfunction(value)]
+            raise BuildError(
+                where, f'server.py has no function "{name}"', did_you_mean(name, functions, "Its functions")
+            )
+        if inspect.iscoroutinefunction(function):
+            raise BuildError(where, f"{name} in server.py is async", "Make it a plain def.")
+        try:
+            inspect.signature(function).bind(*range(count), **({"player": None} if wants_player(function) else {}))
+        except TypeError as error:
+            cause = f"{name}{inspect.signature(function)} in server.py cannot take this call: {error}"
+            remedy = "Give it one parameter for each value. To get the player too, end with: *, player"
+            raise BuildError(where, cause, remedy) from None

@@ -1,0 +1,133 @@
+"""A local stand-in for the Alexa service: real request envelopes, through the real handler."""
+
+import html
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import NoReturn
+from uuid import uuid4
+
+from apl_sprites.alexa.handler import MOST_SEED, fresh_seed
+from apl_sprites.alexa.saves import MemoryStore, Store
+from apl_sprites.alexa.turn import APL, Turn, find
+from apl_sprites.bundle import Asset, Bundle
+from apl_sprites.bundle.shapes import Json
+from apl_sprites.deploy.program import local_handler, model_of
+from apl_sprites.deploy.server_code import ServerCode, server_file
+from apl_sprites.errors import GameError, GameFault, did_you_mean
+from apl_sprites.voice import example_phrases
+from apl_sprites.voice.hearing import Ear
+from apl_sprites.voice.model import FALLBACK
+
+__all__ = ["EXECUTE", "RENDER", "Conversation", "Reply", "server_file"]
+
+RENDER, EXECUTE = f"{APL}.RenderDocument", f"{APL}.ExecuteCommands"
+SKILL_ID = "amzn1.ask.skill.local"
+
+
+@dataclass(frozen=True)
+class Reply:
+    """`directives` are those that a device would obey. `request` and `response` are the whole envelopes."""
+
+    directives: list[Json]
+    speech: str
+    ended: bool
+    request: Json
+    response: Json
+
+    @property
+    def understood(self) -> bool:
+        return find(str, self.request, "request", "intent", "name") != FALLBACK
+
+
+class Conversation:
+    """One player with one device.
+
+    `context` gives the visual context of the document's top component. With `seed=None` each launch has a fresh
+    seed, and with `apl_version=None` the device has no screen.
+    """
+
+    def __init__(
+        self,
+        bundle: Bundle,
+        *,
+        locale: str | None = None,
+        seed: int | None = 1,
+        url: Callable[[Asset], str] = Asset.data_url,
+        store: Store | None = None,
+        context: Callable[[], Json | None] = lambda: None,
+        user: str = "player",
+        apl_version: str | None = "2024.3",
+    ) -> None:
+        locales = bundle.skill["locales"]
+        self.locale = locale or locales[0]
+        if self.locale not in locales:
+            raise GameError(None, f'the game has no locale "{locale}"', did_you_mean(locale, locales, "Its locales"))
+        self.store = MemoryStore() if store is None else store
+        self._skill, self._context, self._user, self._apl_version = bundle.skill, context, user, apl_version
+        self._server = ServerCode(bundle)
+        self._ear = Ear(model_of(bundle, self._server, self.locale))
+        seeds = fresh_seed if seed is None else lambda: (seed - 1) % MOST_SEED + 1
+        self._handler = local_handler(bundle, self._server, self.store, url, seeds, _surface)
+        self._session: Json | None = None
+        self._token: str | None = None
+
+    def launch(self) -> Reply:
+        """Open the skill. A session that is under way ends without notice, and its screen is gone."""
+        self._session = self._token = None
+        return self._send({"type": "LaunchRequest"})
+
+    def say(self, utterance: str) -> Reply:
+        intent = self._ear.hear(utterance) or {"name": FALLBACK, "confirmationStatus": "NONE"}
+        return self._send({"type": "IntentRequest", "intent": intent})
+
+    def event(self, arguments: Sequence[object]) -> Reply:
+        return self._send({"type": f"{APL}.UserEvent", "arguments": list(arguments), "token": self._token})
+
+    def end(self) -> Reply:
+        return self._send({"type": "SessionEndedRequest", "reason": "USER_INITIATED"})
+
+    def phrases(self) -> list[str]:
+        return example_phrases(self._skill, self.locale)
+
+    def _send(self, request: Json) -> Reply:
+        envelope = self._envelope(request)
+        with self._server.running(GameFault):
+            answer: Json = json.loads(json.dumps(self._handler(envelope)))
+        response, directives = answer["response"], []
+        for directive in response.get("directives", ()):
+            if directive["type"] == RENDER:
+                self._token = directive.get("token")
+            if directive["type"] != EXECUTE or directive.get("token") == self._token:
+                directives.append(directive)
+        self._session = envelope["session"] | {"new": False, "attributes": answer.get("sessionAttributes", {})}
+        ended = bool(response.get("shouldEndSession")) or request["type"] == "SessionEndedRequest"
+        if ended:
+            self._session = self._token = None
+        return Reply(directives, _plain(response.get("outputSpeech", {})), ended, envelope, answer)
+
+    def _envelope(self, request: Json) -> Json:
+        who = {"application": {"applicationId": SKILL_ID}, "user": {"userId": self._user}}
+        interfaces = {APL: {"runtime": {"maxVersion": self._apl_version}}} if self._apl_version else {}
+        context: Json = {"System": who | {"device": {"deviceId": "local-device", "supportedInterfaces": interfaces}}}
+        if self._token:
+            visible = self._context()
+            context[APL] = {"token": self._token, "componentsVisibleOnScreen": [visible] if visible else []}
+        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        return {
+            "version": "1.0",
+            "session": self._session or who | {"new": True, "sessionId": f"session.{uuid4()}", "attributes": {}},
+            "context": context,
+            "request": request | {"requestId": f"request.{uuid4()}", "timestamp": now, "locale": self.locale},
+        }
+
+
+def _surface(turn: Turn, error: Exception) -> NoReturn:
+    raise error
+
+
+def _plain(speech: Json) -> str:
+    """A user's own handlers speak in SSML."""
+    return str(speech.get("text") or html.unescape(re.sub(r"<[^<>]*>", "", speech.get("ssml", ""))))

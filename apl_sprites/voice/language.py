@@ -1,0 +1,36 @@
+"""What differs between languages. Each has a file in `languages/`."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+LOCALES = (
+    *("de-DE", "en-AU", "en-CA", "en-GB", "en-IN", "en-US", "es-ES"),
+    *("es-MX", "es-US", "fr-CA", "fr-FR", "it-IT", "ja-JP", "pt-BR"),
+)
+
+
+@dataclass(frozen=True)
+class Language:
+    spaced: bool
+    """Are words written with spaces between them?"""
+    launch_words: list[str]
+    small_words: list[str]
+    """Articles and prepositions, which do not count as one of a name's two words."""
+    built_in: dict[str, list[str]]
+    """The phrases that Alexa hears as each of its built-in intents."""
+    near: dict[str, list[str]]
+    """Phrases that a device with a screen may take for a scrolling intent."""
+    lines: dict[str, str]
+    """Templates for what the skill says, and for its page in the store."""
+
+    def key(self, text: str) -> str:
+        """Equal for two phrases that sound the same."""
+        return text if self.spaced else text.replace(" ", "")
+
+
+@cache
+def language_of(locale: str) -> Language:
+    path = Path(__file__).with_name("languages") / f"{locale[:2]}.json"
+    return Language(**json.loads(path.read_bytes()))
