@@ -47,7 +47,7 @@ def split(bundle: Bundle) -> tuple[Json, Asset]:
     """
     document = dict(bundle.document)
     main = document["mainTemplate"]
-    moved = {key: document.pop(key) for key in ("layouts", "commands", "graphics", "styles") if key in document}
+    moved: Json = {key: document.pop(key) for key in ("layouts", "commands", "graphics", "styles") if key in document}
     content = {key: value for key, value in main.items() if key != "parameters"}
     wrapper = {"parameters": [{"name": "T", "default": bundle.tables}], **content}
     package: Json = {"type": "APL", "version": document["version"], **moved}

@@ -34,7 +34,7 @@ def program_of(bundle: Bundle) -> Program:
 def local_handler(
     bundle: Bundle,
     server: ServerCode,
-    store: Store,
+    store: Store | None,
     url: Callable[[Asset], str] = Asset.data_url,
     seed: Callable[[], int] = fresh_seed,
     on_error: Callable[[Turn, Exception], None] = log_error,

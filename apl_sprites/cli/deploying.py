@@ -1,0 +1,50 @@
+"""`apl-sprites package` and `apl-sprites deploy`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from apl_sprites.cli.common import GameFile, write_whole, writing
+
+if TYPE_CHECKING:
+    from apl_sprites.bundle import Asset, Bundle
+
+Folder = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="DIR", help="The project's folder.  [default: GAME-skill beside the game]"),
+]
+
+
+def package(game: GameFile, output: Folder = None) -> None:
+    """Write an ASK CLI project: the manifest, the voice models, the Lambda, the art and the stack."""
+    _package(game, output, "default")
+
+
+def deploy(
+    game: GameFile,
+    output: Folder = None,
+    profile: Annotated[str | None, typer.Option(help="The ASK CLI profile to deploy with.")] = None,
+) -> None:
+    """Package the game, run `ask deploy` and upload the art."""
+    from apl_sprites.deploy.cloud import Account
+    from apl_sprites.voice.lines import lines_of
+
+    account = Account(profile)
+    bundle, folder, hosted = _package(game, output, account.profile)
+    account.deploy(folder, hosted, typer.echo)
+    typer.echo(f"Deployed. Say: {lines_of(bundle.skill, bundle.skill['locales'][0])['open']}")
+
+
+def _package(game: Path, output: Path | None, profile: str) -> "tuple[Bundle, Path, list[Asset]]":
+    from apl_sprites import compiler
+    from apl_sprites.deploy import project
+
+    bundle = compiler.build(game)
+    folder = output or game.with_name(f"{game.stem}-skill")
+    with writing(folder):
+        packaged = project.package(bundle, folder, write_whole, profile)
+    typer.echo(f"Packaged {game} in {folder}.")
+    for edit in packaged.kept:
+        typer.echo(f"Kept your edit to {edit}. The generated one has changed too: delete yours to get it.")
+    return bundle, folder, packaged.hosted

@@ -1,0 +1,83 @@
+"""The skill's manifest, and the ASK CLI's own settings."""
+
+import sys
+from collections.abc import Iterable
+
+from apl_sprites.bundle import Skill
+from apl_sprites.bundle.shapes import Json
+from apl_sprites.voice.language import language_of
+from apl_sprites.voice.lines import example_phrases, lines_of
+
+DEPLOYER = "@ask-cli/cfn-deployer"
+STACK = "infrastructure/cfn-deployer/skill-stack.yaml"
+ICONS = {"smallIconUri": ("assets/icon-108.png", 108), "largeIconUri": ("assets/icon-512.png", 512)}
+MOST_EXAMPLES = 3
+VIEWPORTS = [
+    dict(zip(("mode", "shape", "minWidth", "maxWidth", "minHeight", "maxHeight"), profile, strict=True))
+    for profile in (
+        ("HUB", "ROUND", 100, 599, 100, 599),
+        ("HUB", "RECTANGLE", 960, 1279, 100, 599),
+        ("HUB", "RECTANGLE", 960, 1279, 600, 959),
+        ("HUB", "RECTANGLE", 1280, 1920, 600, 1279),
+        ("HUB", "RECTANGLE", 1920, 2560, 960, 1279),
+        ("HUB", "RECTANGLE", 960, 1279, 1920, 2560),
+        ("TV", "RECTANGLE", 960, 960, 540, 540),
+    )
+]
+
+
+def manifest(skill: Skill) -> Json:
+    """It has no endpoint: `ask deploy` writes that in."""
+    first = lines_of(skill, skill["locales"][0])
+    return {
+        "manifest": {
+            "manifestVersion": "1.0",
+            "apis": {"custom": {"interfaces": [{"type": "ALEXA_PRESENTATION_APL", "supportedViewports": VIEWPORTS}]}},
+            "publishingInformation": {
+                "locales": {locale: _listing(skill, locale) for locale in skill["locales"]},
+                "category": "GAMES",
+                "isAvailableWorldwide": True,
+                "distributionCountries": [],
+                "testingInstructions": f"{first['open']}. {first['description']}",
+            },
+            "privacyAndCompliance": {
+                "allowsPurchases": False,
+                "containsAds": False,
+                "isChildDirected": False,
+                "isExportCompliant": True,
+                "usesPersonalInfo": False,
+            },
+        }
+    }
+
+
+def resources(profiles: Iterable[str], saves: bool) -> Json:
+    """The runtime is the Python that runs this, since that is the one whose .pyc files it can write."""
+    settings = {
+        "runtime": f"python{sys.version_info.major}.{sys.version_info.minor}",
+        "handler": "lambda_function.lambda_handler",
+        "templatePath": f"./{STACK}",
+        "awsRegion": "us-east-1",
+        "cfn": {"parameters": {"Saves": "true" if saves else "false"}},
+    }
+    profile = {
+        "skillMetadata": {"src": "./skill-package"},
+        "code": {"default": {"src": "./lambda"}},
+        "skillInfrastructure": {"type": DEPLOYER, "userConfig": settings},
+    }
+    return {"askcliResourcesVersion": "2020-03-31", "profiles": dict.fromkeys(profiles, profile)}
+
+
+def _listing(skill: Skill, locale: str) -> Json:
+    name, lines = skill["name"][locale], lines_of(skill, locale)
+    # "Ask it to" suits a command, and not a question.
+    commands = example_phrases({**skill, "questions": []}, locale)
+    one_shots = [language_of(locale).lines["one_shot"].format(name=name, phrase=phrase) for phrase in commands]
+    return {
+        "name": " ".join(word[:1].upper() + word[1:] for word in name.split()),
+        "summary": lines["summary"],
+        "description": lines["description"],
+        "examplePhrases": [lines["open"], *one_shots][:MOST_EXAMPLES],
+        "keywords": [],
+        **{key: f"file://{path}" for key, (path, _) in ICONS.items()},
+    }

@@ -1,0 +1,148 @@
+"""Writes an ASK CLI project, or brings one up to date.
+
+A record in the project says what was generated last time. Whatever differs from it is the user's edit, or ASK's.
+"""
+
+import hashlib
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from apl_sprites.alexa.hosted import PROGRAM_FILE
+from apl_sprites.bundle import Asset, Bundle
+from apl_sprites.bundle.shapes import Json
+from apl_sprites.deploy import icon
+from apl_sprites.deploy.delivery import deliver
+from apl_sprites.deploy.function import bytecode, function_files, template
+from apl_sprites.deploy.manifest import ICONS, STACK, manifest, resources
+from apl_sprites.deploy.merge import merge
+from apl_sprites.deploy.program import local_handler, model_of, program_of
+from apl_sprites.deploy.server_code import ServerCode
+from apl_sprites.errors import GameError, Where
+
+RECORD = ".generated.json"
+RESOURCES = "ask-resources.json"
+
+
+class Packaged(NamedTuple):
+    """`hosted` are the files to upload. `kept` names each edit of the user's that held back a change."""
+
+    hosted: list[Asset]
+    kept: list[str]
+
+
+def read_json(path: Path, remedy: str) -> Json:
+    """The object in a file, or an empty one if there is no file."""
+    try:
+        value = json.loads(path.read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except (OSError, ValueError, RecursionError) as error:
+        cause = getattr(error, "msg", None) or getattr(error, "strerror", None) or error
+        raise GameError(Where(str(path), getattr(error, "lineno", 0)), f"cannot be read: {cause}", remedy) from None
+    if not isinstance(value, dict):
+        raise GameError(Where(str(path)), "holds no JSON object", remedy)
+    return value
+
+
+def package(bundle: Bundle, folder: Path, write: Callable[[Path, bytes], None], profile: str = "default") -> Packaged:
+    """All is worked out before anything is written. `write` must replace a file whole."""
+    folder = folder.absolute()
+    record = read_json(folder / RECORD, "Restore it. Without it, every file there counts as your own edit.")
+    # Once there is a table it stays, or a build that briefly saved nothing would cut players off from their saves.
+    saves = bool(record.get("saves") or bundle.skill["saved"])
+    profiles = list(dict.fromkeys([*record.get("profiles", ()), profile]))
+    documents, files, hosted = _generate(bundle)
+    documents[RESOURCES] = resources(profiles, saves)
+
+    update = _Update(folder)
+    for name in {*documents, *record.get("documents", ())}:
+        update.document(name, record.get("documents", {}).get(name), documents.get(name))
+    for name in {*files, *record.get("files", ())}:
+        update.file(name, record.get("files", {}).get(name), files.get(name))
+    record = {
+        "saves": saves,
+        "profiles": profiles,
+        "documents": documents,
+        "files": dict(sorted(update.digests.items())),
+    }
+
+    def apply(path: Path, content: bytes | None) -> None:
+        if content is None:
+            path.unlink(missing_ok=True)
+        else:
+            write(path, content)
+
+    for change in [*update.changes, (folder / RECORD, _text(record))]:
+        apply(*change)
+    for change in bytecode(folder / "lambda"):
+        apply(*change)
+    return Packaged(hosted, sorted(update.kept))
+
+
+def _generate(bundle: Bundle) -> tuple[dict[str, Json], dict[str, bytes], list[Asset]]:
+    """The JSON that users edit, the other files, and those among them that are hosted."""
+    server, delivery = ServerCode(bundle), deliver(bundle)
+    local_handler(bundle, server, None)  # An add_handlers that raises is better found here than in the Lambda.
+    documents = {"skill-package/skill.json": manifest(bundle.skill)}
+    for locale in bundle.skill["locales"]:
+        documents[f"skill-package/interactionModels/custom/{locale}.json"] = model_of(bundle, server, locale).json()
+    program = program_of(bundle)
+    program["document"], program["tables"] = delivery.document, delivery.tables
+    hosted = list({asset.name: asset for asset in [*bundle.assets.values(), delivery.package] if asset}.values())
+    portrait = icon.portrait(bundle)
+    files = {
+        STACK: template("skill-stack.yaml"),
+        **{f"skill-package/{path}": icon.png(portrait, side) for path, side in ICONS.values()},
+        **{f"lambda/{path}": content for path, content in function_files(program, server).items()},
+        **{f"assets/{asset.name}": asset.content for asset in hosted},
+    }
+    return documents, files, hosted
+
+
+class _Update:
+    """`changes` are files to write, or with None to remove. `digests` are for the next record."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.changes: list[tuple[Path, bytes | None]] = []
+        self.digests: dict[str, str] = {}
+        self.kept: list[str] = []
+
+    def document(self, name: str, base: Json | None, ours: Json | None) -> None:
+        path = self._path(name)
+        theirs = read_json(path, "Mend it, or delete it to have it written afresh.") if path.exists() else None
+        clashes: list[str] = []
+        merged = ours if theirs is None else merge(base, ours, theirs, clashes)
+        self.kept += [f"{name}: {clash}" if clash else name for clash in clashes]
+        if merged != theirs:
+            self.changes.append((path, None if merged is None else _text(merged)))
+
+    def file(self, name: str, base: str | None, content: bytes | None) -> None:
+        path = self._path(name)
+        ours, theirs = _digest(content), _digest(path.read_bytes() if path.is_file() else None)
+        is_build = name == f"lambda/{PROGRAM_FILE}"
+        if theirs in (None, base, ours) or is_build:
+            if ours != theirs:
+                self.changes.append((path, content))
+            base = ours
+        elif ours != base:
+            self.kept.append(name)
+        if base:
+            self.digests[name] = base
+
+    def _path(self, name: str) -> Path:
+        if Path(name).anchor or ".." in Path(name).parts:
+            cause = f'names "{name}", which is outside the project'
+            raise GameError(Where(str(self._folder / RECORD)), cause, "Remove that entry.")
+        return self._folder / name
+
+
+def _digest(content: bytes | None) -> str | None:
+    """Git may change line ends, which is no edit."""
+    return None if content is None else hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
+def _text(document: Json) -> bytes:
+    return (json.dumps(document, indent=2, ensure_ascii=False) + "\n").encode()
