@@ -2,7 +2,7 @@
 
 import math
 
-from apl_sprites import Box, Clip, Game, Grid, Label, Physics, Sheet, Sound, Sprite, command, on_drag, overlaps
+from apl_sprites import Clip, Game, Grid, Label, Physics, Sheet, Sound, Sprite, command, on_drag, overlaps
 
 SPEED, TOP, BRICK_WIDTH, BRICK_HEIGHT = 110, 20, 20, 7
 BOUNCE, CRACK = Sound("bounce.mp3"), Sound("crack.mp3")
@@ -11,28 +11,15 @@ BOUNCE, CRACK = Sound("bounce.mp3"), Sound("crack.mp3")
 class Crab(Sprite):
     sheet = Sheet("crab.png", columns=2)
     clips = {"scuttle": Clip([0, 1], fps=4)}
-    hitbox = Box(48, 24)
     physics = Physics(edges="stop")
 
     @on_drag
     def follow(self, x, y):
-        self.x, self.vx = x, 0
-
-    @command("left", key="ArrowLeft", release="stay")
-    def left(self):
-        self.vx = -180
-
-    @command("right", key="ArrowRight", release="stay")
-    def right(self):
-        self.vx = 180
-
-    @command("stay")
-    def stay(self):
-        self.vx = 0
+        self.x = x
 
     @command("serve", key="Space", button="●")
     def serve(self):
-        if game.won or game.lost:
+        if game.verdict:
             game.restart()
         elif game.pearls:
             game.pearls -= 1
@@ -49,7 +36,7 @@ class Pearl(Sprite):
             self.vy = -self.vy
         elif game.smash(self.x + self.vx / game.fps, self.y):
             self.vx = -self.vx
-        if self.y > 150 or game.won:
+        if self.y > 150 or game.verdict:
             self.destroy()
 
     @overlaps(Crab)
@@ -65,12 +52,8 @@ class Reef(Game):
     fps = 30
     background = "reef.png"
     bricks = Grid(16, 8, 0, sheet=Sheet("bricks.png", columns=9), at=(0, TOP))
-    hud = [
-        Label("Bricks {score}   Pearls {pearls}", at=(6, 4)),
-        Label("You cleared the reef!", at=(160, 96), anchor="center", when="won", size=18),
-        Label("Out of pearls", at=(160, 96), anchor="center", when="lost", size=18),
-    ]
-    score, pearls, won, lost = 0, 5, False, False
+    hud = [Label("Bricks {score}   Pearls {pearls}", at=(6, 4)), Label("{verdict}", at=(160, 100), anchor="center")]
+    score, pearls, verdict = 0, 5, ""
 
     def start(self):
         Crab.spawn(x=160, y=144)
@@ -79,8 +62,10 @@ class Reef(Game):
                 self.bricks[column, row] = row + 1
 
     def update(self):
-        self.won = self.score == 16 * 8
-        self.lost = not (self.won or self.pearls or Pearl.first())
+        if self.score == 16 * 8:
+            self.verdict = "You cleared the reef! Serve to play again."
+        elif not (self.pearls or Pearl.first()):
+            self.verdict = "Out of pearls. Serve to play again."
 
     def smash(self, x, y):
         column, row = int(x // BRICK_WIDTH), int((y - TOP) // BRICK_HEIGHT)

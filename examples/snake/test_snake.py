@@ -1,0 +1,88 @@
+import random
+
+from apl_sprites.testing import fields, play
+
+WAYS = {"ArrowRight": (1, 0), "ArrowDown": (0, 1), "ArrowLeft": (-1, 0), "ArrowUp": (0, -1)}
+PLACES = [(x, y) for y in range(10) for x in range(20)]
+APPLE = 1
+TICKS_A_STEP = 5
+
+
+class Model:
+    """The rules, in plain Python. Only the apple's place comes from the game."""
+
+    def __init__(self):
+        self.body = [(x, 5) for x in range(3, 8)]
+        self.wanted = (1, 0)
+        self.apple = None
+
+    def turn(self, way):
+        if self.ahead(way) != self.body[-2]:
+            self.wanted = way
+
+    def ahead(self, way):
+        return (self.body[-1][0] + way[0]) % 20, (self.body[-1][1] + way[1]) % 10
+
+    def step(self):
+        """Move, and say whether the snake lives."""
+        head = self.ahead(self.wanted)
+        if head == self.apple:
+            self.apple = None
+        else:
+            del self.body[0]
+        self.body.append(head)
+        return self.body.count(head) == 1
+
+
+def test_it_agrees_with_a_model_over_5000_random_inputs():
+    chance, model = random.Random(1), Model()
+    inputs = bites = longest = 0
+    with play("game.py") as snake:
+        while inputs < 5000:
+            state = fields(snake.game, "body", "board", "score")
+            [apple] = [place for place in PLACES if state["board"][place] == APPLE]
+            model.apple = model.apple or apple
+            assert (state["body"], apple, state["score"]) == (model.body, model.apple, len(model.body) - 5)
+            assert {place for place in PLACES if state["board"][place] > APPLE} == set(model.body)
+
+            keys = chance.choices(list(WAYS), k=chance.randrange(5))
+            if chance.random() < 0.8:  # A snake that only wandered would never grow.
+                keys.append(min(WAYS, key=lambda key: distance(model.ahead(WAYS[key]), apple)))
+            for key in keys:
+                snake.press(key)
+                model.turn(WAYS[key])
+            inputs += len(keys)
+            snake.step(TICKS_A_STEP)
+            longest = max(longest, len(model.body))
+            if not model.step():
+                model, bites = Model(), bites + 1
+    assert bites > 10
+    assert longest > 10
+
+
+def distance(one, other):
+    return abs(one[0] - other[0]) + abs(one[1] - other[1])
+
+
+def test_it_wraps_at_the_edges():
+    with play("game.py") as snake:
+        snake.say("up")
+        snake.step(6 * TICKS_A_STEP)
+        assert snake.game.body[-2:] == [(7, 0), (7, 9)]
+
+
+def test_two_quick_turns_do_not_reverse_it():
+    with play("game.py") as snake:
+        snake.say("up")
+        snake.say("left")
+        snake.step(TICKS_A_STEP)
+        assert snake.game.body[-1] == (7, 4)
+
+
+def test_it_starts_again_when_it_bites_itself():
+    with play("game.py") as snake:
+        start = snake.game.body
+        for button in "↑←↓":
+            snake.press_button(button)
+            snake.step(TICKS_A_STEP)
+        assert snake.game.body == start
