@@ -1,0 +1,3 @@
+from apl_sprites.cli import main
+
+main()

@@ -1,0 +1,77 @@
+"""`apl-sprites check`."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from apl_sprites.cli.common import GameFile
+from apl_sprites.limits import RESPONSE_BYTES
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+    from apl_sprites.bundle import Bundle
+
+MOST_PARTS = 8
+BAR_WIDTH = 24
+KNOWN_LIMIT_WALKERS, KNOWN_LIMIT_FPS = 10, 10
+
+
+def check(
+    game: GameFile,
+    seconds: Annotated[float, typer.Option(min=0.1, max=600, help="How long the simulated run lasts.")] = 10,
+) -> None:
+    """Report the game's size, and where a tick's time goes."""
+    from rich.console import Console
+
+    from apl_sprites import compiler
+    from apl_sprites.cli.costs import estimate
+    from apl_sprites.deploy.delivery import deliver
+
+    console = Console(markup=False, highlight=False, emoji=False)
+    bundle = compiler.build(game)
+    delivery = deliver(bundle)
+    size = delivery.whole_bytes
+    console.print("Size", style="bold")
+    console.print(f"A launch takes {size:,} bytes of the {RESPONSE_BYTES:,} allowed ({size / RESPONSE_BYTES:.0%}).")
+    if delivery.package:
+        console.print(f"So `package` moves the game into a hosted file, which leaves {delivery.response_bytes:,}.")
+    hosted = sum(len(asset.content) for asset in bundle.assets.values())
+    console.print(f"Art and sound are hosted apart: {hosted:,} bytes in {len(bundle.assets)} file(s).")
+    console.print(_chart("Largest parts", "bytes", _parts(bundle).most_common(MOST_PARTS), size, ","))
+
+    with Console(stderr=True).status("Playing"):
+        cost = estimate(bundle, seconds)
+    at_known_rate = cost.mean * bundle.fps / KNOWN_LIMIT_FPS
+    console.print("Work", style="bold")
+    console.print(f"The document has {cost.components:,} components.")
+    console.print(f"In {seconds:g} simulated seconds with random input, a tick went to:")
+    console.print(_chart("Class", "plain walkers", cost.by_class.items(), cost.mean, ".2f"))
+    console.print(f"Estimate: {cost.mean:.1f} plain walkers a tick, and {cost.worst:.1f} in the worst.", style="bold")
+    console.print(
+        f"At {bundle.fps:g} ticks a second, that is the engine's work for {at_known_rate:.1f} "
+        f"of them at {KNOWN_LIMIT_FPS}. A plain walker is a sprite animated by hand-written commands, and an Echo "
+        f"Show 5 is reported to be at its limit with {KNOWN_LIMIT_WALKERS} at that rate. Drawing is not counted."
+    )
+
+
+def _parts(bundle: "Bundle") -> Counter[str]:
+    parts = {"main template": bundle.document["mainTemplate"], "constant tables": bundle.tables}
+    for kind in ("layout", "command"):
+        parts |= {f"{kind} {name}": part for name, part in bundle.document.get(f"{kind}s", {}).items()}
+    return Counter({name: len(json.dumps(part)) for name, part in parts.items()})
+
+
+def _chart(title: str, unit: str, rows: Iterable[tuple[str, float]], total: float, style: str) -> "Table":
+    from rich import box
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    table = Table(title, Column(unit, justify="right"), Column("share", justify="right"), "", box=box.SIMPLE_HEAD)
+    for name, amount in rows:
+        bar = Text("━" * round(BAR_WIDTH * amount / total), "cyan")
+        table.add_row(name, format(amount, style), f"{amount / total:.0%}", bar)
+    return table

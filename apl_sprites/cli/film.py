@@ -1,0 +1,114 @@
+"""Play a script, and turn what the screen shows into a GIF or a PNG."""
+
+import io
+import math
+import unicodedata
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from PIL import Image
+from rich.progress import Progress
+
+from apl_sprites.bundle.shapes import Json
+from apl_sprites.cli.script import Cue
+from apl_sprites.errors import GameError
+from apl_sprites.testing import Play
+
+MOST_GIF_PIXELS = 1_000_000_000
+"""Pillow holds every frame of a GIF, at a byte a pixel, until it writes them."""
+MOST_GIF_FPS = 50
+"""Browsers slow a GIF that is any faster."""
+PALETTE_SAMPLES = 16
+CAPTION_SECONDS = 1.2
+
+
+@dataclass
+class Film:
+    playing: Play
+    cues: list[Cue]
+    seconds: float
+    scale: float
+    captions: bool
+    progress: Progress
+
+    def __post_init__(self) -> None:
+        self.fps = self.playing.bundle.fps
+        self.last_tick = round(self.seconds * self.fps)
+        self._said: Cue | None = None
+
+    def png(self) -> bytes:
+        deque(self._ticks(), maxlen=0)
+        self._render(self._draw()).save(content := io.BytesIO(), "PNG")
+        return content.getvalue()
+
+    def gif(self) -> bytes:
+        stride = math.ceil(self.fps / MOST_GIF_FPS)
+        screen = self.playing.screen
+        pixels = round((self.last_tick // stride + 1) * screen.width * screen.height * self.scale**2)
+        if pixels > MOST_GIF_PIXELS:
+            cause = f"This GIF would have {pixels:,} pixels; the limit is {MOST_GIF_PIXELS:,}."
+            raise GameError(None, cause, "Lower --seconds or --scale.")
+        frames = [self._draw() for tick in self._ticks() if tick % stride == 0]
+        palette = self._palette(frames[:: math.ceil(len(frames) / PALETTE_SAMPLES)] + frames[-1:])
+        pictures = (
+            self._render(frame).quantize(palette=palette, dither=Image.Dither.NONE)
+            for frame in self.progress.track(frames, description="Drawing")
+        )
+        # A GIF counts in hundredths of a second. Rounding the times, and not the gaps, keeps the speed right.
+        times = [round(frame * stride * 100 / self.fps) * 10 for frame in range(len(frames) + 1)]
+        durations = [end - start for start, end in pairwise(times)]
+        content = io.BytesIO()
+        next(pictures).save(content, "GIF", save_all=True, append_images=pictures, duration=durations, loop=0)
+        return content.getvalue()
+
+    def _ticks(self) -> Iterator[int]:
+        waiting = deque(sorted(self.cues, key=lambda cue: cue.seconds))
+        yield 0
+        for tick in self.progress.track(range(self.last_tick), description="Playing"):
+            while waiting and waiting[0].seconds * self.fps < tick + 0.5:
+                self._perform(waiting.popleft())
+            self.playing.step()
+            yield tick + 1
+
+    def _perform(self, cue: Cue) -> None:
+        try:
+            getattr(self.playing, cue.action)(*cue.arguments)
+        except GameError as error:
+            error.where = error.where or cue.where
+            raise
+        if cue.action == "say" and self.captions:
+            self._said = cue
+
+    def _draw(self) -> list[Json]:
+        items = [item for item in self.playing.engine.draw() if item["type"] in ("Image", "Text", "Frame")]
+        if self._said and self.playing.ticks / self.fps < self._said.seconds + CAPTION_SECONDS:
+            items += _caption(f"“{self._said.arguments[0]}”", *self.playing.screen.dp)
+        return items
+
+    def _render(self, items: list[Json]) -> Image.Image:
+        return self.playing.rasterizer.render(items, self.playing.screen, self.scale)
+
+    def _palette(self, samples: list[list[Json]]) -> Image.Image:
+        """One palette for all frames: nothing flickers, and what stands still costs nothing."""
+        pictures = [self._render(sample) for sample in samples]
+        width, height = pictures[0].size
+        strip = Image.new("RGB", (width, height * len(pictures)))
+        for row, picture in enumerate(pictures):
+            strip.paste(picture, (0, row * height))
+        return strip.quantize(255)  # The last entry is left for "unchanged".
+
+
+def _caption(text: str, screen_width: float, screen_height: float) -> list[Json]:
+    """Draw-list items for a line of text on a pill."""
+    size = min(screen_width, screen_height) / 16
+    ems = sum(1 if unicodedata.east_asian_width(character) == "W" else 0.6 for character in text)
+    width, height = min((ems + 1.5) * size, screen_width), size * 1.8
+    box = [(screen_width - width) / 2, screen_height / 7, width, height]
+    place = {"id": "", "matrix": [1, 0, 0, 1, *box[:2]], "box": box, "clip": box, "size": box[2:], "clips": ()}
+    words = {"text": text, "lines": [text], "color": (255, 255, 255, 255), "fontSize": size, "fontWeight": 700}
+    return [
+        place | {"type": "Frame", "opacity": 1, "backgroundColor": (20, 26, 44, 255), "borderRadius": height / 2},
+        place | {"type": "Text", "opacity": 1, "textAlign": "center", "textAlignVertical": "center"} | words,
+    ]

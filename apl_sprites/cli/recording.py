@@ -1,0 +1,66 @@
+"""`apl-sprites record`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from apl_sprites.cli.common import GameFile, protect, write_whole
+from apl_sprites.cli.script import parse_cue, read_script
+from apl_sprites.errors import GameError
+
+MOST_SECONDS = 600
+SECONDS_AFTER_INPUT = 2
+SECONDS_WITHOUT_INPUT = 5
+
+
+def record(
+    game: GameFile,
+    output: Annotated[Path, typer.Option("--output", "-o", help="A .gif, or a .png of the last frame.")],
+    do: Annotated[
+        list[str] | None, typer.Option(metavar="LINE", help='An input, such as "1.5 say go left". Repeat it for more.')
+    ] = None,
+    script: Annotated[Path | None, typer.Option(help="A file of such lines.")] = None,
+    seconds: Annotated[
+        float | None, typer.Option(help="How long.  [default: until 2 s after the last input, or 5]")
+    ] = None,
+    screen: Annotated[str, typer.Option(help="The device's screen.")] = "show5",
+    scale: Annotated[float, typer.Option(min=0.05, max=4, help="The picture's size, against the screen's.")] = 1,
+    seed: int = 1,
+    locale: str | None = None,
+    captions: Annotated[bool, typer.Option("--captions", help="Show what the player says.")] = False,
+) -> None:
+    """Play the game with scripted input, and write a GIF or a PNG.
+
+    A line of input is a time in seconds, then one of: say PHRASE; press, hold or release KEY; press_button or
+    hold_button TEXT; tap, touch or drag X Y; lift.
+    """
+    kind = output.suffix.lower()
+    if kind not in (".gif", ".png"):
+        raise GameError(None, f'record cannot write "{output.name}".', "Give -o a name that ends in .gif or .png.")
+    cues = [*(read_script(script) if script else []), *map(parse_cue, do or [])]
+    if seconds is None:
+        seconds = max((cue.seconds + SECONDS_AFTER_INPUT for cue in cues), default=SECONDS_WITHOUT_INPUT)
+    if not 0 <= seconds <= MOST_SECONDS:
+        cause = f"A recording cannot last {seconds:g} seconds; the limit is {MOST_SECONDS}."
+        raise GameError(None, cause, f"Give --seconds from 0 to {MOST_SECONDS}.")
+
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from apl_sprites import compiler
+    from apl_sprites.cli.film import Film
+    from apl_sprites.simulator import Simulator
+    from apl_sprites.testing import Play
+
+    bundle = compiler.build(game)
+    protect(bundle.sources, output)
+    console = Console(stderr=True)
+    with (
+        Play(bundle, seed=seed, screen=screen, locale=locale, open_engine=Simulator) as playing,
+        Progress(console=console, transient=True, disable=not console.is_terminal) as progress,
+    ):
+        film = Film(playing, cues, seconds, scale, captions, progress)
+        content = film.gif() if kind == ".gif" else film.png()
+    write_whole(output, content)
+    typer.echo(f"Wrote {output} ({len(content):,} bytes).")

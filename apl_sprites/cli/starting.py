@@ -1,0 +1,54 @@
+"""`apl-sprites new`."""
+
+import json
+import os
+import re
+import shlex
+from pathlib import Path
+from typing import Annotated, cast
+
+import typer
+
+from apl_sprites.cli.common import write_whole
+from apl_sprites.errors import GameError, listed
+
+STARTER_NAME = "hedgehog orchard"
+
+
+def new(name: Annotated[Path, typer.Argument(help="The folder to make, such as apple-hunt.")]) -> None:
+    """Start a small game, with art and tests. No file is overwritten."""
+    files = _starter(_invocation(name.resolve().name))
+    if taken := [file for file in files if os.path.lexists(name / file)]:
+        raise GameError(None, f"{name} already has {listed(taken)}, so nothing was written.", "Choose another name.")
+    for file, content in files.items():
+        write_whole(name / file, content)
+    typer.echo(f"Made {name}. Play it:\n\n    cd {shlex.quote(str(name))}\n    apl-sprites preview game.py\n")
+
+
+def _starter(invocation: str) -> dict[str, bytes]:
+    from importlib.resources import files
+
+    from jinja2 import Environment, StrictUndefined
+
+    jinja = Environment(keep_trailing_newline=True, undefined=StrictUndefined)
+    jinja.filters["literal"] = lambda text: json.dumps(text, ensure_ascii=False)
+    made = {}
+    for file in sorted((files("apl_sprites.templates") / "starter").iterdir(), key=str):
+        if file.name.endswith(".jinja"):
+            text = jinja.from_string(file.read_text("utf-8")).render(invocation=invocation)
+            made[file.name.removesuffix(".jinja").replace("gitignore", ".gitignore")] = text.encode()
+        else:
+            made[file.name] = file.read_bytes()
+    return made
+
+
+def _invocation(folder: str) -> str:
+    """The folder's words, if Alexa would take them as a skill's name."""
+    from apl_sprites.bundle import Skill
+    from apl_sprites.voice.names import invocation_name
+
+    words = " ".join(re.split(r"[-_\s]+", folder.lower())).strip()
+    try:
+        return invocation_name(cast(Skill, {"name": {"en-US": words}, "name_file": "", "name_line": 0}), "en-US")
+    except GameError:
+        return STARTER_NAME

@@ -1,0 +1,65 @@
+"""What the page shows of a running game, as JSON."""
+
+from typing import Any
+
+from apl_sprites.bundle.shapes import Json
+from apl_sprites.testing.views import Cells, State, View, fields
+
+MOST_LISTED_SPRITES = 3
+MOST_VALUE_LENGTH = 200
+PAINTED = {
+    "Image": ("source",),
+    "Frame": ("backgroundColor", "borderRadius"),
+    "Text": ("lines", "color", "fontSize", "fontWeight", "textAlign", "textAlignVertical"),
+}
+
+
+def paint_list(drawn: list[Json]) -> list[Json]:
+    """Only what leaves paint. The upright clips are all in `clip` already, so only the tilted ones go beside it."""
+    return [
+        {key: item[key] for key in ("type", "matrix", "size", "clip", "opacity", *PAINTED[item["type"]])}
+        | {"tilted": [clip for clip in item["clips"] if clip[0][1] or clip[0][2]]}
+        for item in drawn
+        if item["type"] in PAINTED and (item["type"] != "Frame" or item["backgroundColor"][3])
+    ]
+
+
+def marks(state: State, drawn: list[Json]) -> list[Json]:
+    """Each sprite's hit box, anchor, clip and frame, in the screen's dp."""
+    to_screen = state.device.stage_to_screen(drawn)
+    camera_x, camera_y = fields(state.game, "camera_x", "camera_y").values()
+
+    def mark(sprite: View) -> Json:
+        x, y, clip, frame = fields(sprite, "x", "y", "clip", "frame").values()
+        shown = {"anchor": to_screen(x - camera_x, y - camera_y), "caption": f"{clip or ''} {frame}".strip()}
+        if box := state.hit_box(sprite):
+            left, top = to_screen(box[0] - camera_x, box[1] - camera_y)
+            right, bottom = to_screen(box[2] - camera_x, box[3] - camera_y)
+            return shown | {"box": [left, top, right - left, bottom - top]}
+        return shown
+
+    return [mark(sprite) for sprite in state.sprites()]
+
+
+def field_groups(state: State) -> list[Json]:
+    """The fields of the game, of its scene, and of the oldest few sprites of each class."""
+    groups = [_group(view, view._class) for view in (state.game, state.scene) if view is not None]
+    sprites = state.sprites()
+    for name in state.pools:
+        own = [sprite for sprite in sprites if sprite._class == name]
+        for place, sprite in enumerate(own[:MOST_LISTED_SPRITES], 1):
+            title = f"{name} {place} of {len(own)}" if len(own) > 1 else name
+            groups.append(_group(sprite, title) | {"key": f"{name} {place}"})
+    return groups
+
+
+def _group(view: View, title: str) -> Json:
+    return {"key": title, "title": title, "values": [(name, _short(value)) for name, value in fields(view).items()]}
+
+
+def _short(value: Any) -> str:
+    if isinstance(value, float):
+        return repr(round(value, 3))
+    if isinstance(value, Cells):
+        return "\n".join(" ".join(map(str, row)) for row in value)[:MOST_VALUE_LENGTH]
+    return repr(value)[:MOST_VALUE_LENGTH]

@@ -1,0 +1,150 @@
+"""An Alexa device with a screen: an engine that shows the game, in conversation with its skill."""
+
+import weakref
+from collections.abc import Callable
+from typing import Any, Literal, Self
+
+from apl_sprites.alexa.saves import Store
+from apl_sprites.bundle import FAULT_TRAP, Asset, Bundle
+from apl_sprites.bundle.shapes import Json
+from apl_sprites.errors import GameError, GameFault, Where, did_you_mean
+from apl_sprites.simulator import SCREENS, SEND_EVENT, Engine, Screen, open_engine
+from apl_sprites.testing.conversation import EXECUTE, RENDER, Conversation, Reply
+
+DEFAULT_SCREEN = "show5"
+
+
+def find_screen(name: str) -> Screen:
+    if name not in SCREENS:
+        raise GameError(None, f'There is no screen "{name}".', did_you_mean(name, SCREENS, "The screens"))
+    return SCREENS[name]
+
+
+def asset_url(asset: Asset) -> str:
+    return f"/assets/{asset.name}"
+
+
+class Device:
+    """Launches the game at once. Time passes only in `step`. Places are in the screen's dp."""
+
+    engine: Engine
+
+    def __init__(
+        self,
+        bundle: Bundle,
+        *,
+        seed: int | None = 1,
+        screen: str | Screen = DEFAULT_SCREEN,
+        locale: str | None = None,
+        saves: Store | None = None,
+        open_engine: Callable[..., Engine] = open_engine,
+    ) -> None:
+        self.bundle = bundle
+        self.screen = screen if isinstance(screen, Screen) else find_screen(screen)
+        self.locale = locale or bundle.skill["locales"][0]
+        self.assets = {asset_url(asset): asset for asset in bundle.assets.values()}
+        self.ticks = 0
+        self.ended = False
+        self.sounds: list[str] = []
+        self.speech: list[str] = []
+        self._open_engine = open_engine
+        self._faults: list[int] = []
+        # The callbacks below hold this list and not the device, so dropping a device closes its engine at once.
+        engines: list[Engine] = []
+        self._engines = engines
+        self._finalizer = weakref.finalize(self, _close, engines)
+        self.conversation = Conversation(
+            bundle,
+            locale=locale,
+            seed=seed,
+            url=asset_url,
+            store=saves,
+            context=lambda: engines[0].context() if engines else None,
+        )
+        self.saves = self.conversation.store
+        self._obey(self.conversation.launch())
+
+    def close(self) -> None:
+        self._finalizer()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def step(self, ticks: int = 1) -> None:
+        """Run whole ticks. Once the skill has ended, the game stands still."""
+        __tracebackhide__ = True
+        delay = 1000 / self.bundle.fps
+        for _ in range(ticks):
+            self.ticks += 1
+            if not self.ended:
+                self.engine.advance(delay, delay)
+                self._settle()
+
+    def hear(self, utterance: str) -> Reply:
+        reply = self.conversation.say(utterance)
+        self._obey(reply)
+        return reply
+
+    def key(self, type: Literal["down", "up"], code: str, key: str, repeat: bool = False) -> None:
+        self.engine.key(type, code, key, repeat)
+        self._settle()
+
+    def pointer(self, type: Literal["down", "move", "up", "cancel"], x: float, y: float) -> None:
+        self.engine.pointer(type, x, y)
+        self._settle()
+
+    def stage_to_screen(self, drawn: list[Json]) -> Callable[[float, float], tuple[float, float]]:
+        left, top, width, height = next(item["box"] for item in drawn if item["id"] == "stage")
+        across, down = self.bundle.size
+        return lambda x, y: (left + x * width / across, top + y * height / down)
+
+    def _obey(self, reply: Reply) -> None:
+        if reply.speech:
+            self.speech.append(reply.speech)
+        self.ended = self.ended or reply.ended
+        for directive in reply.directives:
+            if directive["type"] == RENDER:
+                self._render(directive)
+            elif directive["type"] == EXECUTE:
+                self.engine.execute(directive["commands"])
+        if reply.directives:
+            self._settle()
+
+    def _render(self, directive: Json) -> None:
+        _close(self._engines)
+        traps: dict[str, Callable[[Any], object]] = {FAULT_TRAP: self._faults.append}
+        self.engine = self._open_engine(directive["document"], directive["datasources"], None, self.screen, traps=traps)
+        self._engines.append(self.engine)
+        self.ended = False
+
+    def _settle(self) -> None:
+        """Pass on what the engine has just done. A fault is raised only now, so that no tick is left half run."""
+        __tracebackhide__ = True
+        self._raise_fault()
+        for sound in self.engine.take_sounds():
+            verb, _, url = sound.partition(" ")
+            if url in self.assets:
+                self._sound(verb, url)
+        for event in self.engine.take_events():
+            if event["type"] == SEND_EVENT and not self.ended:
+                self._obey(self.conversation.event(event["arguments"]))
+
+    def _sound(self, verb: str, url: str) -> None:
+        if verb == "play":
+            self.sounds.append(self.assets[url].source)
+
+    def _raise_fault(self) -> None:
+        __tracebackhide__ = True
+        if self._faults:
+            fault = self.bundle.faults[int(self._faults[0])]
+            self._faults.clear()
+            where = Where(fault["file"], fault["line"], fault["start"], fault["end"])
+            raise GameFault(where, fault["cause"], fault["remedy"])
+
+
+def _close(engines: list[Engine]) -> None:
+    while engines:
+        engines.pop().close()

@@ -1,0 +1,209 @@
+"""What a player can do and see, for tests."""
+
+import math
+import os
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+from apl_sprites import Game
+from apl_sprites.alexa.saves import MemoryStore, Save, Store
+from apl_sprites.bundle import Bundle
+from apl_sprites.bundle.values import Misfit, to_held, to_python
+from apl_sprites.errors import GameError, did_you_mean, listed
+from apl_sprites.simulator import Screen
+from apl_sprites.testing.device import DEFAULT_SCREEN, Device
+from apl_sprites.testing.loading import Members, Playable, load
+from apl_sprites.testing.views import NO_SPRITE, State, View, name_of
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from apl_sprites.simulator.raster import Rasterizer
+
+T = TypeVar("T")
+
+
+def play(
+    game: Playable,
+    seed: int = 1,
+    screen: str | Screen | None = None,
+    locale: str | None = None,
+    saves: Store | Mapping[str, object] | None = None,
+) -> "Play":
+    """Launch a game: a path (relative to the calling file), the `game` object, or a bundle.
+
+    `saves` gives saved fields their values, as in `{"best": 7}`, or is the `saves` of an earlier play.
+    """
+    __tracebackhide__ = True
+    bundle = load(game)
+    store = _store(bundle, saves) if isinstance(saves, Mapping) else saves
+    playing = Play(bundle, seed=seed, screen=screen or DEFAULT_SCREEN, locale=locale, saves=store)
+    if isinstance(game, Game):
+        playing.members = Members(game)
+    return playing
+
+
+class Play(Device):
+    """A game being played. Input only queues: it takes effect in the next tick. Places are in stage units."""
+
+    members: Members | None = None
+    _finger: tuple[float, float] | None = None
+
+    # Time
+
+    def wait(self, seconds: float) -> None:
+        """Step for as long as the game's own `wait` would: to the nearest tick, and at least one."""
+        __tracebackhide__ = True
+        self.step(max(round(seconds * self.bundle.fps), 1) if seconds > 0 else 0)
+
+    def until(self, condition: Callable[[], T], seconds: float = 60) -> T:
+        """Step until the condition gives something true, and return that. Fail if it never does."""
+        __tracebackhide__ = True
+        last = self.ticks + math.ceil(seconds * self.bundle.fps)
+        while not (result := condition()):
+            if self.ticks >= last:
+                raise AssertionError(f"The condition did not hold within {seconds:g} seconds of play.")
+            self.step()
+        return result
+
+    # Input
+
+    def say(self, utterance: str, strict: bool = True) -> str:
+        """Speak to the skill, and return its answer. Unless `strict` is off, words that it does not know raise."""
+        __tracebackhide__ = True
+        reply = self.hear(utterance)
+        if strict and not reply.understood:
+            remedy = did_you_mean(utterance, self.conversation.phrases(), "Some phrases")
+            raise GameError(None, f'The skill does not understand "{utterance}".', remedy)
+        return reply.speech
+
+    def press(self, key: str) -> None:
+        self.hold(key)
+        self.release(key)
+
+    def hold(self, key: str) -> None:
+        self.key("down", *_code_and_key(key))
+
+    def release(self, key: str) -> None:
+        self.key("up", *_code_and_key(key))
+
+    def tap(self, x: float, y: float) -> None:
+        self.touch(x, y)
+        self.lift()
+
+    def touch(self, x: float, y: float) -> None:
+        self._put_down(self.stage_to_screen(self.engine.draw())(x, y))
+
+    def drag(self, x: float, y: float) -> None:
+        if self._finger is None:
+            raise GameError(None, "No finger is down, so there is nothing to drag.", "Use touch first.")
+        self._finger = self.stage_to_screen(self.engine.draw())(x, y)
+        self.pointer("move", *self._finger)
+
+    def lift(self) -> None:
+        finger, self._finger = self._finger, None
+        if finger:
+            self.pointer("up", *finger)
+
+    def press_button(self, text: str) -> None:
+        self.hold_button(text)
+        self.lift()
+
+    def hold_button(self, text: str) -> None:
+        """Keep a finger on the button until `lift`."""
+        __tracebackhide__ = True
+        buttons = self._buttons()
+        if text not in buttons:
+            remedy = f"The buttons on screen are {listed(buttons)}." if buttons else "It shows no buttons."
+            raise GameError(None, f'The screen has no button "{text}".', remedy)
+        left, top, width, height = buttons[text]
+        self._put_down((left + width / 2, top + height / 2))
+
+    def _put_down(self, place: tuple[float, float]) -> None:
+        self.lift()  # A device follows only one finger.
+        self._finger = place
+        self.pointer("down", *place)
+
+    # State
+
+    @property
+    def _state(self) -> State:
+        return State(self, self.members) if self.members else State(self)
+
+    @property
+    def game(self) -> View:
+        return self._state.game
+
+    @property
+    def scene(self) -> View | None:
+        return self._state.scene
+
+    def all(self, cls: type | str) -> list[View]:
+        """The living sprites, subclasses included, oldest first within each class."""
+        return self._state.sprites(cls)
+
+    def first(self, cls: type | str) -> View:
+        """The first of `all`, or a sprite that is false."""
+        return next(iter(self.all(cls)), self._state.sprite(NO_SPRITE))
+
+    def one(self, cls: type | str) -> View:
+        """The only sprite of a class. Fail if there are none or several."""
+        __tracebackhide__ = True
+        sprites = self.all(cls)
+        if len(sprites) != 1:
+            raise AssertionError(f"Expected one {name_of(cls)}, but {len(sprites)} are alive.")
+        return sprites[0]
+
+    # The screen
+
+    @property
+    def labels(self) -> list[str]:
+        """The text on screen, apart from buttons."""
+        return ["\n".join(item["lines"]) for item in self.engine.draw() if item["id"] == "label" and item["text"]]
+
+    @property
+    def buttons(self) -> list[str]:
+        return list(self._buttons())
+
+    def _buttons(self) -> dict[str, list[float]]:
+        commands = self.bundle.skill["commands"]
+        texts = {f"button{each['number']}": each["button"][self.locale] for each in commands if each["button"]}
+        texts["buttonPause"] = "Pause"
+        return {texts[item["id"]]: item["clip"] for item in self.engine.draw() if item["id"] in texts}
+
+    def screenshot(self, path: str | os.PathLike[str] | None = None) -> "Image":
+        picture = self.rasterizer.render(self.engine.draw(), self.screen)
+        if path is not None:
+            picture.save(path)
+        return picture
+
+    @cached_property
+    def rasterizer(self) -> "Rasterizer":
+        from apl_sprites.simulator.raster import Rasterizer
+
+        assets = self.assets
+        return Rasterizer(lambda url: assets[url].content)
+
+
+def _code_and_key(name: str) -> tuple[str, str]:
+    """A key event names the key twice: by its place, as in "KeyA", and by what it types, as in "a"."""
+    if name in ("Space", " "):
+        return "Space", " "
+    if len(name) == 1 and name.isascii() and name.isalnum():
+        return ("Digit" if name.isdigit() else "Key") + name.upper(), name
+    return name, name[-1].lower() if name[:-1] in ("Key", "Digit") else name
+
+
+def _store(bundle: Bundle, values: Mapping[str, object]) -> Store:
+    shapes, saved = bundle.skill["saved"], {}
+    for name, value in values.items():
+        if name not in shapes:
+            raise GameError(None, f'The game saves no field "{name}".', did_you_mean(name, shapes, "Its saved fields"))
+        try:
+            saved[name] = to_python(to_held(value, shapes[name]), shapes[name])
+        except Misfit as misfit:
+            raise GameError(None, f'The saved field "{name}" cannot be {value!r:.60}: {misfit}.') from None
+    store = MemoryStore()
+    store.write("player", Save(0, 0, saved))
+    return store

@@ -1,0 +1,46 @@
+import re
+
+from apl_sprites import compiler
+from apl_sprites.cli.costs import estimate
+
+CROWD = """
+class Bee(Sprite):
+    sheet = Sheet("apple.png")
+    pool = 40
+
+    def update(self):
+        self.x = (self.x * 7 + 3) % 200
+
+
+class Hive(Orchard):
+    def start(self):
+        Hedgehog.spawn(x=120, y=GROUND)
+        for i in range({count}):
+            Bee.spawn(x=i, y=50)
+
+
+game = Hive()
+"""
+
+
+def test_check_reports_size_and_work(cli, game):
+    run = cli("check", "game.py", "--seconds", "2")
+    assert not run.failed
+    assert re.search(r"takes [\d,]+ bytes of the 110,000", run.text)
+    assert re.search(r"has \d+ components", run.text)
+    assert "layout Hedgehog" in run.text
+    assert re.search(r"\n +Apple +\d+\.\d+ +\d+%", run.text)
+    assert re.search(r"Estimate: [\d.]+ plain walkers", run.text)
+
+
+def test_work_is_charged_to_the_class_that_does_it(game):
+    source = game.read_text().replace("game = Orchard()", "")
+
+    def costs(count):
+        game.write_text(source + CROWD.format(count=count))
+        return estimate(compiler.build(game), seconds=1)
+
+    few, many = costs(10), costs(40)
+    assert next(iter(many.by_class)) == "Bee"
+    assert 2.5 < many.by_class["Bee"] / few.by_class["Bee"] < 4.5
+    assert many.worst >= many.mean

@@ -1,0 +1,35 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from apl_sprites import compiler
+
+
+def test_the_starter_passes_its_own_tests(cli):
+    assert "apl-sprites preview game.py" in cli("new", "apple-hunt").text
+    run = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd="apple-hunt", capture_output=True, text=True)
+    assert run.returncode == 0, run.stdout
+
+
+@pytest.mark.parametrize(
+    ("folder", "name"),
+    [
+        ("games/Apple_Hunt", "apple hunt"),
+        ("tom's apples", "tom's apples"),
+        ("snake", "hedgehog orchard"),
+        ('game 2 "{{x}}"', "hedgehog orchard"),
+    ],
+)
+def test_the_folder_names_the_game_if_alexa_would_take_it(cli, folder, name):
+    cli("new", folder)
+    assert compiler.build(Path(folder, "game.py")).skill["name"] == {"en-US": name}
+
+
+def test_nothing_is_written_if_a_file_is_in_the_way(cli):
+    Path("test_game.py").write_text("mine")
+    run = cli("new", ".")
+    assert run.failed
+    assert '"test_game.py"' in run.text
+    assert {file.name: file.read_text() for file in Path().iterdir()} == {"test_game.py": "mine"}
