@@ -34,7 +34,8 @@ class TileMap(Declaration):
     """A Tiled map, or with `tiles` a CSV file, a text file of ASCII rows, or a list of such rows.
 
     `legend` maps a character or number to a cell's number, a `Tile`, or the sprite class (or its name) that starts
-    there. `solid` and `one_way` list characters or numbers. `size` is a tile's size in stage units.
+    there. `solid` and `one_way` list characters or numbers. `size` is a tile's size in stage units. `smooth` is
+    for art that is not pixel art.
     """
 
     source: str | os.PathLike[str] | Sequence[str]
@@ -45,6 +46,7 @@ class TileMap(Declaration):
     one_way: Collection[int | str] = ()
     empty: int | None = None
     size: Pair | None = None
+    smooth: bool = False
 
     def __post_init__(self) -> None:
         self._require("source", isinstance(self.source, os.PathLike | Sequence), "a file name, or a list of rows")

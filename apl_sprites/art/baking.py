@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from PIL.Image import Image
 
@@ -25,11 +25,14 @@ def bake(level: Level, pixels_per_unit: float, view: Pair | None = None) -> list
     pixel = (level.tile[0] / scenery.tile[0], level.tile[1] / scenery.tile[1])
     view_pixels = (view[0] / pixel[0], view[1] / pixel[1]) if view else None
     styles, canvases = [], []
-    held = painted = 0
+    held = painted = count = 0
     planes = sorted((plane for plane in scenery.planes if plane.stamps), key=lambda plane: plane.front)
     for (parallax, front), group in itertools.groupby(planes, lambda plane: (plane.parallax, plane.front)):
         window = _window(level, parallax, view_pixels)
-        stamps = [stamp for plane in group for stamp in _seen(plane, window, level)]
+        seen = (stamp for plane in group for stamp in _seen(plane, window))
+        stamps = list(itertools.islice(seen, MOST_LAYER_PLACES + 1))
+        count += len(stamps)
+        within(MOST_LAYER_PLACES, count, scenery.where, "This map", "tiles and repeated pictures or more", SMALLER)
         if not stamps:
             continue
         left, top, right, bottom = _bounds(stamps, window)
@@ -61,20 +64,19 @@ def _window(level: Level, parallax: Pair, view: Pair | None) -> Box:
     return left, top, right, bottom
 
 
-def _seen(plane: Plane, window: Box, level: Level) -> Iterator[Stamp]:
+def _seen(plane: Plane, window: Box) -> Iterator[Stamp]:
     left, top, right, bottom = window
-    for stamp in plane.stamps:
-        picture, x, y = stamp
-        width, height = picture.size
-        if any(plane.repeat):
-            xs = range(left - (left - x) % width, right, width) if plane.repeat[0] else range(x, x + 1)
-            ys = range(top - (top - y) % height, bottom, height) if plane.repeat[1] else range(y, y + 1)
-            remedy = "Use a larger picture for it."
-            within(MOST_LAYER_PLACES, len(xs) * len(ys), level.scenery.where, "A repeating layer", "copies", remedy)
-            copies = [Stamp(picture, x, y) for y in ys for x in xs]
-            yield from _seen(Plane(copies), window, level)
-        elif left - width < x < right and top - height < y < bottom:
-            yield stamp
+    for picture, x, y in plane.stamps:
+        for copy_y in _copies(y, picture.height, top, bottom, plane.repeat[1]):
+            for copy_x in _copies(x, picture.width, left, right, plane.repeat[0]):
+                yield Stamp(picture, copy_x, copy_y)
+
+
+def _copies(at: int, length: int, start: int, end: int, repeats: bool) -> Sequence[int]:
+    """Where along one axis a picture is seen, between `start` and `end`."""
+    if repeats:
+        return range(start - (start - at) % length, end, length)
+    return (at,) if start - length < at < end else ()
 
 
 def _bounds(stamps: list[Stamp], window: Box) -> Box:

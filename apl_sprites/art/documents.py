@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from apl_sprites.art.limits import MOST_DATA_ELEMENTS, MOST_DATA_NESTING, within
+from apl_sprites.art.limits import MOST_DATA_ELEMENTS, MOST_DATA_NESTING, MOST_TABLE_ROWS, within
 from apl_sprites.errors import BuildError, Where
 
 SAVE_AGAIN = "Save it again from the program that made it."
+SEPARATORS = ",;\t"
 LINE = "line-in-file"
 """The attribute in which each XML element holds its line."""
 
@@ -24,7 +25,7 @@ class Row(NamedTuple):
 def parse_json(text: str, path: Path) -> Any:
     whole = Where(str(path))
     try:
-        document = json.loads(text, parse_constant=str)  # NaN is no number here.
+        document = json.loads(text, parse_float=_number, parse_constant=str)  # NaN is no number here.
     except json.JSONDecodeError as error:
         place = Where(str(path), error.lineno, error.colno - 1, error.colno)
         raise BuildError(place, f"This is not valid JSON: {error.msg}", SAVE_AGAIN) from None
@@ -40,6 +41,12 @@ def parse_json(text: str, path: Path) -> Any:
         _check_shape(depth, elements, whole)
         level = [child for value in level for child in (value.values() if isinstance(value, dict) else value)]
     return document
+
+
+def _number(text: str) -> float:
+    """JSON has one kind of number, and a script that rewrites a file may turn 16 into 16.0."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def parse_xml(text: str, path: Path) -> Element:
@@ -77,11 +84,14 @@ def _check_shape(depth: int, elements: int, where: Where) -> None:
     within(MOST_DATA_ELEMENTS, elements, where, "This file", "elements or more", "Split it into smaller files.")
 
 
-SEPARATORS = ",;\t"
+def check_rows(text: str, path: Path) -> None:
+    rows = text.rstrip().count("\n") + 1
+    within(MOST_TABLE_ROWS, rows, Where(str(path)), "This file", "rows", "Split it into smaller files.")
 
 
 def parse_csv(text: str, path: Path, separator: str) -> list[Row]:
     """Every row that is not an empty line, with the spaces around its cells removed."""
+    check_rows(text, path)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     rows, line = [], 1
     try:

@@ -48,9 +48,11 @@ def _read_table(path: Path, where: Where) -> list[Event]:
     start = max(range(len(rows)), key=lambda index: _known_headings(rows[index].cells), default=None)
     if start is None or not _known_headings(rows[start].cells):
         raise BuildError(Where(str(path), 1), "This table has no header row", HEADER_REMEDY)
-    header, body = rows[start], rows[start + 1 :]
-    within(MOST_EVENTS, len(body), Where(str(path)), "This table", "rows", "Keep only this class's events in it.")
+    header = rows[start]
     columns = _columns(header)
+    # Above the header are titles, unless sorting the sheet moved the header down among the events.
+    body = [row for row in rows[:start] if _looks_like_event(_cells(row, columns))] + rows[start + 1 :]
+    within(MOST_EVENTS, len(body), Where(str(path)), "This table", "rows", "Keep only this class's events in it.")
     events = (_read_row(row, columns, header) for row in body if row.cells != header.cells)
     return [event for event in events if event]
 
@@ -68,7 +70,7 @@ def _known_headings(cells: list[str]) -> int:
 
 def _separator(text: str) -> str:
     """The one that parts the header. Counting would be misled by decimal commas and by comments."""
-    lines = set(text.split("\n"))
+    lines = set(text.split("\n", MOST_EVENTS)[:MOST_EVENTS])
     return max(SEPARATORS, key=lambda mark: max(_known_headings(line.split(mark)) for line in lines))
 
 
@@ -89,8 +91,16 @@ def _columns(header: Row) -> dict[str, int]:
     return columns
 
 
+def _cells(row: Row, columns: dict[str, int]) -> dict[str, str]:
+    return {column: row.cells[index] if index < len(row.cells) else "" for column, index in columns.items()}
+
+
+def _looks_like_event(cells: dict[str, str]) -> bool:
+    return bool(cells["Data"] and cells["event"] and SECONDS.fullmatch(cells["sec"]))
+
+
 def _read_row(row: Row, columns: dict[str, int], header: Row) -> Event | None:
-    cells = {column: row.cells[index] if index < len(row.cells) else "" for column, index in columns.items()}
+    cells = _cells(row, columns)
     if not any(cell for column, cell in cells.items() if column != "comment") or cells["Data"].startswith("#"):
         return None
     for column in NEEDED:
@@ -104,9 +114,11 @@ def _read_row(row: Row, columns: dict[str, int], header: Row) -> Event | None:
 def _refuse_split_cells(row: Row, cells: dict[str, str], columns: dict[str, int], header: Row) -> None:
     """An unquoted comma makes two cells of one. That is harmless only within a comment that ends the row."""
     width = max(index for index, heading in enumerate(header.cells, 1) if heading)
-    overflows = any(row.cells[width:]) or len(row.cells) > len(header.cells)
-    in_comment = columns.get("comment") == width - 1 and not cells["comment"].isdecimal()
-    if cells["event"].isdecimal() or (overflows and not in_comment and (any(row.cells[width:]) or "comment" in cells)):
+    if columns.get("comment") == width - 1:
+        spilt = len(row.cells) > len(header.cells) and cells["comment"].isdecimal()
+    else:
+        spilt = any(row.cells[width:])
+    if spilt or cells["event"].isdecimal():
         remedy = "Write times with a decimal point, such as 0.25, and put quotes round a cell that holds a comma."
         raise BuildError(row.where, "This row's cells do not line up with the header", remedy)
 

@@ -10,8 +10,8 @@ from PIL import Image
 
 from apl_sprites.api.pictures import Clip
 from apl_sprites.art.documents import parse_json
-from apl_sprites.art.files import locate, read_text
-from apl_sprites.art.limits import MOST_FRAMES, MOST_PICTURE_PIXELS, within
+from apl_sprites.art.files import locate, natural_order, read_text
+from apl_sprites.art.limits import MOST_FRAMES, MOST_PICTURE_PIXELS, MOST_TAGS, within
 from apl_sprites.art.pictures import blank, read_picture
 from apl_sprites.errors import BuildError, Where
 
@@ -26,7 +26,7 @@ def read_export(path: Path, where: Where) -> tuple[list[Image.Image], dict[str, 
     text = read_text(path, where)
     export, here = parse_json(text, path), Where(str(path))
     _validate(export, here)
-    frames = list(export["frames"].values()) if isinstance(export["frames"], dict) else export["frames"]
+    frames = _in_order(export["frames"]) if isinstance(export["frames"], dict) else export["frames"]
     within(MOST_FRAMES, len(frames), here, "This export", "frames", "Split it into several sheets.")
     meta = export.get("meta", {})
     image_line = _line_of(text, path, "image", meta.get("image", ""))
@@ -40,16 +40,15 @@ def read_export(path: Path, where: Where) -> tuple[list[Image.Image], dict[str, 
         raise BuildError(image_line, cause, "Export the picture and its JSON together.")
 
     seconds = [frame.get("duration", DEFAULT_MILLISECONDS) / 1000 for frame in frames]
-    clips: dict[str, Clip] = {}
-    played = 0
-    for tag in meta.get("frameTags", []):
-        tag_line = _line_of(text, path, "name", tag["name"])
-        if tag["name"] in clips:
-            raise BuildError(tag_line, f'Two tags are named "{tag["name"]}"', "Rename one, and export again.")
-        clip = clips[tag["name"]] = _clip(tag, seconds, tag_line)
-        played += len(clip.frames)
-        within(MOST_FRAMES, played, tag_line, "This export", "frames or more in its tags", "Use fewer tags or repeats.")
+    clips = _clips(meta.get("frameTags", []), seconds, text, path)
     return _restore(frames, picture, here), clips, [path, picture_path]
+
+
+def _in_order(frames: Json) -> list[Json]:
+    """Tools may sort a hash's keys, which puts "run 10" before "run 2". Names that only count on are put back."""
+    if len({re.sub(r"[0-9]+", "", name) for name in frames}) == 1:
+        return [frames[name] for name in sorted(frames, key=natural_order)]
+    return list(frames.values())
 
 
 def _validate(export: Any, where: Where) -> None:
@@ -115,6 +114,20 @@ def _cut(frame: Json, number: int, picture: Image.Image, untrimmed: tuple[int, i
         raise BuildError(where, cause, "Export the picture and its JSON together.")
     packed = picture.crop((x, y, x + width, y + height))
     return packed.transpose(Image.Transpose.ROTATE_90) if rotated else packed
+
+
+def _clips(tags: list[Json], seconds: list[float], text: str, path: Path) -> dict[str, Clip]:
+    clips: dict[str, Clip] = {}
+    played = 0
+    within(MOST_TAGS, len(tags), Where(str(path)), "This export", "tags", "Split it into several sheets.")
+    for tag in tags:
+        tag_line = _line_of(text, path, "name", tag["name"])
+        if tag["name"] in clips:
+            raise BuildError(tag_line, f'Two tags are named "{tag["name"]}"', "Rename one, and export again.")
+        clip = clips[tag["name"]] = _clip(tag, seconds, tag_line)
+        played += len(clip.frames)
+        within(MOST_FRAMES, played, tag_line, "This export", "frames or more in its tags", "Use fewer tags or repeats.")
+    return clips
 
 
 def _clip(tag: Json, seconds: list[float], where: Where) -> Clip:

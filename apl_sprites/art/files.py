@@ -5,13 +5,14 @@ import os
 import re
 from pathlib import Path
 
-from apl_sprites.art.limits import MOST_DATA_BYTES, within
+from apl_sprites.art.limits import MOST_DATA_BYTES, MOST_PATH_LENGTH, within
 from apl_sprites.bundle import Asset
 from apl_sprites.errors import BuildError, Where, did_you_mean
 
 
 def locate(name: str | os.PathLike[str], where: Where) -> Path:
     """The file or folder that the file at `where` names."""
+    within(MOST_PATH_LENGTH, len(os.fspath(name)), where, "This file name", "characters", "Give the name of a file.")
     path = Path(os.path.normpath(where.beside(os.fspath(name).replace("\\", "/"))))
     if os.path.exists(path):
         return path
@@ -44,6 +45,12 @@ def read_text(path: Path, where: Where, most: int = MOST_DATA_BYTES) -> str:
         place = Where(str(path), content.count(b"\n", 0, error.start) + 1)
         remedy = 'Save it as UTF-8. A spreadsheet calls that "CSV UTF-8".'
         raise BuildError(place, "This file is not UTF-8 text", remedy) from None
+
+
+def natural_order(name: str) -> list[str]:
+    """A sort key that puts "run2" before "run10"."""
+    parts = re.split(r"([0-9]+)", name.casefold())
+    return [part.zfill(20) if index % 2 else part for index, part in enumerate(parts)]
 
 
 def make_asset(source: str, suffix: str, content: bytes) -> Asset:

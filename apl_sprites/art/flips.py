@@ -3,10 +3,11 @@
 from PIL import Image
 
 NUMBER_BITS = 0x0FFF_FFFF
+FLIP_X, FLIP_Y, FLIP_DIAGONAL = 0x8000_0000, 0x4000_0000, 0x2000_0000
 FLIPS = (
-    (0x2000_0000, Image.Transpose.TRANSPOSE),
-    (0x8000_0000, Image.Transpose.FLIP_LEFT_RIGHT),
-    (0x4000_0000, Image.Transpose.FLIP_TOP_BOTTOM),
+    (FLIP_DIAGONAL, Image.Transpose.TRANSPOSE),
+    (FLIP_X, Image.Transpose.FLIP_LEFT_RIGHT),
+    (FLIP_Y, Image.Transpose.FLIP_TOP_BOTTOM),
 )
 
 

@@ -9,23 +9,23 @@ from pathlib import Path
 from PIL.Image import Image
 
 from apl_sprites.api.maps import TileMap
-from apl_sprites.art.documents import SEPARATORS, Row, parse_csv
+from apl_sprites.art.documents import SEPARATORS, Row, check_rows, parse_csv
 from apl_sprites.art.files import read_text
 from apl_sprites.art.flips import NUMBER_BITS, flipped
-from apl_sprites.art.legends import Entry, Legend
+from apl_sprites.art.legends import WHOLE_NUMBER, Entry, Legend
 from apl_sprites.art.level import Draft, Level, Plane, Scenery, Stamp, check_map_size
 from apl_sprites.art.limits import MOST_TABLE_BYTES
 from apl_sprites.art.sheets import Frames, read_sheet
 from apl_sprites.errors import BuildError, Where, did_you_mean
 
 EMPTY_CHARACTERS = {" ", ".", "\N{NO-BREAK SPACE}"}
-NUMBER = re.compile(r"([-+]?[0-9]{1,10})(?:[.,]0*)?")
+NUMBER = re.compile(r"[-+]?[0-9]{1,10}(\.[0-9]*|,[0-9]{1,2})?([eE][-+]?[0-9]{1,2})?")
 
 
 def read_written_rows(tilemap: TileMap, source: str | Sequence[str]) -> Level:
     """Rows in the game's own source: a list, or a string that is indented like the code around it."""
     if isinstance(source, str):
-        source = _without_blank_end(textwrap.dedent(source).removeprefix("\n").split("\n"))
+        source = _lines(textwrap.dedent(source).removeprefix("\n"), tilemap)
     if not all(isinstance(line, str) for line in source):
         remedy = 'Write each row as text, such as "#..#", or put a grid of numbers in a CSV file.'
         raise BuildError(tilemap.where, "A map's rows must be strings", remedy)
@@ -33,14 +33,17 @@ def read_written_rows(tilemap: TileMap, source: str | Sequence[str]) -> Level:
 
 
 def read_text_rows(tilemap: TileMap, path: Path) -> Level:
-    lines = _without_blank_end(read_text(path, tilemap.where, MOST_TABLE_BYTES).split("\n"))
+    text = read_text(path, tilemap.where, MOST_TABLE_BYTES)
+    check_rows(text, path)
+    lines = _lines(text, tilemap)
     return _ascii_level(tilemap, [(Where(str(path), number), line) for number, line in enumerate(lines, 1)], path)
 
 
-def _without_blank_end(lines: list[str]) -> list[str]:
-    while lines and not lines[-1].strip():
-        lines.pop()
-    return lines
+def _lines(text: str, tilemap: TileMap) -> list[str]:
+    """Nobody can see the spaces that end a line, so they count only if the legend gives them a meaning."""
+    if " " in tilemap.legend:
+        return re.sub(r"\n *\Z", "", text).rstrip("\n").split("\n")
+    return [line.rstrip() for line in text.rstrip().split("\n")]
 
 
 def _ascii_level(tilemap: TileMap, lines: list[tuple[Where, str]], path: Path | None) -> Level:
@@ -66,8 +69,10 @@ def read_csv_map(tilemap: TileMap, path: Path) -> Level:
 
 
 def _symbol(cell: str) -> str:
-    number = NUMBER.fullmatch(cell)
-    return str(int(number[1])) if number else cell
+    """One spelling for each whole number, however a spreadsheet formatted it."""
+    if NUMBER.fullmatch(cell) and (number := float(cell.replace(",", "."))).is_integer():
+        return str(int(number))
+    return cell
 
 
 def _without_title(rows: list[Row], legend: Legend) -> list[Row]:
@@ -121,7 +126,7 @@ def _level(
     plane = Plane([])
     width, height = sheet.images[0].size if sheet else (1, 1)
     name = path.name if path else sheet.name if sheet else "map"
-    scenery = Scenery([plane], (width, height), name, whole, bool(sheet and sheet.smooth))
+    scenery = Scenery([plane], (width, height), name, whole, tilemap.smooth or bool(sheet and sheet.smooth))
     draft = Draft(len(rows[0].cells), len(rows), (size[0], size[1]), scenery)
     symbols = _Symbols(legend, sheet, empty, numbered)
     for key in legend.entries:
@@ -148,7 +153,7 @@ class _Symbols:
 
     def look_up(self, symbol: str, where: Where, subject: str) -> tuple[Entry, Image | None]:
         key, flips, cell = symbol, 0, None
-        if self.numbered and symbol not in self.empty and NUMBER.fullmatch(symbol):
+        if self.numbered and symbol not in self.empty and WHOLE_NUMBER.fullmatch(symbol):
             cell = int(symbol)
             if abs(cell) > NUMBER_BITS and -(2**31) <= cell < 2**32:
                 flips, cell = cell, cell & NUMBER_BITS

@@ -8,6 +8,8 @@ from apl_sprites.api.maps import Tile, TileMap
 from apl_sprites.art.level import NOTHING, Meaning
 from apl_sprites.errors import BuildError, did_you_mean
 
+WHOLE_NUMBER = re.compile(r"-?[0-9]{1,10}")
+
 
 class Entry(NamedTuple):
     """A tile either places a sprite, or has a meaning and perhaps a cell."""
@@ -39,7 +41,7 @@ class Legend:
     def check_names(self, known: Collection[str]) -> None:
         """A misspelt name in `solid` or `one_way` would otherwise be a floor that sprites fall through."""
         for key in sorted(self.solid | self.one_way):
-            if key not in known and not re.fullmatch(r"-?[0-9]+", key):
+            if key not in known and not WHOLE_NUMBER.fullmatch(key):
                 close = did_you_mean(key, known)
                 remedy = f"{close} List the legend's symbols, tiles' numbers or kinds of tile.".strip()
                 raise BuildError(self.where, f'solid or one_way lists "{key}", but no tile has that name', remedy)

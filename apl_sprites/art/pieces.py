@@ -11,7 +11,7 @@ from PIL import Image
 
 from apl_sprites.api.declaration import Pair
 from apl_sprites.art.encoding import encode
-from apl_sprites.art.limits import DECODED_PIXEL_BUDGET, MOST_IMAGE_SIDE
+from apl_sprites.art.limits import DECODED_PIXEL_BUDGET, MOST_IMAGE_SIDE, MOST_PIECES
 from apl_sprites.art.scaling import resized
 from apl_sprites.bundle import Asset
 
@@ -58,13 +58,7 @@ def cut(
 
     Cuts fall on multiples of `period` pixels, so that stretches of a map that look the same share an asset.
     """
-    scale = max(1, int(wanted))
-    while (pixels := _decoded_pixels(canvases, scale, period)) > DECODED_PIXEL_BUDGET and scale > 1:
-        # Smaller pieces trim better, so this estimate is a floor. It is used only to skip hopeless scales.
-        scale = max(1, min(scale - 1, math.ceil(scale * 1.5 * math.sqrt(DECODED_PIXEL_BUDGET / pixels))))
-    shrink = min(1, wanted)
-    if pixels * shrink**2 > DECODED_PIXEL_BUDGET:
-        shrink = 0.98 * math.sqrt(DECODED_PIXEL_BUDGET / pixels)
+    scale, shrink = _affordable(canvases, wanted, period)
     assets: dict[tuple[int, bytes], Asset] = {}
 
     def piece(canvas: Canvas, box: Box) -> Piece:
@@ -87,9 +81,18 @@ def _shrunk(canvas: Canvas, factor: float) -> Canvas:
     return canvas._replace(picture=new, pixel=pixel)
 
 
-def _decoded_pixels(canvases: Sequence[Canvas], scale: int, period: tuple[int, int]) -> int:
-    boxes = (box for canvas in canvases for box in _boxes(canvas.picture, scale, period))
-    return sum((right - left + 1) * (bottom - top + 1) for left, top, right, bottom in boxes) * scale**2
+def _affordable(canvases: Sequence[Canvas], wanted: float, period: tuple[int, int]) -> tuple[int, float]:
+    """A whole factor to grow by, and a fraction to shrink to. At least one of them is 1."""
+    scale = max(1, int(wanted))
+    while True:
+        boxes = [box for canvas in canvases for box in _boxes(canvas.picture, scale, period)]
+        pixels = sum((right - left + 1) * (bottom - top + 1) for left, top, right, bottom in boxes) * scale**2
+        room = math.sqrt(DECODED_PIXEL_BUDGET / max(1, pixels))
+        if scale == 1:
+            return 1, min(1, wanted, 1 if room >= 1 else room * 0.98)  # The rest is for rounding.
+        if room >= 1 and len(boxes) <= MOST_PIECES:
+            return scale, 1
+        scale = min(scale - 1, math.ceil(scale * room))
 
 
 def _boxes(picture: Image.Image, scale: int, period: tuple[int, int]) -> Iterator[Box]:

@@ -1,6 +1,5 @@
 """A `Sheet` as a list of frames."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +9,7 @@ from PIL.Image import Image
 from apl_sprites.api.declaration import Pair
 from apl_sprites.api.pictures import Clip, Sheet
 from apl_sprites.art.exports import read_export
-from apl_sprites.art.files import locate
+from apl_sprites.art.files import locate, natural_order
 from apl_sprites.art.limits import MOST_FRAMES, MOST_PICTURE_PIXELS, within
 from apl_sprites.art.pictures import SUFFIXES, read_picture
 from apl_sprites.errors import BuildError, Where
@@ -73,7 +72,7 @@ def _cell_length(sheet: Sheet, pixels: int, axis: str, fact: str) -> int:
 
 def _read_folder(folder: Path, where: Where) -> tuple[list[Image], list[Path]]:
     pictures = (file for file in folder.glob("[!.]*") if file.suffix.lower() in SUFFIXES)
-    files = sorted(pictures, key=_natural_order)
+    files = sorted(pictures, key=lambda file: (natural_order(file.stem), file.name))
     subject = f'The folder "{folder.name}"'
     if not files:
         raise BuildError(where, f"{subject} has no pictures", "Put one PNG in it for each frame.")
@@ -90,9 +89,3 @@ def _read_folder(folder: Path, where: Where) -> tuple[list[Image], list[Path]]:
             )
             raise BuildError(where, cause, "Export every frame at one size, untrimmed, so that they line up.")
     return images, files
-
-
-def _natural_order(file: Path) -> tuple[list[str | int], str]:
-    """Puts "run2" before "run10"."""
-    parts = re.split(r"([0-9]+)", file.stem.casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)], file.name

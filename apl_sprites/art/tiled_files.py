@@ -68,15 +68,15 @@ def blaming(where: Where) -> Iterator[None]:
         ) from None
 
 
-def values(node: Node) -> dict[str, Any]:
+def _values(node: Node) -> dict[str, Any]:
     return node.attrib if isinstance(node, Element) else node
 
 
-def children(node: Node, tag: str, key: str) -> list[Node]:
+def _children(node: Node, tag: str, key: str) -> list[Node]:
     return node.findall(tag) if isinstance(node, Element) else node.get(key) or []
 
 
-def child(node: Node, name: str) -> Node | None:
+def _child(node: Node, name: str) -> Node | None:
     return node.find(name) if isinstance(node, Element) else node.get(name)
 
 
@@ -93,7 +93,7 @@ class TiledFiles:
         root = _parse(text, path)
         if (root.tag != "map") if isinstance(root, Element) else not (isinstance(root, dict) and "layers" in root):
             raise BuildError(where, f'"{path.name}" is not a Tiled map', "Name a map that Tiled saved as TMX or JSON.")
-        self.header = values(root)
+        self.header = _values(root)
         self.where = _where(root, path)
         self._object_lines = {} if isinstance(root, Element) else _object_lines(text)
         with blaming(self.where):
@@ -101,8 +101,8 @@ class TiledFiles:
                 cause = f"This map is {orientation!s:.20}, and only orthogonal maps are supported"
                 raise BuildError(self.where, cause, 'In Map Properties, set Orientation to "Orthogonal".')
             self.tilesets: dict[int, TilesetFile] = {}
-            for node in children(root, "tileset", "tilesets"):
-                self._add_tileset(int(values(node)["firstgid"]), self._tileset(node, _where(node, path)))
+            for node in _children(root, "tileset", "tilesets"):
+                self._add_tileset(int(_values(node)["firstgid"]), self._tileset(node, _where(node, path)))
             self.layers = [self._layer(node) for node in self._prepared_layers(root)]
 
     def _load(self, path: Path, where: Where) -> Node:
@@ -114,9 +114,9 @@ class TiledFiles:
         within(MOST_TILESETS, len(self.tilesets), self.where, "This map", "tilesets or more", "Remove unused ones.")
 
     def _tileset(self, node: Node, where: Where) -> TilesetFile:
-        if "source" not in values(node):
+        if "source" not in _values(node):
             return _parse_tileset(node, where)
-        path = locate(values(node)["source"], where)
+        path = locate(_values(node)["source"], where)
         if path not in self._tilesets:
             root = self._load(path, where)
             self._tilesets[path] = _parse_tileset(root, _where(root, path))
@@ -140,7 +140,7 @@ class TiledFiles:
             with blaming(where := _where(layer, self.path)):
                 _fill(layer, LAYER_DEFAULTS)
                 self._check_tiles(layer, where)
-                for node in children(layer, "object", "objects"):
+                for node in _children(layer, "object", "objects"):
                     self._prepare_object(node)
                 self._prepared_layers(layer)
         return layers
@@ -149,21 +149,21 @@ class TiledFiles:
         is_xml = isinstance(layer, Element)
         if (layer.tag if is_xml else layer["type"]) not in ("layer", "tilelayer"):
             return
-        subject = f'The layer "{values(layer)["name"]}"'
+        subject = f'The layer "{_values(layer)["name"]}"'
         holder = layer.find("data") if is_xml else layer
-        encoding, compression = values(holder).get("encoding"), values(holder).setdefault("compression", "")
+        encoding, compression = _values(holder).get("encoding"), _values(holder).setdefault("compression", "")
         if compression not in ("", "zlib", "gzip") or (is_xml and encoding not in ("csv", "base64")):
             raise BuildError(where, f"{subject} is stored as {compression or 'XML'}, which is not read", FORMAT_REMEDY)
         if not is_xml and encoding != "base64":
             layer.pop("encoding", None)
-        chunks = children(holder, "chunk", "chunks")
+        chunks = _children(holder, "chunk", "chunks")
         if not chunks and self.infinite:  # An empty layer of an infinite map has no data at all.
-            layer.remove(holder) if is_xml else layer.pop("data", None)
+            _drop(layer, "data")
             return
         if not is_xml:
             layer.pop("data" if chunks else "chunks", None)
         for part in chunks or [holder]:
-            size = values(part if chunks else layer)
+            size = _values(part if chunks else layer)
             width, height = int(size["width"]), int(size["height"])
             self._places += abs(width * height)
             remedy = "Use fewer layers, or split it into levels."
@@ -179,7 +179,7 @@ class TiledFiles:
         return self.header.get("infinite") in ("1", True)
 
     def _prepare_object(self, node: Node) -> None:
-        own = values(node)
+        own = _values(node)
         where = Where(str(self.path), int(own.get(LINE) or self._object_lines.get(str(own.get("id")), 0)))
         inherited: dict[str, Any] = {}
         with blaming(where):
@@ -198,13 +198,13 @@ class TiledFiles:
         if path not in self._templates:
             root = self._load(path, where)
             with blaming(here := _where(root, path)):
-                node = child(root, "object")
+                node = _child(root, "object")
                 _fill(node, OBJECT_DEFAULTS)
-                values(node).pop("template", None)
+                _values(node).pop("template", None)
                 parsed = (tmx_object if isinstance(node, Element) else json_object).parse(node, "utf-8")
-                if gid := int(values(node).get("gid", 0)):
-                    reference = child(root, "tileset")
-                    gid += self._first_number(self._tileset(reference, here)) - int(values(reference)["firstgid"])
+                if gid := int(_values(node).get("gid", 0)):
+                    reference = _child(root, "tileset")
+                    gid += self._first_number(self._tileset(reference, here)) - int(_values(reference)["firstgid"])
                 self._templates[path] = parsed, gid
         return self._templates[path]
 
@@ -243,18 +243,28 @@ def _has_picture(layer: Element) -> bool:
 
 def _fill(node: Node, defaults: dict[str, Any]) -> None:
     for name, value in defaults.items():
-        values(node).setdefault(name, value)
-    for entry in children(node, "properties/property", "properties"):
-        # The library fails on a colour that is not set.
-        if not isinstance(entry, str) and values(entry).get("type") == "color" and not values(entry).get("value"):
-            values(entry)["type"] = "string"
+        _values(node).setdefault(name, value)
+    for entry in _children(node, "properties/property", "properties"):
+        if not isinstance(entry, str):  # Old JSON files have a plain dict of properties.
+            _mend_property(_values(entry))
+
+
+def _mend_property(entry: dict[str, Any]) -> None:
+    """Make a property read the same from both formats. The library also fails on a colour that is not set."""
+    kind = entry.setdefault("type", "string")
+    if kind == "color" and not entry.get("value"):
+        entry["type"] = "string"
+    elif kind == "object":
+        entry["type"] = "int"
+    elif kind == "float":
+        entry["value"] = float(entry["value"])
 
 
 def _parse_tileset(node: Node, where: Where) -> TilesetFile:
     with blaming(where):
         _fill(node, TILESET_DEFAULTS)
         is_xml = isinstance(node, Element)
-        tiles = children(node, "tile", "tiles")
+        tiles = _children(node, "tile", "tiles")
         for tile in tiles.values() if isinstance(tiles, dict) else tiles:
             _fill(tile, {})
             _drop(tile, "objectgroup")

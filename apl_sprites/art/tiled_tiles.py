@@ -2,27 +2,20 @@
 
 import bisect
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, ImageOps
 from pytiled_parser import Color
 
 from apl_sprites.art.files import locate
 from apl_sprites.art.flips import NUMBER_BITS, flipped
-from apl_sprites.art.level import Meaning
 from apl_sprites.art.limits import MOST_MAP_PIXELS, within
 from apl_sprites.art.pictures import read_picture
 from apl_sprites.art.tiled_files import TiledFiles, TilesetFile, blaming
+from apl_sprites.art.tiled_styles import UNTINTED, Tint, number
 from apl_sprites.errors import BuildError, Where
-
-Tint = tuple[float, float, float, float]
-"""Factors for red, green, blue and opacity."""
-
-UNTINTED: Tint = (1, 1, 1, 1)
-FLAGS = ("solid", "one_way", "changeable", "front")
-TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 class Look(NamedTuple):
@@ -31,32 +24,6 @@ class Look(NamedTuple):
     tint: Tint = UNTINTED
     size: tuple[int, int] | None = None
     angle: float = 0
-
-
-def settings(properties: Mapping[str, Any] | None, where: Where) -> dict[str, Any]:
-    """The custom properties that mean something here, however their names are spelt: "Solid", "oneWay", "one-way"."""
-    found: dict[str, Any] = {}
-    for name, value in (properties or {}).items():
-        plain = name.strip().lower().replace("-", "_").replace(" ", "_").replace("oneway", "one_way")
-        if plain == "kind":
-            found[plain] = str(value)
-        elif plain in FLAGS:
-            if (word := str(value).strip().lower()) not in TRUTH:
-                cause = f'The property "{name}" is "{value!s:.40}", not true or false'
-                raise BuildError(where, cause, "Give it the type bool in Tiled.")
-            found[plain] = TRUTH[word]
-    return found
-
-
-def meaning_of(found: Mapping[str, Any]) -> Meaning:
-    return Meaning(**{name: found[name] for name in Meaning._fields if name in found})
-
-
-def number(value: Any) -> float:
-    """A position, size or factor from the file."""
-    if not abs(result := float(value)) < 1e7:
-        raise ValueError(value)
-    return result
 
 
 class Tiles:
@@ -89,6 +56,16 @@ class Tiles:
     def offset(self, gid: int) -> tuple[int, int]:
         x, y = self.find(gid)[0].tileset.tile_offset or (0, 0)
         return round(number(x)), round(number(y))
+
+    def on_grid(self, gid: int, tint: Tint, grid: tuple[int, int]) -> Image.Image:
+        """The picture as a tile layer shows it: at its own size, unless its tileset asks for the grid's."""
+        picture, tileset = self.picture(gid, Look(tint)), self.find(gid)[0].tileset
+        if tileset.tile_render_size != "grid":
+            return picture
+        if tileset.fill_mode != "preserve-aspect-fit":
+            return self.picture(gid, Look(tint, grid))
+        self._hold(grid[0] * grid[1])
+        return ImageOps.pad(picture, grid, Image.Resampling.NEAREST)
 
     def picture(self, gid: int, look: Look) -> Image.Image:
         if (gid, look) not in self._pictures:

@@ -1,0 +1,162 @@
+import struct
+import zlib
+
+import pytest
+from PIL import Image, ImageFile
+
+from apl_sprites import Sheet
+from apl_sprites.art.sheets import read_sheet
+from tests.art.helpers import art, cell, export, refused, same, save, strip
+
+
+def test_a_grid_is_cut_row_by_row_within_its_margin_and_spacing(tmp_path):
+    picture = Image.new("RGBA", (18, 13), "red")
+    for number in range(6):
+        picture.paste(cell(number), (2 + number % 3 * 5, 2 + number // 3 * 5))
+    frames = read_sheet(Sheet(save(tmp_path / "a.png", picture), 3, 2, margin=2, spacing=1, size=(8, 6)))
+    assert [same(image, cell(number)) for number, image in enumerate(frames.images)] == [True] * 6
+    assert frames.size == (8, 6)
+
+
+def test_a_grid_that_does_not_divide_says_what_would(folder):
+    with refused("test_sheets.py:", "32 pixels wide", "7 columns", "8"):
+        read_sheet(Sheet(folder / "tiles.png", columns=7))
+
+
+@pytest.mark.parametrize(("name", "meant"), [("tile.png", "tiles.png"), ("arts/a.png", "art")])
+def test_a_missing_file_or_folder_gets_a_suggestion(folder, name, meant):
+    (folder / "art").mkdir()
+    with refused("There is no file", f'Did you mean "{meant}"?'):
+        read_sheet(Sheet(folder / name))
+
+
+def test_a_folder_is_read_in_natural_order_without_its_other_files(tmp_path):
+    for number, name in enumerate(["run1.png", "Run2.PNG", "run10.png"]):
+        save(tmp_path / name, cell(number))
+    save(tmp_path / "._run1.png", b"resource fork")
+    save(tmp_path / "Thumbs.db", b"")
+    images = read_sheet(Sheet(tmp_path)).images
+    assert [same(image, cell(number)) for number, image in enumerate(images)] == [True] * 3
+
+
+def test_a_folder_needs_frames_of_one_size(tmp_path):
+    with refused("has no pictures"):
+        read_sheet(Sheet(tmp_path))
+    save(tmp_path / "1.png", art(4, 4))
+    save(tmp_path / "2.png", art(5, 4))
+    with refused('"2.png" is 5×4', '"1.png" is 4×4'):
+        read_sheet(Sheet(tmp_path))
+
+
+@pytest.mark.parametrize("side", [6_000, 12_000, 100_000])
+def test_a_picture_too_large_to_be_real_is_never_decoded(folder, monkeypatch, side):
+    content = bytearray((folder / "tiles.png").read_bytes())
+    content[16:24] = struct.pack(">II", side, side)
+    content[29:33] = struct.pack(">I", zlib.crc32(content[12:29]))
+    monkeypatch.setattr(ImageFile.ImageFile, "load", lambda _: pytest.fail("decoded"))
+    with refused("pixels, and the limit is 25,000,000"):
+        read_sheet(Sheet(save(folder / "huge.png", bytes(content))))
+
+
+def test_files_that_are_not_one_sound_picture_are_refused(folder):
+    with refused("is not a PNG"):
+        read_sheet(Sheet(save(folder / "hero.aseprite", b"\0" * 200)))
+    with refused("is damaged"):
+        read_sheet(Sheet(save(folder / "cut.png", (folder / "tiles.png").read_bytes()[:60])))
+    cell(0).save(folder / "a.gif", save_all=True, append_images=[cell(5)])
+    with refused("is an animation"):
+        read_sheet(Sheet(folder / "a.gif"))
+
+
+def test_pictures_look_as_they_do_in_a_viewer(tmp_path):
+    grey = read_sheet(Sheet(save(tmp_path / "grey.png", Image.new("I;16", (1, 1), 0x8080))))
+    assert grey.images[0].getpixel((0, 0)) == (128, 128, 128, 255)
+    exif = Image.Exif()
+    exif[0x112] = 6  # Taken with the camera on its side.
+    Image.new("RGB", (8, 2)).save(tmp_path / "photo.jpg", exif=exif)
+    assert read_sheet(Sheet(tmp_path / "photo.jpg")).size == (2, 8)
+
+
+@pytest.mark.parametrize(
+    ("direction", "repeat", "frames", "mode", "passes"),
+    [
+        ("forward", None, [1, 2, 3], "loop", 0),
+        ("reverse", None, [3, 2, 1], "loop", 0),
+        ("pingpong", None, [1, 2, 3], "pingpong", 0),
+        ("pingpong_reverse", None, [3, 2, 1], "pingpong", 0),
+        ("forward", "1", [1, 2, 3], "once", 0),
+        ("reverse", "3", [3, 2, 1], "loop", 3),
+        ("pingpong", "1", [1, 2, 3], "once", 0),
+        ("pingpong", "3", [1, 2, 3, 2, 1, 2, 3], "once", 0),
+        ("pingpong_reverse", "2", [3, 2, 1, 2, 3], "once", 0),
+    ],
+)
+def test_tags_become_clips(folder, direction, repeat, frames, mode, passes):
+    tag = {"name": "run", "from": 1, "to": 3, "direction": direction} | ({"repeat": repeat} if repeat else {})
+    clip = read_sheet(Sheet(save(folder / "a.json", export(tags=[tag])))).clips["run"]
+    assert (clip.frames, clip.mode, clip.repeat) == (frames, mode, passes)
+    assert clip.durations == [(100 + 10 * frame) / 1000 for frame in frames]
+
+
+def test_a_hash_whose_keys_were_sorted_keeps_its_frames_in_order(tmp_path):
+    save(tmp_path / "tiles.png", strip(12))
+    data = export(12)
+    data["frames"] = dict(sorted((f"hero {n}.aseprite", frame) for n, frame in enumerate(data["frames"])))
+    images = read_sheet(Sheet(save(tmp_path / "a.json", data))).images
+    assert [same(image, cell(number)) for number, image in enumerate(images)] == [True] * 12
+
+
+@pytest.mark.parametrize(("name", "image"), [("a.json", "C:\\art\\tiles.png"), ("tiles.json", "old name.png")])
+def test_the_picture_is_found_after_a_move_or_a_rename(folder, name, image):
+    assert read_sheet(Sheet(save(folder / name, export(image=image)))).files == [folder / name, folder / "tiles.png"]
+
+
+def test_trimmed_and_rotated_frames_are_restored(tmp_path):
+    part, picture, expected = art(3, 5), Image.new("RGBA", (9, 9)), Image.new("RGBA", (8, 8))
+    picture.paste(part.transpose(Image.Transpose.ROTATE_270), (1, 2))
+    expected.paste(part, (4, 1))
+    save(tmp_path / "a.png", picture)
+    frame = {"frame": {"x": 1, "y": 2, "w": 3, "h": 5}, "rotated": True, "sourceSize": {"w": 8, "h": 8}}
+    frame["spriteSourceSize"] = {"x": 4, "y": 1, "w": 3, "h": 5}
+    assert same(read_sheet(Sheet(save(tmp_path / "a.json", {"frames": {"a": frame}}))).images[0], expected)
+
+
+def test_frames_of_different_sizes_line_up_at_their_pivots(folder):
+    boxes = [{"x": 0, "y": 0, "w": 4, "h": 4}, {"x": 0, "y": 0, "w": 2, "h": 1}]
+    data = {"frames": [{"frame": box, "pivot": {"x": 0.5, "y": 1}} for box in boxes]}
+    images = read_sheet(Sheet(save(folder / "tiles.json", data))).images
+    assert [(image.size, image.getbbox()) for image in images] == [((4, 4), (0, 0, 4, 4)), ((4, 4), (1, 3, 3, 4))]
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (export(tags=[{"name": "run", "from": 2, "to": 4}]), ["a.json:44:", '"run" runs from frame 2 to 4', "0 to 3"]),
+        (export(tags=[{"name": "run", "from": 0, "to": 1}] * 2), ['Two tags are named "run"']),
+        (export(tags=[{"name": "run", "from": 0, "to": 3, "repeat": "65535"}]), ["limit is 16,384"]),
+        (export(9), ["Frame 8 lies outside"]),
+        (export(size={"w": 64, "h": 4}), ["32×4", "64×4"]),
+        (export(image="other.png"), ['no file "other.png"']),
+        ({"frames": [{"frame": {"x": 0}}]}, ["frames/0/frame", "'y' is a required"]),
+        ({"layers": []}, ["not a sheet's export"]),
+        ('{\n"frames": [,]}', ["a.json:2:", "not valid JSON"]),
+        ("[" * 100 + "]" * 100, ["nesting", "limit is 40"]),
+        ("[" * 100_000 + "]" * 100_000, ["nesting", "limit is 40"]),
+    ],
+    ids=lambda value: value[-1] if isinstance(value, list) else "",
+)
+def test_a_bad_export_is_refused(folder, content, words):
+    with refused(*words):
+        read_sheet(Sheet(save(folder / "a.json", content)))
+
+
+def test_an_export_cannot_ask_for_endless_padding(folder):
+    data = export(1)
+    data["frames"][0]["sourceSize"] = {"w": 10**6, "h": 10**6}
+    with refused("Untrimmed", "limit"):
+        read_sheet(Sheet(save(folder / "a.json", data)))
+
+
+def test_an_export_takes_no_grid(folder):
+    with refused("has no grid"):
+        read_sheet(Sheet(save(folder / "a.json", export()), columns=4))
