@@ -3,6 +3,7 @@
 from .amazon import AmazonEngine
 from .engine import FOCUS_EVENT, SEND_EVENT, Engine
 from .errors import AplError, Mismatch, Unsupported
+from .page import Player
 from .screens import SCREENS, Screen
 from .simulator import Simulator
 from .twin import Twin, open_engine
@@ -17,6 +18,7 @@ __all__ = [
     "Counts",
     "Engine",
     "Mismatch",
+    "Player",
     "Screen",
     "Simulator",
     "Twin",

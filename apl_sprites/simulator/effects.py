@@ -9,7 +9,7 @@ from .engine import SEND_EVENT
 from .errors import AplError, Unsupported
 from .formula import as_array, evaluate_nested
 from .page import Page
-from .properties import AUDIO_TRACKS, RESERVED_NAMES, media_urls
+from .properties import AUDIO_TRACKS, RESERVED_NAMES, media_sources
 from .scope import Scope, Undefined, Variable
 from .values import as_text, to_json
 from .work import Counts
@@ -84,10 +84,6 @@ def _video(page: Page, command: Command, scope: Scope, run: Run) -> Component:
     return target
 
 
-def tell_player(page: Page, video: Component, order: str) -> None:
-    page.sounds.append(f"{order} {next(iter(video.values['source']), '')}")
-
-
 def _play_media(page: Page, command: Command, scope: Scope, run: Run) -> None:
     _refuse_fast_mode("PlayMedia", run)
     video = _video(page, command, scope, run)
@@ -95,8 +91,8 @@ def _play_media(page: Page, command: Command, scope: Scope, run: Run) -> None:
     track = command.parts["audioTrack"](scope) if "audioTrack" in command.parts else AUDIO_TRACKS[0]
     if track not in AUDIO_TRACKS:
         raise AplError(f"{track!r} is not an audioTrack.")
-    video.values |= {"audioTrack": track, "source": media_urls(command.parts["source"](scope), scope)}
-    tell_player(page, video, "play")
+    video.values |= {"audioTrack": track, "source": media_sources(command.parts["source"](scope), scope)}
+    page.tell_player(video, "play", restarts=True)
 
 
 def _control_media(page: Page, command: Command, scope: Scope, run: Run) -> None:
@@ -106,7 +102,7 @@ def _control_media(page: Page, command: Command, scope: Scope, run: Run) -> None
         raise Unsupported(f"the ControlMedia command {order!r}")
     if order == "play":
         _refuse_fast_mode("ControlMedia's play", run)
-    tell_player(page, video, order)
+    page.tell_player(video, order, restarts=order == "rewind")
 
 
 EFFECTS: dict[str, Callable[[Page, Command, Scope, Run], None]] = {

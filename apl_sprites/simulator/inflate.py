@@ -8,7 +8,6 @@ from functools import partial
 
 from .commands import parameters
 from .component import Component
-from .effects import tell_player
 from .errors import AplError, Unsupported
 from .formula import Formula, as_array, evaluate, evaluate_nested, formula
 from .page import Page, listed, refuse_others
@@ -118,7 +117,7 @@ class Inflater:
         if kind == "Video":
             component.is_disallowed = page.disallow_video
             if component.values["autoplay"] and not component.is_disallowed:
-                tell_player(page, component, "play")
+                page.tell_player(component, "play", restarts=True)
         for handler in listed(written.get("handleTick")):
             refuse_others(handler, {"when", "minimumDelay", "commands", "description"}, "a tick handler")
             period = as_number(evaluate(handler.get("minimumDelay"), scope))

@@ -1,6 +1,7 @@
 """The state of one loaded document, which inflation, commands and input all share."""
 
 from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
 
 from .bindings import Graph
 from .component import Component
@@ -36,6 +37,15 @@ def refuse_others(definition: Value, known: set[str] | frozenset[str], owner: st
         raise Unsupported(f'"{min(definition.keys() - known)}" in {owner}')
 
 
+class Player(NamedTuple):
+    """A Video's sound. Nothing is decoded here, so a sound that was started plays until it is paused or replaced."""
+
+    url: str
+    playing: bool
+    loops: bool
+    starts: int  # how often the Video has been told to play from the beginning
+
+
 class Page:
     root: Component
 
@@ -49,6 +59,7 @@ class Page:
         self.graph, self.clock, self.work = Graph(), Clock(), Work()
         self.events: list[Json] = []
         self.sounds: list[str] = []
+        self.players: dict[Component, Player] = {}
         self.components: dict[str, Component] = {}  # by uid and by id
         self.focused: Component | None = None
         self.layouts: dict[str, Json] = {}
@@ -86,6 +97,13 @@ class Page:
             self.focused.is_focused = False
         self.focused, component.is_focused = component, True
         self.events.append({"type": FOCUS_EVENT, "id": component.uid, "value": list(component.screen_bounds())})
+
+    def tell_player(self, video: Component, order: str, restarts: bool) -> None:
+        url, loops = next(iter(video.values["source"]), ("", False))
+        before = self.players.get(video, Player(url, False, loops, 0))
+        playing = before.playing if order == "rewind" else order == "play"
+        self.players[video] = Player(url, playing, loops, before.starts + restarts)
+        self.sounds.append(f"{order} {url}")
 
     def _add_resources(self, block: Json) -> None:
         refuse_others(block, {"when", "description", *_RESOURCE_KINDS}, "a block of resources")

@@ -119,16 +119,18 @@ def _image_source(value: Value, scope: Scope) -> str:
     return as_text(evaluate(value, scope))
 
 
-def media_urls(value: Value, scope: Scope) -> list[str]:
-    urls = []
+def media_sources(value: Value, scope: Scope) -> list[tuple[str, bool]]:
+    """The URL of each, and whether it repeats for ever."""
+    sources = []
     for source in as_array(value, scope):
-        if isinstance(source, dict) and (others := source.keys() - {"url", "repeatCount", "description"}):
-            raise Unsupported(f"{min(others)} in a media source")
-        if isinstance(source, dict | str):
-            urls.append(as_text(evaluate(source.get("url"), scope)) if isinstance(source, dict) else source)
-    if not all(urls):
-        raise AplError("A media source has no URL.")
-    return urls
+        source = source if isinstance(source, dict) else {"url": source}
+        if others := source.keys() - {"url", "repeatCount", "description"}:
+            raise Unsupported(f'"{min(others)}" in a media source')
+        url = as_text(evaluate(source.get("url"), scope))
+        if not url:
+            raise AplError("A media source has no URL.")
+        sources.append((url, as_number(evaluate(source.get("repeatCount"), scope)) == -1))
+    return sources
 
 
 class Property(NamedTuple):
@@ -197,7 +199,7 @@ PROPERTIES: dict[str, dict[str, Property]] = {
     | {
         "audioTrack": _one_of(*AUDIO_TRACKS, is_dynamic=False),
         "autoplay": _FLAG._replace(is_dynamic=False),
-        "source": Property(media_urls, [], is_nested=True),
+        "source": Property(media_sources, [], is_nested=True),
     },
 }
 # These mean something only in a Container's children. The engine ignores them elsewhere.

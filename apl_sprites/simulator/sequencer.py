@@ -22,7 +22,7 @@ Steps = Generator[float, None, bool]
 _MAIN = None  # A document can give a sequencer any name, even "".
 
 
-def event_scope(component: Component, handler: str, **details: Value) -> Scope:
+def event_scope(component: Component, handler: str, /, **details: Value) -> Scope:
     return component.scope.child(event={"source": ComponentView(component, handler), **details})
 
 
@@ -44,13 +44,11 @@ class Sequencer:
 
     def run_main(self, commands: list[Command], scope: Scope, source: Component | None) -> None:
         if commands:
-            thread = self._thread(self._whole(commands, scope, self._run(source, is_fast=False)))
-            self._take_over(_MAIN, thread)
-            thread.resume()
+            self._take_over(_MAIN, self._each(commands, scope, self._run(source, is_fast=False)))
 
     def fast(self, commands: list[Command], scope: Scope, source: Component) -> Thread:
         """A thread, yet to start, that nothing can stop and that skips delays."""
-        return self._thread(self._whole(commands, scope, self._run(source, is_fast=True)))
+        return self._thread(_reporting(self._each(commands, scope, self._run(source, is_fast=True))))
 
     def change_handler(self, component: Component, definitions: Value) -> Callable[[Value, Value], Callable[[], None]]:
         def handle(current: Value, previous: Value) -> Callable[[], None]:
@@ -102,26 +100,23 @@ class Sequencer:
         for thread in self._running.pop(name, ()):
             thread.stop()
 
-    def _take_over(self, name: str | None, thread: Thread) -> None:
+    def _take_over(self, name: str | None, steps: Steps) -> bool:
+        """Start a thread in place of a sequencer's own, and say whether it outlasts its first step."""
         self._stop(name)
-        self._running[name] = [thread]
+        thread = self._thread(_reporting(steps))
+        if not thread.resume():
+            return False
+        if name in self._running:  # that first step started another on the same sequencer, and the other wins
+            thread.stop()
+        else:
+            self._running[name] = [thread]
+        return True
 
     def _hand_over(self, command: Command, scope: Scope, run: Run) -> None:
         """Move a command to the sequencer that it names, which also takes it out of fast mode."""
-
-        def steps() -> Iterator[float]:
-            if (yield from self._perform(command, scope, run._replace(is_fast=False))):
-                yield 0.0
-
-        thread = self._thread(steps())
-        self._take_over(run.sequencer, thread)
-        if not thread.resume():
+        if not self._take_over(run.sequencer, self._perform(command, scope, run._replace(is_fast=False))):
             # The engine sets a timer and drops it, which reorders the timers that fall due together.
-            self._page.clock.cancel(self._page.clock.after(0.0, thread.stop))
-
-    def _whole(self, commands: list[Command], scope: Scope, run: Run) -> Iterator[float]:
-        if (yield from self._each(commands, scope, run)):
-            yield 0.0
+            self._page.clock.cancel(self._page.clock.after(0.0, lambda: None))
 
     def _each(self, commands: list[Command], scope: Scope, run: Run) -> Steps:
         waited = False
@@ -201,6 +196,11 @@ class Sequencer:
                     detached = run._replace(sequencer="") if run.sequencer else run
                     return (yield from self._perform(choice, *self._enter(choice, inner, detached)))
         return (yield from self._each(command.otherwise, scope, run))
+
+
+def _reporting(steps: Steps) -> Iterator[float]:
+    if (yield from steps):
+        yield 0.0
 
 
 def _admit(command: Command, scope: Scope, run: Run) -> bool:

@@ -10,7 +10,7 @@ from .formula import evaluate
 from .inflate import Inflater
 from .input import Input
 from .layout import lay_out
-from .page import Page
+from .page import Page, Player
 from .scope import Traps
 from .screens import DEFAULT_SCREEN, Screen
 from .sequencer import Sequencer
@@ -42,6 +42,7 @@ class Simulator(Engine):
         self._sources = document, datasources, packages = from_json([document, datasources or {}, dict(packages or {})])
         self._page = page = Page(document, packages, screen, self.traps, disallow_video)
         self.work = page.work
+        self._events: list[Json] = []
         self._sequencer = Sequencer(page)
         self._input = Input(page, self._sequencer)
         page.root, self._main_scope = Inflater(page, self._sequencer).inflate(document["mainTemplate"], datasources)
@@ -53,6 +54,11 @@ class Simulator(Engine):
     def now(self) -> float:
         """Milliseconds since the document loaded."""
         return self._page.clock.now
+
+    @property
+    def players(self) -> list[Player]:
+        """What each Video that has been given a sound is doing with it."""
+        return list(self._page.players.values())
 
     def advance(self, ms: float, step: float = FRAME_MS) -> None:
         if not step > 0:
@@ -99,7 +105,7 @@ class Simulator(Engine):
         return context
 
     def take_events(self) -> list[Json]:
-        events, self._page.events = self._page.events, []
+        events, self._events = self._events, []
         return events
 
     def take_sounds(self) -> list[str]:
@@ -110,5 +116,8 @@ class Simulator(Engine):
         """A simulator holds nothing but memory."""
 
     def _settle(self) -> None:
-        self._page.clock.run_until(self.now)
-        lay_out(self._page.root, self.screen)
+        page = self._page
+        page.clock.run_until(self.now)
+        lay_out(page.root, self.screen)
+        self._events += page.events
+        page.events.clear()

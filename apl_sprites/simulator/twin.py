@@ -8,6 +8,7 @@ from .amazon import PROBE_VARIABLE, AmazonEngine
 from .compare import difference, drawing_difference
 from .engine import FRAME_MS, Engine, KeyAction, PointerAction
 from .errors import Mismatch
+from .page import Player
 from .scope import Traps
 from .screens import DEFAULT_SCREEN, Screen
 from .simulator import Simulator
@@ -42,6 +43,10 @@ class Twin(Engine):
     @property
     def now(self) -> float:
         return self.simulator.now
+
+    @property
+    def players(self) -> list[Player]:
+        return self.simulator.players
 
     def advance(self, ms: float, step: float = FRAME_MS) -> None:
         self._both(lambda engine: engine.advance(ms, step))

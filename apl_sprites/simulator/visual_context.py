@@ -82,7 +82,7 @@ def _tags(component: Component) -> Json:
             "muted": False,
             "positionInMilliseconds": 0,
             "state": "idle",
-            "url": values["source"][0],
+            "url": values["source"][0][0],
         }
     if not component.parent:
         tags["viewport"] = {}
