@@ -18,7 +18,7 @@ from apl_sprites.alexa.keeper import Keeper, Launch
 from apl_sprites.alexa.launches import Launches
 from apl_sprites.alexa.program import Program, Route
 from apl_sprites.alexa.reports import Report, read_report, read_request
-from apl_sprites.alexa.turn import Turn, find, version_of
+from apl_sprites.alexa.turn import OnError, Turn, find, version_of
 from apl_sprites.bundle import GAME, IDLE_SECONDS, NUDGE, PAUSE, REPLY, RESTART, RESUME, append, datasources
 from apl_sprites.bundle.values import Misfit, to_python
 
@@ -46,7 +46,7 @@ class Answers:
         url: Callable[[str], str],
         seed: Callable[[], int],
         user_code: ModuleType | None,
-        on_error: Callable[[Turn, Exception], None],
+        on_error: OnError,
     ) -> None:
         self._program, self._skill, self._launches, self._keeper = program, program["skill"], launches, keeper
         self._seed, self._user_code, self._on_error = seed, user_code, on_error

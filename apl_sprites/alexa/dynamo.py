@@ -24,7 +24,7 @@ class DynamoStore:
         self._table = table
 
     @cached_property
-    def _client(self) -> Any:
+    def client(self) -> Any:
         # botocore is slow to import, and a command does not need it.
         from botocore.config import Config  # type: ignore[import-untyped]
         from botocore.session import Session  # type: ignore[import-untyped]
@@ -34,7 +34,7 @@ class DynamoStore:
         return Session().create_client("dynamodb", config=config)
 
     def read(self, user: str) -> Save | None:
-        item = self._client.get_item(TableName=self._table, Key={"id": {"S": user}}, ConsistentRead=True).get("Item")
+        item = self.client.get_item(TableName=self._table, Key={"id": {"S": user}}, ConsistentRead=True).get("Item")
         if item is None:
             return None
         fields = {name.removeprefix(FIELD): json.loads(item[name]["S"]) for name in item if name.startswith(FIELD)}
@@ -45,8 +45,8 @@ class DynamoStore:
         changes = {name: (name, {"N": str(value)}) for name, value in order.items()}
         for index, (name, value) in enumerate(save.fields.items()):
             changes[f"{index:x}"] = (FIELD + name, {"S": json.dumps(value, ensure_ascii=False)})
-        with suppress(self._client.exceptions.ConditionalCheckFailedException):
-            self._client.update_item(
+        with suppress(self.client.exceptions.ConditionalCheckFailedException):
+            self.client.update_item(
                 TableName=self._table,
                 Key={"id": {"S": user}},
                 UpdateExpression="SET " + ",".join(f"#{key}=:{key}" for key in changes),

@@ -20,7 +20,7 @@ from apl_sprites.alexa.launches import Launches
 from apl_sprites.alexa.program import Program
 from apl_sprites.alexa.saves import Store
 from apl_sprites.alexa.server import ADD_HANDLERS
-from apl_sprites.alexa.turn import APL, Turn, find
+from apl_sprites.alexa.turn import APL, OnError, Turn, find
 from apl_sprites.bundle import EVENT
 from apl_sprites.bundle.shapes import Json
 
@@ -65,11 +65,11 @@ class Handler:
         store: Store | None = None,
         server: ModuleType | None = None,
         seed: Callable[[], int] = fresh_seed,
-        on_error: Callable[[Turn, Exception], None] = log_error,
+        on_error: OnError = log_error,
     ) -> None:
         self._skill, self._skill_id, self._on_error = program["skill"], skill_id, on_error
         self._launches = Launches(self._skill)
-        self._keeper = Keeper(self._skill, self._launches, store)
+        self._keeper = Keeper(self._skill, self._launches, store, on_error)
         self._answers = answers = Answers(program, self._launches, self._keeper, url, seed, server, on_error)
         self._add_handlers = getattr(server, ADD_HANDLERS, None)
 

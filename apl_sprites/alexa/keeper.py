@@ -7,11 +7,15 @@ from typing import Any, NamedTuple
 from apl_sprites.alexa.launches import Launches
 from apl_sprites.alexa.reports import Snapshot
 from apl_sprites.alexa.saves import MOST_SAVE_BYTES, Save, Store
-from apl_sprites.alexa.turn import Turn
+from apl_sprites.alexa.turn import OnError, Turn
 from apl_sprites.bundle import Skill
 from apl_sprites.bundle.values import Misfit, to_held
 
 log = logging.getLogger(__name__)
+
+
+class SaveTooLarge(Exception):
+    """A save must leave room for the document in the response that brings it back."""
 
 
 class Launch(NamedTuple):
@@ -20,8 +24,8 @@ class Launch(NamedTuple):
 
 
 class Keeper:
-    def __init__(self, skill: Skill, launches: Launches, store: Store | None) -> None:
-        self._shapes, self._launches = skill["saved"], launches
+    def __init__(self, skill: Skill, launches: Launches, store: Store | None, on_error: OnError) -> None:
+        self._shapes, self._launches, self._on_error = skill["saved"], launches, on_error
         self._store = store if self._shapes else None
 
     def launch(self, turn: Turn) -> Launch:
@@ -35,7 +39,7 @@ class Keeper:
             log.error("The save cannot be read, so this launch will not be saved: %s", turn.redact(repr(error)))
             return Launch(self._launches.stamp(0, may_save=False), {})
         held = self._held(save.fields)
-        if not _fits(held):
+        if not self._fits(turn, held):
             return Launch(self._launches.stamp(0, may_save=False), {})
         return Launch(self._launches.stamp(save.stamp, may_save=True), held)
 
@@ -44,7 +48,7 @@ class Keeper:
         if not (self._store and turn.user and snapshot and self._launches.may_save(snapshot.stamp)):
             return
         fields = {name: value for name, value in snapshot.fields.items() if name in self._shapes}
-        if fields and _fits(self._held(fields)):
+        if fields and self._fits(turn, self._held(fields)):
             try:
                 self._store.write(turn.user, snapshot._replace(fields=fields))
             except Exception as error:
@@ -60,10 +64,10 @@ class Keeper:
                 log.warning("The saved %s no longer fits its field, which starts afresh: %s.", name, misfit)
         return held
 
-
-def _fits(held: dict[str, Any]) -> bool:
-    """A save must leave room for the document in the response that brings it back."""
-    size = len(json.dumps(held))
-    if size > MOST_SAVE_BYTES:
-        log.error("Not saved: the fields take %d bytes, and the limit is %d. Save less.", size, MOST_SAVE_BYTES)
-    return size <= MOST_SAVE_BYTES
+    def _fits(self, turn: Turn, held: dict[str, Any]) -> bool:
+        size = len(json.dumps(held))
+        if size > MOST_SAVE_BYTES:
+            self._on_error(
+                turn, SaveTooLarge(f"the saved fields take {size} bytes, and the limit is {MOST_SAVE_BYTES}")
+            )
+        return size <= MOST_SAVE_BYTES

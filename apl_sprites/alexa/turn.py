@@ -4,6 +4,7 @@ The SDK's model will not do: it turns an entity's value into a string, and raise
 """
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, TypeVar
@@ -20,6 +21,8 @@ APL = "Alexa.Presentation.APL"
 MOST_COMPONENTS_SEARCHED = 64
 
 T = TypeVar("T")
+OnError = Callable[["Turn", Exception], None]
+"""Gets the errors that the game's author must mend. The request is still answered if it returns."""
 
 
 def find(kind: type[T], tree: object, *path: str) -> T:

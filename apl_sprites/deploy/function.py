@@ -68,7 +68,10 @@ def bytecode(folder: Path) -> Iterator[tuple[Path, bytes | None]]:
 
 def _installed(name: str) -> Iterator[tuple[str, bytes]]:
     """A library as it is installed here, with its licence, less its scripts and what suits only this machine."""
-    for file in metadata.files(name) or ():
+    files = metadata.files(name)
+    if not files:
+        raise GameError(None, f"{name} was installed with no list of its files.", "Use a virtual environment, and pip.")
+    for file in files:
         about_install = file.parts[0].endswith(".dist-info") and file.name in ("RECORD", "WHEEL", "direct_url.json")
         if not (file.parts[0] in ("..", "bin") or file.suffix in NOT_PORTABLE or about_install):
             yield file.as_posix(), file.read_binary()

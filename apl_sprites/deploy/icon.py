@@ -27,11 +27,11 @@ def portrait(bundle: Bundle) -> Image.Image:
     side = min(frame.size)
     x, y = frame.width / 2, frame.height / 2
     cells = [item["clip"] for item in items if item["layout"] == "Sprite" and item["type"] == "Image"]
-    cells = [(x0, y0, x1, y1) for x0, y0, x1, y1 in cells if 0 < min(x1 - x0, y1 - y0) <= max(x1 - x0, y1 - y0) <= side]
+    cells = [cell for cell in cells if min(cell[2:]) > 0 and max(cell[2:]) <= side]
     if cells:
-        left, top, right, bottom = max(cells, key=lambda cell: (cell[2] - cell[0]) * (cell[3] - cell[1]))
-        side = min(side, max(side // 4, round(max(right - left, bottom - top) * MARGIN)))
-        x, y = (left + right) / 2, (top + bottom) / 2
+        x, y, width, height = max(cells, key=lambda cell: cell[2] * cell[3])
+        side = min(side, max(side // 4, round(max(width, height) * MARGIN)))
+        x, y = x + width / 2, y + height / 2
     left = min(max(round(x - side / 2), 0), frame.width - side)
     top = min(max(round(y - side / 2), 0), frame.height - side)
     return frame.crop((left, top, left + side, top + side))

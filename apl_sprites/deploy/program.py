@@ -5,7 +5,7 @@ from collections.abc import Callable
 from apl_sprites.alexa.handler import Handler, fresh_seed, log_error
 from apl_sprites.alexa.program import Program
 from apl_sprites.alexa.saves import Store
-from apl_sprites.alexa.turn import Turn
+from apl_sprites.alexa.turn import OnError
 from apl_sprites.bundle import Asset, Bundle
 from apl_sprites.deploy.server_code import ServerCode
 from apl_sprites.errors import BuildError, Where
@@ -37,7 +37,7 @@ def local_handler(
     store: Store | None,
     url: Callable[[Asset], str] = Asset.data_url,
     seed: Callable[[], int] = fresh_seed,
-    on_error: Callable[[Turn, Exception], None] = log_error,
+    on_error: OnError = log_error,
 ) -> Handler:
     """The handler of a game that is not packaged."""
     urls = {asset.name: url(asset) for asset in bundle.assets.values()}

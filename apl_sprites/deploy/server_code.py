@@ -9,8 +9,8 @@ from modulefinder import ModuleFinder
 from pathlib import Path
 from types import ModuleType
 
-from apl_sprites.alexa.server import WrongResult, wants_player
-from apl_sprites.bundle import Bundle, ServerCall
+from apl_sprites.alexa.server import ADD_HANDLERS, WrongResult, wants_player
+from apl_sprites.bundle import Bundle
 from apl_sprites.errors import BuildError, GameError, Where, did_you_mean
 
 RUNTIME_PACKAGES = ("apl_sprites.alexa", "apl_sprites.bundle")
@@ -32,7 +32,9 @@ class ServerCode:
         if self.path.exists():
             self.module = self._load(Path(bundle.file))
         for call in bundle.skill["calls"]:
-            self._check(call)
+            self._check(call["function"], len(call["arguments"]), Where(call["file"], call["line"]))
+        if hasattr(self.module, ADD_HANDLERS):
+            self._check(ADD_HANDLERS, 1, Where(str(self.path)))
 
     @contextmanager
     def running(self, kind: type[GameError]) -> Iterator[None]:
@@ -99,8 +101,7 @@ class ServerCode:
             exec(code, vars(module))
         return module
 
-    def _check(self, call: ServerCall) -> None:
-        name, count, where = call["function"], len(call["arguments"]), Where(call["file"], call["line"])
+    def _check(self, name: str, count: int, where: Where) -> None:
         if self.module is None:
             raise BuildError(where, "there is no server.py beside the game", f"Make one that defines {name}.")
         function = getattr(self.module, name, None)
@@ -115,5 +116,5 @@ class ServerCode:
             inspect.signature(function).bind(*range(count), **({"player": None} if wants_player(function) else {}))
         except TypeError as error:
             cause = f"{name}{inspect.signature(function)} in server.py cannot take this call: {error}"
-            remedy = "Give it one parameter for each value. To get the player too, end with: *, player"
+            remedy = f"It is called with {count} value{'s' * (count != 1)}. Give it a parameter for each."
             raise BuildError(where, cause, remedy) from None

@@ -10,6 +10,7 @@ from typing import NoReturn
 from uuid import uuid4
 
 from apl_sprites.alexa.handler import MOST_SEED, fresh_seed
+from apl_sprites.alexa.keeper import SaveTooLarge
 from apl_sprites.alexa.saves import MemoryStore, Store
 from apl_sprites.alexa.turn import APL, Turn, find
 from apl_sprites.bundle import Asset, Bundle
@@ -125,6 +126,8 @@ class Conversation:
 
 
 def _surface(turn: Turn, error: Exception) -> NoReturn:
+    if isinstance(error, SaveTooLarge):
+        raise GameFault(None, f"Nothing was saved: {error}.", "Save less, or shorter text.") from None
     raise error
 
 

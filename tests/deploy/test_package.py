@@ -1,0 +1,150 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+
+from apl_sprites.bundle import CALL, GAME, REPLY
+from apl_sprites.cli.common import write_whole
+from apl_sprites.deploy.manifest import STACK
+from apl_sprites.deploy.project import package
+from apl_sprites.errors import GameError
+from tests.alexa.handmade import INT, SKILL_ID, Device, bundle, call, command, entries, envelope, intent
+from tests.deploy.runtime import running
+
+MANIFEST, MODEL = "skill-package/skill.json", "skill-package/interactionModels/custom/en-US.json"
+ENVIRONMENT = {"SKILL_ID": SKILL_ID, "ASSETS_URL": "https://art.test"}
+JUMPER = bundle(command(1, "jump", "hop"), locales=["en-US", "ja-JP"])
+
+
+@pytest.fixture(scope="module")
+def untouched(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("project")
+    package(JUMPER, folder, write_whole)
+    return folder
+
+
+@pytest.fixture
+def project(untouched, tmp_path):
+    return shutil.copytree(untouched, tmp_path / "project")
+
+
+def load(path):
+    return json.loads(path.read_bytes())
+
+
+def edit(path, change):
+    content = load(path)
+    change(content)
+    path.write_text("\ufeff" + json.dumps(content, indent=4).replace("\n", "\r\n"), encoding="utf-8")
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def samples(model):
+    return {each["name"]: each["samples"] for each in model["interactionModel"]["languageModel"]["intents"]}
+
+
+def test_the_project_has_all_that_it_names(untouched):
+    profile = load(untouched / "ask-resources.json")["profiles"]["default"]
+    settings = profile["skillInfrastructure"]["userConfig"]
+    assert (untouched / settings["templatePath"]).is_file()
+    assert (untouched / profile["code"]["default"]["src"] / "lambda_function.py").is_file()
+    assert settings["cfn"]["parameters"] == {"Saves": "false"}
+    listings = load(untouched / MANIFEST)["manifest"]["publishingInformation"]["locales"]
+    assert listings["en-US"]["examplePhrases"] == ["Alexa, open test game", "Alexa, ask test game to jump"]
+    for locale, listing in listings.items():
+        assert (untouched / MODEL).with_stem(locale).is_file()
+        for key, side in [("smallIconUri", 108), ("largeIconUri", 512)]:
+            with Image.open(untouched / "skill-package" / listing[key].removeprefix("file://")) as icon:
+                assert icon.size == (side, side)
+    assert (untouched / "assets/hero-0123.png").read_bytes() == JUMPER.assets["a"].content
+
+
+def test_the_lambda_is_light_and_its_bytecode_goes_by_hash(untouched):
+    code = untouched / "lambda"
+    modules = {path.relative_to(code).parts[0] for path in code.rglob("*.py")}
+    sdk = {"ask_sdk_core", "ask_sdk_model", "ask_sdk_runtime", "dateutil", "six.py"}
+    assert modules == {"apl_sprites", "lambda_function.py", *sdk}
+    assert {path.stem for path in (code / "apl_sprites").iterdir()} == {
+        "__init__",
+        "__pycache__",
+        "alexa",
+        "bundle",
+        "limits",
+    }
+    command = [sys.executable, "-S", "-B", "-v", "-c", "import lambda_function"]
+    log = subprocess.run(command, cwd=code, env=ENVIRONMENT, capture_output=True, text=True, check=True).stderr
+    loaded = [line for line in log.splitlines() if line.startswith("# code object from") and str(code) in line]
+    assert len(loaded) > 50
+    assert all(line.endswith(".pyc'") for line in loaded)
+
+
+def test_it_answers_under_the_runtime_client_with_its_server(project, tmp_path):
+    (tmp_path / "server.py").write_text("import requests\nfrom rules import FACTOR\ndef rank(n): return n * FACTOR")
+    (tmp_path / "rules.py").write_text("FACTOR = 3")
+    (tmp_path / "private.py").write_text("")
+    package(bundle(command(1, "jump"), folder=tmp_path, calls=[call("rank", INT)]), project, write_whole)
+    assert not (project / "lambda/private.py").exists()
+    with running(project / "lambda", tmp_path, ENVIRONMENT) as invoke:
+        device = Device(handler=invoke)
+        assert device.launch()["directives"][0]["datasources"]["assets"] == {"a": "https://art.test/hero-0123.png"}
+        assert entries(device.send(intent("ActIntent"))["directives"]) == [("Hero", [[1]])]
+        assert entries(device.report(1, [], [[CALL, 4, 0, 2]])["directives"]) == [(GAME, [[REPLY, 4, 6]])]
+        assert invoke(envelope(intent("ActIntent"), skill_id="other"))["errorType"] == "WrongSkill"
+
+
+def test_packaging_the_same_game_writes_nothing_new(project):
+    before = contents(project)
+    assert package(JUMPER, project, write_whole).kept == []
+    assert contents(project) == before
+
+
+def test_packaging_again_brings_the_games_changes_and_keeps_the_users(project):
+    def describe(manifest):
+        manifest["manifest"]["publishingInformation"]["locales"]["en-US"]["description"] = "Mine"
+        manifest["manifest"]["apis"]["custom"]["endpoint"] = {"uri": "arn:function"}
+
+    edit(project / MANIFEST, describe)
+    edit(project / MODEL, lambda model: samples(model)["ActIntent"].append("up you go"))
+    own = {
+        STACK: b"# mine",
+        ".ask/ask-states.json": b"{}",
+        "skill-package/assets/icon-108.png": b"png",
+        "lambda/extra.py": b"",
+    }
+    for name, content in own.items():
+        write_whole(project / name, content)
+
+    packaged = package(bundle(command(1, "leap", "hop"), name="other game", saved={"best": INT}), project, write_whole)
+
+    manifest = load(project / MANIFEST)["manifest"]
+    [listing] = manifest["publishingInformation"]["locales"].values()
+    assert (listing["name"], listing["description"]) == ("Other Game", "Mine")
+    assert manifest["apis"]["custom"]["endpoint"] == {"uri": "arn:function"}
+    assert samples(load(project / MODEL))["ActIntent"] == ["hop", "up you go", "leap"]
+    assert not (project / MODEL).with_stem("ja-JP").exists()
+    assert {name: (project / name).read_bytes() for name in own} == own
+    assert packaged.kept == [f"{MANIFEST}: manifest.publishingInformation.locales.en-US.description"]
+
+
+def test_the_table_stays_once_a_game_has_saved(project):
+    package(bundle(saved={"best": INT}), project, write_whole)
+    package(bundle(), project, write_whole, "work")
+    profiles = load(project / "ask-resources.json")["profiles"]
+    saves = {
+        name: each["skillInfrastructure"]["userConfig"]["cfn"]["parameters"]["Saves"] for name, each in profiles.items()
+    }
+    assert saves == {"default": "true", "work": "true"}
+
+
+def test_a_broken_edit_is_named_and_nothing_is_written(project):
+    (project / MANIFEST).write_text('{\n"manifest": oops}')
+    before = contents(project)
+    with pytest.raises(GameError, match=r"skill.json:2: cannot be read"):
+        package(bundle(command(1, "leap")), project, write_whole)
+    assert contents(project) == before
