@@ -79,6 +79,8 @@ class Answers:
             # A game that takes "resume" but leaves "pause" to the engine must still be able to go on.
             unpause = [(GAME, [[RESUME]])] if turn.intent == RESUME_INTENT and PAUSE_INTENT not in routes else []
             return self._play(turn, launch, *unpause, _commands(turn, route))
+        if launch and CONTROLS.get(turn.intent) == RESTART:
+            return self._play(turn, launch)
         if turn.intent in CONTROLS:
             return self._play(turn, launch, (GAME, [[CONTROLS[turn.intent]]]))
         if turn.intent != "AMAZON.HelpIntent":

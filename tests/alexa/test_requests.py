@@ -64,6 +64,10 @@ def test_a_command_draws_the_game_if_it_is_not_showing(device, token):
     assert not speech(response)
 
 
+def test_starting_over_off_the_screen_starts_once(device):
+    assert kinds(device.send(intent("AMAZON.StartOverIntent"), token=None)) == ["RenderDocument"]
+
+
 @pytest.mark.parametrize("said", ["?", "${1+1}", "nan", "1.5", "9" * 400, "", None, ["1"]])
 def test_a_number_that_is_not_one_is_null(device, said):
     assert entries(device.send(intent(GO, number=said))["directives"]) == [("Hero", [[2, None]])]
