@@ -39,7 +39,7 @@ def pack(frames: Frames, cells: Sequence[int], pixels_per_unit: float) -> Atlas:
     picture, corners = blank(columns * step_x, rows * step_y), {}
     for index, cell in enumerate(cells):
         x, y = index % columns * step_x + gutter, index // columns * step_y + gutter
-        _paste_with_gutter(picture, resized(frames.images[cell], (width, height)), x, y, gutter)
+        _paste_with_gutter(picture, resized(frames.images[cell], (width, height), frames.smooth), x, y, gutter)
         corners[cell] = (x * unit_x, y * unit_y)
     size = (picture.width / width * frames.size[0], picture.height / height * frames.size[1])
     return Atlas(encode(picture, scale, frames.name), size, corners)

@@ -18,9 +18,10 @@ def read_backdrop(backdrop: Backdrop, pixels_per_unit: float, cover: Pair | None
         picture = _cropped_to_shape(picture, cover)
     width, height = cover or backdrop.size or picture.size
     photo = path.suffix.lower() in (".jpg", ".jpeg")
-    wanted = wanted_scale(picture.size, (width, height), pixels_per_unit, backdrop.smooth or photo)
+    smooth = backdrop.smooth or photo
+    wanted = wanted_scale(picture.size, (width, height), pixels_per_unit, smooth)
     pixel = (width / picture.width, height / picture.height)
-    canvas = Canvas(picture, (0, 0 if cover else backdrop.y), pixel, repeats=not cover)
+    canvas = Canvas(picture, (0, 0 if cover else backdrop.y), pixel, smooth, repeats=not cover)
     [pieces] = cut([canvas], wanted, path.name, lossy=photo)
     return Layer(pieces, (backdrop.parallax, backdrop.parallax), (width, height), False, [path])
 

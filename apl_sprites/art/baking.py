@@ -41,7 +41,7 @@ def bake(level: Level, pixels_per_unit: float, view: Pair | None = None) -> list
         within(MOST_MAP_PIXELS, held, scenery.where, "This map", "pixels or more", SMALLER)
         within(MOST_PAINTED_PIXELS, painted, scenery.where, "This map", "pixels or more in all its tiles", SMALLER)
         corner = ((left - window[0]) * pixel[0], (top - window[1]) * pixel[1])
-        canvases.append(Canvas(_paint(stamps, (left, top, right, bottom)), corner, pixel))
+        canvases.append(Canvas(_paint(stamps, (left, top, right, bottom)), corner, pixel, scenery.smooth))
         styles.append((parallax, front))
 
     wanted = wanted_scale(scenery.tile, level.tile, pixels_per_unit, scenery.smooth)

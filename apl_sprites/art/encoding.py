@@ -12,6 +12,9 @@ from apl_sprites.art.pictures import blank
 from apl_sprites.bundle import Asset
 
 JPEG_QUALITY = 88
+EMBEDDABLE_BYTES = 30_000
+EMBEDDABLE_PIXELS = 1_000_000
+"""Images larger than these are usually hosted, where the last few bytes are not worth seconds of each build."""
 UNFILTERED, SAME_AS_ABOVE = b"\0", b"\2"
 
 
@@ -29,7 +32,7 @@ def encode(picture: Image.Image, scale: int, source: str, lossy: bool = False) -
     if lossy and opaque:
         picture.save(file, "JPEG", quality=JPEG_QUALITY)
         return make_asset(source, ".jpg", file.getvalue())
-    picture.save(file, "PNG")
+    picture.save(file, "PNG", compress_level=6 if picture.width * picture.height <= EMBEDDABLE_PIXELS else 3)
     return make_asset(source, ".png", file.getvalue())
 
 
@@ -52,9 +55,14 @@ def _palette_png(picture: Image.Image, palette: list[bytes], scale: int) -> byte
         b"IHDR": struct.pack(">IIBBBBB", width, height * scale, bits, 3, 0, 0, 0),
         b"PLTE": b"".join(colour[:3] for colour in palette),
         b"tRNS": bytes(colour[3] for colour in palette if colour[3] < 255),
-        b"IDAT": zlib.compress(b"".join(lines), 9),
+        b"IDAT": _deflated(b"".join(lines)),
     }
     return b"\x89PNG\r\n\x1a\n" + b"".join(_chunk(*item) for item in chunks.items() if item[1]) + _chunk(b"IEND", b"")
+
+
+def _deflated(data: bytes) -> bytes:
+    quick = zlib.compress(data, 6)
+    return zlib.compress(data, 9) if len(quick) <= EMBEDDABLE_BYTES else quick
 
 
 def _chunk(kind: bytes, data: bytes) -> bytes:

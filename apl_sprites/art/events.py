@@ -6,7 +6,7 @@ from pathlib import Path
 from apl_sprites.api.events import Event, Events
 from apl_sprites.art.documents import SEPARATORS, Row, parse_csv
 from apl_sprites.art.files import locate, read_text
-from apl_sprites.art.limits import MOST_EVENTS, MOST_TABLE_BYTES, within
+from apl_sprites.art.limits import MOST_EVENT_COLUMNS, MOST_EVENTS, MOST_TABLE_BYTES, within
 from apl_sprites.errors import BuildError, Where, did_you_mean, listed
 
 COLUMNS = ("Data", "sec", "event", "id", "durationTime", "comment")
@@ -49,12 +49,27 @@ def _read_table(path: Path, where: Where) -> list[Event]:
     if start is None or not _known_headings(rows[start].cells):
         raise BuildError(Where(str(path), 1), "This table has no header row", HEADER_REMEDY)
     header = rows[start]
+    width = max(index for index, heading in enumerate(header.cells, 1) if heading)
+    within(MOST_EVENT_COLUMNS, width, header.where, "This table", "columns", "Remove those that the game does not use.")
     columns = _columns(header)
     # Above the header are titles, unless sorting the sheet moved the header down among the events.
     body = [row for row in rows[:start] if _looks_like_event(_cells(row, columns))] + rows[start + 1 :]
     within(MOST_EVENTS, len(body), Where(str(path)), "This table", "rows", "Keep only this class's events in it.")
-    events = (_read_row(row, columns, header) for row in body if row.cells != header.cells)
-    return [event for event in events if event]
+    events = []
+    for row in body:
+        cells = _cells(row, columns)
+        if row.cells == header.cells or _is_note(cells):
+            continue
+        # An unquoted comma makes two cells of one. That is harmless only within a comment that ends the row.
+        if columns.get("comment") == width - 1:
+            split = len(row.cells) > len(header.cells) and cells["comment"].isdecimal()
+        else:
+            split = any(row.cells[width:])
+        if split or cells["event"].isdecimal():
+            remedy = "Write times with a decimal point, such as 0.25, and put quotes round a cell that holds a comma."
+            raise BuildError(row.where, "This row's cells do not line up with the header", remedy)
+        events.append(_read_row(cells, row.where))
+    return events
 
 
 def _plain(heading: str) -> str:
@@ -65,7 +80,7 @@ HEADINGS = {_plain(column): column for column in COLUMNS}
 
 
 def _known_headings(cells: list[str]) -> int:
-    return len(HEADINGS.keys() & map(_plain, cells))
+    return len(HEADINGS.keys() & map(_plain, cells[:MOST_EVENT_COLUMNS]))
 
 
 def _separator(text: str) -> str:
@@ -77,13 +92,13 @@ def _separator(text: str) -> str:
 def _columns(header: Row) -> dict[str, int]:
     """Each column's position. Columns of the designer's own are left alone, unless one looks like a misspelling."""
     columns: dict[str, int] = {}
-    for index, heading in enumerate(header.cells):
+    for index, heading in enumerate(header.cells[:MOST_EVENT_COLUMNS]):
         if column := HEADINGS.get(_plain(heading)):
             if column in columns and column != "comment":
                 raise BuildError(header.where, f'Two columns are headed "{column}"', "Remove or rename one.")
             columns[column] = index
     absent = [column for column in COLUMNS[:-1] if column not in columns]
-    for heading in header.cells:
+    for heading in filter(None, header.cells):
         if _plain(heading) not in HEADINGS and (close := did_you_mean(heading[:40], absent)):
             raise BuildError(header.where, f'An event table has no column "{heading[:40]}"', close)
     if lacking := [column for column in NEEDED if column in absent]:
@@ -99,28 +114,16 @@ def _looks_like_event(cells: dict[str, str]) -> bool:
     return bool(cells["Data"] and cells["event"] and SECONDS.fullmatch(cells["sec"]))
 
 
-def _read_row(row: Row, columns: dict[str, int], header: Row) -> Event | None:
-    cells = _cells(row, columns)
-    if not any(cell for column, cell in cells.items() if column != "comment") or cells["Data"].startswith("#"):
-        return None
+def _is_note(cells: dict[str, str]) -> bool:
+    return cells["Data"].startswith("#") or not any(cell for column, cell in cells.items() if column != "comment")
+
+
+def _read_row(cells: dict[str, str], where: Where) -> Event:
     for column in NEEDED:
         if not cells[column]:
-            raise BuildError(row.where, f'This row has nothing under "{column}"', "Fill it in, or remove the row.")
-    _refuse_split_cells(row, cells, columns, header)
-    time, duration = (_seconds(cells.get(column) or "0", column, row.where) for column in ("sec", "durationTime"))
-    return _event(row.where, cells["Data"], time, cells["event"], cells.get("id", ""), duration)
-
-
-def _refuse_split_cells(row: Row, cells: dict[str, str], columns: dict[str, int], header: Row) -> None:
-    """An unquoted comma makes two cells of one. That is harmless only within a comment that ends the row."""
-    width = max(index for index, heading in enumerate(header.cells, 1) if heading)
-    if columns.get("comment") == width - 1:
-        spilt = len(row.cells) > len(header.cells) and cells["comment"].isdecimal()
-    else:
-        spilt = any(row.cells[width:])
-    if spilt or cells["event"].isdecimal():
-        remedy = "Write times with a decimal point, such as 0.25, and put quotes round a cell that holds a comma."
-        raise BuildError(row.where, "This row's cells do not line up with the header", remedy)
+            raise BuildError(where, f'This row has nothing under "{column}"', "Fill it in, or remove the row.")
+    time, duration = (_seconds(cells.get(column) or "0", column, where) for column in ("sec", "durationTime"))
+    return _event(where, cells["Data"], time, cells["event"], cells.get("id", ""), duration)
 
 
 def _seconds(cell: str, column: str, where: Where) -> float:

@@ -27,7 +27,6 @@ def read_export(path: Path, where: Where) -> tuple[list[Image.Image], dict[str, 
     export, here = parse_json(text, path), Where(str(path))
     _validate(export, here)
     frames = _in_order(export["frames"]) if isinstance(export["frames"], dict) else export["frames"]
-    within(MOST_FRAMES, len(frames), here, "This export", "frames", "Split it into several sheets.")
     meta = export.get("meta", {})
     image_line = _line_of(text, path, "image", meta.get("image", ""))
     picture_path = _find_picture(path, meta.get("image", ""), image_line)
@@ -54,6 +53,8 @@ def _in_order(frames: Json) -> list[Json]:
 def _validate(export: Any, where: Where) -> None:
     import jsonschema  # It is slow to import, and most games have no export.
 
+    if isinstance(export, dict) and isinstance(frames := export.get("frames"), dict | list):
+        within(MOST_FRAMES, len(frames), where, "This export", "frames", "Split it into several sheets.")
     schema = json.loads(Path(__file__).with_name("export.schema.json").read_text("utf-8"))
     if error := next(jsonschema.Draft202012Validator(schema).iter_errors(export), None):
         place = "/".join(map(str, error.absolute_path)) or "the top"

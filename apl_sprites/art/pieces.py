@@ -48,6 +48,7 @@ class Canvas(NamedTuple):
     picture: Image.Image
     corner: Pair
     pixel: Pair
+    smooth: bool
     repeats: bool = False
 
 
@@ -76,7 +77,7 @@ def cut(
 
 def _shrunk(canvas: Canvas, factor: float) -> Canvas:
     old = canvas.picture
-    new = resized(old, (max(1, round(old.width * factor)), max(1, round(old.height * factor))))
+    new = resized(old, (max(1, round(old.width * factor)), max(1, round(old.height * factor))), canvas.smooth)
     pixel = (canvas.pixel[0] * old.width / new.width, canvas.pixel[1] * old.height / new.height)
     return canvas._replace(picture=new, pixel=pixel)
 

@@ -16,5 +16,8 @@ def wanted_scale(pixels: tuple[int, int], drawn: Pair, pixels_per_unit: float, s
     return min(1, shown) if smooth else max(1, math.ceil(round(shown, 6)))
 
 
-def resized(picture: Image.Image, size: tuple[int, int]) -> Image.Image:
-    return picture if picture.size == size else picture.resize(size, Image.Resampling.LANCZOS)
+def resized(picture: Image.Image, size: tuple[int, int], smooth: bool) -> Image.Image:
+    """Pixel art keeps its colours, and so its palette."""
+    if picture.size == size:
+        return picture
+    return picture.resize(size, Image.Resampling.LANCZOS if smooth else Image.Resampling.NEAREST)

@@ -118,6 +118,7 @@ class Tiles:
                 return sheet  # The whole file, whatever size it had when the tileset was saved.
         else:
             raise self._absent(source, index)
+        left, top, width, height = map(round, (left, top, width, height))
         if not (0 <= left < left + width <= sheet.width and 0 <= top < top + height <= sheet.height):
             raise self._absent(source, index)
         return sheet.crop((left, top, left + width, top + height))

@@ -62,6 +62,7 @@ def test_sources_are_read_in_order_and_each_row_knows_its_line(tmp_path):
         (HEADER + "run,0.1,state,hard,0,3,\n", ["do not line up"]),
         (HEADER + 'run,0,se,step,0,"loud\n' + SLASH, ["a.csv:2:", "never closed"]),
         ((TABLE + "run,0,se,step,0,café").encode("cp1252"), ["a.csv:4:", "not UTF-8"]),
+        ("Data,sec,event" + ",x" * 98, ["101 columns"]),
         (HEADER + RUN * 5001, ["5,001 rows", "limit is 5,000"]),
     ],
     ids=lambda value: value[-1] if isinstance(value, list) else "",

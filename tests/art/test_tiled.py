@@ -194,6 +194,7 @@ def test_rectangles_can_be_walls(read):
 
 LAUGHS = '<!DOCTYPE map [<!ENTITY a "ha"><!ENTITY b "&a;&a;&a;">]>' + tmx("&b;")
 SLOPE = objects('<object x="0" y="0"><polygon points="0,0 4,4 0,4"/></object>', inside=properties(solid=True))
+HALF_PIXEL_TILES = {"firstgid": 1, "image": "tiles.png", "tilewidth": 4, "tileheight": 0.5}
 FAR_CHUNK = layer('<chunk x="900000" y="900000" width="1" height="1">1</chunk>')
 
 
@@ -213,6 +214,7 @@ FAR_CHUNK = layer('<chunk x="900000" y="900000" width="1" height="1">1</chunk>')
         (tmx(SLOPE), ["map.tmx:3:", "upright rectangle"]),
         (tmx(FAR_CHUNK, attributes='infinite="1"'), ["places", "250,000"]),
         (tmx(objects('<object gid="1" width="99999" height="99999"/>')), ["pixels or more"]),
+        (tmj(JSON_LAYER | {"data": NUMBERS}) | {"tilesets": [HALF_PIXEL_TILES]}, ["no picture"]),
         (tileset(), ["not a Tiled map"]),
     ],
     ids=lambda value: value[-1] if isinstance(value, list) else "",
