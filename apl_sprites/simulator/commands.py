@@ -4,10 +4,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from .errors import AplError, Unsupported
-from .formula import Formula, formula
+from .formula import Formula, as_array, formula
 from .page import listed, refuse_others
-from .scope import check_name
+from .scope import Scope, check_name
 from .values import Json, Value
+
+CACHED_COMMANDS = 10_000
 
 _COMMON = frozenset(["type", "when", "description", "delay", "sequencer", "screenLock"])
 # The properties that each command must have, and those that it may have.
@@ -69,16 +71,36 @@ class Command:
         return sum(part.size for part in self.parts.values())
 
     @cached_property
-    def body(self) -> list["Command"]:
-        return command_list(self.definition.get("commands"))
+    def body(self) -> "Body":
+        return Body(self.definition.get("commands"))
 
     @cached_property
-    def otherwise(self) -> list["Command"]:
-        return command_list(self.definition.get("otherwise"))
+    def otherwise(self) -> "Body":
+        return Body(self.definition.get("otherwise"))
 
 
 def command_list(definitions: Value) -> list[Command]:
     return [Command(definition) for definition in listed(definitions)]
+
+
+class Body:
+    """The commands inside another. An expression may give them, as when they are a macro's parameter."""
+
+    def __init__(self, written: Value) -> None:
+        self._written = written
+        self._fixed = None if any(isinstance(each, str) for each in listed(written)) else command_list(written)
+        self._seen: dict[int, Command] = {}  # each holds on to its definition, so no id is reused
+
+    def commands(self, scope: Scope) -> list[Command]:
+        if self._fixed is not None:
+            return self._fixed
+        if len(self._seen) > CACHED_COMMANDS:
+            self._seen.clear()
+        definitions = [each for each in as_array(self._written, scope) if each is not None]
+        for definition in definitions:
+            if id(definition) not in self._seen:
+                self._seen[id(definition)] = Command(definition)
+        return [self._seen[id(definition)] for definition in definitions]
 
 
 class Macro:
@@ -87,5 +109,5 @@ class Macro:
     def __init__(self, name: str, definition: Json) -> None:
         refuse_others(definition, {"parameters", "command", "commands", "description"}, f"the command {name}")
         self.parameters = parameters(definition)
-        self.body = command_list(definition.get("command", definition.get("commands")))
+        self.body = Body(definition.get("command", definition.get("commands")))
         self.accepted = _COMMON | {parameter.name for parameter in self.parameters}

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 
 from .bindings import Binding
 from .errors import AplError, Unsupported
@@ -31,7 +32,7 @@ class Component:
         self.view = ScopeView(scope)
         self.is_focused = self.is_pressed = self.is_disallowed = False
         self.bounds: Rect = NOWHERE  # in its parent, on whole pixels
-        self.laid_out_for: Rect | None = None  # its exact place on the screen; None after a change in or below it
+        self.laid_out_for: tuple[float, float] | None = None  # its exact size; None after a change in or below it
         self._transform: Matrix | None = None
 
     def __str__(self) -> str:
@@ -92,6 +93,11 @@ class Component:
     def is_shown(self) -> bool:
         return self.values["display"] == "normal" and self.values["opacity"] > 0 and not self.is_disallowed
 
+    @cached_property
+    def is_right_to_left(self) -> bool:
+        direction = self.values["layoutDirection"]
+        return direction == "RTL" or (direction == "inherit" and bool(self.parent and self.parent.is_right_to_left))
+
     @property
     def transform(self) -> Matrix:
         if self._transform is None:
@@ -149,7 +155,7 @@ class ComponentView(View):
             "focused": component.is_focused,
             "height": component.bounds[3],
             "id": component.id,
-            "layoutDirection": "LTR",
+            "layoutDirection": "RTL" if component.is_right_to_left else "LTR",
             "opacity": values["opacity"],
             "pressed": component.is_pressed,
             "type": component.kind,

@@ -10,7 +10,7 @@ Clips = tuple[tuple[Matrix, float, float], ...]
 _PAINT = {
     "Frame": ("backgroundColor", "borderRadius"),
     "Image": ("source",),
-    "Text": ("color", "fontSize", "fontWeight", "textAlign", "textAlignVertical"),
+    "Text": ("color", "fontSize", "fontWeight", "textAlignVertical"),
 }
 
 
@@ -47,7 +47,9 @@ def _draw(component: Component, matrix: Matrix, clip: Rect, opacity: float, clip
     for name in _PAINT.get(component.kind, ()):
         item[name] = values[name]
     if component.kind == "Text":
-        item |= {"text": "".join(values["text"]), "lines": values["text"]}
+        start, end = ("right", "left") if component.is_right_to_left else ("left", "right")
+        align = {"auto": start, "start": start, "end": end}.get(values["textAlign"], values["textAlign"])
+        item |= {"text": "".join(values["text"]), "lines": values["text"], "textAlign": align}
     items.append(item)
 
     if component.children:

@@ -11,6 +11,7 @@ from .screens import Screen
 
 _NEARLY = 0.0001  # of a pixel
 _ACROSS = ("width", "left", "right")
+_BACKWARD = ("width", "right", "left")
 _DOWN = ("height", "top", "bottom")
 
 
@@ -66,23 +67,29 @@ def _span(child: Component, axis: tuple[str, str, str], whole: float, stretches:
 def _place(component: Component, box: Rect, parent_x: float, parent_y: float, density: float) -> None:
     left, top, width, height = box
     x, y = parent_x + left, parent_y + top
-    if component.laid_out_for == (x, y, width, height):
-        return
-    component.laid_out_for = (x, y, width, height)
     is_text = component.kind == "Text"
     (left, snapped_width), (top, snapped_height) = (
         _snap_span(left, x, width, density, is_text),
         _snap_span(top, y, height, density, is_text),
     )
     component.place((left, top, snapped_width, snapped_height))
+    if component.laid_out_for == (width, height):
+        return  # as in the engine, what is inside keeps its rounding when a component only moves
+    component.laid_out_for = (width, height)
 
     filled = 0.0
     for child in component.children:
         if child.values["display"] == "none":
-            child.place(NOWHERE)
-            child.laid_out_for = None
+            for hidden in child.walk():
+                hidden.place(NOWHERE)
+                hidden.laid_out_for = None
             continue
-        left, child_width = _span(child, _ACROSS, width, component.kind != "Frame")
+        # Yoga reads the offset of a child in the flow by the child's direction, and applies it by the parent's.
+        reader = component if child.values["position"] == "absolute" else child
+        axis = _BACKWARD if reader.is_right_to_left else _ACROSS
+        left, child_width = _span(child, axis, width, component.kind != "Frame")
+        if component.is_right_to_left:
+            left = single(single(width - child_width) - left)
         top, child_height = _span(child, _DOWN, height, False)
         if child.values["position"] != "absolute":
             top, filled = single(top + filled), single(filled + child_height)

@@ -20,7 +20,7 @@ _SYSTEM_FONTS = (
     "seguisym.ttf",
     "msgothic.ttc",
 )
-_SHARE_BEFORE = {"center": 0.5, "right": 1.0, "end": 1.0, "bottom": 1.0}  # of the room that is left over
+_SHARE_BEFORE = {"center": 0.5, "right": 1.0, "bottom": 1.0}  # of the room that is left over
 _WORD = re.compile(r"[\u3000-\u9fff] *|[^ \u3000-\u9fff]+ *| +")  # Japanese may break after any character
 
 

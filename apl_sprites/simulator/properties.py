@@ -171,6 +171,7 @@ _COMMON = {
     "display": _one_of("normal", "invisible", "none", moves=True),
     "entities": Property(lambda value, scope: evaluate_nested(as_array(value, scope), scope), [], is_nested=True),
     "height": _AUTO,
+    "layoutDirection": _one_of("inherit", "LTR", "RTL", is_dynamic=False),
     "opacity": Property(_opacity, 1.0),
     "pointerEvents": _one_of("auto", "none"),
     "transform": Property(_transform, [], is_nested=True),
@@ -188,9 +189,9 @@ PROPERTIES: dict[str, dict[str, Property]] = {
     "Text": _COMMON
     | {
         "color": Property(_color, (250, 250, 250, 255)),
-        "fontSize": Property(_dp, 40.0),
+        "fontSize": Property(_dp, 40.0, moves=True),
         "fontWeight": _one_of("normal", "bold", *map(str, range(100, 1000, 100))),
-        "text": Property(lambda value, scope: _lines(as_text(value)), ("",)),
+        "text": Property(lambda value, scope: _lines(as_text(value)), ("",), moves=True),
         "textAlign": _one_of("auto", "left", "center", "right", "start", "end"),
         "textAlignVertical": _one_of("auto", "top", "center", "bottom"),
     },

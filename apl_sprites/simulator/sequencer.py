@@ -160,7 +160,7 @@ class Sequencer:
 
     def _perform(self, command: Command, scope: Scope, run: Run) -> Steps:
         delay = as_number(command.parts["delay"](scope)) if "delay" in command.parts else 0.0
-        is_delayed = 1 <= delay < 2**31 and not run.is_fast
+        is_delayed = 1 <= delay < 2**31 and command.is_built_in and not run.is_fast  # a macro's delay is ignored
         if is_delayed:
             yield delay // 1
             yield 0.0
@@ -172,7 +172,7 @@ class Sequencer:
             EFFECTS[command.kind](self._page, command, scope, run)
             waited = False
         else:
-            waited = yield from self._each(self._macro(command.kind).body, scope, run)
+            waited = yield from self._each(self._macro(command.kind).body.commands(scope), scope, run)
         if waited:
             yield 0.0
         return waited or is_delayed
@@ -180,22 +180,23 @@ class Sequencer:
     def _sequential(self, command: Command, scope: Scope, run: Run) -> Steps:
         data = _data(command, scope)
         repeats = as_long(command.parts["repeatCount"](scope)) if "repeatCount" in command.parts else 0
-        waited = bool(data)
+        body, waited = command.body.commands(scope), bool(data)
         for _ in range(max(repeats, 0) + 1):
             for inner in _data_scopes(data, scope):
-                waited |= yield from self._each(command.body, inner, run)
+                waited |= yield from self._each(body, inner, run)
                 if data:
                     yield 0.0
         return waited
 
     def _select(self, command: Command, scope: Scope, run: Run) -> Steps:
+        choices = command.body.commands(scope)
         for inner in _data_scopes(_data(command, scope), scope):
-            for choice in command.body:
+            for choice in choices:
                 if _admit(choice, inner, run):
                     # The choice runs right here, whatever sequencer it names, and does not inherit this one's name.
                     detached = run._replace(sequencer="") if run.sequencer else run
                     return (yield from self._perform(choice, *self._enter(choice, inner, detached)))
-        return (yield from self._each(command.otherwise, scope, run))
+        return (yield from self._each(command.otherwise.commands(scope), scope, run))
 
 
 def _reporting(steps: Steps) -> Iterator[float]:

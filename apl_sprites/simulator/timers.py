@@ -65,8 +65,10 @@ class Thread:
         self._wait = next(self._steps, None)
 
     def schedule(self) -> None:
-        if self._wait is not None and not self._is_stopped:
+        if self._wait is not None:
             self._timer = self._clock.after(self._wait, self.resume)
+            if self._is_stopped:  # during its own step; the engine too sets the timer and then drops it
+                self.stop()
 
     def stop(self) -> None:
         self._is_stopped = True

@@ -24,7 +24,7 @@ def _visibility(component: Component, window: Rect, parent_opacity: float) -> fl
     if not opacity > 0 or component.values["display"] != "normal" or bounds[2] * bounds[3] <= 0:
         return 0.0
     _, _, width, height = intersect(bounds, window)
-    share = single(single(width * height / (bounds[2] * bounds[3])) * opacity)
+    share = single(single(single(single(width) * single(height)) / single(bounds[2] * bounds[3])) * opacity)
     return single(int(single(single(share * 100) + 0.5)) / 100)
 
 
