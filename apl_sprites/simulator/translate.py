@@ -59,9 +59,8 @@ def call(function: str, kind: type | None, parts: Sequence[Code]) -> Code:
 
 def _branch(code: Code) -> Code:
     """Code that may not run."""
-    if not code.reads:
-        return code
-    source = f"(R({(code.terms, *sorted(code.reads))}) or {code.source})"
+    is_literal = code.size == 1 and not code.reads  # not worth counting
+    source = code.source if is_literal else f"(R({(code.terms, *sorted(code.reads))}) or {code.source})"
     return Code(source, code.kind, NO_NAMES, code.names, 0, code.size, code.depth, code.helpers)
 
 
@@ -110,7 +109,7 @@ def _reduce(chain: list[Any], precedence: int) -> None:
 
 
 def _index(owner: Code, function: str, key: Code) -> Code:
-    if owner.depth == 0 and owner.names:  # a bare name
+    if owner.depth == 0 and owner.reads:  # a bare name
         return combine(f"named_{function}({owner.source.removesuffix('.value')},{key.source})", None, (owner, key))
     return call(function, None, (owner, key))
 
