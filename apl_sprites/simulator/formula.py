@@ -82,6 +82,12 @@ def formula(value: Value, nested: bool = False) -> Formula:
     return Formula(lambda cells, taken: value)
 
 
+def forget_compiled() -> None:
+    """Empty the caches, to time a first load."""
+    translate.cache_clear()
+    _compile.cache_clear()
+
+
 def evaluate(value: Value, cells: "Cells") -> Value:
     return value if value.__class__ is not str or is_literal(value) else _compile(value, False)(cells)
 

@@ -10,7 +10,7 @@ from .values import Value, View, to_json
 if TYPE_CHECKING:
     from .bindings import Binding
 
-Traps = dict[str, Callable[[Any], None]]
+Traps = dict[str, Callable[[Any], object]]
 # Takes the new and the old value and runs the handler's first command. What it returns lets the handler go on.
 ChangeHandler = Callable[[Value, Value], Callable[[], None]]
 

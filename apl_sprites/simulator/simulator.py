@@ -56,6 +56,11 @@ class Simulator(Engine):
         return self._page.clock.now
 
     @property
+    def components(self) -> int:
+        """How many the document made."""
+        return sum(1 for _ in self._page.root.walk())
+
+    @property
     def players(self) -> list[Player]:
         """What each Video that has been given a sound is doing with it."""
         return list(self._page.players.values())

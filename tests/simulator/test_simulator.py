@@ -105,7 +105,7 @@ def test_work_is_counted_by_layout_and_by_command():
     work = simulator.work
     assert work.by_layout["Walker"] == work.entries[("Walker",), ""] == Counts(bindings=40, properties=20, terms=120)
     assert work.by_command["Step"] == Counts(commands=10, skipped=10, parsed=60)
-    assert (work.total.commands, work.total.bindings) == (20, 40)
+    assert (work.total.commands, work.total.bindings, simulator.components) == (20, 40, 4)
 
 
 def test_players_follow_the_sounds():
