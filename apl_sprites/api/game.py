@@ -62,6 +62,7 @@ class Game(Stage):
     pointer_x = Alias[float](writable=False)
     pointer_y = Alias[float](writable=False)
     pointer_down = Alias[bool](writable=False)
+    paused = Alias[bool](writable=False)
     scene = Alias[type[Scene] | None](writable=False)
 
     def __init__(self) -> None:

@@ -1,5 +1,6 @@
 """The base class of everything that moves."""
 
+import itertools
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
@@ -10,6 +11,7 @@ from apl_sprites.api.scripts import Script, between, linear, ticks_in
 from apl_sprites.errors import BuildError, Where, caller
 
 T = TypeVar("T")
+_DEFINED = itertools.count()
 
 
 class Alias(Generic[T]):
@@ -39,9 +41,11 @@ class Actor:
     """What sprites, scenes and the game share."""
 
     _where: ClassVar[Where]
+    _order: ClassVar[int]
 
     def __init_subclass__(cls) -> None:
         cls._where = caller()
+        cls._order = next(_DEFINED)
 
     def start(self) -> Any:
         """Runs once. With `yield` it goes on as a script."""

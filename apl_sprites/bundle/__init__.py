@@ -27,7 +27,6 @@ The entity is newer than the report that has its `serial`, and older than the ne
 """
 
 import base64
-import mimetypes
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NotRequired, TypedDict
@@ -48,6 +47,16 @@ KEEP_ALIVE_SECONDS = 15
 IDLE_SECONDS = 300
 CALL_TIMEOUT_SECONDS = 10
 MOST_REQUESTS = 8
+
+MEDIA_TYPES = {
+    "png": "image/png",
+    "jpg": "image/jpeg",
+    "mp3": "audio/mpeg",
+    "aac": "audio/aac",
+    "m4a": "audio/mp4",
+    "ogg": "audio/ogg",
+    "wav": "audio/wav",
+}
 
 
 class Slot(TypedDict):
@@ -149,9 +158,12 @@ class Asset:
     content: bytes
     source: str
 
+    @property
+    def media_type(self) -> str:
+        return MEDIA_TYPES[self.name.rpartition(".")[2]]
+
     def data_url(self) -> str:
-        kind = mimetypes.guess_type(self.name)[0]
-        return f"data:{kind};base64,{base64.b64encode(self.content).decode()}"
+        return f"data:{self.media_type};base64,{base64.b64encode(self.content).decode()}"
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,12 @@ import sys
 
 import typer
 
-from apl_sprites.cli import building, checking, deploying, previewing, recording, starting
+from apl_sprites.cli.building import build
+from apl_sprites.cli.checking import check
+from apl_sprites.cli.deploying import deploy, package
+from apl_sprites.cli.previewing import preview
+from apl_sprites.cli.recording import record
+from apl_sprites.cli.starting import new
 from apl_sprites.errors import GameError
 
 app = typer.Typer(
@@ -14,15 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # Importing rich would double the time that help takes.
 )
-for command in (
-    starting.new,
-    previewing.preview,
-    building.build,
-    checking.check,
-    recording.record,
-    deploying.package,
-    deploying.deploy,
-):
+for command in (new, preview, build, check, record, package, deploy):
     app.command()(command)
 
 

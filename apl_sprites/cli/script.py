@@ -44,7 +44,7 @@ def read_script(path: Path) -> list[Cue]:
 
 
 def parse_cue(line: str, where: Where | None = None) -> Cue:
-    time, action, rest = [*line.strip().split(maxsplit=2), "", "", ""][:3]
+    time, action, rest = [*" ".join(line.split()).split(maxsplit=2), "", "", ""][:3]
     seconds, action = _number(time.lower().removesuffix("s")), action.lower()
     if seconds is None or seconds < 0:
         raise GameError(where, f'"{line:.80}" does not start with a time', 'Give seconds first, as in "1.5 say jump".')

@@ -1,0 +1,1 @@
+"""Passes: each takes the IR and gives IR that means the same."""

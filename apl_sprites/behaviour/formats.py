@@ -1,0 +1,61 @@
+"""Format specs, and text that a Text component shows as typed."""
+
+from typing import Any
+
+from apl_sprites.api.declaration import on_device
+from apl_sprites.behaviour.builtins import nearest
+
+ENTITIES = {character: f"&#{ord(character)};" for character in "<>&{@'\" "} | {"\n": "<br>", "\t": "&#32;", "\r": ""}
+
+
+def digits(number: float) -> str:
+    """As the device writes it: no point in a whole number, and at most six places."""
+    on_device("digits")
+
+
+def plain(number: float, is_float: bool) -> str:
+    return digits(number) + ".0" if is_float and number % 1 == 0 else digits(number)
+
+
+def number(value: float, plus: str, group: Any, places: Any, percent: bool, is_float: bool) -> tuple[str, str]:
+    """The sign, and the rest."""
+    size = abs(value) * 100 if percent else abs(value)
+    if places is not None:
+        units = nearest(size, 10**places)
+        text = _grouped(digits(units // 10**places), group)
+        if places:
+            text += "." + digits(units % 10**places + 10**places)[1:]
+    elif group:
+        text = _grouped(digits(size // 1), group) + plain(size % 1, is_float)[1:]
+    else:
+        text = plain(size, is_float)
+    return "-" if value < 0 else plus, text + "%" if percent else text
+
+
+def _grouped(text: str, group: Any) -> str:
+    if not group:
+        return text
+    head = (len(text) - 1) % 3 + 1
+    parts = [group + text[head + at : head + at + 3] if len(text) > head + at else "" for at in (0, 3, 6, 9)]
+    return f"{text[:head]}{parts[0]}{parts[1]}{parts[2]}{parts[3]}{text[head + 12 :]}"
+
+
+def padded(sign: str, text: str, fill: str, align: str, width: int) -> str:
+    if not width:
+        return sign + text
+    padding = (fill * width)[len(sign) + len(text) :]
+    if align == "^":
+        return padding[: len(padding) // 2] + sign + text + padding[len(padding) // 2 :]
+    return sign + text + padding if align == "<" else padding + sign + text if align == ">" else sign + padding + text
+
+
+def zfill(text: str, width: int) -> str:
+    signed = text[:1] in ("-", "+")
+    return padded(text[:signed], text[signed:], "0", "=", width)
+
+
+def as_markup(text: str) -> str:
+    markup = ""
+    for character in text:
+        markup = f"{markup}{ENTITIES.get(character, character)}"
+    return markup

@@ -1,0 +1,51 @@
+"""What built-in behaviour can ask of the compiler, beyond what a game can."""
+
+from typing import Any
+
+from apl_sprites.api.declaration import on_device
+
+game: Any = None
+"""The name means the game, here as in a user's code."""
+
+
+def _declare(name: str, purpose: str) -> Any:
+    def stub(*_: object) -> Any:
+        on_device(name)
+
+    stub.__name__, stub.__doc__ = name, purpose
+    return stub
+
+
+used = _declare("used", "(value): at build time, can it ever be true?")
+is_whole = _declare("is_whole", "(number): at build time, is it an int?")
+actor = _declare("actor", "(): the sprite, scene or game whose code is running.")
+now = _declare("now", "(): the number of this tick.")
+real_seconds = _declare("real_seconds", "(): the time since the launch, pauses included.")
+seldom = _declare("seldom", "(): what follows is too rare to lift into bindings.")
+fault = _declare("fault", "(cause, remedy): raise a run-time fault, and go on.")
+present = _declare("present", "(value, cause, remedy): the value, or a fault if it is None.")
+
+natural_log = _declare("natural_log", "(x)")
+round_away = _declare("round_away", "(x): the nearest whole number, with halves away from 0.")
+
+peek = _declare("peek", "(items, index): with no check. Past the end it gives what is less than any number.")
+position = _declare("position", "(items, item): the first index, or -1.")
+splice = _declare("splice", "(items, start, stop, new): replace a slice, with no check. None is the end.")
+capacity = _declare("capacity", "(items)")
+drops = _declare("drops", "(items): is it a deque with a maxlen?")
+overflow = _declare("overflow", "(items): the fault of a full list.")
+
+invoke = _declare("invoke", "(method, *arguments): run a handler with as many as it takes. A script starts again.")
+invoke_idle = _declare("invoke_idle", "(method, *arguments): the same, but a script that is running is left to run.")
+living = _declare("living", "(cls): its living sprites, without those of its subclasses.")
+reel_of = _declare("reel_of", "(sprite): its class's clips, as tables.")
+body_of = _declare("body_of", "(sprite): its class's hit box and physics.")
+terrain = _declare("terrain", "(): the game's maps, as tables.")
+neighbours = _declare("neighbours", "(target): the cells that each living sprite of an overlap's target covers.")
+position_after = _declare("position_after", "(items, item, index): the next index of the item, or -1.")
+sprite_at = _declare("sprite_at", "(cls, index): one of living(cls), with no check.")
+
+media = _declare("media", "(action, channel, audio): play, pause or resume.")
+send = _declare("send", "(report): send an event to the skill.")
+raw = _declare("raw", "(*values): an array of values of any types.")
+typed = _declare("typed", "(held, like): what came from outside, as a value of another's type.")

@@ -1,0 +1,269 @@
+"""Read and assign attributes: fields, constants, properties and methods."""
+
+import inspect
+from collections import deque
+from collections.abc import Callable
+from enum import Enum
+from functools import cached_property
+from types import FunctionType, MethodType, ModuleType
+from typing import Any
+
+from apl_sprites.api.containers import Grid
+from apl_sprites.api.game import Game
+from apl_sprites.api.sprite import Actor, Alias, Sprite
+from apl_sprites.compiler.front import builtin_fields
+from apl_sprites.compiler.front.context import BUILT_INS, Context
+from apl_sprites.compiler.front.convert import as_number, contents, describe, load, required, settle, table, to_expr
+from apl_sprites.compiler.front.flow import choose
+from apl_sprites.compiler.front.storage import adopt_capacity, is_list, rename_aliases, store
+from apl_sprites.compiler.front.values import (
+    MISSING,
+    Borrowed,
+    Bound,
+    Instance,
+    Lowered,
+    Part,
+    Place,
+    Super,
+    Value,
+    is_static,
+)
+from apl_sprites.compiler.front.world import Cell, Entity
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import Expr
+from apl_sprites.compiler.ir.types import INT
+from apl_sprites.errors import BuildError, did_you_mean
+
+
+def wrapped(cx: Context, value: Value) -> Value:
+    return cx.game if isinstance(value, Game) else value
+
+
+def entity_of(cx: Context, owner: Value) -> Entity | None:
+    """For the game, a scene, or a sprite of one known class."""
+    if isinstance(owner, Instance):
+        return owner.entity
+    if isinstance(owner, Expr) and owner.type.kind == "sprite" and len(owner.type.options) == 1:
+        return cx.world.numbered(min(owner.type.options))
+    return None
+
+
+def varies_in_class(value: Value) -> bool:
+    return isinstance(value, Expr) and (value.type.kind == "symbol" or (value.type.kind == "sprite" and len(value.type.options) > 1))
+
+
+def is_in(cx: Context, sprite: Expr, entity: Entity) -> Expr:
+    assert entity.pool
+    slot = ops.arithmetic("rem", sprite, cx.world.slots, INT)
+    return ops.and_(ops.compare(">=", slot, entity.pool.slots.start), ops.compare("<", slot, entity.pool.slots.stop))
+
+
+def split(cx: Context, value: Expr, use: Callable[[Value], Value]) -> Value:
+    """Lower something once for each class that a sprite may have, or each object that a symbol may be."""
+    numbers = sorted(value.type.options)
+    if value.type.kind == "sprite":
+        entities = sorted(map(cx.world.numbered, numbers), key=lambda entity: entity.pool.slots.start)  # type: ignore[union-attr]
+        slot = cx.capture(ops.arithmetic("rem", value, cx.world.slots, INT), "slot")
+        tests = [ops.compare("<", slot, entity.pool.slots.stop) for entity in entities]  # type: ignore[union-attr]
+        cases = [ops.cast(value, entity.type._replace(optional=value.type.optional)) for entity in entities]
+        numbers = [entity.number for entity in entities]
+    else:
+        value = cx.capture(required(cx, value))
+        tests = [ops.compare("==", ops.cast(value, INT), number) for number in numbers]
+        cases = [cx.world.symbols[number] for number in numbers]
+
+    def case(number: int, narrowed: Value) -> Callable[[], Value]:
+        def lower() -> Value:
+            with cx.having(site=(*cx.site, cx.where, number)):
+                return use(narrowed)
+
+        return lower
+
+    return choose(cx, [(test, case(*pair)) for test, *pair in zip(tests, numbers, cases, strict=True)])
+
+
+def look_up(cx: Context, symbol: Expr, use: Callable[[Value], Value]) -> Value:
+    """As `split`, but a table where every result is a constant."""
+    with cx.having(out=[]):
+        results = {number: contents(cx, use(cx.world.symbols[number])) for number in sorted(symbol.type.options)}
+        constant = not cx.out and all(map(is_static, results.values()))
+    return settle(cx, table(cx, required(cx, symbol), results)) if constant else split(cx, symbol, use)
+
+
+def declared(cx: Context, entity: Entity, name: str) -> Any:
+    """What the class says of a name, or what module-level code set on the game."""
+    if entity is cx.world.game and name in vars(cx.world.instance) and not name.startswith("_"):
+        return vars(cx.world.instance)[name]
+    return inspect.getattr_static(entity.cls, name, MISSING)
+
+
+def cell_of(cx: Context, entity: Entity, name: str, initial: Value = MISSING) -> Cell:
+    if name not in entity.cells:
+        if initial is MISSING:
+            initial = declared(cx, entity, name)
+        if initial is MISSING:
+            initial = builtin_fields.first_value(entity, name)
+        cell = entity.cells[name] = Cell(name, pool=entity.pool, initial=initial)
+        cell.inherited = not builtin_fields.is_bookkeeping(name)
+        adopt_capacity(cx, cell, initial)
+    return entity.cells[name]
+
+
+def field(cx: Context, cell: Cell, owner: Value) -> Value:
+    owner = owner if cell.pool else None
+    is_a_list = cell.type.kind == "list" if cell.varies else isinstance(cell.initial, list | deque)
+    if is_a_list:
+        cell.was_read = True
+        return Place(cell, owner)
+    value = load(cx, cell, owner)
+    return settle(cx, value) if isinstance(value, Expr) else wrapped(cx, value)
+
+
+def attribute(cx: Context, owner: Value, name: str) -> Value:
+    if entity := entity_of(cx, owner):
+        return _of_entity(cx, entity, owner, name, declared(cx, entity, name))
+    if varies_in_class(owner):
+        finder = look_up if owner.type.kind == "symbol" else split
+        return finder(cx, owner, lambda each: attribute(cx, each, name))
+    match owner:
+        case Super(after=after, receiver=receiver):
+            cls = receiver if isinstance(receiver, type) else entity_of(cx, receiver).cls  # type: ignore[union-attr]
+            bases = cls.__mro__[cls.__mro__.index(after) + 1 :]
+            found = next((vars(base)[name] for base in bases if name in vars(base)), MISSING)
+            if found is MISSING:
+                cx.refuse(f'no class above {after.__name__} has "{name}"', did_you_mean(name, dir(bases[0])))
+            return _bind(cx, found, receiver, cls)
+        case Part() if name == "cells":
+            return field(cx, grid_cells(cx, owner), owner.owner)
+        case Part(declared=grid):
+            return _of_object(cx, grid, name, owner)
+        case Expr() if name in owner.type.names:
+            number = owner.type.names.index(name)
+            return settle(cx, ops.index(required(cx, owner), number, owner.type.items[number]))
+        case Expr() if owner.type.kind == "never":
+            cx.refuse(f'this comes from a list that nothing is ever put in, so it has no "{name}"', "Fill the list.")
+        case Expr() | Lowered():
+            cx.refuse(f'{describe(owner)} has no "{name}"', did_you_mean(name, getattr(getattr(owner, "type", 0), "names", ())))
+        case None:
+            cx.refuse(f'this is always None, which has no "{name}"', "Assign it something first.")
+    return _of_object(cx, owner, name, owner)
+
+
+def grid_cells(cx: Context, grid: Part) -> Cell:
+    entity = entity_of(cx, grid.owner)
+    assert entity
+    cell = cell_of(cx, entity, grid.name + ".cells", grid.declared.cells)
+    cell.capacity, cell.stated = len(grid.declared.cells), True
+    return cell
+
+
+def _bind(cx: Context, found: Any, receiver: Value, cls: type) -> Value:
+    match found:
+        case FunctionType():
+            return Bound(found, receiver)
+        case staticmethod():
+            return found.__func__
+        case classmethod():
+            return Bound(found.__func__, cls)
+        case property(fget=getter) | cached_property(func=getter):
+            return cx.call(getter, receiver)
+    return wrapped(cx, found)
+
+
+def is_method(found: object) -> bool:
+    return isinstance(found, FunctionType | staticmethod | classmethod | property | cached_property)
+
+
+def _of_entity(cx: Context, entity: Entity, owner: Value, name: str, found: Any) -> Value:
+    if name == "__class__":
+        return entity.cls
+    if is_method(found):
+        cx.world.used.add((entity.cls, name))
+        return _bind(cx, found, owner, entity.cls)
+    if isinstance(found, Alias):
+        reader = builtin_fields.READERS.get(name)
+        return cx.call(reader, owner) if reader else attribute(cx, owner, found.field)
+    if isinstance(found, Grid):
+        return Part(owner, name, found)
+    cell = cell_of(cx, entity, name)
+    if cell.initial is MISSING and not cell.varies:
+        raise no_such_field(cx, entity, name)
+    return field(cx, cell, owner)
+
+
+def public_names(entity: Entity) -> list[str]:
+    names = [*dir(entity.cls), *(name for name, cell in entity.cells.items() if cell.varies)]
+    return [name for name in names if not name.startswith("_") and "." not in name]
+
+
+def no_such_field(cx: Context, entity: Entity, name: str) -> BuildError:
+    remedy = did_you_mean(name, public_names(entity))
+    if entity is not cx.world.game and hasattr(cx.world.instance, name):
+        remedy = f"The game has one: write game.{name}."
+    return BuildError(cx.where, f'{entity.name} has no field "{name}"', remedy or f"Declare it in the class: {name} = 0.")
+
+
+def _of_object(cx: Context, source: object, name: str, receiver: Value) -> Value:
+    if isinstance(source, type) and issubclass(source, Game) and name in cx.world.game.cells and cx.world.game.cells[name].varies:
+        cx.refuse(f"{source.__name__}.{name} is only the value that the game starts with", f"Write game.{name}.")
+    found = inspect.getattr_static(type(source), name, MISSING)
+    if isinstance(found, property) and not is_static(receiver):
+        return cx.call(found.fget, receiver)
+    try:
+        value = getattr(source, name)
+    except AttributeError:
+        kind = getattr(source, "__name__", type(source).__name__)
+        remedy = did_you_mean(name, [each for each in dir(source) if not each.startswith("_")])
+        cx.refuse(f'{kind} has no "{name}"', remedy or ("" if isinstance(source, ModuleType | Enum) else "Check its class."))
+    if isinstance(value, MethodType) and value not in BUILT_INS:
+        return Bound(value.__func__, receiver if value.__self__ is source else value.__self__)
+    return wrapped(cx, value)
+
+
+def assign_attribute(cx: Context, owner: Value, name: str, value: Value) -> None:
+    entity = entity_of(cx, owner)
+    if isinstance(owner, Part) and name == "cells":
+        store(cx, grid_cells(cx, owner), owner.owner, value)
+    elif entity:
+        _assign_field(cx, entity, owner, name, value)
+    elif varies_in_class(owner) and owner.type.kind == "sprite":
+        split(cx, owner, lambda each: assign_attribute(cx, each, name, value))
+    elif isinstance(owner, type) and issubclass(owner, Actor):
+        cx.refuse(f"{owner.__name__}.{name} belongs to a class, and cannot change", f"Make it a field of the game: game.{name}.")
+    else:
+        cx.refuse(f"the attributes of {describe(owner)} cannot change", "Keep state in fields of the game or of a sprite.")
+
+
+def _assign_field(cx: Context, entity: Entity, owner: Value, name: str, value: Value) -> None:
+    found = declared(cx, entity, name)
+    if isinstance(found, property) and found.fset:
+        cx.world.used.add((entity.cls, name))
+        cx.call(found.fset, owner, value)
+        return
+    if isinstance(found, Alias) and found.writable:
+        name, found = found.field, MISSING
+    if is_method(found) or isinstance(found, Alias | Grid) or name in builtin_fields.settings(entity):
+        remedy = "Use its fill method." if isinstance(found, Grid) else "Give your own field another name."
+        cx.refuse(f"{entity.name}.{name} cannot be assigned", builtin_fields.INSTEAD.get(name, remedy))
+    if name in builtin_fields.NUMBERS and (issubclass(entity.cls, Sprite) or name.startswith("_")):
+        value = settle(cx, as_number(cx, value))
+    if entity.pool and name == "frame":
+        value = builtin_fields.checked_frame(cx, entity, value)
+    cell = cell_of(cx, entity, name)
+    if is_list(value) or cell.type.kind == "list":
+        _assign_list(cx, cell, owner, value)
+    else:
+        store(cx, cell, owner, value)
+
+
+def _assign_list(cx: Context, cell: Cell, owner: Value, value: Value) -> None:
+    """The device copies lists, where Python shares them, so keep the locals pointing where Python would."""
+    if isinstance(value, Place) and value.cell is cell and value.owner is (owner if cell.pool else None) and not value.path:
+        return
+    if isinstance(value, Place) and not value.cell.temporary:
+        cx.world.round.shared_lists.append((cx.where, value.cell, cell))
+    held = contents(cx, value)
+    rename_aliases(cx, cell, lambda place: Borrowed(contents(cx, place)))
+    store(cx, cell, owner, held)
+    if isinstance(value, Place) and value.cell.temporary and not value.path:
+        rename_aliases(cx, value.cell, lambda place: Place(cell, owner if cell.pool else None, place.path))

@@ -1,0 +1,164 @@
+"""The state of lowering one procedure, and the tables through which the front end's modules reach each other."""
+
+import ast
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any, NoReturn, TypeVar
+
+from apl_sprites.compiler.front.source import is_ours, where_of
+from apl_sprites.compiler.front.values import Frame, Instance, Value
+from apl_sprites.compiler.front.world import Entity, World
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import SELF, Assign, Body, Effect, Expr, Procedure, Statement, Var
+from apl_sprites.compiler.ir.types import Type
+from apl_sprites.errors import BuildError, Where
+from apl_sprites.limits import MOST_STATEMENTS
+
+F = TypeVar("F", bound=Callable[..., Any])
+Env = dict[tuple[Frame, str], Value]
+
+SYNTAX: dict[type[ast.AST], Callable[..., Value]] = {}
+"""How each kind of syntax node is lowered. Any other is refused."""
+BUILT_INS: dict[Any, Callable[..., Value]] = {}
+"""How each function that cannot be inlined is lowered."""
+CALLABLES: dict[type, Callable[..., Value]] = {}
+"""How each kind of value is called."""
+
+
+def _registrar(table: dict[Any, Callable[..., Value]]) -> Callable[..., Callable[[F], F]]:
+    def register(*keys: Any) -> Callable[[F], F]:
+        def add(handler: F) -> F:
+            table.update(dict.fromkeys(keys, handler))
+            return handler
+
+        return add
+
+    return register
+
+
+syntax, built_in, calls = _registrar(SYNTAX), _registrar(BUILT_INS), _registrar(CALLABLES)
+
+
+class TooLarge(BuildError):
+    """Lowering cannot go on past this."""
+
+
+class Context:
+    frame: Frame
+    tree: ast.Call
+    """The call that is being lowered."""
+
+    def __init__(self, world: World, key: Hashable, entity: Entity, where: Where) -> None:
+        self.world, self.key, self.where = world, key, where
+        self.out: Body = []
+        self.env: Env | None = {}
+        """The locals of every frame, or None where control cannot reach."""
+        self.site: tuple[Hashable, ...] = (key,)
+        """The calls and unrolled turns that lead here. It names the same place in every round."""
+        self.carried: frozenset[tuple[Frame, str]] = frozenset()
+        """The locals that the loop bodies around a generator assign, which the generator's own loops must carry."""
+        self.unrolled = 1
+        self.handles: dict[Expr, Expr] = {}
+        """Sprites whose slot is known."""
+        self.newborn: set[Expr] = set()
+        self.is_script = False
+        self.capturing = True
+        self.capping = True
+        self.actor: Value = Instance(entity)
+        """Whose code this is, and so whose random numbers it draws."""
+        if entity.pool:
+            own_id = self.capture(ops.read(entity.pool.id, SELF), "self")
+            self.handles[own_id] = SELF
+            self.actor = ops.cast(own_id, entity.type)
+
+    @property
+    def game(self) -> Instance:
+        return Instance(self.world.game)
+
+    def lower(self, tree: ast.AST) -> Value:
+        handler = SYNTAX.get(type(tree))
+        with self.at(tree):
+            if handler is None:
+                self.refuse(f"{type(tree).__name__} cannot be used in a game's methods", "See docs/language.md.")
+            return handler(self, tree)
+
+    @contextmanager
+    def at(self, place: ast.AST | Where) -> Iterator[None]:
+        """Errors inside our own code point at the user's line that led there."""
+        outer = self.where
+        if isinstance(place, Where):
+            self.where = place
+        elif not is_ours(file := self.frame.function.__code__.co_filename):
+            self.where = where_of(file, place)
+        try:
+            yield
+        finally:
+            self.where = outer
+
+    @contextmanager
+    def having(self, **state: Any) -> Iterator[None]:
+        outer = {name: getattr(self, name, None) for name in state}
+        vars(self).update(state)
+        try:
+            yield
+        finally:
+            vars(self).update(outer)
+
+    def call(self, callee: Value, /, *args: Value, **kwargs: Value) -> Value:
+        return (CALLABLES.get(type(callee)) or CALLABLES[object])(self, callee, args, kwargs)
+
+    def refuse(self, cause: str, remedy: str = "") -> NoReturn:
+        raise BuildError(self.where, cause, remedy)
+
+    def emit(self, statement: Statement) -> None:
+        self.world.round.statements += 1
+        if self.world.round.statements > MOST_STATEMENTS:
+            cause = f"with every helper written out where it is called, the game passes {MOST_STATEMENTS} statements"
+            raise TooLarge(self.where, cause, "Call large helpers from fewer places, for instance from one loop.")
+        self.out.append(statement)
+
+    def capture(self, expr: Expr, name: str = "t") -> Expr:
+        """The value as it is now, whatever is assigned later."""
+        plain = ops.bare(expr)
+        is_fixed = plain.constant or (plain.op == "read" and type(plain.value) is Var and plain.value.temporary)
+        return expr if is_fixed or not self.capturing else self.temporary(expr, name)
+
+    def temporary(self, expr: Expr, name: str) -> Expr:
+        var = Var(name, expr.type, temporary=True)
+        self.emit(Assign(self.where, var, ops.bare(expr)))
+        return ops.read(var)
+
+    def fault(self, type_: Type, cause: str, remedy: str = "") -> Expr:
+        """An expression that faults if it is evaluated."""
+        return ops.fault(self.world.fault(self.where, cause, remedy), type_)
+
+    def raise_fault(self, cause: str, remedy: str = "") -> None:
+        self.emit(Effect(self.where, "fault", value=self.world.fault(self.where, cause, remedy)))
+
+    def note(self, *fact: Hashable) -> None:
+        """Something that this procedure does, which its earlier lines learn in the next round."""
+        self.world.mark((self.key, *fact))
+
+    def may(self, *fact: Hashable) -> bool:
+        return (self.key, *fact) in self.world.marks or (self.key, "call") in self.world.marks
+
+
+def procedure(world: World, entity: Entity, role: str, build: Callable[[Context], object], key: Hashable = None) -> Procedure:
+    """The entity's procedure for a role, lowered the first time that it is asked for."""
+    key = (entity, role, key)
+    made = world.round.procedures.get(key)
+    if made is None:
+        name = f"{entity.name}_{role}"
+        twins = sum(other.name.rstrip("0123456789") == name for other in world.round.procedures.values())
+        made = world.round.procedures[key] = Procedure(name + str(twins or ""), pool=entity.pool)
+        world.round.unfinished.add(made)
+        cx = Context(world, key, entity, entity.where)
+        try:
+            build(cx)
+        except TooLarge:
+            raise
+        except BuildError as error:
+            world.round.errors.append(error)
+        made.body = cx.out
+        world.round.unfinished.remove(made)
+    return made

@@ -1,0 +1,258 @@
+"""Between Python's values and the device's."""
+
+import math
+import re
+from collections import deque
+from dataclasses import replace
+from enum import Enum
+from typing import Any
+
+from apl_sprites.bundle.text import from_device, to_device
+from apl_sprites.compiler.front.context import Context
+from apl_sprites.compiler.front.values import MISSING, Borrowed, Bound, Closure, Coroutine, Fresh, Living, Lowered, Place, Value
+from apl_sprites.compiler.front.world import Cell
+from apl_sprites.compiler.ir import ops, types
+from apl_sprites.compiler.ir.nodes import SELF, Expr, Pool
+from apl_sprites.compiler.ir.types import BOOL, FLOAT, INT, MARKUP, NEVER, STR, Mismatch, Type
+from apl_sprites.errors import BuildError
+from apl_sprites.limits import MOST_TABLE_ITEMS
+
+NOT_SHOWN_AS_TYPED = re.compile(r"""[<>&{@'"\t\r\n]|^ | $|  """)
+DEEPEST_TYPE = 8
+
+
+class Conflict(BuildError):
+    """A value would need two types."""
+
+    kinds: tuple[str, str]
+
+
+def to_expr(cx: Context, value: Value) -> Expr:
+    match value:
+        case Expr():
+            return value
+        case None:
+            return ops.NULL
+        case Enum():
+            return ops.const(*cx.world.symbol(value))
+        case bool():
+            return ops.const(value, BOOL)
+        case int() | float():
+            if value != value or (isinstance(value, int) and value.bit_length() > 1000):
+                cx.refuse(f"{value!r:.20} is not a number that a device can hold", "Use an ordinary number, or None.")
+            return ops.const(value, INT if isinstance(value, int) else FLOAT)
+        case str():
+            return ops.const(to_device(value), MARKUP if NOT_SHOWN_AS_TYPED.search(value) else STR)
+        case Fresh():
+            return _array(cx, value)
+        case list() | tuple() | range() | deque():
+            if id(value) not in cx.world.tables:
+                array = _array(cx, value)
+                if not array.constant:
+                    return array
+                cx.world.tables[id(value)] = value, array
+            return cx.world.tables[id(value)][1]
+        case Place() | Borrowed():
+            return to_expr(cx, contents(cx, value))
+        case Living(parts=parts):
+            item = join(cx, *(entity.type for entity, _ in parts))
+            return ops.concat(types.list_of(item, sum(entity.capacity for entity, _ in parts)), *(ids for _, ids in parts))
+        case Bound() | Closure():
+            cx.refuse("a method or a lambda cannot be stored", "Store an Enum member, and choose with if or match.")
+        case Coroutine():
+            cx.refuse("a script or a generator cannot be stored", "Write yield from, start_script(...) or list(...).")
+        case Lowered():
+            cx.refuse(f"{describe(value)} cannot be stored or compared", "Use its items or its fields.")
+    return ops.const(*cx.world.symbol(value))
+
+
+def contents(cx: Context, value: Value) -> Value:
+    """A list as it is now. Anything else is returned as it came."""
+    if isinstance(value, Borrowed):
+        return value.value
+    if not isinstance(value, Place):
+        return value
+    if value.path:
+        outer = to_expr(cx, replace(value, path=value.path[:-1]))
+        return cx.capture(item_of(cx, outer, value.path[-1]))
+    if value.fixed is not MISSING and not value.cell.varies:
+        return value.fixed
+    return load(cx, value.cell, value.owner)
+
+
+def locate(cx: Context, sprite: Expr, pool: Pool) -> tuple[Expr, Expr]:
+    """A sprite's slot, and whether it has not been given to another since."""
+    sprite_id = ops.bare(sprite)
+    handle = cx.handles.get(sprite_id)
+    if handle is None:
+        known = ops.make("coalesce", INT, sprite, ops.number(0)) if sprite.type.optional else sprite
+        handle = ops.handle(known, cx.world.slots)
+    elif (handle is SELF or not cx.is_script) and not cx.may("spawn", pool):
+        return handle, ops.TRUE
+    return handle, ops.compare("==", ops.read(pool.id, handle), sprite_id)
+
+
+def load(cx: Context, cell: Cell, owner: Value = None) -> Value:
+    cell.was_read = True
+    if not cell.varies and not (isinstance(owner, Expr) and owner.type.optional):
+        return cell.initial
+    type_ = cell.type._replace(most=min(cell.type.most, cell.capacity))
+    if not cell.pool:
+        return cx.capture(ops.cast(ops.read(cell), type_), cell.name)
+    handle, valid = locate(cx, owner, cell.pool)
+    if valid is ops.TRUE:
+        return cx.capture(ops.cast(ops.read(cell, handle), type_), cell.name)
+    otherwise = first_value(cx, cell)
+    current = ops.read(cell, handle) if cell.varies else otherwise
+    if owner.type.optional:
+        nothing = cx.fault(otherwise.type, f"None has no {cell.name}", "Test the sprite with `if` first.")
+        otherwise = ops.select(ops.compare("==", owner, ops.NULL), nothing, otherwise)
+    return cx.capture(ops.select(valid, current, otherwise, type_ if cell.varies else otherwise.type), cell.name)
+
+
+def first_value(cx: Context, cell: Cell) -> Expr:
+    if cell.initial is MISSING:
+        return ops.const(types.zero(cell.type), cell.type)
+    first = to_expr(cx, cell.initial)
+    return coerce(cx, first, cell.type) if cell.varies else first
+
+
+def item_of(cx: Context, items: Expr, at: Value) -> Expr:
+    """An item of a list or a tuple, or a fault."""
+    items, at = required(cx, items), as_index(cx, at)
+    if items.type.kind == "tuple" and at.constant and -len(items.type.items) <= at.value < len(items.type.items):
+        return ops.index(items, at, items.type.items[at.value])
+    item = join(cx, *items.type.items, what="an item of this tuple")
+    items = coerce(cx, items, types.list_of(item, most_items(items.type)))
+    missing = cx.fault(item, "the index is out of range", "Test it first.")
+    if not item.optional and item.kind != "none":
+        return ops.make("coalesce", item, ops.index(items, at, item._replace(optional=True)), missing)
+    items, at = cx.capture(items), cx.capture(at)
+    inside = ops.and_(ops.compare("<", at, ops.length(items)), ops.compare(">=", at, ops.make("neg", INT, ops.length(items))))
+    return ops.select(inside, ops.index(items, at, item), missing)
+
+
+def _array(cx: Context, items: Any) -> Expr:
+    if len(items) > MOST_TABLE_ITEMS:
+        cx.refuse(f"this has {len(items)} items, and the limit is {MOST_TABLE_ITEMS}", "Use a smaller table.")
+    exprs = [to_expr(cx, item) for item in items]
+    if isinstance(items, tuple):
+        type_ = types.tuple_of(*(expr.type for expr in exprs))._replace(names=getattr(items, "_fields", ()))
+        return ops.array(exprs, type_)
+    item = join(cx, *(expr.type for expr in exprs))
+    return ops.array([coerce(cx, expr, item) for expr in exprs], types.list_of(item, len(exprs)))
+
+
+def settle(cx: Context, expr: Expr) -> Value:
+    """An expression that turned out to be constant, as the Python value."""
+    if not expr.constant or expr.type.kind in ("sprite", "raw", "list"):
+        return expr
+    return _python(cx, expr.value, expr.type)
+
+
+def _python(cx: Context, held: Any, type_: Type) -> Value:
+    if held is None:
+        return None
+    match type_.kind:
+        case "symbol":
+            return cx.world.symbols[held]
+        case "str":
+            return from_device(held)
+        case "tuple" if not type_.names:
+            return tuple(settle(cx, ops.const(*pair)) for pair in zip(held, type_.items, strict=True))
+        case "tuple":
+            return ops.const(held, type_)
+        case "float":
+            return float(held)
+    return held
+
+
+def describe(value: Value) -> str:
+    if isinstance(value, Expr):
+        return str(value.type)
+    if isinstance(value, Place | Borrowed | Living | Fresh):
+        return "a list"
+    return "None" if value is None else type(value).__name__.lower() if isinstance(value, Lowered) else type(value).__name__
+
+
+def join(cx: Context, *each: Type, what: str = "this", widen: bool = False) -> Type:
+    joined = NEVER
+    for type_ in dict.fromkeys(each):
+        try:
+            joined = types.join(joined, type_, widen)
+        except Mismatch:
+            cause, remedy = f"{what} would be both {joined} and {type_}", "Keep to one kind of value, or to that and None."
+            conflict = Conflict(cx.where, cause, remedy)
+            conflict.kinds = joined.kind, type_.kind
+            raise conflict from None
+    if types.depth(joined) > DEEPEST_TYPE:
+        cx.refuse(f"{what} would be nested more than {DEEPEST_TYPE} deep", "Use a flat list.")
+    return joined
+
+
+def _held_alike(a: Type, b: Type) -> bool:
+    """Only bools are held differently from what they widen to."""
+    if not a.items or not b.items:
+        return a.kind != "bool" or b.kind in ("bool", "raw")
+    wanted = b.items if b.kind == "tuple" else b.items * len(a.items)
+    return all(map(_held_alike, a.items, wanted))
+
+
+def coerce(cx: Context, expr: Expr, type_: Type) -> Expr:
+    """The value as a wider type holds it."""
+    if expr.type == type_ or _held_alike(expr.type, type_):
+        return ops.cast(expr, type_)
+    if expr.type.optional:
+        inner = coerce(cx, ops.cast(expr, expr.type.required), type_)
+        return ops.select(ops.compare("==", expr, ops.NULL), ops.NULL, inner, type_)
+    if expr.type.kind == "bool":
+        return ops.select(expr, ops.number(1), ops.number(0), type_)
+    if expr.type.kind == "tuple":
+        sources = expr.type.items
+    elif expr.constant or ops.bare(expr).op == "array":
+        sources = expr.type.items * ops.length(expr).value
+    else:
+        cx.refuse("a list of bools cannot become a list of numbers", "Write int(...) around its items.")
+    targets = type_.items if type_.kind == "tuple" else type_.items * len(sources)
+    items = [coerce(cx, ops.index(expr, n, a), b) for n, (a, b) in enumerate(zip(sources, targets, strict=True))]
+    return ops.array(items, type_)
+
+
+def required(cx: Context, expr: Expr) -> Expr:
+    """The value, where None would make Python raise."""
+    if not expr.type.optional:
+        return expr
+    type_ = expr.type.required
+    return ops.make("coalesce", type_, expr, cx.fault(type_, "this value is None", "Test it with `is None` first."))
+
+
+def table(cx: Context, symbol: Expr, results: dict[int, Value]) -> Expr:
+    """Look up what each symbol gives."""
+    low, high = min(results), max(results)
+    rows = _array(cx, [results.get(number, results[low]) for number in range(low, high + 1)])
+    return ops.index(rows, ops.arithmetic("-", ops.cast(symbol, INT), low), rows.type.item)
+
+
+def as_number(cx: Context, value: Value) -> Expr:
+    expr = required(cx, to_expr(cx, value))
+    if expr.type.kind == "symbol" and all(isinstance(cx.world.symbols[n], int | float) for n in expr.type.options):
+        return table(cx, expr, {number: cx.world.symbols[number].value for number in expr.type.options})
+    if expr.type.kind == "never":  # An item of a list that nothing has been put in.
+        return ops.cast(expr, INT)
+    if not expr.type.numeric:
+        remedy = "Give it a number first." if value is None else "Use its .value." if expr.type.kind == "symbol" else ""
+        cx.refuse(f"a number is needed here, not {describe(value)}", remedy or "Convert it, or use another value.")
+    return coerce(cx, expr, INT) if expr.type.kind == "bool" else expr
+
+
+def as_index(cx: Context, value: Value) -> Expr:
+    expr = as_number(cx, value)
+    if expr.type.whole or (ops.bare(expr).op == "call" and ops.bare(expr).value == "Math.floor"):
+        return ops.cast(expr, INT)
+    expr = cx.capture(expr)
+    broken = cx.fault(INT, "a whole number is needed here", "Write int(...) around it, or divide with //.")
+    return ops.select(ops.truth(ops.arithmetic("rem", expr, 1)), broken, expr, INT)
+
+
+def most_items(type_: Type) -> float:
+    return len(type_.items) if type_.kind == "tuple" else type_.most if type_.kind == "list" else math.inf

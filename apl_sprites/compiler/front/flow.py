@@ -1,0 +1,265 @@
+"""Branches and loops, and what locals hold where control comes together again.
+
+A local that differs between two ways in becomes a `Merge`. It gets a temporary, and an assignment at the end of each
+way, only when something reads it.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from apl_sprites.compiler.front.context import Context, Env
+from apl_sprites.compiler.front.convert import coerce, contents, join, load, settle, to_expr
+from apl_sprites.compiler.front.storage import is_list, local_cell, own_list, store, widen
+from apl_sprites.compiler.front.values import MISSING, Borrowed, Fresh, Frame, Living, Place, Value
+from apl_sprites.compiler.front.world import Cell
+from apl_sprites.compiler.ir import ops, types
+from apl_sprites.compiler.ir.effects import Footprints
+from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Exit, Expr, For, If, Var, While
+from apl_sprites.compiler.ir.types import INT
+
+
+class Arrival(NamedTuple):
+    """`slot` takes the statements that must run on this way in."""
+
+    slot: Body
+    env: Env
+    value: Value
+
+
+@dataclass(eq=False)
+class Label:
+    arrivals: list[Arrival] = field(default_factory=list)
+
+
+def _slot(cx: Context) -> Body:
+    block = Block(cx.where, None, [])
+    cx.out.append(block)
+    return block.body
+
+
+def _arrive(cx: Context, value: Value) -> list[Arrival]:
+    return [] if cx.env is None else [Arrival(_slot(cx), cx.env, value)]
+
+
+def jump(cx: Context, label: Label, value: Value = None) -> None:
+    label.arrivals += _arrive(cx, value)
+    cx.emit(Exit(cx.where, label))
+    cx.env = None
+
+
+def block(cx: Context, label: Label, body: Callable[[], Value]) -> Value:
+    """Lower something that `jump` can leave."""
+    with cx.having(out=[]):
+        fallen = _arrive(cx, body())
+        inside = cx.out
+    if len(label.arrivals) == 1 and not fallen and inside and isinstance(inside[-1], Exit) and inside[-1].label is label:
+        cx.out += inside[:-1]
+    elif label.arrivals:
+        cx.emit(Block(cx.where, label, inside))
+    else:
+        cx.out += inside
+    return _merge(cx, label.arrivals + fallen)
+
+
+def branch(cx: Context, test: bool | Expr, then: Callable[[], Value], otherwise: Callable[[], Value]) -> Value:
+    if not isinstance(test, Expr) or test.constant:
+        return then() if (test.value if isinstance(test, Expr) else test) else otherwise()
+    before = cx.env or {}
+    arrivals, arms = [], []
+    for arm in (then, otherwise):
+        with cx.having(out=[]):
+            cx.env = dict(before)
+            arrivals += _arrive(cx, arm())
+            arms.append(cx.out)
+    cx.emit(If(cx.where, ops.bare(test), *arms))
+    return _merge(cx, arrivals)
+
+
+def when(cx: Context, test: bool | Expr, then: Callable[[], object]) -> None:
+    def arm() -> None:
+        then()
+
+    branch(cx, test, arm, lambda: None)
+
+
+def _merge(cx: Context, arrivals: list[Arrival]) -> Value:
+    if len(arrivals) <= 1:
+        cx.env = arrivals[0].env if arrivals else None
+        return arrivals[0].value if arrivals else None
+    cx.env = env = {}
+    for arrival in arrivals:
+        env.update(arrival.env)
+    for key, value in env.items():
+        ways = [(arrival.slot, arrival.env.get(key, MISSING)) for arrival in arrivals]
+        if any(other is not value for _, other in ways):
+            env[key] = Merge(key[1], ways, cx.site, cx.where)
+    return Merge("result", [(arrival.slot, arrival.value) for arrival in arrivals], cx.site, cx.where).value(cx)
+
+
+def resolved(cx: Context, value: Value) -> Value:
+    return value.value(cx) if isinstance(value, Merge | Carried) else value
+
+
+def _alike(a: Value, b: Value) -> bool:
+    if isinstance(a, Place) and isinstance(b, Place):
+        return a.cell is b.cell and a.owner is b.owner and a.path == b.path and a.fixed is b.fixed
+    return a is b or (type(a) is type(b) and isinstance(a, int | float | str) and a == b)
+
+
+def _is_owned(value: Value) -> bool:
+    """Is it a list that no field holds?"""
+    if isinstance(value, Place):
+        return value.cell.temporary and not value.path
+    return isinstance(value, Fresh | Living | Expr)
+
+
+class Merge:
+    def __init__(self, name: str, ways: list[tuple[Body, Value]], *key: object) -> None:
+        self.name, self.ways, self.key = name, ways, key
+        self.known: Value = MISSING
+
+    def value(self, cx: Context) -> Value:
+        if self.known is MISSING:
+            self.known = self._merged(cx, [(slot, resolved(cx, value)) for slot, value in self.ways])
+        return self.known
+
+    def _merged(self, cx: Context, ways: list[tuple[Body, Value]]) -> Value:
+        values = [value for _, value in ways if value is not MISSING]
+        if not values:
+            return MISSING
+        if all(_alike(value, values[0]) for value in values) and (len(values) == len(ways) or not isinstance(values[0], Expr)):
+            return values[0]
+        if len(values) == len(ways) and all(type(value) is tuple and len(value) == len(values[0]) for value in values):
+            items = ([(slot, value[n]) for slot, value in ways] for n in range(len(values[0])))
+            return tuple(Merge(self.name, item, *self.key, n).value(cx) for n, item in enumerate(items))
+        exprs = []
+        for slot, value in ways:
+            with cx.having(out=slot):
+                exprs.append(None if value is MISSING else to_expr(cx, value))
+        var = Var(self.name, join(cx, *(expr.type for expr in exprs if expr), what=self._what()), temporary=True)
+        for (slot, _), expr in zip(ways, exprs, strict=True):
+            held = coerce(cx, expr, var.type) if expr else ops.const(types.zero(var.type), var.type)
+            slot.append(Assign(cx.where, var, ops.bare(held)))
+        result = ops.read(var)
+        if not is_list(result):
+            return result
+        if not all(map(_is_owned, values)):
+            return Borrowed(result)
+        if self.name == "result":
+            return result
+        for slot, _ in ways:
+            with cx.having(out=slot, site=(self.key,), where=self.key[1]):
+                place = own_list(cx, self.name, result)
+        return place
+
+    def _what(self) -> str:
+        return "this" if self.name == "result" else self.name
+
+
+class Carried:
+    """A local that a loop assigns, as it is at the start of each turn and after the last."""
+
+    def __init__(self, cell: Cell, entry: Body, first: Value) -> None:
+        self.cell, self.entry, self.first = cell, entry, first
+        self.repeat: tuple[Body, Body, Value] | None = None
+        self.used = False
+
+    def value(self, cx: Context) -> Value:
+        if not self.used:
+            self.used = True
+            first = resolved(cx, self.first)
+            self.borrowed = is_list(first) and not _is_owned(first)
+            with cx.having(out=self.entry):
+                if first is not MISSING:
+                    store(cx, self.cell, None, first)
+            self._close(cx)
+            if first is MISSING and self.cell.varies:
+                self.entry.append(Assign(cx.where, self.cell, ops.const(types.zero(self.cell.type), self.cell.type)))
+        if not self.cell.varies:
+            return MISSING
+        if self.cell.type.kind == "list" and not self.cell.type.optional:
+            return Borrowed(ops.read(self.cell)) if self.borrowed else Place(self.cell)
+        return ops.read(self.cell)
+
+    def close(self, cx: Context, compute: Body, assign: Body, last: Value) -> None:
+        self.repeat = compute, assign, last
+        if self.used:
+            self._close(cx)
+
+    def _close(self, cx: Context) -> None:
+        """Every next value is computed before any is assigned, as in `a, b = b, a + b`."""
+        if self.repeat:
+            (compute, assign, last), self.repeat = self.repeat, None
+            last = resolved(cx, last)
+            if last is not MISSING and not (isinstance(last, Place) and last.cell is self.cell and not last.path):
+                with cx.having(out=compute):
+                    last = cx.capture(to_expr(cx, last), self.cell.name)
+                with cx.having(out=assign):
+                    store(cx, self.cell, None, last)
+
+
+@contextmanager
+def _carrying(cx: Context, assigned: Iterable[tuple[Frame, str]]) -> Iterator[Callable[[], None]]:
+    """Gives a function to call at the end of a turn."""
+    assert cx.env is not None
+    entry = _slot(cx)
+    carried = {}
+    for position, key in enumerate(sorted({*assigned, *cx.carried}, key=lambda key: (key[1], key[0].depth))):
+        cell = local_cell(cx, key[1], cx.where, position)
+        carried[key] = cx.env[key] = Carried(cell, entry, cx.env.get(key, MISSING))
+
+    def end_turn() -> None:
+        if cx.env is not None:
+            compute, assign = _slot(cx), _slot(cx)
+            for key, each in carried.items():
+                each.close(cx, compute, assign, cx.env.get(key, MISSING))
+
+    yield end_turn
+
+
+def count(
+    cx: Context,
+    turns: Value,
+    assigned: Iterable[tuple[Frame, str]],
+    turn: Callable[[Expr], object],
+    live: Callable[[], Value] | None = None,
+) -> None:
+    """A loop of so many turns. `live` gives that number anew, for a list that the loop may change."""
+    index = Var("index", INT, temporary=True)
+    with _carrying(cx, assigned) as end_turn:
+        before = dict(cx.env or {})
+        with cx.having(out=[]):
+            turn(ops.read(index))
+            end_turn()
+            body = cx.out
+    cx.env = before
+    now = live() if live else None
+    changes = isinstance(now, Expr) and (cx.is_script or any(_assigns(body, var) for var in now.reads))
+    cx.emit(For(cx.where, index, ops.bare(now if changes else to_expr(cx, turns)), body, live=changes))  # type: ignore[arg-type]
+
+
+def _assigns(body: Body, var: Var) -> bool:
+    return var in Footprints().assigned(body)
+
+
+def repeat(cx: Context, test: Callable[[], bool | Expr], assigned: Iterable[tuple[Frame, str]], turn: Callable[[], object]) -> None:
+    with _carrying(cx, assigned) as end_turn:
+        with cx.having(out=[]):
+            going = ops.bare(to_expr(cx, test()))
+            head = cx.out
+        after = dict(cx.env or {})
+        with cx.having(out=[]):
+            if going is not ops.FALSE:
+                turn()
+                end_turn()
+            body = cx.out
+    cx.env = None if going is ops.TRUE else after
+    cx.emit(While(cx.where, head, going, body, cx.world.endless(cx.where)))
+
+
+def choose(cx: Context, cases: list[tuple[Expr, Callable[[], Value]]]) -> Value:
+    """The first case whose test holds. The last needs none to."""
+    (test, then), *rest = cases
+    return branch(cx, test, then, lambda: choose(cx, rest)) if rest else then()

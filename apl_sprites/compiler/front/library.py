@@ -1,0 +1,349 @@
+"""Python's built-in functions, `math` and `random`. Those that are loops are written in `behaviour`."""
+
+import builtins as python
+import math
+import random
+from collections import deque
+from collections.abc import Callable
+from typing import Any, cast
+
+from apl_sprites.api.containers import List
+from apl_sprites.behaviour import builtins, chance, intrinsics, lists
+from apl_sprites.compiler.front import flow, operators, sequences
+from apl_sprites.compiler.front.attributes import (
+    assign_attribute,
+    attribute,
+    declared,
+    entity_of,
+    look_up,
+    split,
+    varies_in_class,
+)
+from apl_sprites.compiler.front.calls import at_build_time
+from apl_sprites.compiler.front.context import BUILT_INS, Context, built_in
+from apl_sprites.compiler.front.convert import as_index, as_number, contents, describe, required, settle, to_expr
+from apl_sprites.compiler.front.operators import kind_of, truth
+from apl_sprites.compiler.front.storage import capacity_of, changeable, full, put, spliced, stored_away
+from apl_sprites.compiler.front.values import (
+    MISSING,
+    Coroutine,
+    Fresh,
+    Indexed,
+    Living,
+    Place,
+    Super,
+    Value,
+    is_static,
+)
+from apl_sprites.compiler.ir import ops, types
+from apl_sprites.compiler.ir.nodes import Effect, Expr
+from apl_sprites.compiler.ir.types import BOOL, FLOAT, INT, NUMBER
+
+
+def written_as(original: Any, replacement: Callable[..., Any], folds: bool = True) -> None:
+    """Lower a function by inlining another, or run it now if its arguments are known."""
+
+    def lower(cx: Context, *args: Value, **kwargs: Value) -> Value:
+        held = [contents(cx, arg) if isinstance(arg, Place) and not arg.cell.varies else arg for arg in args]
+        if folds and all(map(is_static, held)) and all(is_static(v) and not callable(v) for v in kwargs.values()):
+            try:
+                result = original(*held, **kwargs)
+                return Fresh(result) if isinstance(result, list) else result
+            except (ArithmeticError, ValueError):
+                pass  # It faults if it ever runs.
+            except TypeError as error:
+                cx.refuse(f"{original.__name__} was called wrongly: {error}", "Check its arguments.")
+        return cx.call(replacement, *args, **kwargs)
+
+    BUILT_INS[original] = lower
+
+
+for _name in ("any", "all", "sum", "sorted", "round", "divmod", "pow"):
+    written_as(getattr(python, _name), getattr(builtins, _name + "_"))
+for _name in ("degrees", "radians", "copysign", "dist", "isclose", "gcd", "prod", "fmod", "log"):
+    written_as(getattr(math, _name), getattr(builtins, _name))
+for _name in ("map", "filter"):
+    written_as(getattr(python, _name), getattr(builtins, _name + "_"), folds=False)
+for _name in chance.FUNCTIONS:
+    written_as(getattr(random, _name), getattr(chance, _name), folds=False)
+written_as(next, builtins.next_, folds=False)
+
+TOTAL = ("sin", "cos", "tan", "atan", "atan2", "hypot", "tanh", "asinh", "cbrt")
+PARTIAL = ("sqrt", "asin", "acos", "exp", "log2", "log10", "log1p", "sinh", "cosh", "pow")
+
+
+def _math_function(original: Any, name: str, result: types.Type | None, partial: bool = False) -> None:
+    def lower(cx: Context, *args: Value) -> Value:
+        if all(isinstance(arg, int | float) for arg in args):
+            try:
+                return original(*args)
+            except (ArithmeticError, ValueError, TypeError):
+                pass
+        numbers = [as_number(cx, arg) for arg in args]
+        if len(numbers) != (2 if name in ("atan2", "pow") else 1) and not (name == "hypot" and numbers):
+            cx.refuse(f"{original.__name__} was given {len(numbers)} numbers", "Check its arguments.")
+        if result == INT and numbers[0].type.whole:
+            return settle(cx, numbers[0])
+        called = ops.call("Math." + name, result or numbers[0].type, *numbers)
+        return settle(cx, operators.finite(cx, called, f"{name} has no value here") if partial else called)
+
+    BUILT_INS[original] = lower
+
+
+for _name in TOTAL + PARTIAL:
+    _math_function(getattr(math, _name), _name, FLOAT, _name in PARTIAL)
+for _name in ("floor", "ceil", "trunc"):
+    _math_function(getattr(math, _name), _name, INT)
+_math_function(abs, "abs", None)
+_math_function(math.fabs, "abs", FLOAT)
+_math_function(math.isfinite, "isFinite", BOOL)
+_math_function(math.isinf, "isInf", BOOL)
+_math_function(intrinsics.natural_log, "log", FLOAT, partial=True)
+_math_function(intrinsics.round_away, "round", INT)
+
+
+@built_in(int)
+def _int(cx: Context, value: Value = 0) -> Value:
+    if isinstance(value, str):
+        return at_build_time(cx, int, [value], {})
+    return cx.call(builtins.parse_int, value) if kind_of(value) == "str" else cx.call(math.trunc, value)
+
+
+@built_in(float)
+def _float(cx: Context, value: Value = 0.0) -> Value:
+    if isinstance(value, str):
+        return at_build_time(cx, float, [value], {})
+    return settle(cx, ops.cast(as_number(cx, value), FLOAT))
+
+
+@built_in(bool)
+def _bool(cx: Context, value: Value = False) -> Value:
+    return truth(cx, value)
+
+
+def _extreme(function: Callable[..., Any]) -> None:
+    def lower(cx: Context, *args: Value, key: Value = None, default: Value = MISSING) -> Value:
+        items = args if len(args) > 1 else args and sequences.known_items(cx, args[0])
+        if items and not key and all(map(is_static, items)):
+            return at_build_time(cx, function, [tuple(items)], {})
+        if items and not key and all(to_expr(cx, item).type.numeric for item in items):
+            numbers = [as_number(cx, item) for item in items]
+            kinds = {number.type for number in numbers}
+            return settle(cx, ops.call(f"Math.{function.__name__}", kinds.pop() if len(kinds) == 1 else NUMBER, *numbers))
+        fallback = () if default is MISSING else (default,)
+        return cx.call(builtins.extreme, args if len(args) != 1 else args[0], function is max, key, *fallback)
+
+    BUILT_INS[function] = lower
+
+
+_extreme(min)
+_extreme(max)
+built_in(len)(sequences.length)
+built_in(range)(sequences.make_range)
+
+
+@built_in(list)
+def _list(cx: Context, items: Value = ()) -> Value:
+    known = sequences.known_items(cx, items)
+    if known is not None:
+        return Fresh(known)
+    held = contents(cx, items)
+    return held if kind_of(held) == "list" else cx.call(builtins.list_, items)
+
+
+@built_in(tuple)
+def _tuple(cx: Context, items: Value = ()) -> Value:
+    known = sequences.known_items(cx, items)
+    return _list(cx, items) if known is None else tuple(known)
+
+
+@built_in(List)
+def _bounded(cx: Context, items: Value = (), *, capacity: Value, drops: bool = False) -> Value:
+    known = sequences.known_items(cx, items)
+    if known is None or not isinstance(capacity, int | None):
+        cx.refuse("a list with a capacity must start with known items, and a constant capacity", "Extend it afterward.")
+    made = Fresh(known)
+    made.capacity, made.drops = capacity, drops
+    return made
+
+
+@built_in(deque)
+def _deque(cx: Context, iterable: Value = (), maxlen: Value = None) -> Value:
+    return _list(cx, iterable) if maxlen is None else _bounded(cx, iterable, capacity=maxlen, drops=True)
+
+
+@built_in(enumerate)
+def _enumerate(cx: Context, iterable: Value, start: Value = 0) -> Value:
+    known = sequences.known_items(cx, iterable)
+    if known is not None and isinstance(start, int) and len(known) <= sequences.SHORT:
+        return tuple(enumerate(known, start))
+    if isinstance(iterable, Coroutine | Living):
+        return cx.call(builtins.enumerate_, iterable, start)
+    items = sequences.indexed(cx, iterable)
+    return Indexed(items.length, lambda at: (operators.binary(cx, "+", at, start), items.item(at)), items.live)
+
+
+@built_in(zip)
+def _zip(cx: Context, *iterables: Value, strict: Value = False) -> Value:
+    known = [sequences.known_items(cx, iterable) for iterable in iterables]
+    if None not in known:
+        return tuple(zip(*cast(list[Any], known), strict=False))
+    each = [sequences.indexed(cx, iterable) for iterable in iterables]
+    shortest = cx.call(min, *(items.length for items in each), each[0].length)
+    return Indexed(shortest, lambda at: tuple(items.item(at) for items in each))
+
+
+@built_in(reversed)
+def _reversed(cx: Context, sequence: Value) -> Value:
+    known = sequences.known_items(cx, sequence)
+    if known is not None:
+        return known[::-1] if isinstance(known, range) else tuple(reversed(known))
+    items = sequences.indexed(cx, sequence)
+    last = operators.binary(cx, "-", items.length, 1)
+    return Indexed(items.length, lambda at: items.item(operators.binary(cx, "-", last, at)))
+
+
+@built_in(iter)
+def _iter(_: Context, iterable: Value) -> Value:
+    return iterable
+
+
+@built_in(cast)
+def _cast(_: Context, __: Value, value: Value) -> Value:
+    return value
+
+
+@built_in(type)
+def _type(cx: Context, value: Value) -> Value:
+    return type(value) if is_static(value) else attribute(cx, value, "__class__")
+
+
+@built_in(isinstance)
+def _isinstance(cx: Context, value: Value, classes: Value) -> Value:
+    if isinstance(value, Expr) and value.type.optional:
+        present = ops.cast(value, value.type.required)
+        return flow.branch(cx, operators.equal(cx, value, None), lambda: False, lambda: _isinstance(cx, present, classes))
+    if varies_in_class(value):
+        return (look_up if value.type.kind == "symbol" else split)(cx, value, lambda each: _isinstance(cx, each, classes))
+    if is_static(value):
+        return at_build_time(cx, isinstance, [value, classes], {})
+    entity = entity_of(cx, value)
+    kinds = {"bool": bool, "int": int, "float": float, "str": str, "tuple": tuple, "list": list}
+    cls = entity.cls if entity else kinds.get(kind_of(contents(cx, value)))
+    if cls is None:
+        cx.refuse("a device cannot tell an int from a float", "Test with x == int(x).")
+    return at_build_time(cx, issubclass, [cls, classes], {})
+
+
+@built_in(super)
+def _super(cx: Context, *_: Value) -> Value:
+    function = cx.frame.function
+    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+    if "__class__" not in cells:
+        cx.refuse("super() works only in a method", "Name the class.")
+    return Super(cells["__class__"].cell_contents, cx.frame.first_argument)
+
+
+def _field_name(cx: Context, name: Value) -> str:
+    if not isinstance(name, str):
+        cx.refuse("a field's name must be constant", "Choose between the fields with if.")
+    return name
+
+
+@built_in(getattr)
+def _getattr(cx: Context, owner: Value, name: Value, default: Value = MISSING) -> Value:
+    if default is MISSING:
+        return attribute(cx, owner, _field_name(cx, name))
+    if varies_in_class(owner):
+        return split(cx, owner, lambda each: _getattr(cx, each, name, default))
+    return attribute(cx, owner, name) if _hasattr(cx, owner, name) else default
+
+
+@built_in(hasattr)
+def _hasattr(cx: Context, owner: Value, name: Value) -> Value:
+    if varies_in_class(owner):
+        return split(cx, owner, lambda each: _hasattr(cx, each, name))
+    entity, name = entity_of(cx, owner), _field_name(cx, name)
+    return entity.varying(name) or declared(cx, entity, name) is not MISSING if entity else hasattr(owner, name)
+
+
+@built_in(setattr)
+def _setattr(cx: Context, owner: Value, name: Value, value: Value) -> None:
+    assign_attribute(cx, owner, _field_name(cx, name), value)
+
+
+@built_in(print)
+def _print(cx: Context, *_: Value, **__: Value) -> None:
+    cx.refuse("a device has nowhere to print", 'Show a field with Label("{field}"), or watch it in the preview.')
+
+
+@built_in(intrinsics.splice)
+def _splice(cx: Context, items: Value, start: Value, stop: Value, new: Value) -> None:
+    place = changeable(cx, items)
+    new = to_expr(cx, Fresh(stored_away(cx, item) for item in new) if type(new) is tuple else new)
+    bounds = [None if bound is None else as_index(cx, bound) for bound in (start, stop)]
+    old = to_expr(cx, place)
+    most = capacity_of(place) if new.type.most else old.type.most
+    put(cx, place, spliced(cx, old, bounds[0], bounds[1], new, most), fits=True)
+
+
+@built_in(intrinsics.capacity)
+def _capacity(cx: Context, items: Value) -> Value:
+    return capacity_of(changeable(cx, items))
+
+
+@built_in(intrinsics.drops)
+def _drops(cx: Context, items: Value) -> Value:
+    place = changeable(cx, items)
+    return place.cell.drops and not place.path
+
+
+@built_in(intrinsics.overflow)
+def _overflow(cx: Context, items: Value) -> None:
+    cx.raise_fault(*full(capacity_of(changeable(cx, items))))
+
+
+@built_in(intrinsics.position)
+def _position(cx: Context, items: Value, item: Value) -> Value:
+    return settle(cx, operators.position(cx, contents(cx, items), item))
+
+
+@built_in(intrinsics.peek)
+def _peek(cx: Context, items: Value, at: Value) -> Value:
+    if isinstance(items, list | tuple) and items and is_static(items) and all(item == items[0] for item in items):
+        return items[0]
+    array = to_expr(cx, items)
+    item = types.join_all(array.type.items)
+    return settle(cx, ops.cast(ops.index(array, to_expr(cx, at), item._replace(optional=True)), item))
+
+
+@built_in(intrinsics.present)
+def _present(cx: Context, value: Value, cause: str, remedy: str = "") -> Value:
+    expr = to_expr(cx, value)
+    type_ = INT if value is None else expr.type.required
+    return settle(cx, ops.make("coalesce", type_, expr, cx.fault(type_, cause, remedy)))
+
+
+@built_in(intrinsics.fault)
+def _fault(cx: Context, cause: str, remedy: str = "") -> None:
+    cx.raise_fault(cause, remedy)
+
+
+@built_in(intrinsics.seldom)
+def _seldom(cx: Context) -> None:
+    cx.emit(Effect(cx.where, "seldom"))
+
+
+@built_in(intrinsics.used)
+def _used(_: Context, value: Value) -> bool:
+    return isinstance(value, Expr | Place) or bool(value)
+
+
+@built_in(intrinsics.is_whole)
+def _is_whole(cx: Context, value: Value) -> bool:
+    return to_expr(cx, value).type.whole
+
+
+@built_in(intrinsics.actor)
+def _actor(cx: Context) -> Value:
+    return cx.actor

@@ -1,0 +1,318 @@
+"""Python's operators, with Python's meaning. docs/language.md lists the few differences."""
+
+import ast
+import operator
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from apl_sprites.behaviour import builtins
+from apl_sprites.compiler.front.context import Context
+from apl_sprites.compiler.front.convert import (
+    as_index,
+    as_number,
+    coerce,
+    contents,
+    describe,
+    join,
+    locate,
+    most_items,
+    required,
+    settle,
+    table,
+    to_expr,
+)
+from apl_sprites.compiler.front.flow import branch
+from apl_sprites.compiler.front.values import Fresh, Indexed, Instance, Living, Lowered, Part, Value, is_static
+from apl_sprites.compiler.ir import ops, types
+from apl_sprites.compiler.ir.nodes import Expr
+from apl_sprites.compiler.ir.types import BOOL, FLOAT, INT, NUMBER, Mismatch, Type
+from apl_sprites.limits import MOST_TABLE_ITEMS, MOST_TEXT_LENGTH
+
+BINARY: dict[type, tuple[str, Callable[[Any, Any], Any]]] = {
+    ast.Add: ("+", operator.add),
+    ast.Sub: ("-", operator.sub),
+    ast.Mult: ("*", operator.mul),
+    ast.Div: ("/", operator.truediv),
+    ast.FloorDiv: ("//", operator.floordiv),
+    ast.Mod: ("%", operator.mod),
+    ast.Pow: ("**", operator.pow),
+    ast.LShift: ("<<", operator.lshift),
+    ast.RShift: (">>", operator.rshift),
+    ast.BitAnd: ("&", operator.and_),
+    ast.BitOr: ("|", operator.or_),
+    ast.BitXor: ("^", operator.xor),
+}
+_FOLD = dict(BINARY.values())
+ORDERS: dict[str, Callable[[Any, Any], Any]] = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+def kind_of(value: Value) -> str:
+    if isinstance(value, Expr):
+        return value.type.kind
+    for kind, classes in (("str", str), ("tuple", tuple), ("list", list | deque | Living)):
+        if isinstance(value, classes):
+            return kind
+    return "other"
+
+
+def truth(cx: Context, value: Value) -> bool | Expr:
+    value = contents(cx, value)
+    if isinstance(value, Living):
+        return ops.or_(*(ops.truth(ops.length(ids)) for _, ids in value.parts))
+    if isinstance(value, Indexed):
+        return truth(cx, value.length)
+    if not isinstance(value, Expr):
+        return bool(value)
+    match value.type.kind:
+        case "list":
+            result = ops.truth(ops.make("length", INT._replace(optional=value.type.optional), value))
+        case "sprite":
+            result = is_alive(cx, value)
+        case "symbol" if not all(cx.world.symbols[number] for number in value.type.options):
+            truths = table(cx, value, {number: bool(cx.world.symbols[number]) for number in value.type.options})
+            result = ops.and_(ops.truth(value), truths)
+        case _:
+            result = ops.truth(value)
+    return settle(cx, result)  # type: ignore[no-any-return]
+
+
+def is_alive(cx: Context, sprite: Expr) -> Expr:
+    tests = []
+    for number in sorted(sprite.type.options):
+        entity = cx.world.numbered(number)
+        assert entity.pool
+        if ops.bare(sprite) in cx.handles:
+            handle, valid = locate(cx, sprite, entity.pool)
+            tests.append(ops.and_(valid, ops.truth(ops.read(entity.pool.born, handle))))
+        else:
+            tests.append(ops.compare(">=", ops.find(ops.read(entity.pool.living), sprite), 0))
+    return cx.capture(ops.or_(*tests), "alive")
+
+
+def negate(cx: Context, test: bool | Expr) -> Value:
+    return settle(cx, ops.not_(test)) if isinstance(test, Expr) else not test
+
+
+def unary(cx: Context, op: ast.unaryop, value: Value) -> Value:
+    number = as_number(cx, value)
+    if isinstance(op, ast.UAdd):
+        return settle(cx, number)
+    negative = ops.make("neg", number.type, number)
+    return settle(cx, negative if isinstance(op, ast.USub) else ops.arithmetic("-", negative, 1))
+
+
+def binary(cx: Context, op: str, left: Value, right: Value) -> Value:
+    left, right = contents(cx, left), contents(cx, right)
+    kinds = kind_of(left), kind_of(right)
+    if op == "*" and {"list", "tuple", "str"} & set(kinds):
+        return _repeat(cx, *((left, right) if kinds[0] in ("list", "tuple", "str") else (right, left)))
+    if op == "+" and kinds[0] == kinds[1] and type(left) in (tuple, Fresh, list) and type(right) in (tuple, Fresh, list):
+        return left + right if kinds[0] == "tuple" else Fresh([*left, *right])
+    if is_static(left) and is_static(right):
+        if op in ("**", "<<") and isinstance(right, int) and abs(right) > 1000:
+            cx.refuse("this number is too large", "Numbers on a device stay below 1e308.")
+        try:
+            result = _FOLD[op](left, right)
+            if not isinstance(result, complex):
+                return result
+        except ArithmeticError:
+            pass  # It faults if it ever runs.
+        except (TypeError, ValueError) as error:
+            cx.refuse(str(error), _operand_remedy(kinds))
+    if op == "+" and kinds[0] == kinds[1] == "str":
+        return capped_text(cx, concatenate(cx, left, right))
+    if op == "+" and set(kinds) <= {"list", "tuple"}:
+        return _concatenate_sequences(cx, to_expr(cx, left), to_expr(cx, right))
+    if {"list", "tuple", "str", "sprite"} & set(kinds):
+        cx.refuse(f"{op} does not work on {describe(left)} and {describe(right)}", _operand_remedy(kinds))
+    if op in "&|^" and to_expr(cx, left).type == to_expr(cx, right).type == BOOL:
+        a, b = to_expr(cx, left), to_expr(cx, right)
+        return settle(cx, ops.and_(a, b) if op == "&" else ops.or_(a, b) if op == "|" else ops.compare("!=", a, b))
+    return settle(cx, _arithmetic(cx, op, as_number(cx, left), as_number(cx, right)))
+
+
+def _operand_remedy(kinds: tuple[str, str]) -> str:
+    return 'Use an f-string, such as f"Score {score}".' if "str" in kinds else "Work on the items or fields one by one."
+
+
+def number_type(*each: Expr) -> Type:
+    return INT if all(e.type.whole for e in each) else FLOAT if any(e.type == FLOAT for e in each) else NUMBER
+
+
+def _arithmetic(cx: Context, op: str, a: Expr, b: Expr) -> Expr:
+    type_ = number_type(a, b)
+    if op in ("+", "-", "*"):
+        return ops.arithmetic(op, a, b, type_)
+    if op == "**":
+        if b.constant and b.value == 2:
+            return ops.arithmetic("*", a, a, type_)
+        type_ = NUMBER if type_ == INT and not (b.constant and b.value >= 0) else type_
+        return finite(cx, ops.call("Math.pow", type_, a, b), "this power is not a real number, or is too large")
+    if op in ("<<", ">>"):
+        power = _arithmetic(cx, "**", ops.number(2), b) if not b.constant else ops.number(2**b.value)
+        return _arithmetic(cx, "*" if op == "<<" else "//", a, ops.cast(power, INT))
+    if op in ("&", "|", "^"):
+        return _bitwise(cx, op, a, b)
+    if op == "/":
+        result = ops.arithmetic("/", a, b, FLOAT)
+    elif op == "%":
+        result = ops.arithmetic("mod", a, b, type_)
+    elif b.type.whole:
+        result = ops.call("Math.floor", type_, ops.arithmetic("/", a, b, FLOAT))
+    else:  # 1 // 0.1 is 9, although 1 / 0.1 is 10.
+        exact = ops.arithmetic("-", a, ops.arithmetic("mod", a, b, type_), type_)
+        result = ops.call("Math.round", type_, ops.arithmetic("/", exact, b, FLOAT))
+    if b.constant and b.value:
+        return result
+    return ops.select(ops.truth(b), result, cx.fault(result.type, "division by zero", "Test the divisor first."))
+
+
+def _bitwise(cx: Context, op: str, a: Expr, b: Expr) -> Expr:
+    """APL has no bits, so each run of ones in a constant mask is cut out with // and %."""
+    a, b = (b, a) if a.constant else (a, b)
+    if not (b.constant and b.type.whole and b.value >= 0):
+        cx.refuse(f"{op} needs a constant mask, 0 or more, on one side", "Keep flags as bools, or in a list.")
+    both, low = ops.number(0), 0
+    while mask := b.value >> low:
+        run = (~mask & (mask + 1)).bit_length() - 1
+        if run:
+            bits = _arithmetic(cx, "%", _arithmetic(cx, ">>", a, ops.number(low)) if low else a, ops.number(1 << run))
+            both = ops.arithmetic("+", both, ops.arithmetic("*", bits, 1 << low))
+        low += run or 1
+    if op == "&":
+        return both
+    return ops.arithmetic("-", ops.arithmetic("+", a, b), ops.arithmetic("*", both, 1 if op == "|" else 2))
+
+
+def finite(cx: Context, result: Expr, cause: str) -> Expr:
+    return ops.select(ops.call("Math.isFinite", BOOL, result), result, cx.fault(result.type, cause, "Test the argument first."))
+
+
+def concatenate(cx: Context, left: Value, right: Value) -> Expr:
+    a, b = required(cx, to_expr(cx, left)), required(cx, to_expr(cx, right))
+    return ops.join_text(a, b, Type("str", markup=a.type.markup or b.type.markup))
+
+
+def capped_text(cx: Context, text: Expr) -> Value:
+    fault = cx.fault(text.type, f"this text is longer than {MOST_TEXT_LENGTH} characters", "Keep only the end of it.")
+    return settle(cx, ops.select(ops.compare(">", ops.call("String.length", INT, text), MOST_TEXT_LENGTH), fault, text))
+
+
+def _concatenate_sequences(cx: Context, a: Expr, b: Expr) -> Value:
+    a, b = required(cx, a), required(cx, b)
+    if a.type.kind == b.type.kind == "tuple":
+        return tuple(settle(cx, ops.index(part, n, item)) for part in (a, b) for n, item in enumerate(part.type.items))
+    item = join(cx, *a.type.items, *b.type.items, what="an item of this list")
+    type_ = types.list_of(item, most_items(a.type) + most_items(b.type))
+    return ops.concat(type_, coerce(cx, a, type_), coerce(cx, b, type_))
+
+
+def _repeat(cx: Context, items: Value, times: Value) -> Value:
+    if isinstance(items, Expr | Living) or isinstance(times, Expr):
+        return cx.call(builtins.repeat_text if kind_of(items) == "str" else builtins.repeat, items, as_index(cx, times))
+    if not isinstance(times, int) or len(items) * times > MOST_TABLE_ITEMS:
+        cx.refuse(f"this cannot be repeated {times!r} times", f"Give a whole number, for {MOST_TABLE_ITEMS} items at most.")
+    if times > 1 and isinstance(items, list) and any(isinstance(item, Fresh) for item in items):
+        cx.refuse("this makes every row the same list", "Write [[0] * columns for _ in range(rows)].")
+    return Fresh(list(items) * times) if isinstance(items, list) else items * times
+
+
+def equal(cx: Context, left: Value, right: Value) -> Value:
+    left, right = contents(cx, left), contents(cx, right)
+    if is_static(left) and is_static(right):
+        return left == right
+    if isinstance(left, Instance | Part) or isinstance(right, Instance | Part):
+        return left == right
+    if type(left) is type(right) is tuple:
+        tests = [to_expr(cx, equal(cx, a, b)) for a, b in zip(left, right, strict=False)]
+        return len(left) == len(right) and settle(cx, ops.and_(*tests))
+    a, b = to_expr(cx, left), to_expr(cx, right)
+    if "none" in (a.type.kind, b.type.kind):
+        return settle(cx, _is_none(b if a.type.kind == "none" else a))
+    a, b = _enum_as_plain(cx, a, b), _enum_as_plain(cx, b, a)
+    try:
+        common = types.join(a.type, b.type)
+    except Mismatch:
+        return settle(cx, ops.and_(_is_none(a), _is_none(b)))
+    a, b = coerce(cx, a, common), coerce(cx, b, common)
+    if common.kind == "tuple" and not common.optional and len(common.items) <= 3:
+        return equal(cx, items_of_tuple(cx, a), items_of_tuple(cx, b))
+    return settle(cx, ops.same_items(a, b) if common.items else ops.compare("==", a, b))
+
+
+def _is_none(expr: Expr) -> Expr:
+    if expr.type.kind == "sprite":  # What first() gives when there is no sprite counts too.
+        return ops.compare("<", expr, 0)
+    return ops.compare("==", expr, ops.NULL) if expr.type.optional or expr.type.kind in ("none", "raw") else ops.FALSE
+
+
+def _enum_as_plain(cx: Context, expr: Expr, other: Expr) -> Expr:
+    """An IntEnum's member equals its number, and a StrEnum's its text."""
+    members = {number: cx.world.symbols[number] for number in expr.type.options} if expr.type.kind == "symbol" else {}
+    if members and other.type.kind != "symbol" and all(isinstance(each, int | float | str) for each in members.values()):
+        return table(cx, expr, {number: member.value for number, member in members.items()})
+    return expr
+
+
+def items_of_tuple(cx: Context, value: Value) -> tuple[Value, ...]:
+    if not isinstance(value, Expr):
+        return tuple(value)
+    value = required(cx, value)
+    return tuple(settle(cx, ops.index(value, n, item)) for n, item in enumerate(value.type.items))
+
+
+def order(cx: Context, op: str, left: Value, right: Value) -> Value:
+    kinds = kind_of(left), kind_of(right)
+    if is_static(left) and is_static(right):
+        try:
+            return ORDERS[op](left, right)
+        except TypeError as error:
+            cx.refuse(str(error), "Compare two numbers.")
+    if kinds == ("tuple", "tuple"):
+        a, b = items_of_tuple(cx, left), items_of_tuple(cx, right)
+        if not a or not b:
+            return ORDERS[op](len(a), len(b))
+        same = truth(cx, equal(cx, a[0], b[0]))
+        return branch(cx, same, lambda: order(cx, op, a[1:], b[1:]), lambda: order(cx, op, a[0], b[0]))
+    if kinds == ("str", "str"):
+        return settle(cx, ops.compare(op, required(cx, to_expr(cx, left)), required(cx, to_expr(cx, right))))
+    return settle(cx, ops.compare(op, as_number(cx, left), as_number(cx, right)))
+
+
+def position(cx: Context, items: Value, item: Value) -> Expr:
+    """The first index of an item in a list or a tuple, or -1."""
+    haystack, needle = required(cx, to_expr(cx, items)), to_expr(cx, item)
+    try:
+        common = types.list_of(types.join_all([*haystack.type.items, needle.type]), most_items(haystack.type))
+    except Mismatch:
+        tests = [to_expr(cx, equal(cx, each, item)) for each in items_of_tuple(cx, items)] if kind_of(items) == "tuple" else []
+        found = ops.number(-1)
+        for number, test in reversed(list(enumerate(tests))):
+            found = ops.select(test, ops.number(number), found)
+        return found
+    return ops.find(coerce(cx, haystack, common), coerce(cx, needle, common.item))
+
+
+def contains(cx: Context, items: Value, item: Value) -> Value:
+    items, item = contents(cx, items), contents(cx, item)
+    if isinstance(items, Part):
+        return cx.call(type(items.declared).__contains__, items, item)
+    if is_static(items) and is_static(item):
+        try:
+            return item in items
+        except TypeError as error:
+            cx.refuse(str(error), "Put a list, a tuple or text after `in`.")
+    if kind_of(items) == "str":
+        return cx.call(builtins.in_text, items, item)
+    if isinstance(items, range) and items.step == 1 and kind_of(item) == "int":
+        return settle(cx, ops.and_(ops.compare(">=", item, items.start), ops.compare("<", item, items.stop)))
+    if isinstance(items, Lowered) and not isinstance(items, Living):
+        return cx.call(builtins.among, items, item)
+    if isinstance(items, dict | set | frozenset):
+        items = tuple(items) if isinstance(items, dict) else tuple(sorted(items, key=repr))
+    if kind_of(items) not in ("list", "tuple") and not isinstance(items, range):
+        cx.refuse(f"`in` does not work on {describe(items)}", "Put a list, a tuple or text after it.")
+    if isinstance(items, tuple | Fresh) and len(items) <= 3:
+        return settle(cx, ops.or_(*(to_expr(cx, equal(cx, item, each)) for each in items)))
+    return settle(cx, ops.compare(">=", position(cx, items, item), 0))

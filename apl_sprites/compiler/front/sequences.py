@@ -1,0 +1,326 @@
+"""Walk, index, slice and unpack sequences."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from enum import Enum, EnumMeta
+from typing import Any
+
+from apl_sprites.behaviour import builtins
+from apl_sprites.compiler.front import flow
+from apl_sprites.compiler.front.attributes import look_up, varies_in_class, wrapped
+from apl_sprites.compiler.front.context import Context
+from apl_sprites.compiler.front.convert import (
+    as_index,
+    coerce,
+    contents,
+    describe,
+    item_of,
+    join,
+    most_items,
+    required,
+    settle,
+    to_expr,
+)
+from apl_sprites.compiler.front.operators import items_of_tuple, kind_of, position, truth
+from apl_sprites.compiler.front.storage import changeable, set_item, stored_away
+from apl_sprites.compiler.front.values import (
+    Borrowed,
+    Coroutine,
+    Frame,
+    Fresh,
+    Indexed,
+    Living,
+    Part,
+    Place,
+    Value,
+    is_static,
+)
+from apl_sprites.compiler.front.world import Entity
+from apl_sprites.compiler.ir import ops, types
+from apl_sprites.compiler.ir.nodes import Expr
+from apl_sprites.compiler.ir.types import INT, MARKUP, Mismatch
+from apl_sprites.errors import did_you_mean
+
+SHORT = 4
+MOST_UNROLLED = 9
+Keys = Iterable[tuple[Frame, str]]
+
+
+def known_items(cx: Context, value: Value) -> Sequence[Value] | None:
+    """The items, if their number is known at build time."""
+    if isinstance(value, Place) and (value.cell.varies or _holds_lists(contents(cx, value))):
+        return None
+    value = contents(cx, value)
+    if isinstance(value, Expr):
+        return items_of_tuple(cx, value) if value.type.kind == "tuple" else None
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=lambda item: (0, item, "") if isinstance(item, int | float) else (1, 0, repr(item)))
+    if isinstance(value, Sequence):
+        return value
+    if isinstance(value, Mapping | EnumMeta | type({}.keys()) | type({}.values()) | type({}.items())):
+        return list(value)
+    return None
+
+
+def _holds_lists(value: Value) -> bool:
+    if isinstance(value, Expr):
+        return value.type.kind == "list" and value.type.item.kind == "list"
+    return isinstance(value, list | deque) and any(isinstance(item, list) for item in value)
+
+
+def indexed(cx: Context, value: Value) -> Indexed:
+    if isinstance(value, Indexed):
+        return value
+    if isinstance(value, Coroutine):
+        value = cx.call(builtins.list_, value)
+    if isinstance(value, range):
+        start, step = value.start, value.step
+        return Indexed(len(value), lambda at: settle(cx, ops.arithmetic("+", ops.arithmetic("*", to_expr(cx, at), step), start)))
+    if isinstance(value, Place):
+        return _indexed_place(cx, value)
+    value = contents(cx, value)
+    if isinstance(value, Expr) and value.type.kind == "str":
+        text = required(cx, value)
+        return Indexed(ops.call("String.length", INT, text), lambda at: _character(text, to_expr(cx, at)))
+    items = None if isinstance(value, Expr | Living) else known_items(cx, value)
+    if items is None and kind_of(value) not in ("list", "tuple"):
+        cx.refuse(f"{describe(value)} has no items", "Use a list, a tuple, a range or text here.")
+    array = cx.capture(required(cx, to_expr(cx, value if items is None else _as_table(items))), "items")
+    item = join(cx, *array.type.items, what="an item of this tuple")
+    length = len(array.type.items) if array.type.kind == "tuple" else settle(cx, ops.length(array))
+    array = coerce(cx, array, types.list_of(item, most_items(array.type)))
+    return Indexed(length, lambda at: settle(cx, ops.index(array, to_expr(cx, at), item)))
+
+
+def _as_table(items: Sequence[Value]) -> Value:
+    return items if isinstance(items, list | tuple) else Fresh(items)
+
+
+def _indexed_place(cx: Context, place: Place) -> Indexed:
+    """As in Python, a loop sees what its body does to the list."""
+    array = required(cx, to_expr(cx, place))
+    if array.type.kind != "list":
+        return indexed(cx, array)
+    item = array.type.item
+
+    def get(at: Value) -> Value:
+        if item.kind == "list":
+            return replace(place, path=(*place.path, at))
+        return settle(cx, cx.capture(ops.index(to_expr(cx, place), to_expr(cx, at), item), "item"))
+
+    def now() -> Value:
+        with cx.having(out=[], capturing=False):
+            return ops.length(to_expr(cx, place))
+
+    return Indexed(settle(cx, ops.length(array)), get, now if place.cell.varies else None)
+
+
+def _character(text: Expr, at: Expr) -> Expr:
+    return ops.call("String.slice", MARKUP, text, at, ops.arithmetic("+", at, 1))
+
+
+def _is_data(value: Value) -> bool:
+    if isinstance(value, tuple | list):
+        return all(map(_is_data, value))
+    return value is None or isinstance(value, int | float | str | Enum | Expr)
+
+
+def _is_uniform(cx: Context, items: Sequence[Value]) -> bool:
+    if isinstance(items, range | str):
+        return True
+    if not all(map(_is_data, items)):
+        return False
+    try:
+        types.join_all([to_expr(cx, item).type for item in items])
+    except Mismatch:
+        return False
+    return True
+
+
+def iterate(cx: Context, iterable: Value, assigned: Keys, each: Callable[[Value], object], compact: bool = False) -> None:
+    """Lower `each` for every item. `assigned` are the locals that it assigns. A `compact` body is never repeated."""
+    if isinstance(iterable, Coroutine):
+        frame = cx.frame
+
+        def on_yield(item: Value) -> None:
+            with cx.having(frame=frame, carried=outer):
+                each(item)
+
+        outer = cx.carried
+        with cx.having(carried=outer | frozenset(assigned)):
+            iterable.run(on_yield)
+        return
+    held = iterable.fixed if isinstance(iterable, Place) and not iterable.cell.varies else iterable
+    if isinstance(held, Living):
+        for entity, ids in held.parts:
+            with cx.having(site=(*cx.site, cx.where, entity)):
+                _each_sprite(cx, entity, ids, assigned, each)
+        return
+    items = known_items(cx, iterable)
+    if items is not None:
+        short = len(items) <= 1 or (not compact and len(items) <= SHORT and cx.unrolled * len(items) <= MOST_UNROLLED)
+        if short or not _is_uniform(cx, items):
+            return unroll(cx, items, each)
+    sequence = indexed(cx, iterable)
+    flow.count(cx, sequence.length, assigned, lambda at: each(sequence.item(at)), sequence.live)
+
+
+def unroll(cx: Context, items: Sequence[Value], each: Callable[[Value], object]) -> None:
+    for number, item in enumerate(items):
+        if cx.env is not None:
+            unrolled = cx.unrolled * (len(items) if _is_data(item) else 1)
+            with cx.having(site=(*cx.site, cx.where, getattr(item, "key", number)), unrolled=unrolled):
+                each(wrapped(cx, item))
+
+
+def trusted(cx: Context, entity: Entity, sprite_id: Expr) -> Expr:
+    """A sprite whose id is known to be that of its slot's occupant."""
+    own = cx.temporary(sprite_id, "sprite")
+    cx.handles[own] = cx.capture(ops.handle(own, cx.world.slots), "slot")
+    return ops.cast(own, entity.type)
+
+
+def _each_sprite(cx: Context, entity: Entity, ids: Expr, assigned: Keys, each: Callable[[Value], object]) -> None:
+    def turn(at: Expr) -> None:
+        sprite = trusted(cx, entity, ops.index(ids, at, INT))
+        alive = truth(cx, sprite) if cx.is_script or cx.may("destroy", entity.pool) else True
+        flow.when(cx, alive, lambda: each(sprite))
+
+    if cx.env is not None:
+        flow.count(cx, ops.length(ids), assigned, turn)
+
+
+def length(cx: Context, value: Value) -> Value:
+    if isinstance(value, Part):
+        cx.refuse("a Grid has no length", "Use its columns and rows.")
+    value = contents(cx, value)
+    if isinstance(value, Living):
+        total = ops.number(0)
+        for _, ids in value.parts:
+            total = ops.arithmetic("+", total, ops.length(ids))
+        return settle(cx, total)
+    items = known_items(cx, value)
+    if items is not None:
+        return len(items)
+    if kind_of(value) == "list":
+        return settle(cx, ops.length(required(cx, value)))
+    return indexed(cx, value).length
+
+
+def unpack(cx: Context, value: Value, count: int) -> Sequence[Value]:
+    items = known_items(cx, value)
+    if items is None:
+        sequence = indexed(cx, value)
+        wrong = ops.compare("!=", to_expr(cx, sequence.length), count)
+        flow.when(cx, wrong, lambda: cx.raise_fault(f"this does not have {count} items"))
+        array = to_expr(cx, value) if isinstance(value, Place | Expr) and kind_of(value) != "str" else None
+        return [item_of(cx, array, n) if array and not _holds_lists(array) else sequence.item(n) for n in range(count)]
+    if len(items) != count:
+        cx.refuse(f"this has {len(items)} items, not {count}", "Give a name for each.")
+    return items
+
+
+def subscript(cx: Context, owner: Value, at: Value) -> Value:
+    if isinstance(owner, Part):
+        return cx.call(type(owner.declared).__getitem__, owner, _place_in_grid(cx, at))
+    if varies_in_class(owner):
+        return look_up(cx, owner, lambda each: subscript(cx, each, at))
+    if isinstance(at, slice):
+        return _slice(cx, contents(cx, owner), at)
+    held = contents(cx, owner)
+    if isinstance(owner, Place) and _holds_lists(held):
+        return replace(owner, path=(*owner.path, settle(cx, cx.capture(as_index(cx, at)))))
+    if isinstance(held, Mapping | EnumMeta):
+        return from_mapping(cx, held if isinstance(held, Mapping) else held.__members__, at)
+    if isinstance(held, Sequence) and isinstance(at, int) and -len(held) <= at < len(held):
+        return wrapped(cx, held[at])
+    if isinstance(held, Indexed) or (isinstance(held, Expr) and held.type.kind == "str"):
+        return cx.call(builtins.item, indexed(cx, held), as_index(cx, at))
+    if isinstance(held, str):
+        held = _characters(cx, held)
+    if kind_of(held) not in ("list", "tuple") and not isinstance(held, range):
+        cx.refuse(f"{describe(held)} has no items", "Only lists, tuples, text, grids and constant dicts do.")
+    item = settle(cx, item_of(cx, to_expr(cx, held), at))
+    return Borrowed(item) if isinstance(owner, Borrowed) and kind_of(item) == "list" else item
+
+
+def _characters(cx: Context, text: str) -> list[str]:
+    return cx.world.memo.setdefault(("characters", text), list(text))  # type: ignore[no-any-return]
+
+
+def _place_in_grid(cx: Context, at: Value) -> Value:
+    if kind_of(at) != "tuple":
+        cx.refuse("a Grid takes two numbers", "Write grid[x, y].")
+    return at
+
+
+def from_mapping(cx: Context, mapping: Mapping[Any, Value], key: Value, *default: Value) -> Value:
+    if is_static(key):
+        if key in mapping or default:
+            return wrapped(cx, mapping.get(key, *default))
+        cx.refuse(f"there is no key {key!r}", did_you_mean(key, mapping, "The keys"))
+    keys, values = cx.world.memo.setdefault(("mapping", id(mapping)), (mapping, list(mapping), list(mapping.values())))[1:]
+    if not is_static(mapping):
+        values = Fresh(mapping.values())
+    at = cx.capture(position(cx, keys, key), "key")
+    options = to_expr(cx, values)
+    found = ops.index(options, at, options.type.item)
+    missing = cx.fault(found.type, "there is no such key", "Test with `in` first, or use get.")
+    return flow.branch(cx, ops.compare(">=", at, 0), lambda: settle(cx, found), lambda: default[0] if default else missing)
+
+
+def _slice(cx: Context, items: Value, cut: slice) -> Value:
+    bounds = [cut.start, cut.stop, cut.step]
+    if isinstance(items, Expr) and items.type.kind == "tuple":
+        items = items_of_tuple(cx, items)
+    if isinstance(items, Sequence) and all(isinstance(bound, int | None) for bound in bounds) and cut.step != 0:
+        return Fresh(items[cut]) if isinstance(items, list) else items[cut]
+    if cut.step is not None and not (isinstance(cut.step, int) and cut.step == 1):
+        if not isinstance(cut.step, int) or cut.step == 0 or (cut.step < 0 and bounds[:2] != [None, None]):
+            cx.refuse("a slice's step must be a constant, and a backward one takes the whole list", "Slice twice.")
+        stepped = cx.call(builtins.every, _slice(cx, items, slice(cut.start, cut.stop)), cut.step)
+        return cx.call(builtins.join, "", stepped) if kind_of(items) == "str" else stepped
+    if isinstance(items, Indexed):
+        items = cx.call(builtins.list_, items)
+    source = required(cx, to_expr(cx, items))
+    ends = [as_index(cx, 0 if cut.start is None else cut.start), *([] if cut.stop is None else [as_index(cx, cut.stop)])]
+    if source.type.kind == "str":
+        return ops.call("String.slice", MARKUP, source, *ends)
+    if source.type.kind not in ("list", "tuple"):
+        cx.refuse(f"{describe(items)} cannot be sliced", "Only lists, tuples and text can.")
+    type_ = types.list_of(join(cx, *source.type.items), most_items(source.type))
+    return ops.concat(type_, ops.slice_(coerce(cx, source, type_), *ends))
+
+
+def assign_item(cx: Context, owner: Value, at: Value, value: Value) -> None:
+    if isinstance(owner, Part):
+        cx.call(type(owner.declared).__setitem__, owner, _place_in_grid(cx, at), value)
+    elif isinstance(owner, Mapping):
+        cx.refuse("a dict is constant in a game", "Use fields, or a list that an Enum's values index.")
+    elif isinstance(at, slice):
+        if at.step is not None:
+            cx.refuse("a slice with a step cannot be assigned", "Assign its items in a loop.")
+        cx.call(builtins.assign_slice, changeable(cx, owner), at.start, at.stop, value)
+    else:
+        set_item(cx, changeable(cx, owner), at, stored_away(cx, value))
+
+
+def make_range(cx: Context, *bounds: Value) -> Value:
+    if not 1 <= len(bounds) <= 3:
+        cx.refuse("range takes one to three numbers", "Write range(stop), or range(start, stop, step).")
+    if all(isinstance(bound, int) for bound in bounds) and bounds[2:] != (0,):
+        return range(*bounds)
+    if any(isinstance(bound, float) for bound in bounds):
+        cx.refuse("range takes whole numbers", "Write int(...) around it, or divide with //.")
+    start, stop, step = (cx.capture(as_index(cx, n)) for n in (*[0] * (len(bounds) == 1), *bounds, 1)[:3])
+    turns = ops.arithmetic("-", stop, start)
+    if step.constant and abs(step.value) == 1:
+        turns = ops.arithmetic("*", turns, step)
+    else:
+        turns = ops.call("Math.ceil", INT, ops.arithmetic("/", turns, step, types.FLOAT))
+        turns = ops.select(ops.truth(step), turns, cx.fault(INT, "a range's step is 0"))
+    return Indexed(
+        ops.call("Math.max", INT, turns, ops.number(0)),
+        lambda at: settle(cx, ops.arithmetic("+", ops.arithmetic("*", to_expr(cx, at), step), start)),
+    )

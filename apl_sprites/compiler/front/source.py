@@ -1,0 +1,129 @@
+"""Find the syntax tree of a function."""
+
+import ast
+import linecache
+import sys
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from types import CodeType, FunctionType
+
+from apl_sprites.errors import PACKAGE, BuildError, Where
+from apl_sprites.limits import MOST_NESTING
+
+Definition = ast.FunctionDef | ast.Lambda
+SCOPES = (ast.FunctionDef, ast.Lambda, ast.ListComp, ast.GeneratorExp, ast.SetComp, ast.DictComp)
+
+_AT_MODULE_LEVEL = "Do it at module level, which runs as ordinary Python when the game is built."
+_NO_EXCEPTIONS = "There are no exceptions on the device. Test first with if, and return."
+_NO_ASYNC = "Use yield, which makes a method a script."
+REFUSED: dict[type[ast.AST], tuple[str, str]] = {
+    ast.Try: ("try", _NO_EXCEPTIONS),
+    ast.TryStar: ("try", _NO_EXCEPTIONS),
+    ast.With: ("with", _AT_MODULE_LEVEL),
+    ast.Import: ("import", _AT_MODULE_LEVEL),
+    ast.ImportFrom: ("import", _AT_MODULE_LEVEL),
+    ast.ClassDef: ("class", _AT_MODULE_LEVEL),
+    ast.Global: ("global", "Make it a field of the game, and write game.name."),
+    ast.Nonlocal: ("nonlocal", "Return the new value, or keep it in a field."),
+    ast.AsyncFunctionDef: ("async", _NO_ASYNC),
+    ast.Await: ("await", _NO_ASYNC),
+    ast.SetComp: ("a set comprehension", "Build a list, and test with `in` before you append."),
+    ast.DictComp: ("a dict comprehension", "Use a list. " + _AT_MODULE_LEVEL),
+    ast.MatchMapping: ("a mapping pattern", "Match on one of its values."),
+    ast.MatMult: ("@", "Multiply with *."),
+}
+
+
+def is_ours(file: str) -> bool:
+    return file.startswith(PACKAGE)
+
+
+def is_compilable(function: FunctionType) -> bool:
+    """The standard library is not: the little that works on a device has its own lowering."""
+    return (function.__module__ or "").partition(".")[0] not in sys.stdlib_module_names
+
+
+def where_of(file: str, tree: ast.AST) -> Where:
+    line, start, end = (getattr(tree, name, 0) for name in ("lineno", "col_offset", "end_col_offset"))
+    source = linecache.getline(file, line)
+    if getattr(tree, "end_lineno", line) != line:
+        return Where(file, line)
+    if not source.isascii():  # The tree counts bytes.
+        start, end = (len(source.encode()[:column].decode()) for column in (start, end))
+    return Where(file, line, start, end)
+
+
+def definition(function: FunctionType) -> Definition:
+    code = function.__code__
+    lines = linecache.getlines(code.co_filename, function.__globals__)
+    return _definition(code, "".join(lines))
+
+
+@lru_cache(maxsize=2048)
+def _definition(code: CodeType, source: str) -> Definition:
+    candidates = _definitions(source).get((code.co_firstlineno, code.co_name), [])
+    if len(candidates) > 1:
+        spans = {(start, end) for _, _, start, end in code.co_positions()}
+        candidates = [c for c in candidates if any((p.col_offset, p.end_col_offset) in spans for p in _expressions(c))][-1:]
+    if not candidates:
+        where = Where(code.co_filename, code.co_firstlineno)
+        raise BuildError(where, f"the source of {code.co_name} cannot be read", "Define it with def in a .py file.")
+    _check(code.co_filename, candidates[0])
+    return candidates[0]  # type: ignore[no-any-return]
+
+
+def _expressions(tree: ast.AST) -> Iterator[ast.expr]:
+    return (part for part in ast.walk(tree) if isinstance(part, ast.expr) and part is not tree)
+
+
+@lru_cache(maxsize=64)
+def _definitions(source: str) -> dict[tuple[int, str], list[Definition]]:
+    found: dict[tuple[int, str], list[Definition]] = {}
+    for tree in ast.walk(ast.parse(source)):
+        if isinstance(tree, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
+            line = min([tree.lineno, *(mark.lineno for mark in getattr(tree, "decorator_list", ()))])
+            found.setdefault((line, getattr(tree, "name", "<lambda>")), []).append(tree)  # type: ignore[arg-type]
+    return found
+
+
+def _check(file: str, root: ast.AST) -> None:
+    """Refuse what never compiles, even in a branch that is never taken."""
+    stack: list[tuple[ast.AST, ast.AST, int]] = [(root, root, 0)]
+    while stack:
+        tree, placed, depth = stack.pop()
+        placed = tree if hasattr(tree, "lineno") else placed
+        if type(tree) in REFUSED:
+            name, remedy = REFUSED[type(tree)]
+            raise BuildError(where_of(file, placed), f"{name} cannot be used in a game's methods", remedy)
+        if depth > MOST_NESTING:
+            cause = f"this code is nested more than {MOST_NESTING} deep"
+            raise BuildError(where_of(file, placed), cause, "Give some of its parts names of their own.")
+        for child in reversed(list(ast.iter_child_nodes(tree))):
+            chained = type(child) is type(tree) and isinstance(tree, ast.If | ast.BinOp | ast.IfExp)
+            stack.append((child, placed, depth + (0.1 if chained else 1)))  # type: ignore[arg-type]
+
+
+def own_nodes(roots: Iterable[ast.AST]) -> Iterator[ast.AST]:
+    """The nodes of one scope."""
+    stack = list(roots)
+    while stack:
+        tree = stack.pop()
+        yield tree
+        if not isinstance(tree, SCOPES):
+            stack.extend(ast.iter_child_nodes(tree))
+
+
+@lru_cache(maxsize=4096)
+def assigned_names(*roots: ast.AST) -> frozenset[str]:
+    names = set()
+    for tree in own_nodes(roots):
+        if isinstance(tree, ast.Name) and not isinstance(tree.ctx, ast.Load):
+            names.add(tree.id)
+        elif isinstance(tree, ast.MatchAs | ast.MatchStar | ast.FunctionDef) and tree.name:
+            names.add(tree.name)
+    return frozenset(names)
+
+
+@lru_cache(maxsize=4096)
+def has_yield(*roots: ast.AST) -> bool:
+    return any(isinstance(tree, ast.Yield | ast.YieldFrom) for tree in own_nodes(roots))

@@ -1,0 +1,196 @@
+"""Lower each kind of statement."""
+
+import ast
+from collections.abc import Callable, Sequence
+
+from apl_sprites.behaviour import lists
+from apl_sprites.compiler.front import flow, operators, sequences
+from apl_sprites.compiler.front.attributes import assign_attribute, attribute
+from apl_sprites.compiler.front.context import Context, TooLarge, syntax
+from apl_sprites.compiler.front.convert import describe
+from apl_sprites.compiler.front.expressions import closure, test
+from apl_sprites.compiler.front.source import assigned_names, has_yield
+from apl_sprites.compiler.front.storage import changeable
+from apl_sprites.compiler.front.targets import assign, bind_local, pinned
+from apl_sprites.compiler.front.values import Coroutine, Frame, Place, Value, Wait
+from apl_sprites.errors import BuildError
+
+
+def run(cx: Context, body: Sequence[ast.stmt]) -> None:
+    """An error may only mean that a fact is not known yet, so note it and go on, to learn what can be learnt."""
+    for tree in body:
+        if cx.env is None:
+            return
+        before = cx.env
+        try:
+            cx.lower(tree)
+        except TooLarge:
+            raise
+        except BuildError as error:
+            cx.world.round.errors.append(error)
+            cx.env = before
+
+
+@syntax(ast.Pass)
+def _pass(_: Context, __: ast.Pass) -> None:
+    pass
+
+
+@syntax(ast.Expr)
+def _expression(cx: Context, tree: ast.Expr) -> None:
+    if isinstance(tree.value, ast.BoolOp):
+        test(cx, tree.value)
+        return
+    value = cx.lower(tree.value)
+    call = ast.unparse(tree.value) if isinstance(value, Coroutine | Wait) else ""
+    if isinstance(value, Wait):
+        cx.refuse("wait does nothing without yield", f"Write yield {call}.")
+    if isinstance(value, Coroutine):
+        cx.refuse("calling a script does not run it", f"Write yield from {call} to wait for it, or start_script({call}).")
+    if isinstance(tree.value, ast.Attribute) and describe(value) == "bound":
+        cx.refuse("this names a method, and does not call it", f"Write {ast.unparse(tree.value)}().")
+
+
+@syntax(ast.Assign)
+def _assign(cx: Context, tree: ast.Assign) -> None:
+    value = cx.lower(tree.value)
+    if len(tree.targets) > 1:
+        value = pinned(cx, "value", value)
+    for target in tree.targets:
+        assign(cx, target, value)
+
+
+@syntax(ast.AnnAssign)
+def _annotated(cx: Context, tree: ast.AnnAssign) -> None:
+    if tree.value:
+        assign(cx, tree.target, cx.lower(tree.value))
+
+
+@syntax(ast.AugAssign)
+def _augmented(cx: Context, tree: ast.AugAssign) -> None:
+    target, op = tree.target, operators.BINARY[type(tree.op)][0]
+    write: Callable[[Value], object]
+    with cx.at(target):
+        if isinstance(target, ast.Name):
+            old = cx.lower(ast.copy_location(ast.Name(target.id, ast.Load()), target))
+            write = lambda new: bind_local(cx, target.id, new)  # noqa: E731
+        elif isinstance(target, ast.Attribute):
+            owner = pinned(cx, "owner", cx.lower(target.value))
+            old, write = attribute(cx, owner, target.attr), lambda new: assign_attribute(cx, owner, target.attr, new)
+        else:
+            assert isinstance(target, ast.Subscript)
+            owner, at = cx.lower(target.value), pinned(cx, "index", cx.lower(target.slice))
+            old, write = sequences.subscript(cx, owner, at), lambda new: sequences.assign_item(cx, owner, at, new)
+    if isinstance(old, Place) and op == "+":
+        cx.call(lists.extend, old, cx.lower(tree.value))
+    else:
+        write(operators.binary(cx, op, old, cx.lower(tree.value)))
+
+
+@syntax(ast.Delete)
+def _delete(cx: Context, tree: ast.Delete) -> None:
+    for target in tree.targets:
+        if not isinstance(target, ast.Subscript):
+            cx.refuse("del works only on a list's items", "Assign None. To remove a sprite, call its destroy method.")
+        items, at = changeable(cx, cx.lower(target.value)), cx.lower(target.slice)
+        if isinstance(at, slice):
+            sequences.assign_item(cx, items, at, ())
+        else:
+            cx.call(lists.pop, items, at)
+
+
+@syntax(ast.If)
+def _if(cx: Context, tree: ast.If) -> None:
+    flow.branch(cx, test(cx, tree.test), lambda: run(cx, tree.body), lambda: run(cx, tree.orelse))
+
+
+def _loop(cx: Context, tree: ast.For | ast.While, lower: Callable[[Callable[[], None], list[tuple[Frame, str]]], None]) -> None:
+    frame, leave = cx.frame, flow.Label()
+
+    def turn() -> None:
+        again = flow.Label()
+        frame.loops.append((leave, again))
+        try:
+            flow.block(cx, again, lambda: run(cx, tree.body))
+        finally:
+            frame.loops.pop()
+
+    def whole() -> None:
+        header = tree.target if isinstance(tree, ast.For) else tree.test
+        lower(turn, [(frame, name) for name in assigned_names(header, *tree.body)])
+        run(cx, tree.orelse)
+
+    flow.block(cx, leave, whole)
+
+
+@syntax(ast.For)
+def _for(cx: Context, tree: ast.For) -> None:
+    iterable = cx.lower(tree.iter)
+
+    def lower(turn: Callable[[], None], assigned: list[tuple[Frame, str]]) -> None:
+        def each(item: Value) -> None:
+            assign(cx, tree.target, item)
+            turn()
+
+        with cx.at(tree.iter):
+            sequences.iterate(cx, iterable, assigned, each, compact=has_yield(*tree.body) or _is_long(tree))
+
+    _loop(cx, tree, lower)
+
+
+def _is_long(tree: ast.For) -> bool:
+    return sum(isinstance(part, ast.Call | ast.For | ast.While) for part in ast.walk(tree)) > 6
+
+
+@syntax(ast.While)
+def _while(cx: Context, tree: ast.While) -> None:
+    endless = isinstance(tree.test, ast.Constant) and tree.test.value
+    ways_out = ast.Break | ast.Return | ast.Yield | ast.YieldFrom
+    if endless and not any(isinstance(part, ways_out) for part in ast.walk(tree)):
+        cx.refuse("this loop can never end, and would freeze the screen", "Put a yield in it, to go on in the next tick.")
+    _loop(cx, tree, lambda turn, assigned: flow.repeat(cx, lambda: test(cx, tree.test), assigned, turn))
+
+
+@syntax(ast.Break, ast.Continue)
+def _leave(cx: Context, tree: ast.Break | ast.Continue) -> None:
+    flow.jump(cx, cx.frame.loops[-1][isinstance(tree, ast.Continue)])
+
+
+@syntax(ast.Return)
+def _return(cx: Context, tree: ast.Return) -> None:
+    value = cx.lower(tree.value) if tree.value else None
+    if cx.env is not None:
+        flow.jump(cx, cx.frame.returned, value)
+
+
+@syntax(ast.FunctionDef)
+def _nested_function(cx: Context, tree: ast.FunctionDef) -> None:
+    if tree.decorator_list:
+        cx.refuse("a function inside a method cannot have a decorator", "Make it a method of the class.")
+    bind_local(cx, tree.name, closure(cx, tree))
+
+
+@syntax(ast.Assert)
+def _assert(cx: Context, tree: ast.Assert) -> None:
+    said = tree.msg.value if isinstance(tree.msg, ast.Constant) else ast.unparse(tree.test)
+    flow.when(cx, operators.negate(cx, test(cx, tree.test)), lambda: cx.raise_fault(f"this assertion failed: {said!s}"))
+
+
+@syntax(ast.Raise)
+def _raise(cx: Context, _: ast.Raise) -> None:
+    cx.refuse("raise cannot be used in a game's methods", "Use assert, which stops a test and is harmless on a device.")
+
+
+@syntax(ast.Yield, ast.YieldFrom)
+def _yield(cx: Context, tree: ast.Yield | ast.YieldFrom) -> Value:
+    on_yield = cx.frame.on_yield
+    assert on_yield
+    value = cx.lower(tree.value) if tree.value else None
+    with cx.having(site=(*cx.site, tree)):
+        if isinstance(tree, ast.Yield):
+            return on_yield(value)
+        if isinstance(value, Coroutine):
+            return value.run(on_yield)
+        if isinstance(value, Wait):
+            return on_yield(value)
+        return sequences.iterate(cx, value, (), on_yield)

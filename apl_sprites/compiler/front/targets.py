@@ -1,0 +1,51 @@
+"""Assign to names, attributes, items and tuples of those."""
+
+import ast
+
+from apl_sprites.compiler.front import sequences
+from apl_sprites.compiler.front.attributes import assign_attribute
+from apl_sprites.compiler.front.context import Context
+from apl_sprites.compiler.front.convert import settle
+from apl_sprites.compiler.front.storage import own_list
+from apl_sprites.compiler.front.values import Fresh, Value
+from apl_sprites.compiler.ir.nodes import Expr
+
+
+def pinned(cx: Context, name: str, value: Value, *key: object) -> Value:
+    """The value, computed now and only once."""
+    if isinstance(value, Expr):
+        value = settle(cx, cx.capture(value, name))
+    elif type(value) is tuple:
+        return tuple(pinned(cx, name, item, *key, number) for number, item in enumerate(value))
+    elif isinstance(value, Fresh):
+        value[:] = [cx.capture(item, name) if isinstance(item, Expr) else item for item in value]
+    return own_list(cx, name, value, *key)
+
+
+def bind_local(cx: Context, name: str, value: Value) -> Value:
+    value = pinned(cx, name, value)
+    if cx.env is not None:
+        cx.env[cx.frame, name] = value
+    return value
+
+
+def assign(cx: Context, target: ast.expr, value: Value) -> None:
+    with cx.at(target):
+        match target:
+            case ast.Name(id=name):
+                bind_local(cx, name, value)
+            case ast.Attribute(value=owner, attr=name):
+                assign_attribute(cx, cx.lower(owner), name, value)
+            case ast.Subscript(value=owner, slice=at):
+                sequences.assign_item(cx, cx.lower(owner), cx.lower(at), value)
+            case ast.Tuple(elts=targets) | ast.List(elts=targets):
+                stars = [number for number, each in enumerate(targets) if isinstance(each, ast.Starred)]
+                items = _around_star(cx, value, stars[0], len(targets)) if stars else sequences.unpack(cx, value, len(targets))
+                for each, item in zip(targets, [pinned(cx, "item", v, n) for n, v in enumerate(items)], strict=True):
+                    assign(cx, each.value if isinstance(each, ast.Starred) else each, item)
+
+
+def _around_star(cx: Context, value: Value, star: int, count: int) -> list[Value]:
+    after = count - star - 1
+    middle = cx.call(list, sequences.subscript(cx, value, slice(star, -after or None)))
+    return [middle if n == star else sequences.subscript(cx, value, n if n < star else n - count) for n in range(count)]

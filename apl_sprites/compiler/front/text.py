@@ -1,0 +1,139 @@
+"""Turn values into text, as `str`, `format` and f-strings do."""
+
+import re
+import string
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from apl_sprites.behaviour import builtins, formats
+from apl_sprites.compiler.front import flow, operators
+from apl_sprites.compiler.front.attributes import look_up
+from apl_sprites.compiler.front.context import Context, built_in
+from apl_sprites.compiler.front.convert import NOT_SHOWN_AS_TYPED, contents, describe, required, settle, to_expr
+from apl_sprites.compiler.front.values import Fresh, Value, is_static
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import Expr
+from apl_sprites.compiler.ir.types import STR, Type
+from apl_sprites.errors import did_you_mean
+
+SPEC = re.compile(r"(?:(?P<fill>.)?(?P<align>[<>^=]))?(?P<sign>[-+ ])?(?P<zero>0)?(?P<width>\d{1,3})?(?P<group>[,_])?(?:\.(?P<digits>\d))?(?P<kind>[dfs%])?")  # fmt: skip
+METHODS = {"join": builtins.join, "startswith": builtins.starts_with, "endswith": builtins.ends_with, "zfill": formats.zfill}
+CASES = {"upper": "String.toUpperCase", "lower": "String.toLowerCase"}
+
+
+def joined(cx: Context, parts: Sequence[Value]) -> Value:
+    if all(isinstance(part, str) for part in parts):
+        return "".join(parts)
+    result = to_expr(cx, "")
+    for part in parts:
+        result = operators.concatenate(cx, result, part)
+    unknown = [part for part in parts if isinstance(part, Expr)]
+    sample = "".join(part if isinstance(part, str) else "0" if _is_digits(part) else "" for part in parts)
+    markup = any(part.type.markup for part in unknown) or bool(NOT_SHOWN_AS_TYPED.search(sample))
+    result = ops.cast(result, Type("str", markup=markup))
+    return result if all(map(_is_digits, unknown)) or not cx.capping else operators.capped_text(cx, result)
+
+
+def _is_digits(text: Expr) -> bool:
+    plain = ops.bare(text)
+    return plain.op == "join" and plain.args[0].constant and plain.args[1].type.kind != "str"
+
+
+@built_in(str)
+def _str(cx: Context, value: Value = "") -> Value:
+    return formatted(cx, value, "", "s")
+
+
+@built_in(format)
+def formatted(cx: Context, value: Value, spec: Value = "", conversion: str | None = None) -> Value:
+    value = contents(cx, value)
+    if not isinstance(spec, str):
+        cx.refuse("a format spec must be constant", "Write it out, as in {score:05d}.")
+    if is_static(value):
+        try:
+            return format(string.Formatter().convert_field(value, conversion), spec)
+        except (ValueError, TypeError) as error:
+            if not (isinstance(value, float) and spec.endswith("d")):
+                cx.refuse(f'"{spec}" cannot format {describe(value)}: {error}', "Use a spec such as 05d, .1f or >8.")
+    if isinstance(value, tuple) or operators.kind_of(value) == "tuple":
+        items = [formatted(cx, item, "", "r") for item in operators.items_of_tuple(cx, value)]
+        parts = [part for item in items for part in (", ", item)][1:]
+        return formatted(cx, joined(cx, ["(", *parts, "," * (len(items) == 1) + ")"]), spec)
+    expr = cx.capture(to_expr(cx, value))
+    if expr.type.optional:
+        present = ops.cast(expr, expr.type.required)
+        is_none = operators.equal(cx, expr, None)
+        return flow.branch(cx, is_none, lambda: "None", lambda: formatted(cx, present, spec, conversion))
+    match expr.type.kind:
+        case "symbol":
+            return look_up(cx, expr, lambda each: formatted(cx, each, spec, conversion))
+        case "bool":
+            return flow.branch(cx, expr, *(lambda each=each: formatted(cx, each, spec, conversion) for each in (True, False)))
+        case "str" if conversion in ("r", "a"):
+            return formatted(cx, joined(cx, ["'", expr, "'"]), spec)
+        case "str" | "int" | "float" | "number" | "never":
+            return _by_spec(cx, expr, spec)
+    cx.refuse(f"{describe(value)} cannot be shown as text", 'Show a field of it, or its items with ", ".join(...).')
+
+
+def _by_spec(cx: Context, expr: Expr, spec: str) -> Value:
+    is_text = expr.type.kind == "str"
+    parts = SPEC.fullmatch(spec)
+    kind = parts and parts["kind"]
+    if not parts or (kind and (kind == "s") != is_text) or (parts["digits"] and kind not in ("f", "%")):
+        cx.refuse(f'"{spec}" cannot format {describe(expr)} on a device', "Use a spec such as 05d, .1f, .0%, +d, `,` or >8.")
+    if not spec:
+        return expr if is_text else cx.call(formats.plain, expr, True) if expr.type.kind == "float" else digits(cx, expr)
+    fill = parts["fill"] or ("0" if parts["zero"] else " ")
+    align = parts["align"] or ("<" if is_text else "=" if parts["zero"] else ">")
+    width = int(parts["width"] or 0)
+    if is_text:
+        return cx.call(formats.padded, "", expr, fill, align, width)
+    places = int(parts["digits"] or 6) if kind in ("f", "%") else None
+    sign = (parts["sign"] or "").strip("-")
+    pieces = cx.call(formats.number, expr, sign, parts["group"], places, kind == "%", expr.type.kind == "float" and not kind)
+    result = cx.call(formats.padded, *pieces, fill, align, width)
+    plain = not NOT_SHOWN_AS_TYPED.search(sign + "0" + fill * 2 * bool(width) + "0") and sign != " "
+    return ops.cast(result, STR) if plain and isinstance(result, Expr) else result
+
+
+@built_in(formats.digits)
+def digits(cx: Context, number: Value) -> Value:
+    return settle(cx, ops.join_text(to_expr(cx, ""), to_expr(cx, number)))
+
+
+def from_template(cx: Context, template: str, field: Callable[[str], Value], literal: Callable[[str], str] = str, shown: Callable[[Value], Value] = lambda text: text) -> Value:
+    """What `str.format` gives, where `field` looks up a name such as "player.lives"."""
+    try:
+        pieces = list(string.Formatter().parse(template))
+    except ValueError as error:
+        cx.refuse(f"this text has a stray brace: {error}", "Write {{ and }} to show one.")
+    parts = []
+    for before, name, spec, conversion in pieces:
+        parts.append(literal(before))
+        if name is not None:
+            parts.append(shown(formatted(cx, field(name), spec or "", conversion)))
+    return joined(cx, parts)
+
+
+def method(cx: Context, owner: Value, name: str, args: Sequence[Value], kwargs: Mapping[str, Value]) -> Value:
+    args = [contents(cx, arg) for arg in args]
+    if isinstance(owner, str) and hasattr(owner, name) and all(map(is_static, [*args, *kwargs.values()])):
+        return cx.call(getattr(owner, name), *args, **kwargs)
+    if name == "format" and isinstance(owner, str):
+        known: dict[str, Any] = {str(number): arg for number, arg in enumerate(args)} | dict(kwargs)
+        automatic = iter(map(str, range(len(template := owner) + 1)))
+
+        def field(key: str) -> Value:
+            key = key or next(automatic)
+            if key not in known:
+                cx.refuse(f"format was given nothing for {{{key}}}", "Use an f-string.")
+            return known[key]
+
+        return from_template(cx, template, field)
+    if name in CASES:
+        text = required(cx, to_expr(cx, owner))
+        return ops.call(CASES[name], text.type, text)
+    if name not in METHODS:
+        cx.refuse(f'text has no method "{name}" on a device', did_you_mean(name, [*METHODS, *CASES, "format"], "Its methods"))
+    return cx.call(METHODS[name], owner, *args, **kwargs)

@@ -1,0 +1,140 @@
+"""What a Python expression can stand for while it is lowered.
+
+A value known at build time is the Python object itself. One known only on the device is an `Expr`. A tuple may mix
+the two. The classes here are the rest.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from types import FunctionType
+from typing import TYPE_CHECKING, Any
+
+from apl_sprites.compiler.front.source import Definition
+from apl_sprites.compiler.ir.nodes import Expr
+
+if TYPE_CHECKING:
+    from apl_sprites.compiler.front.world import Cell, Entity
+
+Value = Any
+MISSING: Any = type("Missing", (), {})()
+
+
+class Lowered:
+    """A value that stands for something on the device, and so is no use to ordinary Python."""
+
+
+class Fresh(list[Value]):
+    """A list that the game's code has just made, and that nothing else refers to."""
+
+    capacity: int | None = None
+    drops = False
+
+
+@dataclass(eq=False)
+class Place(Lowered):
+    """A list that can be changed: a field or a local, or a list inside one. Two names can share one."""
+
+    cell: Cell
+    owner: Value = None
+    path: tuple[Value, ...] = ()
+    fixed: Value = MISSING
+    """A local's value, for as long as nothing is found to change it."""
+
+
+@dataclass(eq=False)
+class Borrowed(Lowered):
+    """A list that is held somewhere that cannot be told at build time, so that it can only be read."""
+
+    value: Value
+
+
+@dataclass(eq=False)
+class Living(Lowered):
+    """The sprites that were alive, as the ids of each class."""
+
+    parts: list[tuple[Entity, Expr]]
+
+
+@dataclass(eq=False)
+class Indexed(Lowered):
+    """A sequence that is never built, such as a range. A `live` one may grow while it is walked."""
+
+    length: Value
+    item: Callable[[Value], Value]
+    live: Callable[[], Value] | None = None
+
+
+@dataclass(eq=False)
+class Coroutine(Lowered):
+    """A generator that has not begun. `run` lowers it, calling back at each yield, and gives what it returns."""
+
+    run: Callable[[Callable[[Value], Value]], Value]
+    function: Any = None
+    arguments: Sequence[Value] = ()
+    choose: Callable[[Callable[[Coroutine], Value]], Value] | None = None
+    """For a method of a sprite whose class is not known: calls back with the script of each class."""
+
+
+@dataclass(eq=False)
+class Wait(Lowered):
+    ticks: Value
+
+
+@dataclass(frozen=True)
+class Instance(Lowered):
+    """The game, or a scene."""
+
+    entity: Entity
+
+
+@dataclass(eq=False)
+class Part(Lowered):
+    """A grid that is a field."""
+
+    owner: Value
+    name: str
+    declared: Any
+
+
+@dataclass(eq=False)
+class Bound(Lowered):
+    function: Any
+    receiver: Value
+
+
+@dataclass(eq=False)
+class Super(Lowered):
+    after: type
+    receiver: Value
+
+
+@dataclass(eq=False)
+class Frame:
+    """One inlined call, or one comprehension."""
+
+    function: FunctionType
+    """It gives the globals, the closure and the file."""
+    names: frozenset[str]
+    depth: int
+    parent: Frame | None = None
+    on_yield: Callable[[Value], Value] | None = None
+    returned: Any = None
+    loops: list[Any] = field(default_factory=list)
+    first_argument: Value = None
+
+
+@dataclass(eq=False)
+class Closure(Lowered):
+    tree: Definition
+    frame: Frame
+    defaults: dict[str, Value]
+
+
+def is_static(value: Value) -> bool:
+    if isinstance(value, Fresh | tuple):
+        return all(map(is_static, value))
+    if isinstance(value, dict):
+        return all(map(is_static, value.values()))
+    return not isinstance(value, Expr | Lowered)

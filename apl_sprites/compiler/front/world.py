@@ -1,0 +1,195 @@
+"""What is known of the whole game.
+
+Which fields are state, what their types are and which classes take part depend on code that depends on them. So the
+front end starts by hoping for the least, notes here each time that it is proved wrong, and goes round again.
+"""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from enum import Enum
+from pathlib import Path
+from typing import Any
+
+from apl_sprites.api.game import Game, Scene
+from apl_sprites.api.sprite import Actor, Sprite
+from apl_sprites.bundle import Asset, Fault
+from apl_sprites.compiler.front.values import MISSING, Value
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import Expr, Formula, Pool, Procedure, Var
+from apl_sprites.compiler.ir.types import INT, RAW, Type, list_of
+from apl_sprites.errors import BuildError, Where
+from apl_sprites.limits import DEFAULT_CAPACITY, MOST_LOOP_TURNS, MOST_SPRITES
+
+SLOT_WIDTH = 2
+"""The table of slots holds a handle and a uid for each."""
+
+
+@dataclass(eq=False, repr=False)
+class Cell(Var):
+    """A field, or a local that is assigned in a loop or changed in place."""
+
+    initial: Value = MISSING
+    varies: bool = False
+    capacity: int = DEFAULT_CAPACITY
+    stated: bool = False
+    """Its capacity was declared."""
+    drops: bool = False
+    """When it is full it drops an item from the other end, as a deque does."""
+    where: Where | None = None
+    was_read: bool = False
+    mutated: bool = False
+    inherited: bool = True
+    """A clone takes its value."""
+
+
+@dataclass(eq=False, repr=False)
+class Entity:
+    """The game, a scene or a sprite class."""
+
+    cls: Any
+    name: str
+    number: int
+    pool: Pool | None = None
+    cells: dict[str, Cell] = field(default_factory=dict)
+    scripts: dict[Any, None] = field(default_factory=dict)
+    marks: set[Hashable] = field(default_factory=set)
+    placed: int = 0
+    memo: dict[Hashable, Any] = field(default_factory=dict)
+    """What is worked out from its declarations alone."""
+
+    @property
+    def kind(self) -> str:
+        return "sprite" if self.pool else "scene" if issubclass(self.cls, Scene) else "game"
+
+    @property
+    def where(self) -> Where:
+        return self.cls._where  # type: ignore[no-any-return]
+
+    @property
+    def capacity(self) -> int:
+        return max(self.placed, 1) if self.cls.pool is None else int(self.cls.pool)
+
+    @property
+    def type(self) -> Type:
+        return Type("sprite", options=frozenset([self.number]))
+
+    def varying(self, name: str) -> bool:
+        return name in self.cells and self.cells[name].varies
+
+
+@dataclass
+class Round:
+    """What one go at lowering the game makes."""
+
+    procedures: dict[Hashable, Procedure] = field(default_factory=dict)
+    unfinished: set[Procedure] = field(default_factory=set)
+    formulas: list[Formula] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    assets: dict[str, Asset] = field(default_factory=dict)
+    memo: dict[Hashable, Any] = field(default_factory=dict)
+    errors: list[BuildError] = field(default_factory=list)
+    shared_lists: list[tuple[Where, Cell, Cell]] = field(default_factory=list)
+    statements: int = 0
+
+
+class World:
+    def __init__(self, game: Game) -> None:
+        self.instance = game
+        self.entities: dict[type, Entity] = {}
+        self.changed = False
+        self.locals: dict[Hashable, Cell] = {}
+        self.marks: set[Hashable] = set()
+        self.symbols: list[Any] = [None]
+        self._symbol_numbers: dict[int, int] = {}
+        self.tables: dict[int, tuple[Any, Expr]] = {}
+        self.memo: dict[Hashable, Any] = {}
+        self.functions: dict[Any, None] = {}
+        """The user's functions that were lowered."""
+        self.used: set[tuple[type, str]] = set()
+        self.files: dict[Path, None] = {}
+        self.slots = SLOT_WIDTH
+        self.round = Round()
+        self.game = self.entity(type(game))
+        self.fps: float = game.fps
+        self.size: tuple[float, float] = game.size
+
+    def entity(self, cls: type[Actor]) -> Entity:
+        if cls not in self.entities:
+            name = cls.__name__
+            if any(other.name == name for other in self.entities.values()):
+                name += str(len(self.entities))
+            entity = self.entities[cls] = Entity(cls, name, len(self.entities))
+            if issubclass(cls, Sprite):
+                born = Var("born", INT, first=ops.number(0))
+                living, free = Var(f"{name}.living", first=ops.EMPTY), Var(f"{name}.free", RAW, external=True)
+                entity.pool = Pool(name, range(0), Var("id", INT, first=ops.number(0), external=True), born, living, free)
+                entity.pool.id.pool = entity.pool.born.pool = entity.pool
+                entity.pool.living.type = list_of(entity.type, 1)
+            self.changed = True
+        return self.entities[cls]
+
+    def numbered(self, number: int) -> Entity:
+        return list(self.entities.values())[number]
+
+    @property
+    def sprites(self) -> list[Entity]:
+        """In drawing order."""
+        found = [entity for entity in self.entities.values() if entity.pool]
+        return sorted(found, key=lambda entity: (entity.cls.layer, entity.cls._order))
+
+    @property
+    def scenes(self) -> list[Entity]:
+        return sorted((e for e in self.entities.values() if e.kind == "scene"), key=lambda e: e.cls._order)
+
+    def family(self, cls: type) -> list[Entity]:
+        return [entity for entity in self.sprites if issubclass(entity.cls, cls)]
+
+    def mark(self, fact: Hashable, entity: Entity | None = None) -> None:
+        marks = entity.marks if entity else self.marks
+        if fact not in marks:
+            marks.add(fact)
+            self.changed = True
+
+    def begin_round(self) -> None:
+        self.round, self.changed = Round(), False
+        self.slots = SLOT_WIDTH  # The first slot is empty, for ids that name no sprite.
+        for entity in self.sprites:
+            assert entity.pool
+            # With a slot to spare, a sprite that is destroyed can still be read after its successor is spawned.
+            count = entity.capacity + ("destroyed" in entity.marks)
+            entity.pool.slots = range(self.slots, self.slots + count * SLOT_WIDTH, SLOT_WIDTH)
+            entity.pool.formulas = []
+            entity.pool.living.type = list_of(entity.type, entity.capacity)
+            self.slots = entity.pool.slots.stop
+        total = sum(entity.capacity for entity in self.sprites)
+        if total > MOST_SPRITES:
+            largest = max(self.sprites, key=lambda entity: entity.capacity)
+            cause = f"the pools hold {total} sprites, and the limit is {MOST_SPRITES}"
+            raise BuildError(largest.where, cause, f"Make {largest.name}'s pool smaller.")
+
+    def symbol(self, value: Any) -> tuple[int, Type]:
+        """The number that stands for a build-time object on the device."""
+        family = list(type(value)) if isinstance(value, Enum) else []
+        for each in [*family, value]:
+            if id(each) not in self._symbol_numbers:
+                self._symbol_numbers[id(each)] = len(self.symbols)
+                self.symbols.append(each)
+        numbers = frozenset(self._symbol_numbers[id(each)] for each in [*family, value])
+        return self._symbol_numbers[id(value)], Type("symbol", options=numbers)
+
+    def fault(self, where: Where, cause: str, remedy: str = "") -> int:
+        file, line, start, end = where
+        self.round.faults.append(Fault(cause=cause, remedy=remedy, file=file, line=line, start=start, end=end))
+        return len(self.round.faults) - 1
+
+    def endless(self, where: Where) -> int:
+        cause = f"loops took more than {MOST_LOOP_TURNS} turns in one tick"
+        return self.fault(where, cause, "Make sure that this loop ends, or yield in it.")
+
+    def asset(self, asset: Asset, prefix: str = "a") -> str:
+        """The asset's key in the data source."""
+        assets = self.round.assets
+        key = next((k for k, other in assets.items() if other.name == asset.name and k.rstrip("0123456789") == prefix), None)
+        key = key or f"{prefix}{len(assets)}"
+        assets[key] = asset
+        return key

@@ -1,0 +1,113 @@
+"""What statements read and write, with a sprite's own fields told apart from everything else."""
+
+from dataclasses import dataclass, field
+
+from apl_sprites.compiler.ir import walk
+from apl_sprites.compiler.ir.nodes import SELF, Assign, Block, Body, Call, Each, Exit, Expr, For, If, Procedure, Var, While
+
+
+class Settled:
+    """The reads that no step can race with, so that they count in no footprint."""
+
+    def __contains__(self, expr: object) -> bool:
+        return isinstance(expr, Expr) and expr.op == "settled"
+
+
+@dataclass
+class Footprint:
+    """`reads` and `writes` are of the game and of other sprites. Temporaries are only in `assigned`."""
+
+    own_reads: set[Var] = field(default_factory=set)
+    own_writes: set[Var] = field(default_factory=set)
+    reads: set[Var] = field(default_factory=set)
+    writes: set[Var] = field(default_factory=set)
+    assigned: set[Var] = field(default_factory=set)
+    """Everything written, the fields of newborn sprites too."""
+
+    def note(self, roots: list[Expr]) -> "Footprint":
+        for expr in walk.parts(roots, Settled()):
+            if expr.op == "read" and not expr.value.temporary:
+                (self.own_reads if expr.args == (SELF,) else self.reads).add(expr.value)
+        return self
+
+    def include(self, other: "Footprint", same_sprite: bool = True, newborn: bool = False) -> None:
+        self.reads |= other.reads
+        self.writes |= other.writes
+        self.assigned |= other.assigned
+        if not newborn:
+            (self.own_reads if same_sprite else self.reads).update(other.own_reads)
+            (self.own_writes if same_sprite else self.writes).update(other.own_writes)
+
+
+class Footprints:
+    """Remembers each procedure's, so use a new one after procedures change."""
+
+    def __init__(self) -> None:
+        self._procedures: dict[Procedure, Footprint] = {}
+
+    def of_procedure(self, procedure: Procedure) -> Footprint:
+        if procedure not in self._procedures:
+            self._procedures[procedure] = Footprint()
+            self._procedures[procedure] = self.of(procedure.body)
+        return self._procedures[procedure]
+
+    def of(self, body: Body) -> Footprint:
+        found = Footprint()
+        roots = []
+        for statement in walk.statements(body):
+            roots += walk.expressions(statement)
+            if isinstance(statement, Assign):
+                found.assigned.add(statement.var)
+                if not statement.var.temporary and not statement.newborn:
+                    (found.own_writes if statement.owner is SELF else found.writes).add(statement.var)
+            elif isinstance(statement, Call | Each):
+                same_sprite = isinstance(statement, Call) and statement.owner is SELF
+                found.include(self.of_procedure(statement.procedure), same_sprite, statement.procedure.newborn)
+        return found.note(roots)
+
+    def assigned(self, body: Body) -> set[Var]:
+        found = set()
+        for statement in walk.statements(body):
+            if isinstance(statement, Assign):
+                found.add(statement.var)
+            elif isinstance(statement, For):
+                found.add(statement.index)
+            elif isinstance(statement, Call | Each):
+                found |= self.of_procedure(statement.procedure).assigned
+        return found
+
+
+def exposed(body: Body) -> set[Var]:
+    """The temporaries that may be read before they are assigned."""
+    found: set[Var] = set()
+    arrivals: dict[object, list[set[Var]]] = {}
+
+    def run(body: Body, assigned: set[Var]) -> list[set[Var]]:
+        """What is surely assigned at the end, in a list that is empty if the end is never reached."""
+        for statement in body:
+            if isinstance(statement, While):
+                assigned = run(statement.head, assigned)[0]
+            for expr in walk.expressions(statement):
+                found.update([var for var in expr.reads if var.temporary and var not in assigned])
+            ends = [assigned]
+            match statement:
+                case Assign(var=var):
+                    assigned.add(var)
+                case If():
+                    ends = run(statement.then, set(assigned)) + run(statement.otherwise, set(assigned))
+                case For():
+                    run(statement.body, assigned | {statement.index})
+                case While():
+                    run(statement.body, set(assigned))
+                case Block(label=label):
+                    ends = run(statement.body, assigned) + arrivals.pop(label, [])
+                case Exit(label=label):
+                    arrivals.setdefault(label, []).append(assigned)
+                    ends = []
+            if not ends:
+                return []
+            assigned = ends[0].intersection(*ends[1:]) if len(ends) > 1 else ends[0]
+        return [assigned]
+
+    run(body, set())
+    return found

@@ -1,0 +1,217 @@
+"""Variables, expressions and statements.
+
+Expressions are pure, total and interned, so `is` compares them and equal parts are shared. Statements know the line
+that they came from.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+from weakref import WeakValueDictionary
+
+from apl_sprites.compiler.ir.types import NEVER, RAW, Type
+from apl_sprites.errors import Where
+
+
+@dataclass(eq=False, repr=False)
+class Var:
+    """Storage: one for each slot of `pool`, or one in all. A `temporary` means nothing outside its procedure."""
+
+    name: str
+    type: Type = NEVER
+    pool: Pool | None = None
+    temporary: bool = False
+    first: Expr | None = None
+    """Its value when the document loads."""
+    external: bool = False
+    """Something other than an Assign gives it values."""
+
+
+class Expr:
+    __slots__ = ("__weakref__", "args", "choices", "faults", "op", "reads", "size", "type", "value")
+
+    op: str
+    type: Type
+    args: tuple[Expr, ...]
+    value: Any
+    reads: frozenset[Var]
+    size: int
+    """Its terms, if it were written out with nothing shared."""
+    faults: bool
+    choices: int
+    """How many constants it chooses between, or 0 if it is anything else."""
+
+    @property
+    def constant(self) -> bool:
+        return self.op == "const"
+
+
+_INTERNED: WeakValueDictionary[tuple[object, ...], Expr] = WeakValueDictionary()
+_NOTHING: frozenset[Var] = frozenset()
+_LARGE = 1_000_000
+
+
+def node(op: str, type_: Type, args: tuple[Expr, ...] = (), value: Any = None) -> Expr:
+    """The one expression with these parts. `ops.make` simplifies first."""
+    key = (op, type_, args, repr(value) if op == "const" else value)  # To Python, True is 1.
+    made = _INTERNED.get(key)
+    if made is None:
+        made = _INTERNED[key] = Expr()
+        made.op, made.type, made.args, made.value = op, type_, args, value
+        reads = frozenset([value]) if op == "read" else _NOTHING
+        size, faults = 1, op == "fault"
+        for arg in args:
+            if not arg.reads <= reads:
+                reads = reads | arg.reads if reads else arg.reads
+            size += arg.size
+            faults = faults or arg.faults
+        made.reads, made.size, made.faults = reads, min(size, _LARGE), faults
+        chooses = op == "select" and args[1].choices and args[2].choices
+        made.choices = args[1].choices + args[2].choices if chooses else int(op == "const")
+    return made
+
+
+SELF = node("self", RAW)
+"""The handle of the sprite that a procedure or a formula belongs to."""
+
+
+@dataclass(eq=False)
+class Statement:
+    where: Where
+
+
+Body = list[Statement]
+
+
+@dataclass(eq=False)
+class Assign(Statement):
+    var: Var
+    value: Expr
+    owner: Expr | None = None
+    newborn: bool = False
+    """The owner was spawned in this tick, so no step that is under way can be disturbed."""
+
+
+@dataclass(eq=False)
+class If(Statement):
+    test: Expr
+    then: Body
+    otherwise: Body = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class For(Statement):
+    """Counts `index` from 0. With `live`, `count` is read again before each turn. `stop` ends it early."""
+
+    index: Var
+    count: Expr
+    body: Body
+    live: bool = False
+    stop: Expr | None = None
+    most: float = float("inf")
+
+
+@dataclass(eq=False)
+class While(Statement):
+    """Runs `head` before each test. `fault` is raised when the tick has no more turns to give."""
+
+    head: Body
+    test: Expr
+    body: Body
+    fault: int
+
+
+@dataclass(eq=False)
+class Block(Statement):
+    """What an Exit leaves: a function, a loop, or one turn of a loop."""
+
+    label: object
+    body: Body
+
+
+@dataclass(eq=False)
+class Exit(Statement):
+    label: object
+
+
+@dataclass(eq=False)
+class Yield(Statement):
+    ticks: Expr
+
+
+@dataclass(eq=False)
+class Call(Statement):
+    procedure: Procedure
+    owner: Expr | None = None
+
+
+@dataclass(eq=False)
+class Effect(Statement):
+    """What is no assignment: fault, seldom, play, pause, resume, report or clear."""
+
+    name: str
+    args: tuple[Expr, ...] = ()
+    value: Any = None
+
+
+@dataclass(eq=False)
+class Each(Statement):
+    """Runs a procedure on each sprite of a pool that was born before this tick, in drawing order."""
+
+    pool: Pool
+    procedure: Procedure
+
+
+@dataclass(eq=False)
+class Procedure:
+    name: str
+    body: Body = field(default_factory=list)
+    pool: Pool | None = None
+    newborn: bool = False
+    """Its SELF was spawned in this tick."""
+    snapshot: bool = False
+    """What it only reads of others, it sees as it was when the sprites' updates began."""
+
+
+@dataclass(eq=False)
+class Formula:
+    """A variable that the engine recomputes when something that it watches changes."""
+
+    var: Var
+    value: Expr
+    on_change: Assign | None = None
+
+
+@dataclass(eq=False, repr=False)
+class Pool:
+    """The slots of one sprite class. A sprite's id is its slot plus a multiple of `Program.slots`."""
+
+    name: str
+    slots: range
+    id: Var
+    born: Var
+    """The tick in which the occupant was spawned, or 0 while the slot is free."""
+    living: Var
+    """The ids of the living, oldest first."""
+    free: Var
+    """The ids to give out next."""
+    formulas: list[Formula] = field(default_factory=list)
+    showing: Expr | None = None
+    """Whether the scene on screen is one in which the class can live."""
+
+
+@dataclass(eq=False)
+class Program:
+    boot: Procedure
+    tick: Procedure
+    steps: Procedure
+    """The tick's steps, in a flat list. It holds every Each."""
+    procedures: list[Procedure]
+    pools: list[Pool]
+    slots: int
+    clock: Var
+    formulas: list[Formula] = field(default_factory=list)
+    relocate: Callable[[Expr], Expr] = lambda expr: expr
+    """Rewrites an expression to read fields from where the passes have put them."""

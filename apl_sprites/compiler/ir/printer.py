@@ -1,0 +1,108 @@
+"""The IR as text, for people and for tests."""
+
+from collections import Counter
+from pathlib import Path
+
+from apl_sprites.bundle.text import from_device
+from apl_sprites.compiler.ir import nodes, walk
+from apl_sprites.compiler.ir.nodes import Body, Expr, Formula, Procedure, Program, Statement, Var
+
+INFIX = {"+", "-", "*", "/", "rem", "mod", "<", "<=", ">", ">=", "==", "!=", "and", "or"}
+
+
+class Printer:
+    def __init__(self) -> None:
+        self._names: dict[object, str] = {}
+        self._taken: Counter[tuple[object, str]] = Counter()
+
+    def program(self, program: Program) -> str:
+        sections = [self.procedure(procedure) for procedure in walk.reachable(program.boot, program.tick)]
+        for name, formulas in [("game", program.formulas), *((pool.name, pool.formulas) for pool in program.pools)]:
+            if formulas:
+                sections.append("\n".join([f"formulas of {name}:", *map(self._formula, formulas)]))
+        return "\n\n".join(sections) + "\n"
+
+    def procedure(self, procedure: Procedure) -> str:
+        return "\n".join([f"procedure {procedure.name}:", *self._body(procedure.body, 1)])
+
+    def _formula(self, formula: Formula) -> str:
+        line = f"    {self._name(formula.var)} := {self.expr(formula.value)}"
+        return f"{line}\n        on change: {self._statement(formula.on_change)}" if formula.on_change else line
+
+    def _name(self, var: Var) -> str:
+        if var not in self._names:
+            self._taken[var.pool, var.name] += 1
+            count = self._taken[var.pool, var.name]
+            self._names[var] = ("%" if var.temporary else "") + var.name + (f"#{count}" if count > 1 else "")
+        return self._names[var]
+
+    def _label(self, label: object) -> str:
+        return self._names.setdefault(label, f"block{len(self._names)}")
+
+    def _body(self, body: Body, depth: int) -> list[str]:
+        lines = []
+        indent = "    " * depth
+        for statement in body:
+            place = f"  # {Path(statement.where.file).name}:{statement.where.line}" if statement.where.line else ""
+            lines.append(indent + self._statement(statement) + place)
+            for position, inner in enumerate(walk.bodies(statement)):
+                if position and inner:
+                    lines.append(indent + ("else:" if isinstance(statement, nodes.If) else "do:"))
+                lines += self._body(inner, depth + 1)
+        return lines
+
+    def _statement(self, statement: Statement) -> str:
+        match statement:
+            case nodes.Assign(var=var, owner=owner, value=value):
+                return f"{self._place(var, owner)}: {var.type} = {self.expr(value)}"
+            case nodes.If(test=test):
+                return f"if {self.expr(test)}:"
+            case nodes.For(index=index, count=count, stop=stop):
+                until = f" until {self.expr(stop)}" if stop else ""
+                return f"for {self._name(index)} in range({self.expr(count)}){until}:"
+            case nodes.While(test=test):
+                return f"while {self.expr(test)}, after:"
+            case nodes.Block(label=label):
+                return f"{self._label(label)}:"
+            case nodes.Exit(label=label):
+                return f"exit {self._label(label)}"
+            case nodes.Call(procedure=procedure, owner=owner):
+                return f"call {procedure.name}({self.expr(owner) if owner else ''})"
+            case nodes.Each(pool=pool, procedure=procedure):
+                return f"each {pool.name}: {procedure.name}"
+            case nodes.Effect(name=name, value=value) if value is not None:
+                return f"{name}[{value}] {', '.join(map(self.expr, walk.expressions(statement)))}".rstrip()
+            case _:
+                name = getattr(statement, "name", "yield")
+                return f"{name} {', '.join(map(self.expr, walk.expressions(statement)))}".rstrip()
+
+    def _place(self, var: Var, owner: Expr | None) -> str:
+        return f"{self.expr(owner, True)}.{self._name(var)}" if owner else self._name(var)
+
+    def expr(self, expr: Expr, nested: bool = False) -> str:
+        if expr.op == "read":
+            return self._place(expr.value, expr.args[0] if expr.args else None)
+        args = [self.expr(arg, expr.op in INFIX or expr.op in ("select", "not")) for arg in expr.args]
+        match expr.op:
+            case "const":
+                text = repr(from_device(expr.value) if isinstance(expr.value, str) else expr.value)
+                return text if len(text) <= 60 else f"<table of {len(expr.value)}>"
+            case "self" | "outside":
+                return str(expr.value or "self")
+            case "fault":
+                return f"fault[{expr.value}]"
+            case "index":
+                return f"{args[0]}[{args[1]}]"
+            case "array":
+                return f"[{', '.join(args)}]"
+            case "cast" | "truth":
+                return self.expr(expr.args[0], nested)
+            case "select":
+                text = f"{args[1]} if {args[0]} else {args[2]}"
+            case "not":
+                text = f"not {args[0]}"
+            case op if op in INFIX:
+                text = f" {op} ".join(args)
+            case op:
+                return f"{expr.value or op}({', '.join(args)})"
+        return f"({text})" if nested else text

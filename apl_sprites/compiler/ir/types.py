@@ -1,0 +1,118 @@
+"""The types of run-time values."""
+
+import math
+from typing import NamedTuple
+
+NUMERIC = ("bool", "int", "float", "number")
+
+
+class Type(NamedTuple):
+    """`kind` is never, none, bool, int, float, number (int or float), str, symbol, sprite, tuple, list or raw."""
+
+    kind: str
+    optional: bool = False
+    items: tuple["Type", ...] = ()
+    """A tuple's items, or a list's one item."""
+    options: frozenset[int] = frozenset()
+    """The symbols that it may be, or the sprite classes."""
+    most: float = 0
+    """A list's greatest length."""
+    markup: bool = False
+    """Text that may hold what a Text component would not show as typed."""
+    names: tuple[str, ...] = ()
+    """A named tuple's fields."""
+
+    @property
+    def numeric(self) -> bool:
+        return self.kind in NUMERIC
+
+    @property
+    def whole(self) -> bool:
+        return self.kind in ("bool", "int")
+
+    @property
+    def item(self) -> "Type":
+        return self.items[0]
+
+    @property
+    def required(self) -> "Type":
+        return self._replace(optional=False) if self.optional else self
+
+    def __str__(self) -> str:
+        inside = f"[{', '.join(map(str, self.items))}]" if self.items and self.items != (NEVER,) else ""
+        name = {"none": "None", "symbol": "Enum or class"}.get(self.kind, self.kind)
+        return name + inside + (" | None" if self.optional else "")
+
+
+NEVER, NONE, BOOL, INT, FLOAT, NUMBER, STR, RAW = map(
+    Type, ["never", "none", "bool", "int", "float", "number", "str", "raw"]
+)
+MARKUP = Type("str", markup=True)
+
+
+class Mismatch(Exception):
+    """Two types have no common one."""
+
+
+def list_of(item: Type, most: float = math.inf) -> Type:
+    return Type("list", items=(item,), most=most)
+
+
+def tuple_of(*items: Type) -> Type:
+    return Type("tuple", items=items)
+
+
+def join(a: Type, b: Type, widen: bool = False) -> Type:
+    """The type that holds both. With `widen`, a list that outgrows `a` is unbounded, so that inference ends."""
+    if a == b or b.kind == "never":
+        return a
+    if a.kind == "never":
+        return b
+    if "none" in (a.kind, b.kind):
+        return (b if a.kind == "none" else a)._replace(optional=True)
+    optional = a.optional or b.optional
+    if a.numeric and b.numeric:
+        return Type(a.kind if a.kind == b.kind else "int" if a.whole and b.whole else "number", optional)
+    if a.kind != b.kind and {a.kind, b.kind} == {"tuple", "list"}:
+        return join(as_list(a), as_list(b), widen)
+    if a.kind == b.kind == "tuple" and len(a.items) != len(b.items):
+        return join(as_list(a), as_list(b), widen)
+    if a.kind != b.kind:
+        raise Mismatch
+    items = tuple(join(x, y, widen) for x, y in zip(a.items, b.items, strict=True))
+    most = math.inf if widen and 0 < a.most < b.most else max(a.most, b.most)
+    return Type(a.kind, optional, items, a.options | b.options, most, a.markup or b.markup, a.names or b.names)
+
+
+def join_all(types: "list[Type] | tuple[Type, ...]") -> Type:
+    joined = NEVER
+    for each in dict.fromkeys(types):
+        joined = join(joined, each)
+    return joined
+
+
+def as_list(sequence: Type) -> Type:
+    if sequence.kind == "list":
+        return sequence
+    return list_of(join_all(sequence.items), len(sequence.items))._replace(optional=sequence.optional)
+
+
+def depth(type_: Type) -> int:
+    return 1 + max(map(depth, type_.items), default=0)
+
+
+def zero(type_: Type) -> object:
+    """The harmless value that stands in after a fault."""
+    if type_.optional:
+        return None
+    match type_.kind:
+        case "tuple":
+            return tuple(map(zero, type_.items))
+        case "symbol":
+            return min(type_.options)
+        case kind:
+            return {"none": None, "bool": False, "str": "", "list": (), "sprite": NOBODY}.get(kind, 0)
+
+
+NOBODY = -1
+"""The id of the sprite that is false and inert."""

@@ -1,0 +1,145 @@
+"""Visit and rewrite expressions and statements."""
+
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from copy import copy
+from typing import TypeVar
+
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import (
+    Assign,
+    Block,
+    Body,
+    Call,
+    Each,
+    Effect,
+    Expr,
+    For,
+    If,
+    Procedure,
+    Statement,
+    Var,
+    While,
+    Yield,
+)
+
+S = TypeVar("S", bound=Statement)
+
+_BODIES: dict[type, tuple[str, ...]] = {
+    If: ("then", "otherwise"),
+    For: ("body",),
+    While: ("head", "body"),
+    Block: ("body",),
+}
+_EXPRESSIONS: dict[type, tuple[str, ...]] = {
+    Assign: ("owner", "value"),
+    If: ("test",),
+    For: ("count", "stop"),
+    While: ("test",),
+    Call: ("owner",),
+    Yield: ("ticks",),
+}
+
+
+def parts(roots: Iterable[Expr], known: Container[Expr] = ()) -> list[Expr]:
+    """Each distinct part once, after its own parts. It does not recurse, since a chain can be thousands deep."""
+    done: dict[Expr, None] = {}
+    stack = [(root, False) for root in reversed(list(roots))]
+    while stack:
+        expr, opened = stack.pop()
+        if opened or not expr.args:
+            if expr not in known:
+                done[expr] = None
+        elif expr not in done and expr not in known:
+            stack.append((expr, True))
+            stack.extend([(arg, False) for arg in reversed(expr.args)])
+    return list(done)
+
+
+def rewriter(change: Callable[[Expr], Expr]) -> Callable[[Expr], Expr]:
+    """A function that applies `change` to every part of an expression, from the leaves up."""
+    done: dict[Expr, Expr] = {}
+
+    def rewrite(root: Expr) -> Expr:
+        for expr in parts([root], done):
+            done[expr] = change(ops.rebuild(expr, tuple([done[arg] for arg in expr.args])) if expr.args else expr)
+        return done[root]
+
+    return rewrite
+
+
+def substitute(root: Expr, values: Mapping[Var, Expr], owner: Expr | None = None) -> Expr:
+    """Replace the reads of some variables: those of no sprite, and those of `owner`."""
+    if not any(var in values for var in root.reads):
+        return root
+    done: dict[Expr, Expr] = {}
+    for expr in parts([root]):
+        if expr.op == "read" and expr.value in values and (not expr.args or expr.args[0] is owner):
+            done[expr] = values[expr.value]
+        else:
+            done[expr] = ops.rebuild(expr, tuple([done[arg] for arg in expr.args])) if expr.args else expr
+    return done[root]
+
+
+def bodies(statement: Statement) -> list[Body]:
+    return [getattr(statement, name) for name in _BODIES.get(type(statement), ())]
+
+
+def expressions(statement: Statement) -> list[Expr]:
+    """Its own, not those of the statements inside it."""
+    if isinstance(statement, Effect):
+        return list(statement.args)
+    return [expr for name in _EXPRESSIONS.get(type(statement), ()) if (expr := getattr(statement, name))]
+
+
+def statements(body: Body) -> Iterator[Statement]:
+    """All of them, nested ones too, in order."""
+    stack = body[::-1]
+    while stack:
+        statement = stack.pop()
+        yield statement
+        for inner in reversed(bodies(statement)):
+            stack.extend(reversed(inner))
+
+
+def with_bodies(statement: S, change: Callable[[Body], Body]) -> S:
+    names = _BODIES.get(type(statement), ())
+    statement = copy(statement) if names else statement
+    for name in names:
+        setattr(statement, name, change(getattr(statement, name)))
+    return statement
+
+
+def with_expressions(statement: S, change: Callable[[Expr], Expr]) -> S:
+    changed = statement
+    if isinstance(statement, Effect):
+        changed = copy(statement)
+        vars(changed)["args"] = tuple(map(change, statement.args))
+    for name in _EXPRESSIONS.get(type(statement), ()):
+        if (expr := getattr(statement, name)) and (new := change(expr)) is not expr:
+            changed = copy(statement) if changed is statement else changed
+            setattr(changed, name, new)
+    return changed
+
+
+def transform(body: Body, change: Callable[[Statement], Body]) -> Body:
+    """Replace each statement, the inner ones first."""
+    result = []
+    for statement in body:
+        result += change(with_bodies(statement, lambda inner: transform(inner, change)))
+    return result
+
+
+def rewrite_body(body: Body, change: Callable[[Expr], Expr]) -> Body:
+    return transform(body, lambda statement: [with_expressions(statement, change)])
+
+
+def reachable(*roots: Procedure) -> list[Procedure]:
+    """The procedures, and all that they call."""
+    found = dict.fromkeys(roots)
+    queue = list(roots)
+    for procedure in queue:
+        for statement in statements(procedure.body):
+            if isinstance(statement, Call | Each) and statement.procedure not in found:
+                found[statement.procedure] = None
+                queue.append(statement.procedure)
+    return queue

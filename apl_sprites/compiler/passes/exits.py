@@ -1,0 +1,91 @@
+"""Remove `break`, `continue` and `return`, which APL lacks.
+
+What follows an early exit moves into the other branch where that is easy, and otherwise goes under a flag.
+"""
+
+from collections import defaultdict
+from dataclasses import replace
+from typing import NamedTuple
+
+from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Exit, Expr, For, If, Statement, Var, While
+from apl_sprites.compiler.ir.types import BOOL
+
+DEEPEST = 12
+"""How far the rest of a body is nested into branches, so that many early returns in a row stay flat."""
+
+
+class Lowered(NamedTuple):
+    body: Body
+    leaves: tuple[object, ...] = ()
+    """The labels that it may exit to."""
+    always: bool = False
+
+
+def remove_exits(body: Body) -> Body:
+    return _Remover().body(body, 0).body
+
+
+class _Remover:
+    def __init__(self) -> None:
+        self.flags: dict[object, Var] = defaultdict(lambda: Var("left", BOOL, temporary=True))
+
+    def has_left(self, labels: tuple[object, ...]) -> Expr:
+        return ops.or_(*(ops.read(self.flags[label]) for label in labels))
+
+    def body(self, body: Body, depth: int) -> Lowered:
+        result: Body = []
+        into = result
+        leaves: tuple[object, ...] = ()
+        for position, statement in enumerate(body):
+            rest = body[position + 1 :] if isinstance(statement, If) and depth < DEEPEST else None
+            if rest and isinstance(statement, If) and _ends(statement.then) != _ends(statement.otherwise):
+                arm = "otherwise" if _ends(statement.then) else "then"
+                lowered = self.statement(replace(statement, **{arm: getattr(statement, arm) + rest}), depth + 1)
+                into += lowered.body
+                return Lowered(result, _union(leaves, lowered.leaves), lowered.always)
+            lowered = self.statement(statement, depth)
+            into += lowered.body
+            leaves = _union(leaves, lowered.leaves)
+            if lowered.always:
+                return Lowered(result, leaves, True)
+            if lowered.leaves and position + 1 < len(body):
+                into = []
+                result.append(If(statement.where, ops.not_(self.has_left(leaves)), into))
+        return Lowered(result, leaves)
+
+    def statement(self, statement: Statement, depth: int) -> Lowered:
+        where = statement.where
+        match statement:
+            case Exit(label=label):
+                return Lowered([Assign(where, self.flags[label], ops.TRUE)], (label,), True)
+            case If():
+                then, otherwise = self.body(statement.then, depth), self.body(statement.otherwise, depth)
+                branch = If(where, statement.test, then.body, otherwise.body)
+                return Lowered([branch], _union(then.leaves, otherwise.leaves), then.always and otherwise.always)
+            case Block(label=label):
+                inner = self.body(statement.body, depth)
+                if label not in inner.leaves:
+                    return inner
+                others = tuple(other for other in inner.leaves if other is not label)
+                return Lowered([Assign(where, self.flags[label], ops.FALSE), *inner.body], others)
+            case For():
+                inner = self.body(statement.body, depth)
+                stop = self.has_left(inner.leaves) if inner.leaves else None
+                return Lowered([replace(statement, body=inner.body, stop=stop)], inner.leaves)
+            case While():
+                head, inner = self.body(statement.head, depth).body, self.body(statement.body, depth)
+                going = ops.not_(self.has_left(inner.leaves))
+                if inner.leaves and head:
+                    head = [If(where, going, head)]
+                return Lowered([While(where, head, ops.and_(going, statement.test), inner.body, statement.fault)], inner.leaves)
+        return Lowered([walk.with_bodies(statement, list)])
+
+
+def _ends(body: Body) -> bool:
+    last = body[-1] if body else None
+    return isinstance(last, Exit) or (isinstance(last, If) and _ends(last.then) and _ends(last.otherwise))
+
+
+def _union(a: tuple[object, ...], b: tuple[object, ...]) -> tuple[object, ...]:
+    return tuple(dict.fromkeys(a + b))

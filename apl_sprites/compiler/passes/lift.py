@@ -1,0 +1,242 @@
+"""Lift what each sprite does every tick out of commands and into bindings.
+
+A command is parsed each time that it runs, and a binding only once. A binding that reads through a handle (`me.s`)
+sees the current value without depending on it, so a binding can compute its next value from its last:
+
+    c := the tick, once this sprite is alive      (the only thing that the others watch)
+    e := c if this tick needs a command, else e   (a change of e queues the sprite)
+    s := w if a command wrote since c changed, else s if e == c, else [the new fields]
+
+One SetValue then steps a whole class. A sprite that meets something impure keeps its old fields and bails out to the
+same code as commands. Commands cannot set `s`, which would cut it off for good, so they write to `w`.
+"""
+
+from dataclasses import dataclass, field
+
+from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir.effects import Footprint, Footprints
+from apl_sprites.compiler.ir.nodes import (
+    SELF,
+    Assign,
+    Body,
+    Call,
+    Each,
+    Expr,
+    For,
+    Formula,
+    If,
+    Pool,
+    Program,
+    Statement,
+    Var,
+)
+from apl_sprites.compiler.ir.types import INT, RAW
+from apl_sprites.compiler.passes.records import Record, store_in_records
+from apl_sprites.compiler.passes.share import Prices, guarded, share
+from apl_sprites.compiler.passes.symbolic import Contested, Outcome, evaluate
+from apl_sprites.errors import Where
+
+PRICES = Prices(naming=7, reading=2)
+MOST_REPLAYED = 160
+"""Steps are fused only if a bail-out from one does not force more than this many terms of the others into commands."""
+
+
+@dataclass(eq=False)
+class Stage:
+    """Steps of one class that one pulse computes."""
+
+    pool: Pool
+    steps: list[Each]
+    outcome: Outcome
+    between: Footprint = field(default_factory=Footprint)
+    """Everything else that runs after the first step, so far."""
+    pulse: Var = field(default_factory=lambda: Var("pulse", INT, first=ops.number(0)))
+    queue: Var = field(default_factory=lambda: Var("queue", RAW, first=ops.EMPTY))
+
+
+def lift(program: Program, fuse: bool = True) -> None:
+    stages = _Planner(program, fuse).plan()
+    stage_of = {step: stage for stage in stages for step in stage.steps}
+    program.steps.body = [
+        new for step in program.steps.body for new in (_driver(program, stage_of[step], step) if step in stage_of else [step])  # type: ignore[index,arg-type]
+    ]
+    records = []
+    for pool in program.pools:
+        records += _bind(program, pool, [stage for stage in stages if stage.pool is pool])
+    store_in_records(program, records)
+
+
+class _Planner:
+    def __init__(self, program: Program, fuse: bool) -> None:
+        self.program, self.fuse = program, fuse
+        self.footprints = Footprints()
+        self.bookkeeping = {var for pool in program.pools for var in (pool.id, pool.born)}
+
+    def plan(self) -> list[Stage]:
+        stages: list[Stage] = []
+        latest: dict[Pool, Stage] = {}
+        for step in self.program.steps.body:
+            joined = None
+            if isinstance(step, Each):
+                alone = Stage(step.pool, [step], self.evaluate([step]))
+                joined = latest.get(step.pool)
+                if not (joined and self.fuse and self.fused(joined, alone)):
+                    joined = None
+                    if alone.outcome.bails is not ops.TRUE or len(step.pool.slots) > 2:
+                        stages.append(joined := alone)
+                        latest[step.pool] = alone
+            footprint = self.footprints.of([step])
+            for stage in latest.values():
+                if stage is not joined:
+                    stage.between.include(footprint)
+        return stages
+
+    def contested(self, steps: list[Each]) -> Contested:
+        all_ = Footprint()
+        for step in steps:
+            all_.include(self.footprints.of_procedure(step.procedure))
+        writes = all_.writes - self.bookkeeping
+        observed = all_.reads & all_.own_writes - self.bookkeeping
+        return Contested(writes, observed, writes | observed)
+
+    def evaluate(self, steps: list[Each]) -> Outcome:
+        return evaluate([statement for step in steps for statement in step.procedure.body], self.contested(steps))
+
+    def fused(self, stage: Stage, later: Stage) -> bool:
+        """Add a step to a stage, if computing it that early changes nothing and is cheaper."""
+        steps = stage.steps + later.steps
+        if not (stage.outcome.writes and later.outcome.writes):
+            return False
+        own = Footprint().note([later.outcome.bails, *later.outcome.writes.values()])
+        reads, writes = own.reads | own.own_reads, set(later.outcome.writes)
+        if (reads | writes) & stage.between.writes - self.bookkeeping or writes & stage.between.reads:
+            return False
+        bailing = [each.outcome.bails is not ops.FALSE for each in (stage, later)]
+        replayed = stage.steps * bailing[1] + later.steps * bailing[0]
+        if sum(_terms(step.procedure.body) for step in replayed) > MOST_REPLAYED:
+            return False
+        apart, together = [self.contested(each.steps) for each in (stage, later)], self.contested(steps)
+        touched = reads | writes | Footprint().note([stage.outcome.bails, *stage.outcome.writes.values()]).own_reads
+        touched |= set(stage.outcome.writes)
+        if together.own_write & touched != (apart[0].own_write | apart[1].own_write) & touched:
+            return False
+        stage.steps, stage.outcome = steps, self.evaluate(steps)
+        return True
+
+
+def _terms(body: Body) -> int:
+    return sum(3 + len(walk.parts(walk.expressions(statement))) for statement in walk.statements(body))
+
+
+def run_if_due(program: Program, step: Each, sprite: Expr) -> Statement:
+    born = ops.read(step.pool.born, sprite)
+    due = ops.and_(ops.truth(born), ops.compare("<", born, ops.read(program.clock)))
+    return If(step.where, due, [Call(step.where, step.procedure, sprite)])
+
+
+def _driver(program: Program, stage: Stage, step: Each) -> Body:
+    """What the tick does in the step's place: pulse the class, and run the sprites that bailed out."""
+    where = step.where
+    body: Body = [Assign(where, stage.pulse, ops.read(program.clock))] if step is stage.steps[0] else []
+    if stage.outcome.bails is not ops.FALSE:
+        queue, turn = ops.read(stage.queue), Var("turn", INT, temporary=True)
+        run: Body = [For(where, turn, ops.length(queue), [run_if_due(program, step, ops.index(queue, ops.read(turn)))], most=1)]
+        if step is stage.steps[-1]:
+            run.append(Assign(where, stage.queue, ops.EMPTY))
+        body.append(If(where, ops.truth(ops.length(queue)), run))
+    return [If(where, step.pool.showing, body)] if step.pool.showing and body else body
+
+
+def watch(var: Var) -> Expr:
+    return ops.make("watch", var.type, ops.read(var, SELF if var.pool else None))
+
+
+def _bind(program: Program, pool: Pool, stages: list[Stage]) -> list[Record]:
+    """Stages that write the same field share one record."""
+    groups: list[list[Stage]] = []
+    for stage in stages:
+        touching = [g for g in groups if any(other.outcome.writes.keys() & stage.outcome.writes.keys() for other in g)]
+        merged = sorted([stage, *(other for group in touching for other in group)], key=stages.index)
+        groups = [group for group in groups if group not in touching] + [merged]
+    records = []
+    derived, pool.formulas = pool.formulas, []  # A formula can watch only those before it.
+    for group in groups:
+        fields = list({var: None for stage in group for var in stage.outcome.writes})
+        record = Record(pool, fields)
+        steps = [_step(program, stage, record) for stage in group]
+        if fields:
+            value = steps[-1]
+            for position in reversed(range(len(group) - 1)):
+                newest = ops.compare(">", watch(record.clocks[position]), watch(record.clocks[position + 1]))
+                value = ops.select(newest, steps[position], value)
+            written = ops.compare("==", ops.index(watch(record.written), 0), record.stamp(watch))
+            pool.formulas.append(Formula(record.fields_var, ops.select(written, watch(record.written), value)))
+            records.append(record)
+    pool.formulas += derived
+    return records
+
+
+def _step(program: Program, stage: Stage, record: Record) -> Expr:
+    """Adds the formulas that lead up to the record's next value, and returns that."""
+    pool, outcome = stage.pool, stage.outcome
+    clock = Var("c", INT, pool)
+    record.clocks.append(clock)
+    due = ops.and_(ops.truth(watch(pool.born)), ops.compare(">", watch(stage.pulse), watch(pool.born)))
+    last = ops.make("coalesce", INT, ops.read(clock, SELF), ops.number(0))
+    pool.formulas.append(Formula(clock, ops.select(due, watch(stage.pulse), last)))
+
+    now = walk.rewriter(lambda expr: ops.read(clock, SELF) if expr is ops.read(program.clock) else expr)
+    bail_outs = [now(bail) for bail in outcome.bail_outs]
+    fields = record.next_value({var: now(value) for var, value in outcome.writes.items()})
+    roots = [(now(outcome.bails), []), (fields, [ops.not_(bail) for bail in bail_outs])]
+    named, (bails, fields) = share(roots, PRICES, lambda expr: Var("part", expr.type, pool), SELF, lazy=True)
+    ticking = ops.truth(watch(clock))
+    parts = {part.var for part in named}
+    for var, guard, value in named:
+        # While a watched guard is false, the engine does not so much as look at the formula.
+        gate = guard[-1] if guard else ops.TRUE
+        test = gate.args[0] if gate.op == "not" else gate
+        if test.op == "read" and test.value in parts:
+            guard = [watch(test.value) if gate is test else ops.not_(watch(test.value)), ticking, *guard[:-1]]
+        else:
+            guard = [ticking, *guard]
+        pool.formulas.append(Formula(var, guarded(ops.and_(*guard), value)))
+    if bails is ops.FALSE:
+        return fields
+    bailed = Var("e", INT, pool)
+    queued = ops.concat(RAW, ops.read(stage.queue), ops.array([SELF]))
+    latest = ops.select(ops.and_(ticking, bails), watch(clock), ops.read(bailed, SELF))
+    pool.formulas.append(Formula(bailed, latest, Assign(Where(""), stage.queue, queued)))
+    return ops.select(ops.compare("==", ops.read(bailed, SELF), watch(clock)), ops.read(record.fields_var, SELF), fields)
+
+
+def unroll_steps(program: Program) -> None:
+    """What was not lifted visits every slot."""
+
+    def change(step: Statement) -> Body:
+        if not isinstance(step, Each):
+            return [step]
+        turn, slots = Var("turn", INT, temporary=True), step.pool.slots
+
+        def visit(slot: Expr) -> Statement:
+            assert isinstance(step, Each)
+            return run_if_due(program, step, ops.make("slot", RAW, slot))
+
+        body: Body = [For(step.where, turn, ops.number(len(slots)), [visit(ops.arithmetic("+", ops.arithmetic("*", ops.read(turn), slots.step), slots.start))], most=1)]
+        if len(slots) <= 2:
+            body = [visit(ops.number(slot)) for slot in slots]
+        return [If(step.where, step.pool.showing, body)] if step.pool.showing else body
+
+    steps: Body = []
+    for step in walk.transform(program.steps.body, change):
+        last = steps[-1] if steps else None
+        if isinstance(step, If) and isinstance(last, If) and step.test is last.test and _is_scene(program, step):
+            last.then = last.then + step.then
+        else:
+            steps.append(step)
+    program.steps.body = steps
+
+
+def _is_scene(program: Program, branch: If) -> bool:
+    """The scene cannot change between steps, so neighbours can share one test of it."""
+    return any(branch.test is pool.showing for pool in program.pools)

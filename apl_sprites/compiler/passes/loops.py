@@ -1,0 +1,48 @@
+"""Choose each loop's form. A Sequential over data is the cheapest, but it cannot stop early, and has no cap."""
+
+from collections.abc import Callable
+
+from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir.nodes import Assign, Body, For, If, Statement, Var, While
+from apl_sprites.compiler.ir.types import INT
+from apl_sprites.errors import Where
+from apl_sprites.limits import MOST_LOOP_TURNS
+
+MOST_SKIPPED = 24
+"""Past this many turns, stopping is cheaper than skipping the rest."""
+
+
+def as_while(loop: For, fault: int) -> Body:
+    where = loop.where
+    turn, count = Var("turn", INT, temporary=True), loop.count
+    before: Body = [Assign(where, turn, ops.number(0))]
+    if not loop.live and not count.constant:
+        kept = Var("count", INT, temporary=True)
+        before.append(Assign(where, kept, count))
+        count = ops.read(kept)
+    test = ops.and_(ops.not_(loop.stop or ops.FALSE), ops.compare("<", ops.read(turn), count))
+    step = [Assign(where, loop.index, ops.read(turn)), Assign(where, turn, ops.arithmetic("+", ops.read(turn), 1))]
+    return [*before, While(where, [], test, step + loop.body, fault)]
+
+
+def bound_loops(body: Body, endless: Callable[[Where], int], capped: bool = False) -> Body:
+    """Leave only loops that are short whatever happens, and While loops, which share the tick's cap on turns."""
+    result: Body = []
+    for statement in body:
+        long = capped or (isinstance(statement, For) and _turns(statement) > MOST_LOOP_TURNS)
+        inner = long and _turns(statement) > MOST_SKIPPED
+        statement = walk.with_bodies(statement, lambda part: bound_loops(part, endless, inner))  # noqa: B023
+        if not isinstance(statement, For):
+            result.append(statement)
+        elif inner or statement.live or (statement.stop and statement.most > MOST_SKIPPED):
+            result += as_while(statement, endless(statement.where))
+        else:
+            if statement.stop:
+                statement.body, statement.stop = [If(statement.where, ops.not_(statement.stop), statement.body)], None
+            result.append(statement)
+    return result
+
+
+def _turns(statement: Statement) -> float:
+    inside = max([1, *(_turns(each) for body in walk.bodies(statement) for each in body)])
+    return inside * max(statement.most, 1) if isinstance(statement, For) else inside

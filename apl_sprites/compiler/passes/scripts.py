@@ -1,0 +1,208 @@
+"""Turn a body with `yield` into a state machine.
+
+The body is cut at each yield into segments that end in jumps. A segment that one jump reaches, or a short one, is
+put in that jump's place. The others follow in an order in which nearly every jump goes forward.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
+
+from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir.effects import exposed
+from apl_sprites.compiler.ir.nodes import SELF, Assign, Block, Body, Exit, Expr, For, If, Statement, Var, While, Yield
+from apl_sprites.compiler.ir.types import INT
+from apl_sprites.compiler.passes.loops import as_while
+from apl_sprites.errors import Where
+
+SHORT = 24
+
+
+@dataclass(eq=False)
+class Segment:
+    """An Exit whose label is a segment is a jump to it."""
+
+    body: Body = field(default_factory=list)
+
+
+@dataclass
+class Machine:
+    """A script is due when `wake` equals the clock, and then goes on from `place`. It is idle while `wake` is 0."""
+
+    where: Where
+    place: Var
+    wake: Var
+    clock: Var
+    endless: Callable[[Where], int]
+    interrupted: bool = False
+    """The script may stop or restart itself."""
+
+
+def state_machine(body: Body, machine: Machine, given: set[Var]) -> Body:
+    """`given` are temporaries that are set anew at each resumption."""
+    return _Cutter(machine).build(body, given)
+
+
+class _Cutter:
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+        self.where = machine.where
+        self.owner = SELF if machine.wake.pool else None
+        self.done = object()
+        self.resumed: list[Segment] = []
+
+    def build(self, body: Body, given: set[Var]) -> Body:
+        self.resumed.append(first := Segment())
+        first.body = self.cut(body, Segment(self.suspend(self.where, {self.machine.wake: ops.number(0)})), {})
+        entries = [Segment([Exit(self.where, segment)]) for segment in self.resumed]
+        joins = self.inline(entries)
+        self.keep_locals([*entries, *joins], given)
+        return self.assemble(entries, joins)
+
+    def suspend(self, where: Where, values: dict[Var, Expr]) -> Body:
+        stores: Body = [Assign(where, var, value, self.owner) for var, value in values.items()]
+        if self.machine.interrupted:
+            undisturbed = ops.compare("==", ops.read(self.machine.wake, self.owner), ops.read(self.machine.clock))
+            stores = [If(where, undisturbed, stores)]
+        return [*stores, Exit(where, self.done)]
+
+    def cut(self, body: Body, after: Segment, targets: dict[object, Segment]) -> Body:
+        def retarget(statement: Statement) -> Body:
+            jumps = isinstance(statement, Exit) and statement.label in targets
+            return [Exit(statement.where, targets[statement.label]) if jumps else statement]  # type: ignore[attr-defined]
+
+        result: Body = []
+        into = result
+        for statement in body:
+            if any(isinstance(inner, Yield) for inner in walk.statements([statement])):
+                rest = Segment()
+                into += self.cut_statement(statement, rest, targets)
+                into = rest.body
+            else:
+                into += walk.transform([statement], retarget)
+        into.append(Exit(self.where, after))
+        return result
+
+    def cut_statement(self, statement: Statement, rest: Segment, targets: dict[object, Segment]) -> Body:
+        where, machine = statement.where, self.machine
+        match statement:
+            case Yield(ticks=ticks):
+                self.resumed.append(rest)
+                wake = ops.arithmetic("+", ops.read(machine.clock), ticks)
+                return self.suspend(where, {machine.place: ops.number(len(self.resumed) - 1), machine.wake: wake})
+            case If():
+                return [walk.with_bodies(statement, lambda arm: self.cut(arm, rest, targets))]
+            case Block(label=label):
+                return self.cut(statement.body, rest, targets | {label: rest})
+            case For():
+                return self.cut(as_while(statement, 0), rest, targets)
+            case _:
+                assert isinstance(statement, While)
+                head = Segment()
+                leave: Body = [] if statement.test is ops.TRUE else [If(where, ops.not_(statement.test), [Exit(where, rest)])]
+                head.body = self.cut(statement.head + leave + statement.body, head, targets)
+                return [Exit(where, head)]
+
+    def inline(self, entries: list[Segment]) -> list[Segment]:
+        """Returns the segments that stay apart."""
+        reached = Counter[Segment]()
+        queue = list(entries)
+        for segment in queue:
+            segment.body = _reached_part(segment.body)
+            for target in _jumps(segment.body):
+                if not reached[target]:
+                    queue.append(target)
+                reached[target] += 1
+        open_: set[Segment] = set()
+        closed: set[Segment] = set()
+        joins: dict[Segment, None] = {}
+
+        def expand(segment: Segment) -> None:
+            open_.add(segment)
+            segment.body = walk.transform(segment.body, follow)
+            open_.remove(segment)
+            closed.add(segment)
+
+        def follow(statement: Statement) -> Body:
+            target = statement.label if isinstance(statement, Exit) else None
+            if not isinstance(target, Segment):
+                return [statement]
+            if target not in open_ and target not in closed:
+                expand(target)
+            if target in open_ or target in joins or (reached[target] > 1 and _length(target.body) > SHORT):
+                joins[target] = None
+                return [statement]
+            return target.body
+
+        for entry in entries:
+            expand(entry)
+        return list(joins)
+
+    def keep_locals(self, segments: list[Segment], given: set[Var]) -> None:
+        """Temporaries that outlive a yield become fields."""
+        kept: dict[Var, Var] = {}
+        for segment in segments:
+            for var in exposed(segment.body) - given:
+                kept.setdefault(var, Var(var.name, var.type, self.machine.wake.pool))
+
+        def as_field(expr: Expr) -> Expr:
+            return ops.read(kept[expr.value], self.owner) if expr.op == "read" and expr.value in kept else expr
+
+        rewrite = walk.rewriter(as_field)
+
+        def change(statement: Statement) -> Body:
+            statement = walk.with_expressions(statement, rewrite)
+            if isinstance(statement, Assign) and statement.var in kept:
+                return [Assign(statement.where, kept[statement.var], statement.value, self.owner)]
+            return [statement]
+
+        for segment in segments:
+            segment.body = walk.transform(segment.body, change)
+
+    def assemble(self, entries: list[Segment], joins: list[Segment]) -> Body:
+        where = self.where
+        goto = Var("goto", INT, temporary=True)
+        numbers = {segment: number for number, segment in enumerate(joins, 1)}
+
+        def closed(segment: Segment) -> Body:
+            end = object()
+
+            def jump(statement: Statement) -> Body:
+                label = statement.label if isinstance(statement, Exit) else None
+                if label is self.done or isinstance(label, Segment):
+                    target = numbers[label] if isinstance(label, Segment) else 0
+                    return [Assign(where, goto, ops.number(target)), Exit(where, end)]
+                return [statement]
+
+            return [Block(where, end, walk.transform(segment.body, jump))]
+
+        def dispatch(low: int, high: int) -> Body:
+            if high - low == 1:
+                return closed(entries[low])
+            middle = (low + high) // 2
+            early = ops.compare("<", ops.read(self.machine.place, self.owner), middle)
+            return [If(where, early, dispatch(low, middle), dispatch(middle, high))]
+
+        def in_turn(order: list[Segment]) -> Body:
+            return [If(where, ops.compare("==", ops.read(goto), numbers[join]), closed(join)) for join in order]
+
+        try:
+            last_first = TopologicalSorter({join: _jumps(join.body) for join in joins}).static_order()
+            following = in_turn(list(last_first)[::-1])
+        except CycleError:
+            following = [While(where, [], ops.truth(ops.read(goto)), in_turn(joins[::-1]), self.machine.endless(where))]
+        return dispatch(0, len(entries)) + following
+
+
+def _jumps(body: Body) -> list[Segment]:
+    return [s.label for s in walk.statements(body) if isinstance(s, Exit) and isinstance(s.label, Segment)]
+
+
+def _length(body: Body) -> int:
+    return sum(not isinstance(statement, Block) for statement in walk.statements(body))
+
+
+def _reached_part(body: Body) -> Body:
+    ends = [position for position, statement in enumerate(body) if isinstance(statement, Exit)]
+    return body[: ends[0] + 1] if ends else body

@@ -1,0 +1,145 @@
+"""Name the parts of expressions that are worth computing once.
+
+A named part is computed ahead of its uses, outside the conditions that stood over them. So it comes with a guard: the
+conditions that all its uses have in common. That saves work, and keeps a fault from being raised too eagerly.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir.nodes import Expr, Var
+
+Condition = tuple[Expr, bool]
+DEEPEST = 40
+HEAVY = 14
+
+
+class Prices(NamedTuple):
+    """In terms: to name a part, and to read the name."""
+
+    naming: float
+    reading: float
+
+
+class Named(NamedTuple):
+    var: Var
+    guard: list[Expr]
+    value: Expr
+
+
+def share(
+    roots: Sequence[tuple[Expr, Sequence[Expr]]],
+    prices: Prices,
+    new_var: Callable[[Expr], Var],
+    owner: Expr | None = None,
+    lazy: bool = False,
+) -> tuple[list[Named], list[Expr]]:
+    """Each root comes with the conditions under which it is used. With `lazy`, parts that cannot fault get guards too."""
+    order = walk.parts(expr for root, conditions in roots for expr in (*conditions, root))
+    named, sizes = _choose(order, [root for root, _ in roots], prices)
+    if not named:
+        return [], [root for root, _ in roots]
+    guards = _guards(order, roots, named, sizes, lazy)
+    result = []
+    done: dict[Expr, Expr] = {}
+    for expr in order:
+        done[expr] = ops.rebuild(expr, tuple([done[arg] for arg in expr.args])) if expr.args else expr
+        if expr in named:
+            guard = [done[test] if holds else ops.not_(done[test]) for test, holds in guards[expr]]
+            result.append(Named(new_var(expr), guard, done[expr]))
+            done[expr] = ops.read(result[-1].var, owner)
+    return result, [done[root] for root, _ in roots]
+
+
+def guarded(guard: Expr, value: Expr) -> Expr:
+    if value.op == "concat":  # It can stand only at the top of a value.
+        return ops.concat(value.type, *(guarded(guard, part) for part in value.args))
+    if value.type.kind == "bool":
+        return ops.and_(guard, value)
+    is_array = value.type.kind in ("list", "tuple", "raw")
+    return ops.select(guard, value, ops.EMPTY if is_array else ops.number(0))
+
+
+def _choose(order: list[Expr], roots: list[Expr], prices: Prices) -> tuple[set[Expr], dict[Expr, float]]:
+    uses = Counter(roots)
+    inner = set()
+    for expr in order:
+        uses.update(expr.args)
+        inner.update(expr.args)
+    named = set()
+    sizes: dict[Expr, float] = {}
+    depths: dict[Expr, int] = {}
+    for expr in order:
+        size = _own_size(expr, prices) + sum([prices.reading if arg in named else sizes[arg] for arg in expr.args])
+        depth = 1 + max([0 if arg in named else depths[arg] for arg in expr.args], default=0)
+        sizes[expr], depths[expr] = size, depth
+        saved = (uses[expr] - 1) * size - uses[expr] * prices.reading
+        is_view = expr.op == "call" and expr.value == "Array.slice"
+        if expr.args and not is_view and expr.op not in ("watch", "fault") and expr in inner:
+            if saved > prices.naming or depth > DEEPEST or expr.op == "concat":
+                named.add(expr)
+    return named, sizes
+
+
+def _own_size(expr: Expr, prices: Prices) -> float:
+    return {"read": prices.reading, "call": 3, "truth": 0, "self": 0, "fault": 0}.get(expr.op, 1)
+
+
+def _conditions(test: Expr, holds: bool) -> list[Condition]:
+    if test.op == "not":
+        return _conditions(test.args[0], not holds)
+    if test.op == "and" and holds:
+        return _conditions(test.args[0], True) + _conditions(test.args[1], True)
+    return [] if test.constant else [(test, holds)]
+
+
+def _guards(
+    order: list[Expr],
+    roots: Sequence[tuple[Expr, Sequence[Expr]]],
+    named: set[Expr],
+    sizes: dict[Expr, float],
+    lazy: bool,
+) -> dict[Expr, list[Condition]]:
+    """Also names the tests that guards repeat."""
+    position = {expr: number for number, expr in enumerate(order)}
+    under: dict[Expr, frozenset[Condition]] = {}
+
+    fewest: dict[Expr, float] = {}
+
+    def reach(expr: Expr, conditions: frozenset[Condition], surely: bool = True) -> None:
+        if expr.args:
+            old = under.get(expr, conditions)
+            under[expr] = old if old is conditions else old & conditions
+            fewest[expr] = min(fewest.get(expr, math.inf), len(conditions) if surely else math.inf)
+
+    for root, conditions in roots:
+        reach(root, frozenset(part for test in conditions for part in _conditions(test, True)))
+    guards: dict[Expr, list[Condition]] = {}
+    tests: set[Expr] = set()
+    for expr in reversed(order):
+        if expr not in under:
+            named.discard(expr)
+            continue
+        conditions = under.pop(expr)
+        surely = fewest[expr] == len(conditions)
+        if expr.faults and not surely and sizes[expr] < DEEPEST and expr.op != "concat" and expr not in tests:
+            named.discard(expr)  # No guard says just when it is needed.
+        for number, arg in enumerate(expr.args):
+            holds = number == 1 and expr.op != "or"
+            branches = number and expr.op in ("select", "and", "or") and arg.args
+            reach(arg, conditions.union(_conditions(expr.args[0], holds)) if branches else conditions, surely or expr in named)
+        if expr in named:
+            guard = sorted((c for c in conditions if position[c[0]] < position[expr]), key=lambda c: (position[c[0]], c[1]))
+            if not expr.faults:
+                worth = [c for c in guard if c[0] in named or sizes[expr] > HEAVY] if lazy else []
+                guard = ([c for c in worth if c[1]] or worth)[-1:]
+            for test, _ in guard:
+                reach(test, frozenset(c for c in conditions if position[c[0]] < position[test]))
+                if test.args and (sizes[test] > 4 or lazy):
+                    named.add(test)
+                    tests.add(test)
+            guards[expr] = guard
+    return guards

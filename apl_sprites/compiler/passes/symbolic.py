@@ -1,0 +1,176 @@
+"""Run statements on expressions in place of values, to get what they do as one pure function.
+
+Whatever is not pure ends the run with a bail-out. The result then holds only while `bails` is false.
+"""
+
+from collections import ChainMap
+from collections.abc import Set
+from dataclasses import dataclass, field
+
+from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir.nodes import SELF, Assign, Body, Call, Expr, For, If, Statement, Var, While
+
+MOST_UNROLLED_TURNS = 128
+MOST_UNROLLED_TERMS = 5_000
+
+State = ChainMap[Var, Expr]
+
+
+@dataclass
+class Outcome:
+    values: dict[Var, Expr] = field(default_factory=dict)
+    """The new value of each temporary and each of the sprite's own fields, in terms of the old ones."""
+    bail_outs: list[Expr] = field(default_factory=list)
+    """Each is true if that bail-out or an earlier one is taken."""
+
+    @property
+    def bails(self) -> Expr:
+        return self.bail_outs[-1] if self.bail_outs else ops.FALSE
+
+    @property
+    def writes(self) -> dict[Var, Expr]:
+        changed = self.values.items() if self.bails is not ops.TRUE else ()
+        return {var: value for var, value in changed if not var.temporary and value is not ops.read(var, SELF)}
+
+
+@dataclass(frozen=True)
+class Contested:
+    """Variables that sprites of one class must reach in turn, and so only through commands."""
+
+    any_read: Set[Var] = frozenset()
+    others_read: Set[Var] = frozenset()
+    own_write: Set[Var] = frozenset()
+
+
+class _TooLarge(Exception):
+    pass
+
+
+def evaluate(body: Body, contested: Contested = Contested()) -> Outcome:  # noqa: B008, RUF100
+    try:
+        return _Run(contested, MOST_UNROLLED_TURNS).outcome(body)
+    except _TooLarge:
+        return _Run(contested, 1).outcome(body)
+
+
+class _Run:
+    def __init__(self, contested: Contested, most_turns: int) -> None:
+        self.contested, self.most_turns = contested, most_turns
+        self.watched = contested.any_read | contested.others_read
+        self.result = Outcome()
+        self.path: list[Expr] = []
+        self.loops = self.terms = 0
+
+    def outcome(self, body: Body) -> Outcome:
+        state: State = ChainMap()
+        if self.run(body, state):
+            self.result.values = dict(state)
+        elif self.result.bail_outs:
+            self.result.bail_outs = [ops.TRUE]
+        return self.result
+
+    def bail(self, when: Expr = ops.TRUE) -> bool:
+        """Returns whether the run can go on."""
+        if when is not ops.FALSE:
+            self.result.bail_outs.append(ops.bare(ops.or_(self.result.bails, ops.and_(*self.path, when))))
+        return when is not ops.TRUE
+
+    def run(self, body: Body, state: State) -> bool:
+        return all(self.step(statement, state) for statement in body)
+
+    def step(self, statement: Statement, state: State) -> bool:
+        if not isinstance(statement, While) and not self.reads_safely(statement, state):
+            return False
+        match statement:
+            case Assign(var=var, owner=owner) if var.temporary or (owner is SELF and var not in self.contested.own_write):
+                state[var] = self.value(statement.value, state)
+                return True
+            case Call(procedure=procedure, owner=owner) if owner is SELF:
+                return self.run(procedure.body, state)
+            case If():
+                return self.branch(self.value(statement.test, state), statement.then, statement.otherwise, state)
+            case For() if not statement.live or statement.most <= self.most_turns:
+                return self.unroll(statement, state)
+            case While(where=where, head=head, test=test):
+                again: Body = [*head, If(where, test, [Statement(where)])]
+                return self.run([*head, If(where, test, statement.body + again)], state)
+        return self.bail()
+
+    def reads_safely(self, statement: Statement, state: State) -> bool:
+        return all(self.bail(self.reaches_contested(expr, state)) for expr in walk.expressions(statement))
+
+    def reaches_contested(self, expr: Expr, state: State) -> Expr:
+        """When evaluating the expression gets as far as a contested variable."""
+        if self.watched.isdisjoint(expr.reads) or expr.op == "settled":
+            return ops.FALSE
+        if expr.op == "read" and expr.value in (self.contested.any_read if expr.args == (SELF,) else self.watched):
+            return ops.TRUE
+        if not expr.args:
+            return ops.FALSE
+        first, *rest = (self.reaches_contested(arg, state) for arg in expr.args)
+        if first is ops.FALSE and expr.op in ("select", "and", "or"):
+            arms = {"select": rest, "and": [*rest, ops.FALSE], "or": [ops.FALSE, *rest]}[expr.op]
+            return ops.select(self.value(expr.args[0], state), arms[0], arms[1])
+        return ops.or_(first, *rest)
+
+    def value(self, expr: Expr, state: State) -> Expr:
+        if self.loops:
+            self.terms += min(expr.size, 200)
+            if self.terms > MOST_UNROLLED_TERMS and self.most_turns > 1:
+                raise _TooLarge
+        known = {var: self.assume(state[var]) for var in expr.reads if var in state}
+        return self.assume(walk.substitute(expr, known, SELF))
+
+    def assume(self, expr: Expr) -> Expr:
+        """Use what the branches taken say."""
+        while self.path:
+            test = expr.args[0] if expr.op == "select" else expr
+            if test.constant or test.type.kind != "bool":
+                break
+            holds = test in self.path
+            if not holds and ops.not_(test) not in self.path:
+                break
+            expr = expr.args[1 if holds else 2] if expr.op == "select" else ops.TRUE if holds else ops.FALSE
+        return expr
+
+    def branch(self, test: Expr, then: Body, otherwise: Body, state: State) -> bool:
+        if test.constant:
+            return self.run(then if test.value else otherwise, state)
+        arms = []
+        for condition, body in ((test, then), (ops.not_(test), otherwise)):
+            inner = state.new_child()
+            self.path.append(condition)
+            arms.append(inner.maps[0] if self.run(body, inner) else None)
+            self.path.pop()
+        first, second = arms
+        if first is None or second is None:
+            state.update(first or second or {})
+            return first is not second
+        for var in {**first, **second}:
+            old = state.get(var) or (None if var.temporary else ops.read(var, SELF))
+            a, b = first.get(var, old), second.get(var, old)
+            state[var] = ops.bare(ops.select(test, a, b, var.type)) if a and b else first.get(var) or second[var]
+        return True
+
+    def unroll(self, loop: For, state: State) -> bool:
+        """A loop that may be long gets one turn, and bails out if it needs more."""
+        where, count = loop.where, loop.count
+        if not loop.live:
+            count = ops.read(kept := Var("count", count.type, temporary=True))
+            state[kept] = self.value(loop.count, state)
+        whole = loop.most <= self.most_turns
+        turns = int(loop.most) if whole else 1
+
+        def turn(number: int, body: Body) -> Body:
+            inside: Body = [If(where, ops.compare(">", count, number), body)]
+            return [If(where, ops.not_(loop.stop), inside)] if loop.stop else inside
+
+        unrolled: Body = [] if whole else turn(turns, [Statement(where)])
+        for number in reversed(range(turns)):
+            body: Body = [Assign(where, loop.index, ops.number(number)), *loop.body]
+            # Nested, a search stops at its first find. In a row, a total is written out once.
+            unrolled = turn(number, body + unrolled) if loop.stop else turn(number, body) + unrolled
+        self.loops += 1
+        goes_on = self.run(unrolled, state)
+        self.loops -= 1
+        return goes_on

@@ -1,0 +1,192 @@
+"""Run fewer commands: put temporaries' values where they are used, turn branches into expressions, drop dead code."""
+
+from collections import Counter
+from dataclasses import replace
+
+from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir.effects import Footprints, exposed
+from apl_sprites.compiler.ir.nodes import Assign, Body, Expr, For, If, Statement, Var, While
+
+COMMAND_TERMS = 7
+"""A SetValue costs about as much as parsing this many terms."""
+LARGEST_MOVED = 400
+ROUNDS = 3
+
+
+def tidy(body: Body, footprints: Footprints) -> Body:
+    for _ in range(ROUNDS):
+        body = drop_dead(body)
+        body = _Flattener(body).body(body)
+        body = _Forwarder(body, footprints).body(body, {})
+    return drop_dead(body)
+
+
+def drop_dead(body: Body) -> Body:
+    """Drop assignments to temporaries that nothing needs, and branches that hold nothing or are never taken."""
+    return _Sweeper().body(body, set())
+
+
+class _Sweeper:
+    def body(self, body: Body, needed: set[Var]) -> Body:
+        """Walks backward. `needed` becomes the temporaries that are read before they are assigned."""
+        kept: Body = []
+        for statement in reversed(body):
+            kept += reversed(self.statement(statement, needed))
+        return kept[::-1]
+
+    def statement(self, statement: Statement, needed: set[Var]) -> Body:
+        match statement:
+            case Assign(var=var, value=value, owner=owner):
+                if (var.temporary and var not in needed) or value is ops.read(var, owner):
+                    return []
+                needed.discard(var)
+            case If(test=test) if test.constant:
+                return self.body(statement.then if test.value else statement.otherwise, needed)
+            case If(test=test):
+                also = set(needed)
+                then, otherwise = self.body(statement.then, needed), self.body(statement.otherwise, also)
+                needed |= also
+                if not then and not otherwise and not test.faults:
+                    return []
+                arms = (test, then, otherwise) if then else (ops.not_(test), otherwise, then)
+                statement = If(statement.where, *arms)
+            case For() | While():
+                return self.loop(statement, needed)
+        _need(statement, needed)
+        return [statement]
+
+    def loop(self, loop: For | While, needed: set[Var]) -> Body:
+        after = set(needed)
+        needed |= exposed([loop])
+        swept = walk.with_bodies(loop, lambda body: self.body(body, needed | _read_in(loop, body)))
+        if isinstance(swept, For) and (not swept.body or (swept.count.constant and swept.count.value <= 0)):
+            needed &= after
+            return []
+        return [swept]
+
+
+def _need(statement: Statement, needed: set[Var]) -> None:
+    for expr in walk.expressions(statement):
+        needed.update([var for var in expr.reads if var.temporary])
+
+
+def _read_in(loop: For | While, body: Body) -> set[Var]:
+    """What a While's head must leave for its test and body."""
+    found: set[Var] = set()
+    if isinstance(loop, While) and body is loop.head:
+        _need(loop, found)
+        found |= exposed(loop.body)
+    return found
+
+
+class _Flattener:
+    """Turns a branch that only computes one temporary into a conditional expression."""
+
+    def __init__(self, body: Body) -> None:
+        self.spans: dict[Var, tuple[int, int]] = {}
+        self.position = 0
+        for position, statement in enumerate(walk.statements(body), 1):
+            used: set[Var] = {statement.var} if isinstance(statement, Assign) else set()
+            _need(statement, used)
+            for var in used:
+                self.spans[var] = (self.spans.get(var, (position,))[0], position)
+
+    def body(self, body: Body) -> Body:
+        result: Body = []
+        for statement in body:
+            self.position += 1
+            start = self.position
+            statement = walk.with_bodies(statement, self.body)
+            result.append((isinstance(statement, If) and self.flattened(statement, start)) or statement)
+        return result
+
+    def flattened(self, branch: If, start: int) -> Assign | None:
+        arms: list[dict[Var, Expr]] = []
+        for arm in (branch.then, branch.otherwise):
+            arms.append({})
+            for statement in arm:
+                if not (isinstance(statement, Assign) and statement.var.temporary) or statement.value.op == "concat":
+                    return None
+                arms[-1][statement.var] = walk.substitute(statement.value, arms[-1])
+        carried = exposed([branch])
+        kept = [
+            var
+            for var in arms[0] | arms[1]
+            if var in carried or self.spans[var][0] < start or self.spans[var][1] > self.position
+        ]
+        if len(kept) != 1:
+            return None
+        then, otherwise = (arm.get(kept[0]) or ops.read(kept[0]) for arm in arms)
+        return Assign(branch.where, kept[0], ops.bare(ops.select(branch.test, then, otherwise, kept[0].type)))
+
+
+class _Forwarder:
+    """Puts a temporary's value in place of its uses, while nothing that the value reads has changed."""
+
+    def __init__(self, body: Body, footprints: Footprints) -> None:
+        self.footprints = footprints
+        self.uses: Counter[Var] = Counter()
+        for statement in walk.statements(body):
+            self.uses.update(_reads(statement))
+        self.left = self.uses.copy()
+
+    def body(self, body: Body, known: dict[Var, Expr]) -> Body:
+        return [self.statement(statement, known) for statement in body]
+
+    def statement(self, statement: Statement, known: dict[Var, Expr]) -> Statement:
+        if isinstance(statement, For | While):
+            return self.loop(statement, known)
+        statement = self.substituted(statement, known)
+        if isinstance(statement, If):
+            otherwise = dict(known)
+            statement = replace(
+                statement, then=self.body(statement.then, known), otherwise=self.body(statement.otherwise, otherwise)
+            )
+            for var in [var for var, value in known.items() if otherwise.get(var) is not value]:
+                del known[var]
+            return statement
+        _forget(known, self.footprints.assigned([statement]))
+        if isinstance(statement, Assign) and statement.var.temporary and self.worth_moving(statement):
+            known[statement.var] = statement.value
+        return statement
+
+    def worth_moving(self, assign: Assign) -> bool:
+        var, value = assign.var, assign.value
+        if var in value.reads or value.size > LARGEST_MOVED:
+            return False
+        uses = self.uses[var]
+        return value.size <= 2 or uses == 1 or (value.op != "concat" and (uses - 1) * value.size <= COMMAND_TERMS + uses)
+
+    def substituted(self, statement: Statement, known: dict[Var, Expr]) -> Statement:
+        used = _reads(statement)
+        statement = walk.with_expressions(statement, lambda expr: walk.substitute(expr, known))
+        for var in used:
+            self.left[var] -= 1
+            if not self.left[var]:
+                known.pop(var, None)
+        return statement
+
+    def loop(self, loop: For | While, known: dict[Var, Expr]) -> Statement:
+        if isinstance(loop, For) and not loop.live:
+            loop = replace(loop, count=walk.substitute(loop.count, known))
+        _forget(known, self.footprints.assigned([loop]))
+        inside = {var: value for var, value in known.items() if value.size <= 3}
+        if isinstance(loop, For):
+            count = walk.substitute(loop.count, inside) if loop.live else loop.count
+            return replace(loop, count=count, body=self.body(loop.body, inside))
+        head = self.body(loop.head, inside)
+        test = walk.substitute(loop.test, inside)
+        return replace(loop, head=head, test=test, body=self.body(loop.body, inside))
+
+
+def _reads(statement: Statement) -> list[Var]:
+    """The temporaries that it reads, each as often as it is an operand."""
+    roots = walk.expressions(statement)
+    operands = roots + [arg for expr in walk.parts(roots) for arg in expr.args]
+    return [expr.value for expr in operands if expr.op == "read" and expr.value.temporary]
+
+
+def _forget(known: dict[Var, Expr], changed: set[Var]) -> None:
+    if changed:
+        for var in [var for var, value in known.items() if var in changed or not changed.isdisjoint(value.reads)]:
+            del known[var]
