@@ -1,0 +1,67 @@
+"""From a game to a bundle: load it, assemble it as IR, run the passes, and write APL."""
+
+import os
+import sys
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from apl_sprites import voice
+from apl_sprites.api.game import Game
+from apl_sprites.bundle import Bundle
+from apl_sprites.compiler.apl import write_document
+from apl_sprites.compiler.apl.expressions import Writer
+from apl_sprites.compiler.apl.names import Names
+from apl_sprites.compiler.game import assemble
+from apl_sprites.compiler.game.describing import classes_of, skill_of
+from apl_sprites.compiler.ir.printer import Printer
+from apl_sprites.compiler.loading import Loaded, load
+from apl_sprites.compiler.passes import optimise
+
+RECURSION_LIMIT = 20_000
+
+
+def build(path: str | os.PathLike[str], without: Collection[str] = ()) -> Bundle:
+    """`without` names passes to leave out, from `passes.OPTIONAL`."""
+    return _compile(load(Path(path)), without)
+
+
+def compile_game(game: Game, without: Collection[str] = ()) -> Bundle:
+    module = sys.modules.get(type(game).__module__)
+    return _compile(Loaded(game, vars(module) if module else {}, [Path(type(game)._where.file)]), without)
+
+
+def explain(path: str | os.PathLike[str], without: Collection[str] = ()) -> str:
+    """The game's IR as text, as the back end gets it."""
+    game, namespace, _ = load(Path(path))
+    with _deep_recursion():
+        world, program = assemble(game, namespace)
+        optimise(program, world.endless, without)
+        return Printer().program(program)
+
+
+def _compile(loaded: Loaded, without: Collection[str]) -> Bundle:
+    with _deep_recursion():
+        world, program = assemble(loaded.game, loaded.namespace)
+        skill = skill_of(world)
+        voice.check(skill)
+        optimise(program, world.endless, without)
+        writer = Writer(Names())
+        classes = classes_of(world, lambda expr: writer.text(program.relocate(expr)))
+        document = write_document(world, program, writer)
+    sources = [str(path) for path in dict.fromkeys([*loaded.files, *world.files])]
+    faults, assets = world.round.faults, world.round.assets
+    return Bundle(
+        document, writer.tables, assets, skill, world.size, world.fps, classes, world.slots, faults, sources[0], sources
+    )
+
+
+@contextmanager
+def _deep_recursion() -> Iterator[None]:
+    """Lowering takes some twenty frames for each level of the user's code."""
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(before, RECURSION_LIMIT))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(before)

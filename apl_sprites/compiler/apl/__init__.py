@@ -1,0 +1,103 @@
+"""The back end: a program and its art as one APL document."""
+
+from apl_sprites import bundle
+from apl_sprites.bundle.shapes import Json
+from apl_sprites.compiler.apl import controls, scenery, sprites
+from apl_sprites.compiler.apl.boards import grid_component
+from apl_sprites.compiler.apl.commands import LOOP, STAY_AWAKE, Commands, set_value
+from apl_sprites.compiler.apl.drawing import SPRITE_LAYOUT, Drawing
+from apl_sprites.compiler.apl.expressions import Writer
+from apl_sprites.compiler.apl.geometry import UPRIGHT, placed, unit_resource
+from apl_sprites.compiler.apl.labels import labels
+from apl_sprites.compiler.apl.names import FUEL, ROOT, SLOTS, TABLES
+from apl_sprites.compiler.apl.versions import lowest_version
+from apl_sprites.compiler.front.world import SLOT_WIDTH, World
+from apl_sprites.compiler.game import link
+from apl_sprites.compiler.game.hud import drawn_grids
+from apl_sprites.compiler.game.inbox import inbox_of
+from apl_sprites.compiler.game.orders import orders_of
+from apl_sprites.compiler.game.sound import CHANNELS
+from apl_sprites.compiler.ir.nodes import Program
+from apl_sprites.limits import MOST_LOOP_TURNS
+
+FULL_TANK = MOST_LOOP_TURNS + 1
+
+
+def write_document(world: World, program: Program, writer: Writer) -> Json:
+    """Call this last: it declares the variables that the writer has named."""
+    drawing = Drawing(world, program, writer, {"Sprite": SPRITE_LAYOUT, "Button": controls.BUTTON_LAYOUT})
+    commands = Commands(writer, program.steps)
+    tick, boot = commands.of(program.tick), commands.of(program.boot)
+    fuel = [{"name": FUEL, "value": FULL_TANK}] if LOOP in commands.defined else []
+    focus = {"type": "SetFocus", "componentId": controls.PAD}
+    launch = [set_value(ROOT, "${event.source.bind}"), *boot, focus, STAY_AWAKE]
+    items = [
+        _stage(drawing),
+        *(_speaker(channel) for channel in CHANNELS.values() if channel in world.marks),
+        controls.pad(drawing),
+        *controls.buttons(drawing),
+        # Last, so that every slot has been mounted.
+        {"type": "Container", "position": "absolute", "width": 0, "height": 0, "onMount": launch},
+    ]
+    top: Json = {"type": "Container", "id": bundle.GAME, "width": "100vw", "height": "100vh", **UPRIGHT}
+    if value := link.entity_value(world):
+        top["entities"] = [{"id": bundle.GAME, "value": drawing.follow(value)}]
+    for _ in range(2):  # One class's formulas may be the first to name another's variable.
+        for entity in [entity for entity in world.sprites if entity.capacity]:
+            drawing.layouts[sprites.layout_name(entity)]["item"]["bind"] = sprites.bindings(drawing, entity.pool)
+    own = [{"name": ROOT, "value": False}, {"name": SLOTS, "value": [0] * SLOT_WIDTH}, *fuel, _queue(drawing)]
+    top["bind"] = own + sprites.bindings(drawing, None)
+    refill = [set_value(FUEL, FULL_TANK)] if fuel else []
+    top["handleTick"] = [{"minimumDelay": 1000 / world.fps, "commands": refill + tick}]
+    document = {
+        "settings": {"idleTimeout": (bundle.IDLE_SECONDS + bundle.KEEP_ALIVE_SECONDS) * 1000},
+        "resources": [unit_resource(world.size)],
+        "layouts": drawing.layouts,
+        "commands": commands.defined,
+        "mainTemplate": {"parameters": [TABLES, "assets", "launch"], "item": top | {"items": items}},
+    }
+    return {"type": "APL", "version": lowest_version(document), **document}
+
+
+def _queue(drawing: Drawing) -> Json:
+    inbox = drawing.writer.names.of(inbox_of(drawing.world))
+    passing_on = set_value(inbox, [f"${{{inbox}}}", "${Array.slice(event.current,event.previous.length)}"])
+    return {"name": "cmd", "value": [], "onChange": passing_on}
+
+
+def _stage(drawing: Drawing) -> Json:
+    world = drawing.world
+    owners = {order.owner for order in orders_of(world)}
+    layered = [
+        (grid.layer, grid_component(drawing, stage, name, grid))
+        for stage in [world.game, *world.scenes]
+        for name, grid in drawn_grids(stage).items()
+    ]
+    for entity in world.sprites:
+        pool = sprites.pool_component(drawing, entity)
+        if entity.name in owners:
+            pool["bind"].append(_queue(drawing))
+        if entity.capacity or entity.name in owners:
+            layered.append((entity.cls.layer, pool))
+    items = [
+        *scenery.backgrounds(drawing),
+        *scenery.maps(drawing, front=False),
+        *(component for _, component in sorted(layered, key=lambda pair: pair[0])),
+        *scenery.maps(drawing, front=True),
+        *labels(drawing),
+    ]
+    width, height = world.size
+    middle = {"left": f"${{(viewport.width-{width:g}*@k)/2}}", "top": f"${{(viewport.height-{height:g}*@k)/2}}"}
+    return {"type": "Container", "id": "stage", **placed(width, height), **middle, "items": items}
+
+
+def _speaker(channel: str) -> Json:
+    """A Video is heard only while it is on screen, and at least one dp in size."""
+    place = {"position": "absolute", "left": "50vw", "top": 0, "width": 1, "height": 1}
+    return {
+        "type": "Video",
+        "id": channel,
+        "when": "${!environment.disallowVideo}",
+        **place,
+        "audioTrack": "background",
+    }

@@ -9,11 +9,11 @@ from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 from apl_sprites.api.containers import Grid
-from apl_sprites.api.game import Game
+from apl_sprites.api.game import Game, Scene
 from apl_sprites.api.sprite import Actor, Alias, Sprite
 from apl_sprites.compiler.front import builtin_fields
 from apl_sprites.compiler.front.context import BUILT_INS, Context
-from apl_sprites.compiler.front.convert import as_number, contents, describe, load, required, settle, table, to_expr
+from apl_sprites.compiler.front.convert import as_number, contents, describe, load, required, settle, table
 from apl_sprites.compiler.front.flow import choose
 from apl_sprites.compiler.front.storage import adopt_capacity, is_list, rename_aliases, store
 from apl_sprites.compiler.front.values import (
@@ -43,13 +43,24 @@ def entity_of(cx: Context, owner: Value) -> Entity | None:
     """For the game, a scene, or a sprite of one known class."""
     if isinstance(owner, Instance):
         return owner.entity
+    if isinstance(owner, type) and issubclass(owner, Scene) and owner in cx.world.entities:
+        return cx.world.entities[owner]
     if isinstance(owner, Expr) and owner.type.kind == "sprite" and len(owner.type.options) == 1:
         return cx.world.numbered(min(owner.type.options))
     return None
 
 
+def sole_entity(cx: Context, owner: Value) -> Entity:
+    entity = entity_of(cx, owner)
+    if entity is None:
+        cx.refuse(f"a sprite is needed here, not {describe(owner)}", "Call this on a sprite, such as self.")
+    return entity
+
+
 def varies_in_class(value: Value) -> bool:
-    return isinstance(value, Expr) and (value.type.kind == "symbol" or (value.type.kind == "sprite" and len(value.type.options) > 1))
+    return isinstance(value, Expr) and (
+        value.type.kind == "symbol" or (value.type.kind == "sprite" and len(value.type.options) > 1)
+    )
 
 
 def is_in(cx: Context, sprite: Expr, entity: Entity) -> Expr:
@@ -120,8 +131,8 @@ def field(cx: Context, cell: Cell, owner: Value) -> Value:
 
 
 def attribute(cx: Context, owner: Value, name: str) -> Value:
-    if entity := entity_of(cx, owner):
-        return _of_entity(cx, entity, owner, name, declared(cx, entity, name))
+    if (entity := entity_of(cx, owner)) and name != "__name__":
+        return _of_entity(cx, entity, owner if entity.pool else Instance(entity), name, declared(cx, entity, name))
     if varies_in_class(owner):
         finder = look_up if owner.type.kind == "symbol" else split
         return finder(cx, owner, lambda each: attribute(cx, each, name))
@@ -143,7 +154,10 @@ def attribute(cx: Context, owner: Value, name: str) -> Value:
         case Expr() if owner.type.kind == "never":
             cx.refuse(f'this comes from a list that nothing is ever put in, so it has no "{name}"', "Fill the list.")
         case Expr() | Lowered():
-            cx.refuse(f'{describe(owner)} has no "{name}"', did_you_mean(name, getattr(getattr(owner, "type", 0), "names", ())))
+            cx.refuse(
+                f'{describe(owner)} has no "{name}"',
+                did_you_mean(name, getattr(getattr(owner, "type", 0), "names", ())),
+            )
         case None:
             cx.refuse(f'this is always None, which has no "{name}"', "Assign it something first.")
     return _of_object(cx, owner, name, owner)
@@ -200,11 +214,18 @@ def no_such_field(cx: Context, entity: Entity, name: str) -> BuildError:
     remedy = did_you_mean(name, public_names(entity))
     if entity is not cx.world.game and hasattr(cx.world.instance, name):
         remedy = f"The game has one: write game.{name}."
-    return BuildError(cx.where, f'{entity.name} has no field "{name}"', remedy or f"Declare it in the class: {name} = 0.")
+    return BuildError(
+        cx.where, f'{entity.name} has no field "{name}"', remedy or f"Declare it in the class: {name} = 0."
+    )
 
 
 def _of_object(cx: Context, source: object, name: str, receiver: Value) -> Value:
-    if isinstance(source, type) and issubclass(source, Game) and name in cx.world.game.cells and cx.world.game.cells[name].varies:
+    if (
+        isinstance(source, type)
+        and issubclass(source, Game)
+        and name in cx.world.game.cells
+        and cx.world.game.cells[name].varies
+    ):
         cx.refuse(f"{source.__name__}.{name} is only the value that the game starts with", f"Write game.{name}.")
     found = inspect.getattr_static(type(source), name, MISSING)
     if isinstance(found, property) and not is_static(receiver):
@@ -214,7 +235,9 @@ def _of_object(cx: Context, source: object, name: str, receiver: Value) -> Value
     except AttributeError:
         kind = getattr(source, "__name__", type(source).__name__)
         remedy = did_you_mean(name, [each for each in dir(source) if not each.startswith("_")])
-        cx.refuse(f'{kind} has no "{name}"', remedy or ("" if isinstance(source, ModuleType | Enum) else "Check its class."))
+        cx.refuse(
+            f'{kind} has no "{name}"', remedy or ("" if isinstance(source, ModuleType | Enum) else "Check its class.")
+        )
     if isinstance(value, MethodType) and value not in BUILT_INS:
         return Bound(value.__func__, receiver if value.__self__ is source else value.__self__)
     return wrapped(cx, value)
@@ -229,9 +252,14 @@ def assign_attribute(cx: Context, owner: Value, name: str, value: Value) -> None
     elif varies_in_class(owner) and owner.type.kind == "sprite":
         split(cx, owner, lambda each: assign_attribute(cx, each, name, value))
     elif isinstance(owner, type) and issubclass(owner, Actor):
-        cx.refuse(f"{owner.__name__}.{name} belongs to a class, and cannot change", f"Make it a field of the game: game.{name}.")
+        cx.refuse(
+            f"{owner.__name__}.{name} belongs to a class, and cannot change",
+            f"Make it a field of the game: game.{name}.",
+        )
     else:
-        cx.refuse(f"the attributes of {describe(owner)} cannot change", "Keep state in fields of the game or of a sprite.")
+        cx.refuse(
+            f"the attributes of {describe(owner)} cannot change", "Keep state in fields of the game or of a sprite."
+        )
 
 
 def _assign_field(cx: Context, entity: Entity, owner: Value, name: str, value: Value) -> None:
@@ -258,7 +286,12 @@ def _assign_field(cx: Context, entity: Entity, owner: Value, name: str, value: V
 
 def _assign_list(cx: Context, cell: Cell, owner: Value, value: Value) -> None:
     """The device copies lists, where Python shares them, so keep the locals pointing where Python would."""
-    if isinstance(value, Place) and value.cell is cell and value.owner is (owner if cell.pool else None) and not value.path:
+    if (
+        isinstance(value, Place)
+        and value.cell is cell
+        and value.owner is (owner if cell.pool else None)
+        and not value.path
+    ):
         return
     if isinstance(value, Place) and not value.cell.temporary:
         cx.world.round.shared_lists.append((cx.where, value.cell, cell))

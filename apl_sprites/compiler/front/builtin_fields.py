@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from apl_sprites.api.containers import List
+from apl_sprites.api.physics import Physics
 from apl_sprites.behaviour import clips, stage
 from apl_sprites.compiler.front import declarations
 from apl_sprites.compiler.front.context import Context
@@ -42,15 +43,16 @@ INSTEAD = {
 READERS: dict[str, Callable[[Any], Any]] = {"clip": clips.name_of, "clip_done": clips.is_done, "time": stage.seconds}
 """Built-ins that are worked out from other fields."""
 
-_COPIED_BY_CLONE = {"_ax", "_ay", "_gravity", "_friction", "_on_ground", "_at"}
+_COPIED_BY_CLONE = {"_ax", "_ay", "_gravity", "_friction", "_on_ground", "_at", "_locked"}
 _PRIVATE: dict[str, Value] = (
-    dict.fromkeys(["_ax", "_ay", "_at", "_cue", "_camera_x", "_camera_y", "_pointer_x", "_pointer_y", "_map"], 0)
-    | dict.fromkeys(["_gravity", "_friction", "_until", "_wake", "_place", "_seed", "_spawner", "_ticket"], 0)
-    | dict.fromkeys(["_reports", "_reported_at", "_input_at"], 0)
-    | dict.fromkeys(["_on_ground", "_landed", "_pointer_down", "_paused", "_restart", "_framed", "_held", "_box"], False)
-    | dict.fromkeys(["_scene", "_next", "_music", "_owner", "_dragged", "_reported"], None)
-    | dict.fromkeys(["_wall_x", "_wall_y", "_raw", "_markup"], "")
-    | {name: List(capacity=MOST_QUEUED) for name in ("_met", "_was", "_mail", "_unstarted", "_undrawn", "_replies", "_requests")}
+    dict.fromkeys(["_ax", "_ay", "_gravity", "_friction", "_at", "_cue", "_ended", "_until", "_wake", "_place"], 0)
+    | dict.fromkeys(["_camera_x", "_camera_y", "_pointer_x", "_pointer_y", "_map", "_seed", "_spawner", "_ticket"], 0)
+    | dict.fromkeys(["_on_ground", "_landed", "_locked", "_box"], False)
+    | dict.fromkeys(["_pointer_down", "_paused", "_restart", "_framed", "_held"], False)
+    | dict.fromkeys(["_scene", "_next", "_music", "_owner", "_dragged"], None)
+    | dict.fromkeys(["_wall_x", "_wall_y"], "")
+    | dict.fromkeys(["_met", "_was", "_tiles", "_unstarted", "_undrawn"], List[Value](capacity=MOST_QUEUED))
+    | {"_epoch": 1}
 )
 """What the engine's own fields start as. After a dot comes what one of several is for."""
 
@@ -66,18 +68,19 @@ def is_bookkeeping(name: str) -> bool:
 def first_value(entity: Entity, name: str) -> Value:
     """What one of the engine's own fields starts as."""
     if name in ("_gravity", "_friction"):
-        return getattr(declarations.physics(entity), name[1:], 0)
+        return getattr(declarations.setting(entity, "physics", Physics), name[1:], 0)
     return _PRIVATE.get(name.partition(".")[0], MISSING)
 
 
 def checked_frame(cx: Context, entity: Entity, value: Value) -> Value:
-    frames = declarations.frames(cx.world, entity)
+    frames = declarations.frames(cx.world, entity.cls.sheet)
     if frames is None:
         return value
     count, frame = len(frames.images), as_index(cx, value)
     cause, remedy = f"{entity.name}'s sheet has no such cell", f"Its cells are 0 to {count - 1}."
     if frame.constant and not 0 <= frame.value < count:
         cx.refuse(f"{entity.name}'s sheet has no cell {frame.value}", remedy)
+    cx.world.mark(("cell", frame.value if frame.constant else None), entity)
     frame = cx.capture(frame, "frame")
     inside = ops.and_(ops.compare(">=", frame, 0), ops.compare("<", frame, count))
     return settle(cx, ops.select(inside, frame, cx.fault(INT, cause, remedy), INT))

@@ -10,9 +10,9 @@ from typing import Any
 
 from apl_sprites.api.declaration import Declaration
 from apl_sprites.api.sprite import Actor
-from apl_sprites.behaviour import builtins, lists
+from apl_sprites.behaviour import lists
 from apl_sprites.compiler.front import flow, sequences, text
-from apl_sprites.compiler.front.attributes import attribute, is_method, split, varies_in_class
+from apl_sprites.compiler.front.attributes import attribute, split, varies_in_class
 from apl_sprites.compiler.front.context import BUILT_INS, Context, calls, syntax
 from apl_sprites.compiler.front.convert import contents, describe, to_expr
 from apl_sprites.compiler.front.expressions import spread
@@ -21,8 +21,7 @@ from apl_sprites.compiler.front.source import Definition, assigned_names, defini
 from apl_sprites.compiler.front.statements import run
 from apl_sprites.compiler.front.storage import changeable
 from apl_sprites.compiler.front.targets import bind_local, pinned
-from apl_sprites.compiler.front.values import Bound, Closure, Coroutine, Frame, Fresh, Indexed, Super, Value, is_static
-from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.front.values import Bound, Closure, Coroutine, Frame, Fresh, Indexed, Value, is_static
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.errors import did_you_mean
 
@@ -36,7 +35,9 @@ signature = cache(inspect.signature)
 @syntax(ast.Call)
 def _call(cx: Context, tree: ast.Call) -> Value:
     if tree in cx.site and not is_ours(cx.frame.function.__code__.co_filename):
-        cx.refuse("this call leads back to itself, and a device cannot recurse", "Use a loop, with a list as the stack.")
+        cx.refuse(
+            "this call leads back to itself, and a device cannot recurse", "Use a loop, with a list as the stack."
+        )
     callee = cx.lower(tree.func.value if isinstance(tree.func, ast.Attribute) else tree.func)
     if isinstance(callee, Expr):
         callee = cx.capture(callee)
@@ -55,7 +56,9 @@ def _call(cx: Context, tree: ast.Call) -> Value:
         return cx.call(callee, *args, **kwargs)
 
 
-def call_method(cx: Context, owner: Value, name: str, args: Arguments, kwargs: Keywords, place: ast.AST | None = None) -> Value:
+def call_method(
+    cx: Context, owner: Value, name: str, args: Arguments, kwargs: Keywords, place: ast.AST | None = None
+) -> Value:
     if varies_in_class(owner):
         return split_call(cx, owner, lambda each: call_method(cx, each, name, args, kwargs, place))
     kind = "list" if isinstance(owner, Indexed) else kind_of(owner if isinstance(owner, Expr) else _peek(cx, owner))
@@ -67,8 +70,12 @@ def call_method(cx: Context, owner: Value, name: str, args: Arguments, kwargs: K
         return text.method(cx, owner, name, args, kwargs)
     if kind in ("list", "tuple") and not hasattr(owner, "_fields"):
         if name not in lists.CHANGING + lists.READING:
-            cx.refuse(f'a list has no method "{name}"', did_you_mean(name, lists.CHANGING + lists.READING, "Its methods"))
-        return cx.call(getattr(lists, name), changeable(cx, owner) if name in lists.CHANGING else owner, *args, **kwargs)
+            cx.refuse(
+                f'a list has no method "{name}"', did_you_mean(name, lists.CHANGING + lists.READING, "Its methods")
+            )
+        return cx.call(
+            getattr(lists, name), changeable(cx, owner) if name in lists.CHANGING else owner, *args, **kwargs
+        )
     with cx.at(place or cx.where):
         method = attribute(cx, owner, name)
     return cx.call(method, *args, **kwargs)
@@ -123,7 +130,9 @@ def _chosen(cx: Context, callee: Expr, args: Arguments, kwargs: Keywords) -> Val
     return split_call(cx, callee, lambda each: cx.call(each, *args, **kwargs))
 
 
-def _bind(cx: Context, name: str, parameters: inspect.Signature, args: Arguments, kwargs: Keywords) -> inspect.BoundArguments:
+def _bind(
+    cx: Context, name: str, parameters: inspect.Signature, args: Arguments, kwargs: Keywords
+) -> inspect.BoundArguments:
     try:
         return parameters.bind(*args, **kwargs)
     except TypeError as error:
@@ -203,11 +212,15 @@ def _other(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -> Value
         return cx.call(callee.__wrapped__, *args, **kwargs)
     name = getattr(callee, "__name__", describe(callee))
     if isinstance(callee, type) and issubclass(callee, Actor):
-        cx.refuse(f"{name}() makes nothing", f"Write {name}.spawn(x=..., y=...) for a sprite, or game.go({name}) for a scene.")
+        cx.refuse(
+            f"{name}() makes nothing", f"Write {name}.spawn(x=..., y=...) for a sprite, or game.go({name}) for a scene."
+        )
     if isinstance(callee, type) and issubclass(callee, Declaration):
         cx.refuse(f"a {name} cannot be made while the game plays", "Make it at module level, or as a class attribute.")
     if not callable(callee):
-        cx.refuse(f"{name} cannot be called", "Take away the brackets. A field may be hiding a method of the same name.")
+        cx.refuse(
+            f"{name} cannot be called", "Take away the brackets. A field may be hiding a method of the same name."
+        )
     if isinstance(callee, type) and issubclass(callee, tuple) and hasattr(callee, "_fields"):
         bound = _bind(cx, name, signature(callee), args, kwargs)
         bound.apply_defaults()

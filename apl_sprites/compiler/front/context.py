@@ -3,7 +3,8 @@
 import ast
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from typing import Any, NoReturn, TypeVar
+from types import FunctionType
+from typing import Any, NoReturn, TypeVar, cast
 
 from apl_sprites.compiler.front.source import is_ours, where_of
 from apl_sprites.compiler.front.values import Frame, Instance, Value
@@ -49,7 +50,8 @@ class Context:
     """The call that is being lowered."""
 
     def __init__(self, world: World, key: Hashable, entity: Entity, where: Where) -> None:
-        self.world, self.key, self.where = world, key, where
+        self.world, self.key, self.entity, self.where = world, key, entity, where
+        self.frame = Frame(cast(FunctionType, procedure), frozenset(), 0)
         self.out: Body = []
         self.env: Env | None = {}
         """The locals of every frame, or None where control cannot reach."""
@@ -143,7 +145,9 @@ class Context:
         return (self.key, *fact) in self.world.marks or (self.key, "call") in self.world.marks
 
 
-def procedure(world: World, entity: Entity, role: str, build: Callable[[Context], object], key: Hashable = None) -> Procedure:
+def procedure(
+    world: World, entity: Entity, role: str, build: Callable[[Context], object], key: Hashable = None
+) -> Procedure:
     """The entity's procedure for a role, lowered the first time that it is asked for."""
     key = (entity, role, key)
     made = world.round.procedures.get(key)

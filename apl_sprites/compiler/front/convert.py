@@ -9,7 +9,18 @@ from typing import Any
 
 from apl_sprites.bundle.text import from_device, to_device
 from apl_sprites.compiler.front.context import Context
-from apl_sprites.compiler.front.values import MISSING, Borrowed, Bound, Closure, Coroutine, Fresh, Living, Lowered, Place, Value
+from apl_sprites.compiler.front.values import (
+    MISSING,
+    Borrowed,
+    Bound,
+    Closure,
+    Coroutine,
+    Fresh,
+    Living,
+    Lowered,
+    Place,
+    Value,
+)
 from apl_sprites.compiler.front.world import Cell
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import SELF, Expr, Pool
@@ -56,7 +67,9 @@ def to_expr(cx: Context, value: Value) -> Expr:
             return to_expr(cx, contents(cx, value))
         case Living(parts=parts):
             item = join(cx, *(entity.type for entity, _ in parts))
-            return ops.concat(types.list_of(item, sum(entity.capacity for entity, _ in parts)), *(ids for _, ids in parts))
+            return ops.concat(
+                types.list_of(item, sum(entity.capacity for entity, _ in parts)), *(ids for _, ids in parts)
+            )
         case Bound() | Closure():
             cx.refuse("a method or a lambda cannot be stored", "Store an Enum member, and choose with if or match.")
         case Coroutine():
@@ -87,7 +100,7 @@ def locate(cx: Context, sprite: Expr, pool: Pool) -> tuple[Expr, Expr]:
     if handle is None:
         known = ops.make("coalesce", INT, sprite, ops.number(0)) if sprite.type.optional else sprite
         handle = ops.handle(known, cx.world.slots)
-    elif (handle is SELF or not cx.is_script) and not cx.may("spawn", pool):
+    elif sprite_id in cx.newborn or ((handle is SELF or not cx.is_script) and not cx.may("spawn", pool)):
         return handle, ops.TRUE
     return handle, ops.compare("==", ops.read(pool.id, handle), sprite_id)
 
@@ -128,7 +141,9 @@ def item_of(cx: Context, items: Expr, at: Value) -> Expr:
     if not item.optional and item.kind != "none":
         return ops.make("coalesce", item, ops.index(items, at, item._replace(optional=True)), missing)
     items, at = cx.capture(items), cx.capture(at)
-    inside = ops.and_(ops.compare("<", at, ops.length(items)), ops.compare(">=", at, ops.make("neg", INT, ops.length(items))))
+    inside = ops.and_(
+        ops.compare("<", at, ops.length(items)), ops.compare(">=", at, ops.make("neg", INT, ops.length(items)))
+    )
     return ops.select(inside, ops.index(items, at, item), missing)
 
 
@@ -172,7 +187,13 @@ def describe(value: Value) -> str:
         return str(value.type)
     if isinstance(value, Place | Borrowed | Living | Fresh):
         return "a list"
-    return "None" if value is None else type(value).__name__.lower() if isinstance(value, Lowered) else type(value).__name__
+    return (
+        "None"
+        if value is None
+        else type(value).__name__.lower()
+        if isinstance(value, Lowered)
+        else type(value).__name__
+    )
 
 
 def join(cx: Context, *each: Type, what: str = "this", widen: bool = False) -> Type:
@@ -181,7 +202,10 @@ def join(cx: Context, *each: Type, what: str = "this", widen: bool = False) -> T
         try:
             joined = types.join(joined, type_, widen)
         except Mismatch:
-            cause, remedy = f"{what} would be both {joined} and {type_}", "Keep to one kind of value, or to that and None."
+            cause, remedy = (
+                f"{what} would be both {joined} and {type_}",
+                "Keep to one kind of value, or to that and None.",
+            )
             conflict = Conflict(cx.where, cause, remedy)
             conflict.kinds = joined.kind, type_.kind
             raise conflict from None

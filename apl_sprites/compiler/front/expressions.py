@@ -108,7 +108,9 @@ def test(cx: Context, tree: ast.expr) -> bool | Expr:
         return truth(cx, cx.lower(tree))
 
 
-def _short_circuit(cx: Context, op: ast.boolop, operands: Sequence[ast.expr], lower: Callable[[ast.expr], Value]) -> Value:
+def _short_circuit(
+    cx: Context, op: ast.boolop, operands: Sequence[ast.expr], lower: Callable[[ast.expr], Value]
+) -> Value:
     first = lower(operands[0])
     if len(operands) == 1:
         return first
@@ -245,12 +247,16 @@ def closure(cx: Context, tree: ast.Lambda | ast.FunctionDef) -> Value:
 
 
 @syntax(ast.GeneratorExp)
-def _generator(cx: Context, tree: ast.GeneratorExp | ast.ListComp, first: Value = MISSING, unroll: bool = False) -> Value:
+def _generator(
+    cx: Context, tree: ast.GeneratorExp | ast.ListComp, first: Value = MISSING, unroll: bool = False
+) -> Value:
     outer = cx.frame
     first = cx.lower(tree.generators[0].iter) if first is MISSING else first
 
     def run(on_yield: Callable[[Value], Value]) -> None:
-        names = assigned_names(*(loop.target for loop in tree.generators), tree.elt, *(c for g in tree.generators for c in g.ifs))
+        names = assigned_names(
+            *(loop.target for loop in tree.generators), tree.elt, *(c for g in tree.generators for c in g.ifs)
+        )
         frame = Frame(outer.function, names, outer.depth + 1, outer, first_argument=outer.first_argument)
 
         def loop(position: int) -> None:
@@ -286,7 +292,9 @@ def _comprehension(cx: Context, tree: ast.ListComp) -> Value:
     first = cx.lower(tree.generators[0].iter)
     items = sequences.known_items(cx, first)
     if items is not None and len(tree.generators) == 1 and not tree.generators[0].ifs:
-        uses_target = assigned_names(tree.generators[0].target) & {n.id for n in ast.walk(tree.elt) if isinstance(n, ast.Name)}
+        uses_target = assigned_names(tree.generators[0].target) & {
+            n.id for n in ast.walk(tree.elt) if isinstance(n, ast.Name)
+        }
         is_plain = not any(isinstance(part, ast.Call | ast.Attribute) for part in ast.walk(tree.elt))
         if len(items) <= sequences.SHORT or (is_plain and not uses_target and len(items) <= MOST_FOLDED):
             result = Fresh()

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from apl_sprites.compiler.front.context import Context, Env
-from apl_sprites.compiler.front.convert import coerce, contents, join, load, settle, to_expr
-from apl_sprites.compiler.front.storage import is_list, local_cell, own_list, store, widen
-from apl_sprites.compiler.front.values import MISSING, Borrowed, Fresh, Frame, Living, Place, Value
+from apl_sprites.compiler.front.convert import coerce, join, to_expr
+from apl_sprites.compiler.front.storage import is_list, local_cell, own_list, store
+from apl_sprites.compiler.front.values import MISSING, Borrowed, Frame, Fresh, Living, Place, Value
 from apl_sprites.compiler.front.world import Cell
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.effects import Footprints
@@ -54,7 +54,13 @@ def block(cx: Context, label: Label, body: Callable[[], Value]) -> Value:
     with cx.having(out=[]):
         fallen = _arrive(cx, body())
         inside = cx.out
-    if len(label.arrivals) == 1 and not fallen and inside and isinstance(inside[-1], Exit) and inside[-1].label is label:
+    if (
+        len(label.arrivals) == 1
+        and not fallen
+        and inside
+        and isinstance(inside[-1], Exit)
+        and inside[-1].label is label
+    ):
         cx.out += inside[:-1]
     elif label.arrivals:
         cx.emit(Block(cx.where, label, inside))
@@ -129,7 +135,9 @@ class Merge:
         values = [value for _, value in ways if value is not MISSING]
         if not values:
             return MISSING
-        if all(_alike(value, values[0]) for value in values) and (len(values) == len(ways) or not isinstance(values[0], Expr)):
+        if all(_alike(value, values[0]) for value in values) and (
+            len(values) == len(ways) or not isinstance(values[0], Expr)
+        ):
             return values[0]
         if len(values) == len(ways) and all(type(value) is tuple and len(value) == len(values[0]) for value in values):
             items = ([(slot, value[n]) for slot, value in ways] for n in range(len(values[0])))
@@ -244,7 +252,9 @@ def _assigns(body: Body, var: Var) -> bool:
     return var in Footprints().assigned(body)
 
 
-def repeat(cx: Context, test: Callable[[], bool | Expr], assigned: Iterable[tuple[Frame, str]], turn: Callable[[], object]) -> None:
+def repeat(
+    cx: Context, test: Callable[[], bool | Expr], assigned: Iterable[tuple[Frame, str]], turn: Callable[[], object]
+) -> None:
     with _carrying(cx, assigned) as end_turn:
         with cx.having(out=[]):
             going = ops.bare(to_expr(cx, test()))

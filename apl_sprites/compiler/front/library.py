@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, cast
 
 from apl_sprites.api.containers import List
-from apl_sprites.behaviour import builtins, chance, intrinsics, lists
+from apl_sprites.behaviour import builtins, chance, intrinsics
 from apl_sprites.compiler.front import flow, operators, sequences
 from apl_sprites.compiler.front.attributes import (
     assign_attribute,
@@ -21,7 +21,7 @@ from apl_sprites.compiler.front.attributes import (
 )
 from apl_sprites.compiler.front.calls import at_build_time
 from apl_sprites.compiler.front.context import BUILT_INS, Context, built_in
-from apl_sprites.compiler.front.convert import as_index, as_number, contents, describe, required, settle, to_expr
+from apl_sprites.compiler.front.convert import as_index, as_number, contents, settle, to_expr
 from apl_sprites.compiler.front.operators import kind_of, truth
 from apl_sprites.compiler.front.storage import capacity_of, changeable, full, put, spliced, stored_away
 from apl_sprites.compiler.front.values import (
@@ -129,7 +129,9 @@ def _extreme(function: Callable[..., Any]) -> None:
         if items and not key and all(to_expr(cx, item).type.numeric for item in items):
             numbers = [as_number(cx, item) for item in items]
             kinds = {number.type for number in numbers}
-            return settle(cx, ops.call(f"Math.{function.__name__}", kinds.pop() if len(kinds) == 1 else NUMBER, *numbers))
+            return settle(
+                cx, ops.call(f"Math.{function.__name__}", kinds.pop() if len(kinds) == 1 else NUMBER, *numbers)
+            )
         fallback = () if default is MISSING else (default,)
         return cx.call(builtins.extreme, args if len(args) != 1 else args[0], function is max, key, *fallback)
 
@@ -222,9 +224,13 @@ def _type(cx: Context, value: Value) -> Value:
 def _isinstance(cx: Context, value: Value, classes: Value) -> Value:
     if isinstance(value, Expr) and value.type.optional:
         present = ops.cast(value, value.type.required)
-        return flow.branch(cx, operators.equal(cx, value, None), lambda: False, lambda: _isinstance(cx, present, classes))
+        return flow.branch(
+            cx, operators.equal(cx, value, None), lambda: False, lambda: _isinstance(cx, present, classes)
+        )
     if varies_in_class(value):
-        return (look_up if value.type.kind == "symbol" else split)(cx, value, lambda each: _isinstance(cx, each, classes))
+        return (look_up if value.type.kind == "symbol" else split)(
+            cx, value, lambda each: _isinstance(cx, each, classes)
+        )
     if is_static(value):
         return at_build_time(cx, isinstance, [value, classes], {})
     entity = entity_of(cx, value)
@@ -310,6 +316,8 @@ def _position(cx: Context, items: Value, item: Value) -> Value:
 
 @built_in(intrinsics.peek)
 def _peek(cx: Context, items: Value, at: Value) -> Value:
+    if isinstance(items, Indexed):
+        return items.item(at)
     if isinstance(items, list | tuple) and items and is_static(items) and all(item == items[0] for item in items):
         return items[0]
     array = to_expr(cx, items)

@@ -44,7 +44,12 @@ BINARY: dict[type, tuple[str, Callable[[Any, Any], Any]]] = {
     ast.BitXor: ("^", operator.xor),
 }
 _FOLD = dict(BINARY.values())
-ORDERS: dict[str, Callable[[Any, Any], Any]] = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+ORDERS: dict[str, Callable[[Any, Any], Any]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 
 
 def kind_of(value: Value) -> str:
@@ -107,7 +112,12 @@ def binary(cx: Context, op: str, left: Value, right: Value) -> Value:
     kinds = kind_of(left), kind_of(right)
     if op == "*" and {"list", "tuple", "str"} & set(kinds):
         return _repeat(cx, *((left, right) if kinds[0] in ("list", "tuple", "str") else (right, left)))
-    if op == "+" and kinds[0] == kinds[1] and type(left) in (tuple, Fresh, list) and type(right) in (tuple, Fresh, list):
+    if (
+        op == "+"
+        and kinds[0] == kinds[1]
+        and type(left) in (tuple, Fresh, list)
+        and type(right) in (tuple, Fresh, list)
+    ):
         return left + right if kinds[0] == "tuple" else Fresh([*left, *right])
     if is_static(left) and is_static(right):
         if op in ("**", "<<") and isinstance(right, int) and abs(right) > 1000:
@@ -186,7 +196,9 @@ def _bitwise(cx: Context, op: str, a: Expr, b: Expr) -> Expr:
 
 
 def finite(cx: Context, result: Expr, cause: str) -> Expr:
-    return ops.select(ops.call("Math.isFinite", BOOL, result), result, cx.fault(result.type, cause, "Test the argument first."))
+    return ops.select(
+        ops.call("Math.isFinite", BOOL, result), result, cx.fault(result.type, cause, "Test the argument first.")
+    )
 
 
 def concatenate(cx: Context, left: Value, right: Value) -> Expr:
@@ -212,7 +224,9 @@ def _repeat(cx: Context, items: Value, times: Value) -> Value:
     if isinstance(items, Expr | Living) or isinstance(times, Expr):
         return cx.call(builtins.repeat_text if kind_of(items) == "str" else builtins.repeat, items, as_index(cx, times))
     if not isinstance(times, int) or len(items) * times > MOST_TABLE_ITEMS:
-        cx.refuse(f"this cannot be repeated {times!r} times", f"Give a whole number, for {MOST_TABLE_ITEMS} items at most.")
+        cx.refuse(
+            f"this cannot be repeated {times!r} times", f"Give a whole number, for {MOST_TABLE_ITEMS} items at most."
+        )
     if times > 1 and isinstance(items, list) and any(isinstance(item, Fresh) for item in items):
         cx.refuse("this makes every row the same list", "Write [[0] * columns for _ in range(rows)].")
     return Fresh(list(items) * times) if isinstance(items, list) else items * times
@@ -250,7 +264,11 @@ def _is_none(expr: Expr) -> Expr:
 def _enum_as_plain(cx: Context, expr: Expr, other: Expr) -> Expr:
     """An IntEnum's member equals its number, and a StrEnum's its text."""
     members = {number: cx.world.symbols[number] for number in expr.type.options} if expr.type.kind == "symbol" else {}
-    if members and other.type.kind != "symbol" and all(isinstance(each, int | float | str) for each in members.values()):
+    if (
+        members
+        and other.type.kind != "symbol"
+        and all(isinstance(each, int | float | str) for each in members.values())
+    ):
         return table(cx, expr, {number: member.value for number, member in members.items()})
     return expr
 
@@ -286,7 +304,11 @@ def position(cx: Context, items: Value, item: Value) -> Expr:
     try:
         common = types.list_of(types.join_all([*haystack.type.items, needle.type]), most_items(haystack.type))
     except Mismatch:
-        tests = [to_expr(cx, equal(cx, each, item)) for each in items_of_tuple(cx, items)] if kind_of(items) == "tuple" else []
+        tests = (
+            [to_expr(cx, equal(cx, each, item)) for each in items_of_tuple(cx, items)]
+            if kind_of(items) == "tuple"
+            else []
+        )
         found = ops.number(-1)
         for number, test in reversed(list(enumerate(tests))):
             found = ops.select(test, ops.number(number), found)

@@ -58,11 +58,21 @@ def _matches(cx: Context, pattern: ast.pattern, subject: Value) -> Value:
                     return False
                 present = operators.negate(cx, operators.equal(cx, subject, None))
                 fits = flow.branch(
-                    cx, present, lambda: operators.equal(cx, sequences.length(cx, subject), len(patterns)), lambda: False
+                    cx,
+                    present,
+                    lambda: operators.equal(cx, sequences.length(cx, subject), len(patterns)),
+                    lambda: False,
                 )
                 items = [(each, lambda n=n: sequences.subscript(cx, subject, n)) for n, each in enumerate(patterns)]
                 return flow.branch(cx, fits, lambda: _all(cx, items), lambda: False)
             case ast.MatchClass(cls=cls, patterns=[], kwd_attrs=names, kwd_patterns=patterns):
-                fields = [(each, lambda name=name: attribute(cx, subject, name)) for name, each in zip(names, patterns, strict=True)]
-                return flow.branch(cx, cx.call(isinstance, subject, cx.lower(cls)), lambda: _all(cx, fields), lambda: False)
-        cx.refuse("this pattern cannot be used in a game's methods", "Match on constants, Enum members, tuples or classes.")
+                fields = [
+                    (each, lambda name=name: attribute(cx, subject, name))
+                    for name, each in zip(names, patterns, strict=True)
+                ]
+                return flow.branch(
+                    cx, cx.call(isinstance, subject, cx.lower(cls)), lambda: _all(cx, fields), lambda: False
+                )
+        cx.refuse(
+            "this pattern cannot be used in a game's methods", "Match on constants, Enum members, tuples or classes."
+        )

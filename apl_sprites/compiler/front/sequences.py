@@ -76,7 +76,9 @@ def indexed(cx: Context, value: Value) -> Indexed:
         value = cx.call(builtins.list_, value)
     if isinstance(value, range):
         start, step = value.start, value.step
-        return Indexed(len(value), lambda at: settle(cx, ops.arithmetic("+", ops.arithmetic("*", to_expr(cx, at), step), start)))
+        return Indexed(
+            len(value), lambda at: settle(cx, ops.arithmetic("+", ops.arithmetic("*", to_expr(cx, at), step), start))
+        )
     if isinstance(value, Place):
         return _indexed_place(cx, value)
     value = contents(cx, value)
@@ -138,7 +140,9 @@ def _is_uniform(cx: Context, items: Sequence[Value]) -> bool:
     return True
 
 
-def iterate(cx: Context, iterable: Value, assigned: Keys, each: Callable[[Value], object], compact: bool = False) -> None:
+def iterate(
+    cx: Context, iterable: Value, assigned: Keys, each: Callable[[Value], object], compact: bool = False
+) -> None:
     """Lower `each` for every item. `assigned` are the locals that it assigns. A `compact` body is never repeated."""
     if isinstance(iterable, Coroutine):
         frame = cx.frame
@@ -260,14 +264,18 @@ def from_mapping(cx: Context, mapping: Mapping[Any, Value], key: Value, *default
         if key in mapping or default:
             return wrapped(cx, mapping.get(key, *default))
         cx.refuse(f"there is no key {key!r}", did_you_mean(key, mapping, "The keys"))
-    keys, values = cx.world.memo.setdefault(("mapping", id(mapping)), (mapping, list(mapping), list(mapping.values())))[1:]
+    keys, values = cx.world.memo.setdefault(("mapping", id(mapping)), (mapping, list(mapping), list(mapping.values())))[
+        1:
+    ]
     if not is_static(mapping):
         values = Fresh(mapping.values())
     at = cx.capture(position(cx, keys, key), "key")
     options = to_expr(cx, values)
     found = ops.index(options, at, options.type.item)
     missing = cx.fault(found.type, "there is no such key", "Test with `in` first, or use get.")
-    return flow.branch(cx, ops.compare(">=", at, 0), lambda: settle(cx, found), lambda: default[0] if default else missing)
+    return flow.branch(
+        cx, ops.compare(">=", at, 0), lambda: settle(cx, found), lambda: default[0] if default else missing
+    )
 
 
 def _slice(cx: Context, items: Value, cut: slice) -> Value:
@@ -284,7 +292,10 @@ def _slice(cx: Context, items: Value, cut: slice) -> Value:
     if isinstance(items, Indexed):
         items = cx.call(builtins.list_, items)
     source = required(cx, to_expr(cx, items))
-    ends = [as_index(cx, 0 if cut.start is None else cut.start), *([] if cut.stop is None else [as_index(cx, cut.stop)])]
+    ends = [
+        as_index(cx, 0 if cut.start is None else cut.start),
+        *([] if cut.stop is None else [as_index(cx, cut.stop)]),
+    ]
     if source.type.kind == "str":
         return ops.call("String.slice", MARKUP, source, *ends)
     if source.type.kind not in ("list", "tuple"):

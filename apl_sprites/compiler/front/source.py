@@ -1,11 +1,13 @@
 """Find the syntax tree of a function."""
 
 import ast
+import inspect
 import linecache
 import sys
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from types import CodeType, FunctionType
+from typing import Any
 
 from apl_sprites.errors import PACKAGE, BuildError, Where
 from apl_sprites.limits import MOST_NESTING
@@ -64,7 +66,9 @@ def _definition(code: CodeType, source: str) -> Definition:
     candidates = _definitions(source).get((code.co_firstlineno, code.co_name), [])
     if len(candidates) > 1:
         spans = {(start, end) for _, _, start, end in code.co_positions()}
-        candidates = [c for c in candidates if any((p.col_offset, p.end_col_offset) in spans for p in _expressions(c))][-1:]
+        candidates = [c for c in candidates if any((p.col_offset, p.end_col_offset) in spans for p in _expressions(c))][
+            -1:
+        ]
     if not candidates:
         where = Where(code.co_filename, code.co_firstlineno)
         raise BuildError(where, f"the source of {code.co_name} cannot be read", "Define it with def in a .py file.")
@@ -77,9 +81,14 @@ def _expressions(tree: ast.AST) -> Iterator[ast.expr]:
 
 
 @lru_cache(maxsize=64)
+def _tree(source: str) -> ast.Module:
+    return ast.parse(source)
+
+
+@lru_cache(maxsize=64)
 def _definitions(source: str) -> dict[tuple[int, str], list[Definition]]:
     found: dict[tuple[int, str], list[Definition]] = {}
-    for tree in ast.walk(ast.parse(source)):
+    for tree in ast.walk(_tree(source)):
         if isinstance(tree, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
             line = min([tree.lineno, *(mark.lineno for mark in getattr(tree, "decorator_list", ()))])
             found.setdefault((line, getattr(tree, "name", "<lambda>")), []).append(tree)  # type: ignore[arg-type]
@@ -127,3 +136,29 @@ def assigned_names(*roots: ast.AST) -> frozenset[str]:
 @lru_cache(maxsize=4096)
 def has_yield(*roots: ast.AST) -> bool:
     return any(isinstance(tree, ast.Yield | ast.YieldFrom) for tree in own_nodes(roots))
+
+
+def method_place(function: object) -> Where | None:
+    """The line of a user's def."""
+    if not isinstance(function, FunctionType) or is_ours(function.__code__.co_filename):
+        return None
+    return Where(function.__code__.co_filename, definition(function).lineno)
+
+
+def has_yield_in(function: FunctionType) -> bool:
+    return bool(function.__code__.co_flags & inspect.CO_GENERATOR)
+
+
+def attribute_place(cls: Any, name: str) -> Where:
+    """The line of a class, or of one above it, that gives it an attribute."""
+    owner = next((base for base in cls.__mro__ if name in vars(base)), cls)
+    where: Where = getattr(owner, "_where", cls._where)
+    if is_ours(where.file) or not linecache.getline(where.file, where.line):
+        return cls._where  # type: ignore[no-any-return]
+    classes = [c for c in ast.walk(_tree("".join(linecache.getlines(where.file)))) if isinstance(c, ast.ClassDef)]
+    for tree in own_nodes(part for each in classes if each.lineno == where.line for part in each.body):
+        if name == (
+            tree.id if isinstance(tree, ast.Name) and isinstance(tree.ctx, ast.Store) else getattr(tree, "name", 0)
+        ):
+            return where_of(where.file, tree)
+    return where

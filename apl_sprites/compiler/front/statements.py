@@ -46,7 +46,9 @@ def _expression(cx: Context, tree: ast.Expr) -> None:
     if isinstance(value, Wait):
         cx.refuse("wait does nothing without yield", f"Write yield {call}.")
     if isinstance(value, Coroutine):
-        cx.refuse("calling a script does not run it", f"Write yield from {call} to wait for it, or start_script({call}).")
+        cx.refuse(
+            "calling a script does not run it", f"Write yield from {call} to wait for it, or start_script({call})."
+        )
     if isinstance(tree.value, ast.Attribute) and describe(value) == "bound":
         cx.refuse("this names a method, and does not call it", f"Write {ast.unparse(tree.value)}().")
 
@@ -104,7 +106,9 @@ def _if(cx: Context, tree: ast.If) -> None:
     flow.branch(cx, test(cx, tree.test), lambda: run(cx, tree.body), lambda: run(cx, tree.orelse))
 
 
-def _loop(cx: Context, tree: ast.For | ast.While, lower: Callable[[Callable[[], None], list[tuple[Frame, str]]], None]) -> None:
+def _loop(
+    cx: Context, tree: ast.For | ast.While, lower: Callable[[Callable[[], None], list[tuple[Frame, str]]], None]
+) -> None:
     frame, leave = cx.frame, flow.Label()
 
     def turn() -> None:
@@ -147,7 +151,9 @@ def _while(cx: Context, tree: ast.While) -> None:
     endless = isinstance(tree.test, ast.Constant) and tree.test.value
     ways_out = ast.Break | ast.Return | ast.Yield | ast.YieldFrom
     if endless and not any(isinstance(part, ways_out) for part in ast.walk(tree)):
-        cx.refuse("this loop can never end, and would freeze the screen", "Put a yield in it, to go on in the next tick.")
+        cx.refuse(
+            "this loop can never end, and would freeze the screen", "Put a yield in it, to go on in the next tick."
+        )
     _loop(cx, tree, lambda turn, assigned: flow.repeat(cx, lambda: test(cx, tree.test), assigned, turn))
 
 

@@ -34,7 +34,9 @@ def is_list(value: Value) -> bool:
 def adopt_capacity(cx: Context, cell: Cell, value: Value) -> None:
     """A list can hold what its declaration says, or else the default or what it starts with."""
     stated = value.maxlen if isinstance(value, deque) else value.capacity if isinstance(value, List | Fresh) else None
-    capacity = stated or (max(cell.capacity, len(value)) if isinstance(value, list) and not cell.stated else cell.capacity)
+    capacity = stated or (
+        max(cell.capacity, len(value)) if isinstance(value, list) and not cell.stated else cell.capacity
+    )
     if capacity != cell.capacity and (capacity > cell.capacity or not cell.stated):
         cell.capacity, cx.world.changed = capacity, True
     cell.stated = cell.stated or bool(stated)
@@ -68,7 +70,10 @@ def store(cx: Context, cell: Cell, owner: Value, value: Value, fits: bool = Fals
             too_long = ops.compare(">", ops.length(expr), cell.capacity)
     expr = ops.bare(coerce(cx, expr, cell.type))
     handle, valid = locate(cx, owner, cell.pool) if cell.pool else (None, ops.TRUE)
-    body: Body = [Assign(cx.where, cell, expr, handle, newborn=bool(cell.pool) and ops.bare(owner) in cx.newborn)]
+    newborn = bool(cell.pool) and ops.bare(owner) in cx.newborn
+    if not (newborn or cell.restless):
+        cell.restless = cx.world.changed = True
+    body: Body = [Assign(cx.where, cell, expr, handle, newborn)]
     if too_long is not ops.FALSE:
         body = [If(cx.where, too_long, [_fault(cx, *full(cell.capacity))], body)]
     if valid is not ops.TRUE:
@@ -108,7 +113,9 @@ def changeable(cx: Context, value: Value) -> Place:
     if isinstance(value, Place):
         return value
     if isinstance(value, Borrowed):
-        cx.refuse("this list may be held in several places, so it cannot be changed here", "Change it through its field.")
+        cx.refuse(
+            "this list may be held in several places, so it cannot be changed here", "Change it through its field."
+        )
     if isinstance(value, Fresh) or (isinstance(value, Expr) and value.type.kind == "list"):
         return own_list(cx, "list", required(cx, value) if isinstance(value, Expr) else value)  # type: ignore[no-any-return]
     if isinstance(value, tuple | str) or isinstance(value, Expr):

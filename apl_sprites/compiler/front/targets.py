@@ -40,7 +40,11 @@ def assign(cx: Context, target: ast.expr, value: Value) -> None:
                 sequences.assign_item(cx, cx.lower(owner), cx.lower(at), value)
             case ast.Tuple(elts=targets) | ast.List(elts=targets):
                 stars = [number for number, each in enumerate(targets) if isinstance(each, ast.Starred)]
-                items = _around_star(cx, value, stars[0], len(targets)) if stars else sequences.unpack(cx, value, len(targets))
+                items = (
+                    _around_star(cx, value, stars[0], len(targets))
+                    if stars
+                    else sequences.unpack(cx, value, len(targets))
+                )
                 for each, item in zip(targets, [pinned(cx, "item", v, n) for n, v in enumerate(items)], strict=True):
                     assign(cx, each.value if isinstance(each, ast.Starred) else each, item)
 

@@ -10,14 +10,19 @@ from apl_sprites.compiler.front import flow, operators
 from apl_sprites.compiler.front.attributes import look_up
 from apl_sprites.compiler.front.context import Context, built_in
 from apl_sprites.compiler.front.convert import NOT_SHOWN_AS_TYPED, contents, describe, required, settle, to_expr
-from apl_sprites.compiler.front.values import Fresh, Value, is_static
+from apl_sprites.compiler.front.values import Value, is_static
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import STR, Type
 from apl_sprites.errors import did_you_mean
 
 SPEC = re.compile(r"(?:(?P<fill>.)?(?P<align>[<>^=]))?(?P<sign>[-+ ])?(?P<zero>0)?(?P<width>\d{1,3})?(?P<group>[,_])?(?:\.(?P<digits>\d))?(?P<kind>[dfs%])?")  # fmt: skip
-METHODS = {"join": builtins.join, "startswith": builtins.starts_with, "endswith": builtins.ends_with, "zfill": formats.zfill}
+METHODS = {
+    "join": builtins.join,
+    "startswith": builtins.starts_with,
+    "endswith": builtins.ends_with,
+    "zfill": formats.zfill,
+}
 CASES = {"upper": "String.toUpperCase", "lower": "String.toLowerCase"}
 
 
@@ -68,7 +73,9 @@ def formatted(cx: Context, value: Value, spec: Value = "", conversion: str | Non
         case "symbol":
             return look_up(cx, expr, lambda each: formatted(cx, each, spec, conversion))
         case "bool":
-            return flow.branch(cx, expr, *(lambda each=each: formatted(cx, each, spec, conversion) for each in (True, False)))
+            return flow.branch(
+                cx, expr, *(lambda each=each: formatted(cx, each, spec, conversion) for each in (True, False))
+            )
         case "str" if conversion in ("r", "a"):
             return formatted(cx, joined(cx, ["'", expr, "'"]), spec)
         case "str" | "int" | "float" | "number" | "never":
@@ -81,9 +88,13 @@ def _by_spec(cx: Context, expr: Expr, spec: str) -> Value:
     parts = SPEC.fullmatch(spec)
     kind = parts and parts["kind"]
     if not parts or (kind and (kind == "s") != is_text) or (parts["digits"] and kind not in ("f", "%")):
-        cx.refuse(f'"{spec}" cannot format {describe(expr)} on a device', "Use a spec such as 05d, .1f, .0%, +d, `,` or >8.")
+        cx.refuse(
+            f'"{spec}" cannot format {describe(expr)} on a device', "Use a spec such as 05d, .1f, .0%, +d, `,` or >8."
+        )
     if not spec:
-        return expr if is_text else cx.call(formats.plain, expr, True) if expr.type.kind == "float" else digits(cx, expr)
+        return (
+            expr if is_text else cx.call(formats.plain, expr, True) if expr.type.kind == "float" else digits(cx, expr)
+        )
     fill = parts["fill"] or ("0" if parts["zero"] else " ")
     align = parts["align"] or ("<" if is_text else "=" if parts["zero"] else ">")
     width = int(parts["width"] or 0)
@@ -91,7 +102,9 @@ def _by_spec(cx: Context, expr: Expr, spec: str) -> Value:
         return cx.call(formats.padded, "", expr, fill, align, width)
     places = int(parts["digits"] or 6) if kind in ("f", "%") else None
     sign = (parts["sign"] or "").strip("-")
-    pieces = cx.call(formats.number, expr, sign, parts["group"], places, kind == "%", expr.type.kind == "float" and not kind)
+    pieces = cx.call(
+        formats.number, expr, sign, parts["group"], places, kind == "%", expr.type.kind == "float" and not kind
+    )
     result = cx.call(formats.padded, *pieces, fill, align, width)
     plain = not NOT_SHOWN_AS_TYPED.search(sign + "0" + fill * 2 * bool(width) + "0") and sign != " "
     return ops.cast(result, STR) if plain and isinstance(result, Expr) else result
@@ -102,7 +115,13 @@ def digits(cx: Context, number: Value) -> Value:
     return settle(cx, ops.join_text(to_expr(cx, ""), to_expr(cx, number)))
 
 
-def from_template(cx: Context, template: str, field: Callable[[str], Value], literal: Callable[[str], str] = str, shown: Callable[[Value], Value] = lambda text: text) -> Value:
+def from_template(
+    cx: Context,
+    template: str,
+    field: Callable[[str], Value],
+    literal: Callable[[str], str] = str,
+    shown: Callable[[Value], Value] = lambda text: text,
+) -> Value:
     """What `str.format` gives, where `field` looks up a name such as "player.lives"."""
     try:
         pieces = list(string.Formatter().parse(template))
@@ -135,5 +154,7 @@ def method(cx: Context, owner: Value, name: str, args: Sequence[Value], kwargs: 
         text = required(cx, to_expr(cx, owner))
         return ops.call(CASES[name], text.type, text)
     if name not in METHODS:
-        cx.refuse(f'text has no method "{name}" on a device', did_you_mean(name, [*METHODS, *CASES, "format"], "Its methods"))
+        cx.refuse(
+            f'text has no method "{name}" on a device', did_you_mean(name, [*METHODS, *CASES, "format"], "Its methods")
+        )
     return cx.call(METHODS[name], owner, *args, **kwargs)

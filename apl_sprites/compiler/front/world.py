@@ -4,11 +4,11 @@ Which fields are state, what their types are and which classes take part depend 
 front end starts by hoping for the least, notes here each time that it is proved wrong, and goes round again.
 """
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from apl_sprites.api.game import Game, Scene
 from apl_sprites.api.sprite import Actor, Sprite
@@ -22,6 +22,14 @@ from apl_sprites.limits import DEFAULT_CAPACITY, MOST_LOOP_TURNS, MOST_SPRITES
 
 SLOT_WIDTH = 2
 """The table of slots holds a handle and a uid for each."""
+
+T = TypeVar("T")
+
+
+def remembered(memo: dict[Hashable, Any], key: Hashable, make: Callable[[], T]) -> T:
+    if key not in memo:
+        memo[key] = make()
+    return cast(T, memo[key])
 
 
 @dataclass(eq=False, repr=False)
@@ -40,6 +48,8 @@ class Cell(Var):
     mutated: bool = False
     inherited: bool = True
     """A clone takes its value."""
+    restless: bool = False
+    """It can change after its sprite is spawned."""
 
 
 @dataclass(eq=False, repr=False)
@@ -54,8 +64,8 @@ class Entity:
     scripts: dict[Any, None] = field(default_factory=dict)
     marks: set[Hashable] = field(default_factory=set)
     placed: int = 0
-    memo: dict[Hashable, Any] = field(default_factory=dict)
-    """What is worked out from its declarations alone."""
+    spawners: dict["Entity", None] = field(default_factory=dict)
+    """Whose code spawns it. With none, it needs no slots."""
 
     @property
     def kind(self) -> str:
@@ -67,6 +77,8 @@ class Entity:
 
     @property
     def capacity(self) -> int:
+        if not self.spawners:
+            return 0
         return max(self.placed, 1) if self.cls.pool is None else int(self.cls.pool)
 
     @property
@@ -89,12 +101,15 @@ class Round:
     memo: dict[Hashable, Any] = field(default_factory=dict)
     errors: list[BuildError] = field(default_factory=list)
     shared_lists: list[tuple[Where, Cell, Cell]] = field(default_factory=list)
+    wanted: dict[type, None] = field(default_factory=dict)
+    """Sprite classes that code looks for, and that nothing is known to spawn."""
     statements: int = 0
 
 
 class World:
-    def __init__(self, game: Game) -> None:
-        self.instance = game
+    def __init__(self, game: Game, admit: Callable[[Entity], None]) -> None:
+        """`admit` checks each class as it is found."""
+        self.instance, self.admit = game, admit
         self.entities: dict[type, Entity] = {}
         self.changed = False
         self.locals: dict[Hashable, Cell] = {}
@@ -107,6 +122,10 @@ class World:
         """The user's functions that were lowered."""
         self.used: set[tuple[type, str]] = set()
         self.files: dict[Path, None] = {}
+        self.known: dict[str, type] = {}
+        """The sprite classes that a name can mean."""
+        self.locales: dict[str, None] = {}
+        self.clock = Var("clock", INT, first=ops.number(1))
         self.slots = SLOT_WIDTH
         self.round = Round()
         self.game = self.entity(type(game))
@@ -118,14 +137,17 @@ class World:
             name = cls.__name__
             if any(other.name == name for other in self.entities.values()):
                 name += str(len(self.entities))
-            entity = self.entities[cls] = Entity(cls, name, len(self.entities))
+            entity = Entity(cls, name, len(self.entities))
             if issubclass(cls, Sprite):
                 born = Var("born", INT, first=ops.number(0))
                 living, free = Var(f"{name}.living", first=ops.EMPTY), Var(f"{name}.free", RAW, external=True)
-                entity.pool = Pool(name, range(0), Var("id", INT, first=ops.number(0), external=True), born, living, free)
+                entity.pool = Pool(
+                    name, range(0), Var("id", INT, first=ops.number(0), external=True), born, living, free
+                )
                 entity.pool.id.pool = entity.pool.born.pool = entity.pool
                 entity.pool.living.type = list_of(entity.type, 1)
-            self.changed = True
+            self.admit(entity)
+            self.entities[cls], self.changed = entity, True
         return self.entities[cls]
 
     def numbered(self, number: int) -> Entity:
@@ -150,13 +172,21 @@ class World:
             marks.add(fact)
             self.changed = True
 
+    def var(self, name: str, type_: Type = RAW, first: Expr = ops.EMPTY, external: bool = True) -> Var:
+        """One of the engine's own variables, which no game's code can name."""
+        return self.remember(("var", name), lambda: Var(name, type_, first=first, external=external))
+
+    def remember(self, key: Hashable, make: Callable[[], T]) -> T:
+        """What is worked out once for the whole build."""
+        return remembered(self.memo, key, make)
+
     def begin_round(self) -> None:
         self.round, self.changed = Round(), False
         self.slots = SLOT_WIDTH  # The first slot is empty, for ids that name no sprite.
         for entity in self.sprites:
             assert entity.pool
             # With a slot to spare, a sprite that is destroyed can still be read after its successor is spawned.
-            count = entity.capacity + ("destroyed" in entity.marks)
+            count = entity.capacity and entity.capacity + ("destroyed" in entity.marks)
             entity.pool.slots = range(self.slots, self.slots + count * SLOT_WIDTH, SLOT_WIDTH)
             entity.pool.formulas = []
             entity.pool.living.type = list_of(entity.type, entity.capacity)
@@ -189,7 +219,9 @@ class World:
     def asset(self, asset: Asset, prefix: str = "a") -> str:
         """The asset's key in the data source."""
         assets = self.round.assets
-        key = next((k for k, other in assets.items() if other.name == asset.name and k.rstrip("0123456789") == prefix), None)
+        key = next(
+            (k for k, other in assets.items() if other.name == asset.name and k.rstrip("0123456789") == prefix), None
+        )
         key = key or f"{prefix}{len(assets)}"
         assets[key] = asset
         return key

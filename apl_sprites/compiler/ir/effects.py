@@ -3,7 +3,21 @@
 from dataclasses import dataclass, field
 
 from apl_sprites.compiler.ir import walk
-from apl_sprites.compiler.ir.nodes import SELF, Assign, Block, Body, Call, Each, Exit, Expr, For, If, Procedure, Var, While
+from apl_sprites.compiler.ir.nodes import (
+    SELF,
+    Assign,
+    Block,
+    Body,
+    Call,
+    Each,
+    Exit,
+    Expr,
+    For,
+    If,
+    Procedure,
+    Var,
+    While,
+)
 
 
 class Settled:

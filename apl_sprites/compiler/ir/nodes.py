@@ -164,6 +164,18 @@ class Each(Statement):
     procedure: Procedure
 
 
+@dataclass
+class Machine:
+    """A script is due when `wake` equals the clock, and then goes on from `place`. It is idle while `wake` is 0."""
+
+    where: Where
+    place: Var
+    wake: Var
+    clock: Var
+    prologue: int
+    """How many of its first statements run at every resumption."""
+
+
 @dataclass(eq=False)
 class Procedure:
     name: str
@@ -173,6 +185,7 @@ class Procedure:
     """Its SELF was spawned in this tick."""
     snapshot: bool = False
     """What it only reads of others, it sees as it was when the sprites' updates began."""
+    machine: Machine | None = None
 
 
 @dataclass(eq=False)

@@ -152,6 +152,11 @@ def join_text(left: Expr, right: Expr, type_: Type = STR) -> Expr:
     return make("join", type_, left, right)
 
 
+def watch(expr: Expr) -> Expr:
+    """In a formula: the same value, and a reason to compute the formula again when what it reads changes."""
+    return make("watch", expr.type, expr) if expr.reads else expr
+
+
 def handle(sprite_id: Expr, slots: int) -> Expr:
     """The live bindings of the slot that a sprite's id names."""
     return make("slot", RAW, arithmetic("rem", sprite_id, slots, INT))

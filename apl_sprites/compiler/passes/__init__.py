@@ -1,1 +1,58 @@
-"""Passes: each takes the IR and gives IR that means the same."""
+"""Passes: each takes the IR and gives IR that means the same. `optimise` has their order."""
+
+from collections.abc import Callable, Collection
+
+from apl_sprites.compiler.ir import walk
+from apl_sprites.compiler.ir.effects import Footprints
+from apl_sprites.compiler.ir.nodes import Body, Call, Each, Program, Statement
+from apl_sprites.compiler.passes.commands import name_shared_parts
+from apl_sprites.compiler.passes.exits import remove_exits
+from apl_sprites.compiler.passes.lift import lift, unroll_steps
+from apl_sprites.compiler.passes.loops import bound_loops
+from apl_sprites.compiler.passes.ranges import Ranges, narrow
+from apl_sprites.compiler.passes.scripts import state_machine
+from apl_sprites.compiler.passes.snapshot import take_snapshots
+from apl_sprites.compiler.passes.tidy import drop_dead, tidy
+from apl_sprites.errors import Where
+
+OPTIONAL = ("tidy", "ranges", "lift", "fuse")
+"""The passes that only make a game faster, and that can be switched off."""
+
+
+def optimise(program: Program, endless: Callable[[Where], int], without: Collection[str] = ()) -> None:
+    """`endless` gives the fault of a loop that passes the cap."""
+
+    def each_procedure(change: Callable[[Body], Body]) -> None:
+        program.procedures = walk.reachable(program.boot, program.tick)
+        for procedure in program.procedures:
+            procedure.body = change(procedure.body)
+
+    def tidy_all() -> None:
+        footprints = Footprints()
+        each_procedure(drop_dead if "tidy" in without else lambda body: tidy(body, footprints))
+        _drop_empty_calls(program)
+
+    footprints = Footprints()
+    scripts = {each: each.machine for each in walk.reachable(program.boot, program.tick) if each.machine}
+    interrupted = {each for each, machine in scripts.items() if machine.wake in footprints.of_procedure(each).assigned}
+    for script in scripts:
+        script.body = state_machine(script, endless, script in interrupted)
+    each_procedure(remove_exits)
+    tidy_all()
+    ranges = Ranges(None if "ranges" in without else program)
+    simplify = walk.rewriter(ranges.simplify)
+    each_procedure(lambda body: narrow(body, ranges, simplify))
+    tidy_all()
+    take_snapshots(program)
+    if "lift" not in without:
+        lift(program, fuse="fuse" not in without)
+    unroll_steps(program)
+    each_procedure(lambda body: name_shared_parts(bound_loops(body, endless)))
+
+
+def _drop_empty_calls(program: Program) -> None:
+    def change(statement: Statement) -> Body:
+        return [] if isinstance(statement, Call | Each) and not statement.procedure.body else [statement]
+
+    for procedure in reversed(program.procedures):
+        procedure.body = drop_dead(walk.transform(procedure.body, change))

@@ -20,9 +20,13 @@ def _change(statement: Statement) -> Body:
     named, shared = share([(root, ()) for root in wrapped], PRICES, _temporary)
     if not named:
         return [statement]
-    replacements = {old: new if isinstance(statement, Assign) else ops.index(new, 0) for old, new in zip(roots, shared, strict=True)}
+    replacements = {
+        old: new if isinstance(statement, Assign) else ops.index(new, 0) for old, new in zip(roots, shared, strict=True)
+    }
     statement = walk.with_expressions(statement, lambda expr: ops.bare(replacements[expr]))
-    before: Body = [Assign(statement.where, var, ops.bare(guarded(ops.and_(*guard), value))) for var, guard, value in named]
+    before: Body = [
+        Assign(statement.where, var, ops.bare(guarded(ops.and_(*guard), value))) for var, guard, value in named
+    ]
     if isinstance(statement, While):
         statement.head = statement.head + before
         return [statement]

@@ -78,7 +78,9 @@ class _Remover:
                 going = ops.not_(self.has_left(inner.leaves))
                 if inner.leaves and head:
                     head = [If(where, going, head)]
-                return Lowered([While(where, head, ops.and_(going, statement.test), inner.body, statement.fault)], inner.leaves)
+                return Lowered(
+                    [While(where, head, ops.and_(going, statement.test), inner.body, statement.fault)], inner.leaves
+                )
         return Lowered([walk.with_bodies(statement, list)])
 
 

@@ -58,7 +58,9 @@ def lift(program: Program, fuse: bool = True) -> None:
     stages = _Planner(program, fuse).plan()
     stage_of = {step: stage for stage in stages for step in stage.steps}
     program.steps.body = [
-        new for step in program.steps.body for new in (_driver(program, stage_of[step], step) if step in stage_of else [step])  # type: ignore[index,arg-type]
+        new
+        for step in program.steps.body
+        for new in (_driver(program, stage_of[step], step) if step in stage_of else [step])  # type: ignore[index,arg-type]
     ]
     records = []
     for pool in program.pools:
@@ -140,7 +142,9 @@ def _driver(program: Program, stage: Stage, step: Each) -> Body:
     body: Body = [Assign(where, stage.pulse, ops.read(program.clock))] if step is stage.steps[0] else []
     if stage.outcome.bails is not ops.FALSE:
         queue, turn = ops.read(stage.queue), Var("turn", INT, temporary=True)
-        run: Body = [For(where, turn, ops.length(queue), [run_if_due(program, step, ops.index(queue, ops.read(turn)))], most=1)]
+        run: Body = [
+            For(where, turn, ops.length(queue), [run_if_due(program, step, ops.index(queue, ops.read(turn)))], most=1)
+        ]
         if step is stage.steps[-1]:
             run.append(Assign(where, stage.queue, ops.EMPTY))
         body.append(If(where, ops.truth(ops.length(queue)), run))
@@ -148,7 +152,7 @@ def _driver(program: Program, stage: Stage, step: Each) -> Body:
 
 
 def watch(var: Var) -> Expr:
-    return ops.make("watch", var.type, ops.read(var, SELF if var.pool else None))
+    return ops.watch(ops.read(var, SELF if var.pool else None))
 
 
 def _bind(program: Program, pool: Pool, stages: list[Stage]) -> list[Record]:
@@ -207,7 +211,9 @@ def _step(program: Program, stage: Stage, record: Record) -> Expr:
     queued = ops.concat(RAW, ops.read(stage.queue), ops.array([SELF]))
     latest = ops.select(ops.and_(ticking, bails), watch(clock), ops.read(bailed, SELF))
     pool.formulas.append(Formula(bailed, latest, Assign(Where(""), stage.queue, queued)))
-    return ops.select(ops.compare("==", ops.read(bailed, SELF), watch(clock)), ops.read(record.fields_var, SELF), fields)
+    return ops.select(
+        ops.compare("==", ops.read(bailed, SELF), watch(clock)), ops.read(record.fields_var, SELF), fields
+    )
 
 
 def unroll_steps(program: Program) -> None:
@@ -222,7 +228,15 @@ def unroll_steps(program: Program) -> None:
             assert isinstance(step, Each)
             return run_if_due(program, step, ops.make("slot", RAW, slot))
 
-        body: Body = [For(step.where, turn, ops.number(len(slots)), [visit(ops.arithmetic("+", ops.arithmetic("*", ops.read(turn), slots.step), slots.start))], most=1)]
+        body: Body = [
+            For(
+                step.where,
+                turn,
+                ops.number(len(slots)),
+                [visit(ops.arithmetic("+", ops.arithmetic("*", ops.read(turn), slots.step), slots.start))],
+                most=1,
+            )
+        ]
         if len(slots) <= 2:
             body = [visit(ops.number(slot)) for slot in slots]
         return [If(step.where, step.pool.showing, body)] if step.pool.showing else body

@@ -84,7 +84,10 @@ class Ranges:
                     if var not in changed:
                         grown[var] += 1
                     if grown[var] > PATIENCE * (3 if var.temporary else 1):
-                        low, high = low if low == old[0] else 0 if low >= 0 else -math.inf, high if high == old[1] else math.inf
+                        low, high = (
+                            low if low == old[0] else 0 if low >= 0 else -math.inf,
+                            high if high == old[1] else math.inf,
+                        )
                     self._vars[var] = (low, high)
                     changed.add(var)
             pending = [(var, value) for var, value in sources if not changed.isdisjoint(value.reads)]

@@ -68,7 +68,9 @@ def store_in_records(program: Program, records: list[Record]) -> None:
     def relocate(expr: Expr) -> Expr:
         if expr.op == "read" and expr.value in homes:
             record = homes[expr.value]
-            return ops.bare(ops.index(ops.read(record.fields_var, expr.args[0]), record.fields.index(expr.value) + 1, expr.type))
+            return ops.bare(
+                ops.index(ops.read(record.fields_var, expr.args[0]), record.fields.index(expr.value) + 1, expr.type)
+            )
         return expr
 
     program.relocate = walk.rewriter(relocate)

@@ -11,7 +11,22 @@ from graphlib import CycleError, TopologicalSorter
 
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.effects import exposed
-from apl_sprites.compiler.ir.nodes import SELF, Assign, Block, Body, Exit, Expr, For, If, Statement, Var, While, Yield
+from apl_sprites.compiler.ir.nodes import (
+    SELF,
+    Assign,
+    Block,
+    Body,
+    Exit,
+    Expr,
+    For,
+    If,
+    Machine,
+    Procedure,
+    Statement,
+    Var,
+    While,
+    Yield,
+)
 from apl_sprites.compiler.ir.types import INT
 from apl_sprites.compiler.passes.loops import as_while
 from apl_sprites.errors import Where
@@ -26,27 +41,18 @@ class Segment:
     body: Body = field(default_factory=list)
 
 
-@dataclass
-class Machine:
-    """A script is due when `wake` equals the clock, and then goes on from `place`. It is idle while `wake` is 0."""
-
-    where: Where
-    place: Var
-    wake: Var
-    clock: Var
-    endless: Callable[[Where], int]
-    interrupted: bool = False
-    """The script may stop or restart itself."""
-
-
-def state_machine(body: Body, machine: Machine, given: set[Var]) -> Body:
-    """`given` are temporaries that are set anew at each resumption."""
-    return _Cutter(machine).build(body, given)
+def state_machine(procedure: Procedure, endless: Callable[[Where], int], interrupted: bool) -> Body:
+    """An `interrupted` script may stop or restart itself."""
+    machine = procedure.machine
+    assert machine
+    prologue, body = procedure.body[: machine.prologue], procedure.body[machine.prologue :]
+    given = {statement.var for statement in prologue if isinstance(statement, Assign)}
+    return prologue + _Cutter(machine, endless, interrupted).build(body, given)
 
 
 class _Cutter:
-    def __init__(self, machine: Machine) -> None:
-        self.machine = machine
+    def __init__(self, machine: Machine, endless: Callable[[Where], int], interrupted: bool) -> None:
+        self.machine, self.endless, self.interrupted = machine, endless, interrupted
         self.where = machine.where
         self.owner = SELF if machine.wake.pool else None
         self.done = object()
@@ -62,7 +68,7 @@ class _Cutter:
 
     def suspend(self, where: Where, values: dict[Var, Expr]) -> Body:
         stores: Body = [Assign(where, var, value, self.owner) for var, value in values.items()]
-        if self.machine.interrupted:
+        if self.interrupted:
             undisturbed = ops.compare("==", ops.read(self.machine.wake, self.owner), ops.read(self.machine.clock))
             stores = [If(where, undisturbed, stores)]
         return [*stores, Exit(where, self.done)]
@@ -100,7 +106,9 @@ class _Cutter:
             case _:
                 assert isinstance(statement, While)
                 head = Segment()
-                leave: Body = [] if statement.test is ops.TRUE else [If(where, ops.not_(statement.test), [Exit(where, rest)])]
+                leave: Body = (
+                    [] if statement.test is ops.TRUE else [If(where, ops.not_(statement.test), [Exit(where, rest)])]
+                )
                 head.body = self.cut(statement.head + leave + statement.body, head, targets)
                 return [Exit(where, head)]
 
@@ -191,7 +199,7 @@ class _Cutter:
             last_first = TopologicalSorter({join: _jumps(join.body) for join in joins}).static_order()
             following = in_turn(list(last_first)[::-1])
         except CycleError:
-            following = [While(where, [], ops.truth(ops.read(goto)), in_turn(joins[::-1]), self.machine.endless(where))]
+            following = [While(where, [], ops.truth(ops.read(goto)), in_turn(joins[::-1]), self.endless(where))]
         return dispatch(0, len(entries)) + following
 
 

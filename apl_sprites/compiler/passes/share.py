@@ -130,9 +130,15 @@ def _guards(
         for number, arg in enumerate(expr.args):
             holds = number == 1 and expr.op != "or"
             branches = number and expr.op in ("select", "and", "or") and arg.args
-            reach(arg, conditions.union(_conditions(expr.args[0], holds)) if branches else conditions, surely or expr in named)
+            reach(
+                arg,
+                conditions.union(_conditions(expr.args[0], holds)) if branches else conditions,
+                surely or expr in named,
+            )
         if expr in named:
-            guard = sorted((c for c in conditions if position[c[0]] < position[expr]), key=lambda c: (position[c[0]], c[1]))
+            guard = sorted(
+                (c for c in conditions if position[c[0]] < position[expr]), key=lambda c: (position[c[0]], c[1])
+            )
             if not expr.faults:
                 worth = [c for c in guard if c[0] in named or sizes[expr] > HEAVY] if lazy else []
                 guard = ([c for c in worth if c[1]] or worth)[-1:]

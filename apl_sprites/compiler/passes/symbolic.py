@@ -82,7 +82,9 @@ class _Run:
         if not isinstance(statement, While) and not self.reads_safely(statement, state):
             return False
         match statement:
-            case Assign(var=var, owner=owner) if var.temporary or (owner is SELF and var not in self.contested.own_write):
+            case Assign(var=var, owner=owner) if var.temporary or (
+                owner is SELF and var not in self.contested.own_write
+            ):
                 state[var] = self.value(statement.value, state)
                 return True
             case Call(procedure=procedure, owner=owner) if owner is SELF:

@@ -155,7 +155,9 @@ class _Forwarder:
         if var in value.reads or value.size > LARGEST_MOVED:
             return False
         uses = self.uses[var]
-        return value.size <= 2 or uses == 1 or (value.op != "concat" and (uses - 1) * value.size <= COMMAND_TERMS + uses)
+        return (
+            value.size <= 2 or uses == 1 or (value.op != "concat" and (uses - 1) * value.size <= COMMAND_TERMS + uses)
+        )
 
     def substituted(self, statement: Statement, known: dict[Var, Expr]) -> Statement:
         used = _reads(statement)

@@ -1,0 +1,149 @@
+"""Write statements as APL commands, and procedures as commands of the document's own."""
+
+import math
+from typing import Any
+
+from apl_sprites import bundle
+from apl_sprites.bundle.shapes import Json
+from apl_sprites.compiler.apl.expressions import Writer
+from apl_sprites.compiler.apl.names import FUEL, HANDLE, SLOTS
+from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir.nodes import Assign, Body, Call, Effect, Expr, For, If, Procedure, Statement, While
+from apl_sprites.limits import MOST_LOOP_TURNS
+
+LOOP = "Loop"
+LOOP_RUNS = ((3,), (4, 4), (6, 6, 6), (10, 10, 10, 10))
+"""APL has no `break`. Guarded repeats, nested ever deeper, let a short loop skip few turns and a long one have many."""
+RUNNING = f"${{{FUEL}>0}}"
+AWAKE_MS = 2 * bundle.KEEP_ALIVE_SECONDS * 1000
+STAY_AWAKE = {"type": "Idle", "delay": AWAKE_MS, "screenLock": True, "sequencer": "awake"}
+
+
+def set_value(name: str, value: Any, component: str | None = None) -> Json:
+    return {"type": "SetValue", **({"componentId": component} if component else {}), "property": name, "value": value}
+
+
+def _sequence(commands: Any, **more: Any) -> Json:
+    return {"type": "Sequential", **more, "commands": commands}
+
+
+def _under(test: str, commands: list[Json]) -> Json:
+    alone = len(commands) == 1 and commands[0].keys().isdisjoint(["when", "sequencer"])
+    return {"type": commands[0]["type"], "when": test} | commands[0] if alone else _sequence(commands, when=test)
+
+
+def _loop() -> Json:
+    """Runs `do` while the tick's fuel is positive. A loop ends itself by making it negative."""
+    runs = []
+    for counts in LOOP_RUNS:
+        run = _sequence("${do}", when=RUNNING)
+        for count in counts:
+            run = _sequence([run], when=RUNNING, repeatCount=count - 1)
+        runs.append(run)
+    assert sum(map(math.prod, LOOP_RUNS)) > MOST_LOOP_TURNS
+    return {"parameters": ["do"], "commands": [*runs, set_value(FUEL, f"${{-{FUEL}}}")]}
+
+
+class Commands:
+    def __init__(self, writer: Writer, inlined: Procedure) -> None:
+        self.writer, self.inlined = writer, inlined
+        self.defined: Json = {}
+
+    def of(self, procedure: Procedure) -> list[Json]:
+        self.writer.names.allocate(procedure)
+        return self.body(procedure.body)
+
+    def body(self, body: Body) -> list[Json]:
+        return [command for statement in body for command in self.statement(statement)]
+
+    def statement(self, statement: Statement) -> list[Json]:
+        match statement:
+            case Assign():
+                return [self.assign(statement)]
+            case If():
+                return self.branch(statement)
+            case For():
+                return [self.counted(statement)]
+            case While():
+                return self.repeated(statement)
+            case Call(procedure=procedure) if procedure is self.inlined:
+                return self.of(procedure)
+            case Call(procedure=procedure, owner=owner):
+                if procedure.name not in self.defined:
+                    parameters = {"parameters": [HANDLE]} if procedure.pool else {}
+                    self.defined[procedure.name] = parameters | {"commands": self.of(procedure)}
+                return [{"type": procedure.name} | ({HANDLE: self.writer.value(owner)} if owner else {})]
+        assert isinstance(statement, Effect)
+        return self.effect(statement)
+
+    def assign(self, assign: Assign) -> Json:
+        component = None
+        if owner := assign.owner:
+            slot = (
+                owner.args[0]
+                if owner.op == "slot"
+                else ops.outside(f"{self.writer.text(owner, level=9)}.data", ops.INT)
+            )
+            component = f"${{{SLOTS}[{self.writer.text(ops.arithmetic('+', slot, 1))}]}}"
+        return set_value(self.writer.names.of(assign.var), self.writer.value(assign.value), component)
+
+    def branch(self, branch: If) -> list[Json]:
+        test, then = branch.test, branch.then
+        if not branch.otherwise:
+            while len(then) == 1 and isinstance(then[0], If) and not then[0].otherwise:
+                test, then = ops.and_(test, then[0].test), then[0].then
+            commands = self.body(then)
+            return [_under(self.writer.condition(test), commands)] if commands or test.faults else []
+        choices, rest = [], [branch]
+        while len(rest) == 1 and isinstance(rest[0], If):
+            choices.append(_under(self.writer.condition(rest[0].test), self.body(rest[0].then)))
+            rest = rest[0].otherwise  # type: ignore[assignment]
+        if last := self.body(rest):  # type: ignore[arg-type]
+            choices.append(last[0] if len(last) == 1 and "sequencer" not in last[0] else _sequence(last))
+        return [{"type": "Select", "commands": choices}]
+
+    def counted(self, loop: For) -> Json:
+        inner_loops = [each for each in walk.statements(loop.body) if isinstance(each, For)]
+        hidden = any(loop.index in e.reads for each in walk.statements(inner_loops) for e in walk.expressions(each))  # type: ignore[arg-type]
+        data = self.writer.value(ops.call("Array.range", ops.RAW, loop.count))
+        # With no data, a Sequential would run once.
+        guard = {} if loop.count.constant else {"when": self.writer.condition(_is_positive(loop.count))}
+        if hidden:
+            return _sequence(
+                [set_value(self.writer.names.of(loop.index), "${data}"), *self.body(loop.body)], **guard, data=data
+            )
+        self.writer.aliases[loop.index] = "data"
+        commands = self.body(loop.body)
+        del self.writer.aliases[loop.index]
+        return _sequence(commands, **guard, data=data)
+
+    def repeated(self, loop: While) -> list[Json]:
+        self.defined.setdefault(LOOP, _loop())
+        test = self.writer.condition(loop.test)
+        spend = set_value(FUEL, f"${{{FUEL}>1?{FUEL}-1:{bundle.FAULT_TRAP}[{loop.fault}]??0}}")
+        leave = set_value(FUEL, f"${{-{FUEL}}}")
+        head = self.body(loop.head)
+        turn = [spend, *self.body(loop.body), *head, _under(self.writer.condition(ops.not_(loop.test)), [leave])]
+        return [*head, {"type": LOOP, "when": test, "do": turn}]
+
+    def effect(self, effect: Effect) -> list[Json]:
+        values = [self.writer.text(arg) for arg in effect.args]
+        video = {"when": "${!environment.disallowVideo}", "componentId": effect.value, "sequencer": effect.value}
+        match effect.name:
+            case "fault":
+                return [_sequence([], when=f"${{{bundle.FAULT_TRAP}[{effect.value}]}}")]
+            case "clear":
+                return [set_value("cmd", [], effect.value)]
+            case "report":
+                arguments = [bundle.EVENT, f"${{[{values[0]}]}}"]
+                return [{"type": "SendEvent", "sequencer": "report", "arguments": arguments}, STAY_AWAKE]
+            case "play":
+                source = {"url": f"${{{values[0]}}}"} | ({"repeatCount": -1} if effect.value == "music" else {})
+                return [{"type": "PlayMedia", **video, "audioTrack": "background", "source": source}]
+            case "pause" | "resume":
+                return [{"type": "ControlMedia", **video, "command": "pause" if effect.name == "pause" else "play"}]
+        return []
+
+
+def _is_positive(count: Expr) -> Expr:
+    return ops.truth(count) if count.op == "length" else ops.compare(">", count, 0)

@@ -1,0 +1,169 @@
+"""Keys, the finger and buttons. Each handler is one SetValue, which nothing can cut in half."""
+
+from typing import Any
+
+from apl_sprites import bundle
+from apl_sprites.bundle.shapes import Json
+from apl_sprites.bundle.text import to_device
+from apl_sprites.compiler.apl.drawing import Drawing
+from apl_sprites.compiler.apl.geometry import FILLING
+from apl_sprites.compiler.front.world import Entity
+from apl_sprites.compiler.game import inbox
+from apl_sprites.compiler.game.hud import as_markup
+from apl_sprites.compiler.game.locales import by_locale
+from apl_sprites.compiler.game.orders import Order, orders_of
+from apl_sprites.compiler.game.viewing import field_of
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.types import STR
+
+PAD = "pad"
+BUTTON = 0.15
+"""A button's height, as a part of the screen's shorter side."""
+GAP = 0.15
+BUTTON_LAYOUT = {
+    "parameters": ["caption", "side"],
+    "item": {
+        "type": "TouchWrapper",
+        "position": "absolute",
+        "height": "${side}",
+        "item": {
+            "type": "Frame",
+            "width": "100%",
+            "height": "100%",
+            "backgroundColor": "#00000059",
+            "borderRadius": "${side/2}",
+            "item": {
+                "type": "Text",
+                "width": "100%",
+                "height": "100%",
+                "text": "${caption}",
+                "color": "#ffffff",
+                "fontSize": "${side*0.45}",
+                "fontWeight": "bold",
+                "textAlign": "center",
+                "textAlignVertical": "center",
+            },
+        },
+    },
+}
+IS_ROUND = "viewport.shape=='round'"
+SHORTER_SIDE = "Math.min(viewport.width,viewport.height)"
+
+
+def _append(orders: list[Order], entries: list[list[Any]]) -> Json:
+    owners = {order.owner for order in orders}
+    return bundle.append(owners.pop() if len(owners) == 1 else bundle.GAME, entries)
+
+
+def _pressed(drawing: Drawing, orders: list[Order]) -> Json:
+    holds = [[inbox.HOLD, order.number] for order in orders if inbox.is_holdable(drawing.world, order)]
+    return _append(orders, holds + [[order.number] for order in orders])
+
+
+def _released(drawing: Drawing, orders: list[Order]) -> list[Json]:
+    held = [order for order in orders if inbox.is_holdable(drawing.world, order)]
+    return [_append(held, [[inbox.LET_GO, order.number] for order in held])] if held else []
+
+
+def _is_key(drawing: Drawing, key: str) -> str:
+    if key == "Space":
+        return "event.keyboard.code=='Space'"
+    if len(key) > 1:
+        return f"event.keyboard.key=='{key}'"
+    return f"String.toLowerCase(event.keyboard.key)=={drawing.writer.text(ops.const(to_device(key), STR))}"
+
+
+def pad(drawing: Drawing) -> Json:
+    """It covers the screen and has the focus, because a document's own key handlers miss the arrows."""
+    world, orders = drawing.world, orders_of(drawing.world)
+    downs, ups = [], []
+    for key in dict.fromkeys(key for order in orders for key in order.keys):
+        own, is_key = [order for order in orders if key in order.keys], _is_key(drawing, key)
+        repeating = [order for order in own if order.trigger.repeat]
+        if repeating != own:
+            again = [_pressed(drawing, repeating)] if repeating else []
+            downs.append({"when": f"${{{is_key}&&event.keyboard.repeat}}", "commands": again})
+        downs.append({"when": f"${{{is_key}}}", "commands": [_pressed(drawing, own)]})
+        ups.append({"when": f"${{{is_key}}}", "commands": _released(drawing, own)})
+    tapped = [order for order in orders if order.trigger.tap]
+    held = [order.number for order in tapped if inbox.is_holdable(world, order)]
+    entries: dict[str, list[list[Any]]] = {
+        "onDown": [[inbox.HOLD, number] for number in held] + [[order.number] for order in tapped],
+        "onMove": [],
+        "onUp": [[inbox.LET_GO, number] for number in held],
+    }
+    if inbox.follows_finger(world):
+        place = [
+            f"${{(event.component.{axis}-viewport.{side}/2)/@k+{length / 2:g}}}"
+            for axis, side, length in zip("xy", ("width", "height"), world.size, strict=True)
+        ]
+        entries["onDown"].insert(0, [inbox.FINGER_DOWN, *place])
+        entries["onMove"].append([inbox.FINGER_MOVES, *place])
+        entries["onUp"].append([inbox.FINGER_UP])
+    entries |= {"onDown": entries["onDown"] or [[bundle.NUDGE]], "onCancel": entries["onUp"]}
+    handlers = {name: bundle.append(bundle.GAME, each) for name, each in entries.items() if each}
+    keys = {"handleKeyDown": downs, "handleKeyUp": ups} if downs else {}
+    return {"type": "TouchWrapper", "id": PAD, **FILLING, "accessibilityLabel": "Game", **handlers, **keys}
+
+
+def _caption(drawing: Drawing, order: Order) -> dict[str, str]:
+    return by_locale(drawing.world, order.trigger.button, order.trigger.where)
+
+
+def _width(drawing: Drawing, order: Order) -> float:
+    """In heights. A character of Chinese or Japanese is twice as wide as others."""
+    lengths = [sum(2 if ord(each) >= 0x2E80 else 1 for each in text) for text in _caption(drawing, order).values()]
+    return max(1, 0.4 + 0.28 * max(lengths))
+
+
+def buttons(drawing: Drawing) -> list[Json]:
+    """Half stand at the bottom left and half at the right. On a round screen they close up in the middle."""
+    world = drawing.world
+    places: dict[tuple[Order, str, str], list[Entity]] = {}
+    for stage in [world.game, *world.scenes]:
+        own = [order for order in orders_of(world) if order.trigger.button and stage in order.stages]
+        widths = [_width(drawing, order) + GAP for order in own]
+        total = sum(widths) + GAP
+        side = f"Math.min({BUTTON}*{SHORTER_SIDE},viewport.width*({IS_ROUND}?0.64:1)/{total:.4g})"
+        for number, order in enumerate(own):
+            before = sum(widths[:number]) + GAP
+            edge = f"side*{before:.4g}" if number < len(own) / 2 else f"viewport.width-side*{total - before:.4g}"
+            left = f"{IS_ROUND}?viewport.width/2+side*{before - total / 2:.4g}:{edge}"
+            places.setdefault((order, side, left), []).append(stage)
+    items = [_button(drawing, *place) | drawing.only_in(stages) for place, stages in places.items()]
+    return [*items, _pause_button(drawing)]
+
+
+def _button(drawing: Drawing, order: Order, side: str, left: str) -> Json:
+    captions = tuple(map(as_markup, _caption(drawing, order).values()))
+    caption = captions[0] if len(set(captions)) == 1 else f"${{{drawing.writer.table(captions)}[launch.locale]}}"
+    released = _released(drawing, [order])
+    return {
+        "type": "Button",
+        "id": f"button{order.number}",
+        "side": f"${{{side}}}",
+        "caption": caption,
+        "accessibilityLabel": order.method.replace("_", " "),
+        "width": f"${{side*{_width(drawing, order):.4g}}}",
+        "left": f"${{{left}}}",
+        "bottom": f"${{{IS_ROUND}?viewport.height*0.125:side*{GAP}}}",
+        "onDown": _pressed(drawing, [order]),
+        **({"onUp": released, "onCancel": released} if released else {}),
+    }
+
+
+def _pause_button(drawing: Drawing) -> Json:
+    paused = field_of(drawing.world, drawing.world.game, "_paused")
+    toggle = drawing.writer.value(ops.select(paused, ops.number(bundle.RESUME), ops.number(bundle.PAUSE)))
+    side = f"0.09*{SHORTER_SIDE}"
+    return {
+        "type": "Button",
+        "id": "buttonPause",
+        "side": f"${{{side}}}",
+        "caption": drawing.follow(ops.select(paused, ops.const("►", STR), ops.const("II", STR))),
+        "accessibilityLabel": "Pause",
+        "width": "${side}",
+        "right": f"${{{IS_ROUND}?(viewport.width-side)/2:side*{GAP}}}",
+        "top": f"${{{IS_ROUND}?side:side*{GAP}}}",
+        "onDown": bundle.append(bundle.GAME, [[toggle]]),
+    }

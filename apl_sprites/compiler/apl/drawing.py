@@ -1,0 +1,101 @@
+"""What the parts of the view share: following the game's state, and showing cells of a sheet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from apl_sprites.art.atlas import Atlas, pack
+from apl_sprites.art.sheets import Frames
+from apl_sprites.bundle import Asset
+from apl_sprites.bundle.shapes import Json
+from apl_sprites.compiler.apl.expressions import Writer
+from apl_sprites.compiler.apl.geometry import OVERSIZED, UPRIGHT, dp, in_dp, pixels_per_unit
+from apl_sprites.compiler.front.world import Entity, World
+from apl_sprites.compiler.game.viewing import field_of, showing
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import Expr, Program
+from apl_sprites.compiler.ir.types import STR
+
+_SHEET = {"width": "${across}", "height": "${down}"}
+SPRITE_LAYOUT = {
+    "parameters": ["sheet", "across", "down", "cells", "frame"],
+    "item": {
+        "type": "Container",
+        "position": "absolute",
+        # A wrapper slides, because the web view host redraws an Image whenever any of its properties changes.
+        "item": {
+            "type": "Container",
+            "position": "absolute",
+            "left": 0,
+            "top": 0,
+            **_SHEET,
+            **OVERSIZED,
+            "transform": "${cells[frame]}",
+            "item": {"type": "Image", "source": "${sheet}", "scale": "fill", **_SHEET, **UPRIGHT},
+        },
+    },
+}
+"""A window the size of one cell. `cells` holds the transform that brings each frame into it."""
+SLIDES = "slides"
+"""The binding that holds those transforms."""
+
+
+@dataclass
+class Drawing:
+    world: World
+    program: Program
+    writer: Writer
+    layouts: Json
+
+    def follow(self, expr: Expr) -> Any:
+        """A property that keeps up with the game."""
+        return self.writer.value(ops.watch(self.program.relocate(ops.bare(expr))), in_formula=True)
+
+    def display(self, shows: Expr) -> Json:
+        if shows is ops.TRUE:
+            return {}
+        return {"display": self.follow(ops.select(shows, ops.const("normal", STR), ops.const("invisible", STR)))}
+
+    def only_in(self, stages: list[Entity]) -> Json:
+        return self.display(showing(self.world, stages))
+
+    def camera(self) -> tuple[Expr, Expr]:
+        return field_of(self.world, self.world.game, "_camera_x"), field_of(self.world, self.world.game, "_camera_y")
+
+    def translation(self, x: Expr, y: Expr) -> Json:
+        return {"translateX": self.follow(in_dp(x)), "translateY": self.follow(in_dp(y))}
+
+    def scrolling(self, x: Expr, y: Expr) -> Json:
+        """The properties of what moves against a camera."""
+        if x.constant and y.constant:
+            return {}
+        return {"transform": [self.translation(ops.make("neg", x.type, x), ops.make("neg", y.type, y))]}
+
+    def url(self, asset: Asset) -> str:
+        return f"${{assets.{self.world.asset(asset)}}}"
+
+    def atlas(self, frames: Frames, cells: Sequence[int], scale: float = 1) -> Atlas:
+        key = ("atlas", id(frames), tuple(cells), scale)
+        return self.world.remember(key, lambda: pack(frames, cells, pixels_per_unit(self.world.size) * scale))
+
+    def window(self, atlas: Atlas, size: tuple[float, float], frame: Any) -> Json:
+        across, down = map(dp, atlas.size)
+        sheet = {
+            "sheet": self.url(atlas.asset),
+            "across": across,
+            "down": down,
+            "cells": f"${{{SLIDES}}}",
+            "frame": frame,
+        }
+        return {"type": "Sprite", **sheet, "width": dp(size[0]), "height": dp(size[1])}
+
+
+def slide(atlas: Atlas, size: tuple[float, float], cell: int | None, flips: tuple[bool, bool] = (False, False)) -> Any:
+    """The transform that shows a cell, or with None nothing. A mirror turns the whole sheet about its middle."""
+    corner = atlas.corners.get(-1 if cell is None else cell)
+    if corner is None:
+        return {"translateX": dp(2 * size[0])}
+    x, y = (atlas.size[n] - corner[n] - size[n] if flips[n] else corner[n] for n in (0, 1))
+    move = {"translateX": dp(-x), "translateY": dp(-y)}
+    mirror = {name: -1 for name, flipped in zip(("scaleX", "scaleY"), flips, strict=True) if flipped}
+    return [move, mirror] if mirror else move

@@ -1,0 +1,41 @@
+"""Text over the stage."""
+
+from apl_sprites.api.hud import LABEL_ANCHORS, Label
+from apl_sprites.bundle.shapes import Json
+from apl_sprites.compiler.apl.drawing import Drawing
+from apl_sprites.compiler.apl.geometry import dp, placed
+from apl_sprites.compiler.apl.scenery import colour
+from apl_sprites.compiler.front.world import Entity
+from apl_sprites.compiler.game.hud import label_text
+from apl_sprites.compiler.ir import ops
+
+LINES_ON_A_STAGE = 14
+
+
+def labels(drawing: Drawing) -> list[Json]:
+    stages = [drawing.world.game, *drawing.world.scenes]
+    return [_label(drawing, stage, number, label) for stage in stages for number, label in enumerate(stage.cls.hud)]
+
+
+def _room(place: float, anchor: float, stage: float, least: float) -> tuple[float, float]:
+    """A box that reaches to the stage's edge, so that a change of text needs no new layout: its start and length."""
+    length = max({0: stage - place, 0.5: 2 * min(place, stage - place), 1: place}[anchor], least)
+    return place - anchor * length, length
+
+
+def _label(drawing: Drawing, stage: Entity, number: int, label: Label) -> Json:
+    world, anchor = drawing.world, LABEL_ANCHORS[label.anchor]
+    size = label.size or min(world.size) / LINES_ON_A_STAGE
+    (left, width), (top, height) = (_room(label.at[n], anchor[n], world.size[n], 1.5 * size) for n in (0, 1))
+    return {
+        "type": "Text",
+        "id": "label",
+        **placed(width, height, left, top),
+        **(drawing.only_in([stage]) if stage is not world.game else {}),
+        "text": drawing.follow(ops.read(label_text(world, stage, number))),
+        "color": colour(label.color, label.where),
+        "fontSize": dp(size),
+        "fontWeight": "bold",
+        "textAlign": ("left", "center", "right")[int(2 * anchor[0])],
+        "textAlignVertical": ("top", "center", "bottom")[int(2 * anchor[1])],
+    }

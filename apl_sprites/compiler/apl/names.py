@@ -1,0 +1,88 @@
+"""Short names for variables. They are a letter and then digits, so that none is one of APL's own words."""
+
+import itertools
+import string
+from collections.abc import Iterator
+
+from apl_sprites.bundle import FAULT_TRAP
+from apl_sprites.compiler.ir import walk
+from apl_sprites.compiler.ir.nodes import Assign, Body, Call, For, Pool, Procedure, Statement, Var, While
+
+TABLES, SLOTS, ROOT = "T", "S", "G"
+HANDLE, FUEL = "me", "go"
+
+
+def _series(letters: str) -> Iterator[str]:
+    usable = [letter for letter in letters if letter not in (TABLES, SLOTS, ROOT, FAULT_TRAP)]
+    for suffix in itertools.chain([""], map(str, itertools.count())):
+        yield from (letter + suffix for letter in usable)
+
+
+class Names:
+    """The game's variables are in upper case, and a sprite's in lower. Temporaries are the game's, and share."""
+
+    def __init__(self) -> None:
+        self.declared: dict[Pool | None, dict[Var, str]] = {None: {}}
+        self._series: dict[Pool | None, Iterator[str]] = {None: _series(string.ascii_uppercase)}
+        self._registers: list[Var] = []
+        self._numbers: dict[Var, int] = {}
+        self._highest: dict[Procedure, int] = {}
+
+    def of(self, var: Var) -> str:
+        if var.temporary:
+            number = self._numbers[var]
+            self._registers += [Var("register") for _ in range(number + 1 - len(self._registers))]
+            var = self._registers[number]
+        known = self.declared.setdefault(var.pool, {})
+        if var not in known:
+            known[var] = next(self._series.setdefault(var.pool, _series(string.ascii_lowercase)))
+        return known[var]
+
+    def allocate(self, procedure: Procedure) -> int:
+        """Number its temporaries above those of all that it calls. Gives the first number left free."""
+        if procedure not in self._highest:
+            calls = [each.procedure for each in walk.statements(procedure.body) if isinstance(each, Call)]
+            first = max(map(self.allocate, calls), default=0)
+            busy_until: list[int] = []
+            for var, (start, end) in sorted(_Spans(procedure.body).spans.items(), key=lambda item: item[1]):
+                free = next((n for n, until in enumerate(busy_until) if until < start), len(busy_until))
+                busy_until[free : free + 1] = [end]
+                self._numbers[var] = first + free
+            self._highest[procedure] = first + len(busy_until)
+        return self._highest[procedure]
+
+
+class _Spans:
+    """The first and the last statement in which each temporary matters. In a loop, that is the whole loop."""
+
+    def __init__(self, body: Body) -> None:
+        self.spans: dict[Var, tuple[int, int]] = {}
+        self.position = 0
+        for statement in body:
+            self.visit(statement)
+
+    def visit(self, statement: Statement) -> None:
+        self.position += 1
+        start = self.position
+        if isinstance(statement, For | While):
+            inside = list(walk.statements([statement]))
+            self.position += len(inside)
+            for each in inside:
+                self.note(each, start)
+            return
+        self.note(statement, start)
+        for inner in (each for body in walk.bodies(statement) for each in body):
+            self.visit(inner)
+
+    def note(self, statement: Statement, start: int) -> None:
+        own = (
+            [statement.var]
+            if isinstance(statement, Assign)
+            else [statement.index]
+            if isinstance(statement, For)
+            else []
+        )
+        read = [part.value for part in walk.parts(walk.expressions(statement)) if part.op == "read"]
+        for var in own + read:
+            if var.temporary:
+                self.spans[var] = (self.spans.get(var, (start,))[0], self.position)

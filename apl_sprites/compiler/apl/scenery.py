@@ -1,0 +1,124 @@
+"""Backgrounds and maps."""
+
+import math
+import os
+from functools import partial
+from typing import Any
+
+from PIL import ImageColor
+
+from apl_sprites.api.maps import TileMap
+from apl_sprites.api.pictures import Backdrop
+from apl_sprites.art.backdrops import read_backdrop
+from apl_sprites.art.maps import Layer, bake
+from apl_sprites.bundle.shapes import Json
+from apl_sprites.compiler.apl.boards import changeable_tiles
+from apl_sprites.compiler.apl.drawing import Drawing
+from apl_sprites.compiler.apl.geometry import FILLING, OVERSIZED, UPRIGHT, pixels_per_unit, placed
+from apl_sprites.compiler.front.source import attribute_place
+from apl_sprites.compiler.front.world import Entity, World
+from apl_sprites.compiler.game.terrain import level_of, map_of
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import Expr
+from apl_sprites.compiler.ir.types import NUMBER
+from apl_sprites.errors import BuildError, Where, did_you_mean
+
+
+def colour(given: object, where: Where) -> str:
+    try:
+        return "#" + bytes(ImageColor.getcolor(str(given), "RGBA")).hex().removesuffix("ff")  # type: ignore[arg-type]
+    except ValueError:
+        remedy = (
+            did_you_mean(given, ImageColor.colormap) or 'Give a name such as "skyblue", or digits such as "#87ceeb".'
+        )
+        raise BuildError(where, f'"{given}" is not a colour', remedy) from None
+
+
+def _fill(given: object, where: Where) -> Json:
+    return {"type": "Frame", **FILLING, "backgroundColor": colour(given, where)}
+
+
+def _grouped(world: World, key: Any) -> dict[Any, list[Entity]]:
+    """The stages that have each thing."""
+    groups: dict[Any, list[Entity]] = {}
+    for stage in [world.game, *world.scenes]:
+        if thing := key(stage):
+            groups.setdefault(thing, []).append(stage)
+    return groups
+
+
+def _within(drawing: Drawing, stages: list[Entity], items: list[Json]) -> list[Json]:
+    shown = drawing.only_in(stages)
+    return [{"type": "Container", **FILLING, **shown, "items": items}] if shown and items else items
+
+
+def backgrounds(drawing: Drawing) -> list[Json]:
+    world = drawing.world
+
+    def layers(stage: Entity) -> tuple[tuple[object, Where], ...]:
+        owner = stage.cls if stage.cls.background else world.game.cls
+        given = owner.background or []
+        where = attribute_place(owner, "background")
+        return tuple((layer, where) for layer in (given if isinstance(given, list | tuple) else [given]))
+
+    groups = _grouped(world, layers).items()
+    return [
+        part for each, stages in groups for part in _within(drawing, stages, [_background(drawing, *e) for e in each])
+    ]
+
+
+def _background(drawing: Drawing, given: Any, where: Where) -> Json:
+    world = drawing.world
+    if isinstance(given, str) and not os.path.splitext(given)[1][1:].isalpha():
+        return _fill(given, where)
+    repeats = isinstance(given, Backdrop)
+    backdrop = given if repeats else Backdrop(given)
+    backdrop.where = backdrop.where if repeats else where
+    read = partial(read_backdrop, backdrop, pixels_per_unit(world.size), None if repeats else world.size)
+    layer = world.remember(("backdrop", backdrop if repeats else where.beside(given)), read)
+    world.files.update(dict.fromkeys(layer.files))
+    x, y = _shifts(drawing, layer)
+    period = layer.size[0]
+    copies = math.ceil(world.size[0] / period) + (not x.constant)
+    if not x.constant:
+        turns = ops.call("Math.floor", NUMBER, ops.arithmetic("/", x, period))
+        x = ops.arithmetic("-", x, ops.arithmetic("*", turns, period))
+    return _pictures(drawing, layer, [copy * period for copy in range(copies)], x, y)
+
+
+def _shifts(drawing: Drawing, layer: Layer) -> tuple[Expr, Expr]:
+    pairs = zip(drawing.camera(), layer.parallax, strict=True)
+    x, y = (ops.arithmetic("*", camera, factor, NUMBER) if factor else ops.number(0) for camera, factor in pairs)
+    return x, y
+
+
+def _pictures(drawing: Drawing, layer: Layer, offsets: list[float], x: Expr, y: Expr) -> Json:
+    pieces = [(piece, piece.x + offset) for offset in offsets for piece in layer.pieces]
+    width = max([drawing.world.size[0], *(left + piece.width for piece, left in pieces)])
+    height = max([drawing.world.size[1], *(piece.y + piece.height for piece, _ in pieces)])
+    images = [
+        {"type": "Image", "source": drawing.url(piece.asset), "scale": "fill", **UPRIGHT}
+        | placed(piece.width, piece.height, left, piece.y)
+        for piece, left in pieces
+    ]
+    return {"type": "Container", **placed(width, height), **OVERSIZED, **drawing.scrolling(x, y), "items": images}
+
+
+def maps(drawing: Drawing, front: bool) -> list[Json]:
+    """The layers that go behind the sprites, or those that go in front."""
+    groups = _grouped(drawing.world, partial(map_of, drawing.world)).items()
+    return [part for tilemap, stages in groups for part in _within(drawing, stages, _map(drawing, tilemap, front))]
+
+
+def _map(drawing: Drawing, tilemap: TileMap, front: bool) -> list[Json]:
+    world = drawing.world
+    level = level_of(world, tilemap)
+    layers = world.remember(("baked", tilemap), lambda: bake(level, pixels_per_unit(world.size), world.size))
+    items = [_pictures(drawing, layer, [0], *_shifts(drawing, layer)) for layer in layers if layer.front == front]
+    if front:
+        return items
+    return [
+        *([_fill(level.background, tilemap.where)] if level.background else []),
+        *items,
+        *changeable_tiles(drawing, tilemap),
+    ]

@@ -1,0 +1,133 @@
+"""A layout for each sprite class, and the pool that repeats it."""
+
+import itertools
+
+from apl_sprites.bundle.shapes import Json
+from apl_sprites.compiler.apl.commands import set_value
+from apl_sprites.compiler.apl.drawing import SLIDES, Drawing, slide
+from apl_sprites.compiler.apl.geometry import FILLING, OVERSIZED, UPRIGHT, dp, placed
+from apl_sprites.compiler.apl.names import HANDLE, ROOT, SLOTS
+from apl_sprites.compiler.front import declarations
+from apl_sprites.compiler.front.world import Entity
+from apl_sprites.compiler.game.bodies import ANCHORS
+from apl_sprites.compiler.game.clips import cells_shown
+from apl_sprites.compiler.game.spawning import pool_of
+from apl_sprites.compiler.game.terrain import extent, map_of
+from apl_sprites.compiler.game.viewing import field_of, stages_of
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import SELF, Expr, Pool
+from apl_sprites.compiler.ir.types import NUMBER, zero
+from apl_sprites.errors import BuildError
+
+GROUP = 16
+"""The web view host's work on a parent is quadratic in its children."""
+TAKEN = {"Container", "Frame", "Image", "Text", "TouchWrapper", "Video", "Sprite", "Pager", "Sequence", "ScrollView"}
+TAKEN |= {"EditText", "GridSequence", "Host", "VectorGraphic", "FlexSequence"}
+ENLIST = set_value(SLOTS, [f"${{{SLOTS}}}", "${[event.source.bind,event.source.uid]}"])
+"""Each slot adds its live bindings and its uid to the game's table."""
+
+
+def layout_name(entity: Entity) -> str:
+    return entity.name + "_" * (entity.name in TAKEN)
+
+
+def pool_component(drawing: Drawing, entity: Entity) -> Json:
+    """Also defines the class's layout, but for its bindings, which are known only when all else is written."""
+    slots = pool_of(entity).slots
+    component: Json = {"type": "Container", "id": entity.name, **FILLING, "bind": []}
+    if not slots:
+        return component
+    camera = drawing.camera()
+    if world_size := _scrolls_as_one(drawing, entity):
+        component |= placed(*world_size) | OVERSIZED | drawing.scrolling(*camera)
+        camera = (ops.number(0), ops.number(0))
+    item = _picture(drawing, entity, camera, component["bind"])
+    drawing.layouts[layout_name(entity)] = {"item": item | {"onMount": ENLIST}}
+    sprite, stride = {"type": layout_name(entity)}, GROUP * slots.step
+    if len(slots) <= GROUP and not world_size:
+        return component | {"data": f"${{Array.range({slots.start},{slots.stop},{slots.step})}}", "item": sprite}
+    own = f"${{Array.range(data,Math.min(data+{stride},{slots.stop}),{slots.step})}}"
+    group = {"type": "Container", **FILLING, **(UPRIGHT if world_size else {}), "data": own, "item": sprite}
+    return component | {"data": f"${{Array.range({slots.start},{slots.stop},{stride})}}", "item": group}
+
+
+def _scrolls_as_one(drawing: Drawing, entity: Entity) -> tuple[float, float] | None:
+    """Sprites that keep their place on a map scroll in one container of its size."""
+    world = drawing.world
+    maps = [map_of(world, stage) for stage in stages_of(world, entity)]
+    moves = any(entity.varying(name) and entity.cells[name].restless for name in "xy")
+    if moves or all(each.constant for each in drawing.camera()) or not all(maps):
+        return None
+    sizes = [extent(world, tilemap) for tilemap in maps]
+    return max(width for width, _ in sizes), max(height for _, height in sizes)
+
+
+def _picture(drawing: Drawing, entity: Entity, camera: tuple[Expr, Expr], shared: list[Json]) -> Json:
+    world, cls = drawing.world, entity.cls
+    frames = declarations.frames(world, cls.sheet)
+    if frames is None:
+        return {"type": "Container", "position": "absolute", "width": 0, "height": 0}
+
+    def state(name: str) -> Expr:
+        return field_of(world, entity, name)
+
+    cells = cells_shown(world, entity, len(frames.images))
+    if cells[-1] >= len(frames.images):
+        cause = f"{entity.name}'s sheet has no cell {cells[-1]}"
+        raise BuildError(entity.where, cause, f"Its cells are 0 to {len(frames.images) - 1}.")
+    atlas, (width, height) = drawing.atlas(frames, cells, max(abs(cls.scale), 1)), frames.size
+    flips = [state("flip_x"), state("flip_y")]
+    if len(cells) == 1 and all(flip.constant and not flip.value for flip in flips):
+        size = {"width": dp(width), "height": dp(height)}
+        image = {"type": "Image", "source": drawing.url(atlas.asset), "scale": "fill", **size}
+        item = {"type": "Container", "position": "absolute", **size, "item": image}
+    else:
+        ways = [[bool(flip.value)] if flip.constant else [False, True] for flip in flips]
+        numbers = range(cells[0], cells[-1] + 1)
+        table = [slide(atlas, frames.size, n, (x, y)) for y, x in itertools.product(*ways[::-1]) for n in numbers]
+        shared.append({"name": SLIDES, "value": table})
+        frame = ops.arithmetic("-", state("frame"), cells[0]) if len(cells) > 1 else ops.number(0)
+        for flip, stride in zip(flips, (len(numbers), len(numbers) * len(ways[0])), strict=True):
+            if not flip.constant:
+                frame = ops.arithmetic("+", frame, ops.select(flip, ops.number(stride), ops.number(0)))
+        item = drawing.window(atlas, frames.size, drawing.follow(frame))
+    across, down = ANCHORS[cls.anchor]
+    x, y = (ops.arithmetic("-", state(name), shift, NUMBER) for name, shift in zip("xy", camera, strict=True))
+    pivot = (across - 0.5) * width, (down - 0.5) * height
+    alive = ops.truth(ops.read(pool_of(entity).born, SELF))
+    item |= {"left": dp(-across * width), "top": dp(-down * height)}
+    item["transform"] = [drawing.translation(x, y), *_turning(drawing, state("angle"), state("scale"), pivot)]
+    if not (opacity := state("opacity")).constant or opacity.value != 1:
+        item["opacity"] = drawing.follow(opacity)
+    return item | drawing.display(ops.and_(alive, ops.truth(state("visible"))))
+
+
+def _turning(drawing: Drawing, angle: Expr, scale: Expr, pivot: tuple[float, float]) -> list[Json]:
+    """APL turns and scales about the middle. `pivot` is the anchor, from there."""
+    changes = [("rotate", angle, 0), ("scale", scale, 1)]
+    steps = [
+        {name: drawing.follow(value)} for name, value, plain in changes if not value.constant or value.value != plain
+    ]
+    if not steps or not any(pivot):
+        return steps
+    there, back = ({"translateX": dp(way * pivot[0]), "translateY": dp(way * pivot[1])} for way in (1, -1))
+    return [there, *steps, back]
+
+
+def bindings(drawing: Drawing, pool: Pool | None) -> list[Json]:
+    """The variables of a sprite or of the game: first those that commands set, then the formulas."""
+    writer, formulas = drawing.writer, pool.formulas if pool else []
+    computed = []
+    for formula in formulas:
+        binding = {"name": writer.names.of(formula.var), "value": writer.value(formula.value, in_formula=True)}
+        if change := formula.on_change:
+            binding["onChange"] = set_value(writer.names.of(change.var), writer.value(change.value))
+        computed.append(binding)
+    derived = {formula.var for formula in formulas}
+    stored = [
+        {"name": name, "value": writer.value(var.first or ops.const(zero(var.type), var.type))}
+        for var, name in writer.names.declared.get(pool, {}).items()
+        if var not in derived
+    ]
+    handle = [{"name": HANDLE, "value": f"${{{ROOT}&&{ROOT}.{SLOTS}[data]}}"}] if formulas else []
+    return [*handle, *stored, *computed]

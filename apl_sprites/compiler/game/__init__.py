@@ -1,0 +1,69 @@
+"""Put a whole game together: its classes' code, and the built-in behaviour that each needs, as one program."""
+
+from types import ModuleType
+from typing import Any
+
+from apl_sprites.api.game import Game
+from apl_sprites.api.sprite import Sprite
+from apl_sprites.compiler.front import library, patterns  # noqa: F401 - They fill the tables of lowerings.
+from apl_sprites.compiler.front.context import Context
+from apl_sprites.compiler.front.convert import first_value
+from apl_sprites.compiler.front.source import attribute_place, is_ours
+from apl_sprites.compiler.front.world import Entity, World
+from apl_sprites.compiler.game.checks import check_game
+from apl_sprites.compiler.game.describing import skill_of
+from apl_sprites.compiler.game.locales import by_locale
+from apl_sprites.compiler.game.settings import check_settings
+from apl_sprites.compiler.game.tick import lower_game
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import Program
+from apl_sprites.compiler.ir.types import RAW
+from apl_sprites.errors import BuildError
+
+MOST_ROUNDS = 200
+
+
+def assemble(game: Game, namespace: dict[str, Any]) -> tuple[World, Program]:
+    """`namespace` is that of the game's module."""
+    world = World(game, check_settings)
+    world.known = _sprite_classes(namespace)
+    by_locale(world, game.name, attribute_place(type(game), "name"))
+    idle = [cls for cls in world.known.values() if cls.__module__ == type(game).__module__ and not cls.__subclasses__()]
+    if namespace.get("game") is not game:  # The module's classes may belong to other games.
+        idle = []
+    for _ in range(MOST_ROUNDS):
+        world.begin_round()
+        program = lower_game(world)
+        if not world.changed and not world.round.errors:
+            skill_of(world)  # Its phrases may name a new locale.
+        if not world.changed:
+            for cls in [*world.round.wanted, *idle]:
+                world.entity(cls)
+        if not world.changed:
+            break
+    else:
+        raise BuildError(world.game.where, "the types of this game's fields never settle", "Keep each to one type.")
+    if world.round.errors:
+        raise world.round.errors[0]
+    check_game(world)
+    for entity in world.entities.values():
+        _set_first_values(world, entity)
+    return world, program
+
+
+def _sprite_classes(namespace: dict[str, Any]) -> dict[str, type]:
+    """Those that the module names, or that the user's modules which it imports do."""
+    modules = [each for each in namespace.values() if isinstance(each, ModuleType)]
+    values = [value for names in [*map(vars, modules), namespace] for value in names.values()]
+    classes = [value for value in values if isinstance(value, type) and issubclass(value, Sprite)]
+    return {cls.__name__: cls for cls in classes if cls is not Sprite and not is_ours(cls._where.file)}
+
+
+def _set_first_values(world: World, entity: Entity) -> None:
+    cx = Context(world, "first values", entity, entity.where)
+    for cell in entity.cells.values():
+        if cell.varies:
+            cell.first = ops.bare(first_value(cx, cell))
+    if entity.pool:
+        slots = entity.pool.slots
+        entity.pool.free.first = ops.call("Array.range", RAW, *map(ops.number, (slots.start, slots.stop, slots.step)))

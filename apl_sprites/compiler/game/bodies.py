@@ -1,0 +1,105 @@
+"""A class's boxes and physics, as built-in behaviour reads them."""
+
+import math
+from dataclasses import dataclass
+
+from apl_sprites.api.declaration import Pair
+from apl_sprites.api.physics import Box, Physics
+from apl_sprites.behaviour import intrinsics
+from apl_sprites.behaviour.motion import GAP
+from apl_sprites.compiler.front import declarations
+from apl_sprites.compiler.front.attributes import sole_entity
+from apl_sprites.compiler.front.context import Context, built_in
+from apl_sprites.compiler.front.values import Value
+from apl_sprites.compiler.front.world import Entity, World
+from apl_sprites.compiler.game.terrain import terrain_of
+
+ANCHORS = {"center": (0.5, 0.5), "feet": (0.5, 1), "topleft": (0, 0)}
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A box, by half its size and where its middle is from the anchor. `at` moves it, and mirrors with a flip."""
+
+    half: Pair
+    middle: Pair
+    at: Pair
+
+
+@dataclass(eq=False)
+class Handler:
+    method: str
+
+
+@dataclass(eq=False)
+class Body:
+    box: Outline
+    drawn: Outline
+    solid: Outline
+    """What walls and edges stop: the hit box, at the scale that the class starts with."""
+    feelers: tuple[list[float], list[float]]
+    """By axis, points along the solid box that no tile can slip between."""
+    walls: bool
+    edges: tuple[str, str]
+    top_speed: tuple[float | None, float | None]
+    sleeps: bool
+    on_wall: list[Handler]
+    on_land: list[Handler]
+    on_tap: list[Handler]
+    on_drag: list[Handler]
+
+
+def outline(entity: Entity, box: Box | Pair, scale: float = 1) -> Outline:
+    (width, height), (x, y) = ((box.width, box.height), box.at) if isinstance(box, Box) else (box, (0, 0))
+    across, down = ANCHORS[entity.cls.anchor]
+    width, height = width * scale, height * scale
+    half, middle = (width / 2, height / 2), ((0.5 - across) * width, (0.5 - down) * height)
+    return Outline(_whole(half), _whole(middle), _whole((x * scale, y * scale)))
+
+
+def _whole(pair: Pair) -> Pair:
+    """So that a place that was an int stays one."""
+    x, y = (int(number) if number % 1 == 0 else number for number in pair)
+    return x, y
+
+
+def body_of(world: World, entity: Entity) -> Body:
+    return world.remember(("body", entity, terrain_of(world)), lambda: _body(world, entity))
+
+
+def _body(world: World, entity: Entity) -> Body:
+    frames, terrain = declarations.frames(world, entity.cls.sheet), terrain_of(world)
+    drawn = frames.size if frames else entity.cls.hitbox or (0, 0)
+    box = entity.cls.hitbox or drawn
+    physics = declarations.setting(entity, "physics", Physics) or Physics(walls=False)
+    solid = outline(entity, box, abs(entity.cls.scale))
+    across, down = (_feelers(2 * solid.half[axis], min(terrain.tile[axis])) for axis in (0, 1))
+    edges, top = physics.edges, physics.top_speed
+    on_wall, on_land, on_tap, on_drag = (
+        [Handler(method) for method in declarations.hooks(entity, kind)]
+        for kind in ("on_wall", "on_land", "on_tap", "on_drag")
+    )
+    return Body(
+        outline(entity, box),
+        outline(entity, drawn),
+        solid,
+        (across, down),
+        physics.walls and terrain.first_floor < terrain.first_changeable,
+        edges if isinstance(edges, tuple) else (edges, edges),
+        top if isinstance(top, tuple) else (top, top),
+        physics.sleeps,
+        on_wall,
+        on_land,
+        on_tap,
+        on_drag,
+    )
+
+
+def _feelers(length: float, tile: float) -> list[float]:
+    last = max(length - GAP, GAP)
+    return [GAP + step * tile for step in range(math.ceil((last - GAP) / tile))] + [last]
+
+
+@built_in(intrinsics.body_of)
+def _intrinsic(cx: Context, sprite: Value) -> Body:
+    return body_of(cx.world, sole_entity(cx, sprite))

@@ -1,0 +1,96 @@
+"""Mistakes that compile, but that nobody means. These are checked once the whole game is known."""
+
+import difflib
+import dis
+import inspect
+from collections.abc import Iterator
+from types import CodeType, FunctionType
+
+from apl_sprites.api.events import Events
+from apl_sprites.api.game import Camera, Game, Scene
+from apl_sprites.api.maps import TileMap
+from apl_sprites.api.physics import Physics
+from apl_sprites.api.pictures import Sheet
+from apl_sprites.api.sprite import Sprite
+from apl_sprites.compiler.front.attributes import public_names
+from apl_sprites.compiler.front.expressions import outer_names
+from apl_sprites.compiler.front.source import attribute_place, is_ours
+from apl_sprites.compiler.front.values import MISSING
+from apl_sprites.compiler.front.world import Entity, World
+from apl_sprites.errors import BuildError, Where, did_you_mean
+
+CLOSE = 0.8
+SETTING_OF = {Sheet: "sheet", Physics: "physics", Events: "events", Camera: "camera", TileMap: "tilemap"}
+BASES = {"sprite": Sprite, "scene": Scene, "game": Game}
+
+
+def check_game(world: World) -> None:
+    for entity in world.entities.values():
+        _check_unused(world, entity)
+        _check_unread(entity)
+    for function in world.functions:
+        _check_names(function)
+    for where, source, target in world.round.shared_lists:
+        if source.mutated or target.mutated:
+            cause = f"{target.name} would share a list with {source.name}, and a device cannot do that"
+            raise BuildError(where, cause, "Assign a copy, with .copy().")
+
+
+def _closest(name: str, names: list[str]) -> str | None:
+    return next(iter(difflib.get_close_matches(name.lower(), [n for n in names if n != name], 1, CLOSE)), None)
+
+
+def _check_unused(world: World, entity: Entity) -> None:
+    """An attribute that nothing uses, and that is nearly a built-in's name, is that name misspelt."""
+    base = BASES[entity.kind]
+    built_ins = [name for name in dir(base) if name[0] != "_"] + ["physics", "events", "camera", "music"]
+    users = [cls for cls in entity.cls.__mro__ if cls not in base.__mro__]
+    named = {name for function in world.functions for code in _codes(function.__code__) for name in code.co_names}
+    for name, value in [item for cls in users for item in vars(cls).items()]:
+        is_used = (
+            name in named or name in entity.cells or (entity.cls, name) in world.used or hasattr(value, "triggers")
+        )
+        if name[0] == "_" or is_used:
+            continue
+        if name in ("gravity", "friction", "top_speed", "edges") and entity.pool:
+            remedy = f"Write physics = Physics({name}={value!r:.40})."
+            raise BuildError(attribute_place(entity.cls, name), f"{entity.name}.{name} does nothing by itself", remedy)
+        meant = SETTING_OF.get(type(value))
+        if meant and isinstance(getattr(entity.cls, meant, None), type(value)):
+            continue
+        if not meant and name not in built_ins:
+            meant = _closest(name.removeprefix("on_") if inspect.isfunction(value) else name, built_ins)
+            meant = name[3:] if name in ("on_start", "on_update") else meant
+        if meant and not any(meant in vars(cls) for cls in users):
+            remedy = f'Did you mean "{meant}"? If not, use it or remove it.'
+            raise BuildError(attribute_place(entity.cls, name), f"nothing uses {entity.name}.{name}", remedy)
+
+
+def _check_unread(entity: Entity) -> None:
+    """So is a field that is assigned, but neither declared nor read."""
+    for name, cell in entity.cells.items():
+        if cell.varies and cell.initial is MISSING and not cell.was_read and name[0] != "_":
+            if meant := _closest(name, public_names(entity)):
+                remedy = f'Did you mean "{meant}"? If not, declare it in the class: {name} = 0.'
+                raise BuildError(cell.where, f'{entity.name} has no field "{name}"', remedy)
+
+
+def _codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _codes(constant)
+
+
+def _check_names(function: FunctionType) -> None:
+    """A branch that is never taken is never lowered, but a misspelt name in it should not wait for that day."""
+    known = outer_names(function).keys() | {"game"}
+    for code in _codes(function.__code__):
+        if not known.issuperset(code.co_names) and not is_ours(code.co_filename):
+            for step in dis.get_instructions(code):
+                if step.opname == "LOAD_GLOBAL" and step.argval not in known and step.positions:
+                    line, _, start, end = (each or 0 for each in step.positions)
+                    remedy = did_you_mean(step.argval, known) or "Define it, or import it."
+                    raise BuildError(
+                        Where(code.co_filename, line, start, end), f'there is nothing called "{step.argval}"', remedy
+                    )

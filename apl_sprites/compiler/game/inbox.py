@@ -1,0 +1,206 @@
+"""Obey the entries that speech, keys and touch have queued."""
+
+from collections.abc import Callable
+from functools import partial
+
+from apl_sprites import bundle
+from apl_sprites.api import handlers as api
+from apl_sprites.behaviour import stage
+from apl_sprites.compiler.front import flow
+from apl_sprites.compiler.front.attributes import assign_attribute, attribute, split
+from apl_sprites.compiler.front.context import Context, built_in, procedure
+from apl_sprites.compiler.front.convert import coerce, join, settle, to_expr
+from apl_sprites.compiler.front.operators import negate, truth
+from apl_sprites.compiler.front.values import Bound, Value
+from apl_sprites.compiler.front.world import World
+from apl_sprites.compiler.game import link, scripts, sound, spawning
+from apl_sprites.compiler.game.bodies import body_of
+from apl_sprites.compiler.game.messages import run_on_all
+from apl_sprites.compiler.game.orders import NO_DEFAULT, Order, orders_of
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import Assign, Call, Effect, Expr, Var
+from apl_sprites.compiler.ir.types import FLOAT, INT, Type
+
+HOLD, LET_GO, FINGER_DOWN, FINGER_MOVES, FINGER_UP = range(-6, -11, -1)
+"""Entries that only the device makes. The first two have a command's number, and the next two a place."""
+POINTER_FIELDS = ("_pointer_x", "_pointer_y", "_pointer_down")
+
+Case = tuple[int, Callable[[], object]]
+
+
+def inbox_of(world: World) -> Var:
+    """Each `cmd` passes its entries on to this, which keeps their order between classes."""
+    return world.var("inbox")
+
+
+def is_holdable(world: World, order: Order) -> bool:
+    return bool(order.trigger.release) or ("held", order.trigger) in world.marks
+
+
+def _touchable(world: World) -> list[type]:
+    return [e.cls for e in world.sprites if e.capacity and (body_of(world, e).on_tap or body_of(world, e).on_drag)]
+
+
+def follows_finger(world: World) -> bool:
+    read = any(world.game.cells[name].was_read for name in POINTER_FIELDS if name in world.game.cells)
+    return read or bool(_touchable(world))
+
+
+def _item(world: World, number: int, type_: Type) -> Expr:
+    return ops.index(ops.read(world.var("entry")), number, type_)
+
+
+def _switch(cx: Context, value: Expr, cases: list[Case]) -> None:
+    def run(number: int, action: Callable[[], object]) -> None:
+        with cx.having(site=(*cx.site, number)):
+            action()
+
+    tests = [(ops.compare("==", value, number), partial(run, number, action)) for number, action in cases]
+    flow.choose(cx, [*tests, (ops.TRUE, lambda: None)])
+
+
+def obey_all(cx: Context) -> None:
+    callee = procedure(cx.world, cx.world.game, "obey", _obey)
+    flow.when(cx, ops.truth(ops.length(ops.read(inbox_of(cx.world)))), lambda: cx.emit(Call(cx.where, callee)))
+
+
+def _obey(cx: Context) -> None:
+    world, orders = cx.world, orders_of(cx.world)
+    entries = cx.capture(ops.read(inbox_of(world)), "entries")
+    cx.emit(Assign(cx.where, inbox_of(world), ops.EMPTY))
+    for owner in dict.fromkeys([bundle.GAME, *(order.owner for order in orders)]):
+        cx.emit(Effect(cx.where, "clear", value=owner))
+    holdable = [order for order in orders if is_holdable(world, order)]
+    cases: list[Case] = [(order.number, partial(_unless_paused, cx, partial(_give, cx, order))) for order in orders]
+    if holdable:
+        cases.append(
+            (
+                HOLD,
+                partial(_switch, cx, _item(world, 1, INT), [(o.number, partial(_hold, cx, o, True)) for o in holdable]),
+            )
+        )
+        cases.append(
+            (
+                LET_GO,
+                partial(_switch, cx, _item(world, 1, INT), [(o.number, partial(_let_go, cx, o)) for o in holdable]),
+            )
+        )
+    if follows_finger(world):
+        cases += [(kind, partial(_finger, cx, kind)) for kind in (FINGER_DOWN, FINGER_MOVES, FINGER_UP)]
+    cases += [
+        (bundle.PAUSE, partial(sound.set_paused, cx, True)),
+        (bundle.RESUME, partial(sound.set_paused, cx, False)),
+        (bundle.RESTART, partial(assign_attribute, cx, cx.game, "_restart", True)),
+        (bundle.REPLY, partial(link.take_reply, cx, ops.read(world.var("entry")))),
+    ]
+
+    def each(at: Expr) -> None:
+        cx.emit(Assign(cx.where, world.var("entry"), ops.index(entries, at)))
+        kind = _item(world, 0, INT)
+        flow.when(cx, ops.compare("!=", kind, bundle.REPLY), lambda: link.note_input(cx))
+        _switch(cx, kind, cases)
+        spawning.start_newborn(cx)
+
+    flow.count(cx, ops.length(entries), (), each)
+
+
+def _unless_paused(cx: Context, action: Callable[[], object]) -> None:
+    flow.when(cx, negate(cx, truth(cx, attribute(cx, cx.game, "_paused"))), action)
+
+
+def _give(cx: Context, order: Order) -> None:
+    def run(cx: Context) -> None:
+        cx.where = order.trigger.where
+        arguments, heard = [], []
+        for number, value in enumerate(order.values, 1):
+            type_ = cx.world.symbol(next(iter(value.enum)))[1] if value.enum else INT
+            given = cx.capture(_item(cx.world, number, type_._replace(optional=True)), value.name)
+            if value.default is NO_DEFAULT:
+                heard.append(ops.compare("!=", given, ops.NULL))
+                arguments.append(ops.cast(given, type_))
+            else:
+                default = to_expr(cx, value.default)
+                type_ = join(cx, type_, default.type, what=value.name)
+                arguments.append(settle(cx, ops.make("coalesce", type_, given, coerce(cx, default, type_))))
+        flow.when(cx, ops.and_(*heard), lambda: scripts.invoke(cx, cx.actor, order.method, arguments, again=False))
+
+    for entity in order.entities:
+        run_on_all(cx, entity, procedure(cx.world, entity, order.method, run, order.trigger))
+
+
+def _held_field(order: Order) -> str:
+    return f"_held.{order.name}.{order.trigger.where.line}"
+
+
+def _hold(cx: Context, order: Order, is_down: bool) -> None:
+    assign_attribute(cx, cx.game, _held_field(order), is_down)
+
+
+def _let_go(cx: Context, order: Order) -> None:
+    """If a key with the same release is still down, as when turning round, its command takes over."""
+    release = order.trigger.release
+
+    def run_release() -> None:
+        assert release
+        for entity in order.entities:
+            callee = procedure(cx.world, entity, release, lambda cx: scripts.invoke(cx, cx.actor, release), "release")
+            run_on_all(cx, entity, callee)
+
+    def take_over(other: Order) -> None:
+        cx.emit(Assign(cx.where, cx.world.var("entry"), ops.EMPTY))
+        _give(cx, other)
+
+    def let_go() -> None:
+        _hold(cx, order, False)
+        if release:
+            others = [o for o in orders_of(cx.world) if o.trigger.release == release and o.entities == order.entities]
+            cases = [(to_expr(cx, _is_held(cx, o)), partial(take_over, o)) for o in others if o is not order]
+            flow.choose(cx, [*cases, (ops.TRUE, run_release)])
+
+    flow.when(cx, _is_held(cx, order), let_go)
+
+
+def _is_held(cx: Context, order: Order) -> Value:
+    return attribute(cx, cx.game, _held_field(order))
+
+
+@built_in(api.held)
+def _held(cx: Context, method: Value) -> Value:
+    function = method.function if isinstance(method, Bound) else method
+    orders = [
+        order
+        for order in orders_of(cx.world)
+        if any(getattr(entity.cls, order.method) is function for entity in order.entities)
+    ]
+    if not orders:
+        cx.refuse("held needs a method that has @command", "Name it with no brackets, as in held(self.walk_left).")
+    for order in orders:
+        cx.world.mark(("held", order.trigger))
+    return settle(cx, ops.or_(*(to_expr(cx, _is_held(cx, order)) for order in orders)))
+
+
+def _finger(cx: Context, kind: int) -> None:
+    touchable = _touchable(cx.world)
+    if kind == FINGER_UP:
+        assign_attribute(cx, cx.game, "_pointer_down", False)
+        return
+    for name, value in zip(POINTER_FIELDS, [_item(cx.world, 1, FLOAT), _item(cx.world, 2, FLOAT), True], strict=True):
+        assign_attribute(cx, cx.game, name, value)
+
+    def tell(sprite: Expr) -> None:
+        entity = cx.world.numbered(min(sprite.type.options))
+        role = "tapped" if kind == FINGER_DOWN else "dragged"
+        callee = procedure(cx.world, entity, role, lambda cx: cx.call(stage.tell, cx.actor, kind == FINGER_MOVES))
+        flow.when(cx, truth(cx, sprite), lambda: scripts.call_on(cx, callee, sprite))
+
+    def touch() -> None:
+        if kind == FINGER_DOWN:
+            cx.call(stage.finger_down, touchable)
+        sprite = attribute(cx, cx.game, "_dragged")
+        if sprite is not None:
+            flow.when(
+                cx, ops.compare("!=", sprite, ops.NULL), lambda: split(cx, ops.cast(sprite, sprite.type.required), tell)
+            )
+
+    if touchable:
+        _unless_paused(cx, touch)

@@ -1,0 +1,169 @@
+"""The game's commands: one for each `@command`, however many classes inherit it."""
+
+import inspect
+import re
+import typing
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from types import NoneType
+from typing import Any
+
+from apl_sprites import bundle
+from apl_sprites.api.declaration import Phrase
+from apl_sprites.api.handlers import Command
+from apl_sprites.compiler.front import declarations
+from apl_sprites.compiler.front.world import Entity, World, remembered
+from apl_sprites.compiler.game.locales import by_locale, locales_of
+from apl_sprites.compiler.game.viewing import stages_of
+from apl_sprites.errors import BuildError, Where, did_you_mean
+
+NAMED_KEYS = (
+    *("ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Space", "Enter", "Escape", "Backspace", "Tab"),
+    *("Shift", "Control", "Alt", "Delete", "MediaPlayPause", "MediaFastForward", "MediaRewind"),
+)
+NO_DEFAULT = inspect.Parameter.empty
+
+
+@dataclass(frozen=True)
+class Value:
+    """A command's parameter: a whole number, or a member of `enum`."""
+
+    name: str
+    enum: type[Enum] | None
+    default: Any
+
+
+@dataclass(eq=False)
+class Order:
+    number: int
+    method: str
+    trigger: Command
+    values: list[Value]
+    keys: list[str]
+    entities: list[Entity] = field(default_factory=list)
+    stages: list[Entity] = field(default_factory=list)
+
+    @property
+    def owner(self) -> str:
+        """The id of the component whose `cmd` takes its entries."""
+        return self.entities[0].name if self.entities[0].pool else bundle.GAME
+
+    @property
+    def name(self) -> str:
+        return f"{self.entities[0].name}.{self.method}"
+
+
+def orders_of(world: World) -> list[Order]:
+    return remembered(world.round.memo, "orders", lambda: _orders(world))
+
+
+def _orders(world: World) -> list[Order]:
+    found: dict[Command, Order] = {}
+    for entity in [*world.sprites, world.game, *world.scenes]:
+        for method, trigger in declarations.triggers(entity, Command):
+            _check(entity, method, trigger)
+            if trigger not in found:
+                keys = [_key(name, trigger.where) for name in trigger.keys]
+                found[trigger] = Order(len(found), method, trigger, _values(getattr(entity.cls, method), trigger), keys)
+            order = found[trigger]
+            order.entities.append(entity)
+            order.stages += [stage for stage in stages_of(world, entity) if stage not in order.stages]
+    return list(found.values())
+
+
+def _check(entity: Entity, method: str, trigger: Command) -> None:
+    if method in ("start", "update", "pose"):
+        raise BuildError(trigger.where, f"{method} is a hook, and cannot be a command", "Give the method another name.")
+    if trigger.release and not inspect.isfunction(getattr(entity.cls, trigger.release, None)):
+        methods = [name for name, value in inspect.getmembers(entity.cls, inspect.isfunction) if name[0] != "_"]
+        cause = f'{entity.name} has no method "{trigger.release}"'
+        raise BuildError(trigger.where, cause, did_you_mean(trigger.release, methods) or "Define it.")
+
+
+def _key(name: str, where: Where) -> str:
+    """One of NAMED_KEYS, or a character in lower case."""
+    known = {key.lower(): key for key in NAMED_KEYS} | {" ": "Space"}
+    plain = re.sub(r"^(?:Key|Digit)(?=\w$)", "", name).lower()
+    if plain not in known and len(plain) != 1:
+        remedy = did_you_mean("Arrow" + name if "arrow" + plain in known else name, NAMED_KEYS)
+        raise BuildError(where, f'there is no key "{name}"', remedy or 'Give a character, or a name such as "ArrowUp".')
+    return known.get(plain, plain)
+
+
+def _values(function: Any, trigger: Command) -> list[Value]:
+    values = []
+    for parameter in list(inspect.signature(function).parameters.values())[1:]:
+        name, default, kind = parameter.name, parameter.default, parameter.annotation
+        if isinstance(kind, str):
+            kind = typing.get_type_hints(function)[name]
+        kinds = [each for each in typing.get_args(kind) or [kind] if each is not NoneType]
+        kind = kinds[0] if kinds[0] is not NO_DEFAULT else type(default) if isinstance(default, Enum) else int
+        if kind is not int and not (isinstance(kind, type) and issubclass(kind, Enum)):
+            remedy = f"Write {name}: int, or make an Enum of the words that can be said."
+            raise BuildError(trigger.where, f"a command cannot be given {name} of this type", remedy)
+        if default is NO_DEFAULT and (trigger.keys or trigger.button or trigger.tap):
+            cause = f"a key, a button or a tap gives no value for {name}"
+            raise BuildError(trigger.where, cause, f"Give it a default, as in {name}=1.")
+        values.append(Value(name, None if kind is int else kind, default))
+    return values
+
+
+def phrases_of(world: World, given: Sequence[Phrase], where: Where) -> dict[str, list[str]]:
+    phrases: dict[str, list[str]] = {locale: [] for locale in locales_of(world)}
+    for phrase in given:
+        for locale, ways in by_locale(world, phrase, where).items():
+            phrases.setdefault(locale, []).extend([ways] if isinstance(ways, str) else ways)
+    return phrases
+
+
+def described(world: World) -> list[bundle.Command]:
+    """A command that works in several scenes, but not in all, is listed for each."""
+    orders = orders_of(world)
+    _check_keys(orders)
+    commands = []
+    for order in orders:
+        trigger = order.trigger
+        phrases = phrases_of(world, trigger.phrases, trigger.where)
+        everywhere = world.game in order.stages or not order.stages
+        commands += [
+            bundle.Command(
+                number=order.number,
+                name=order.name,
+                owner=order.owner,
+                scene=scene,
+                phrases=phrases,
+                slots=[_slot(world, value, trigger.where) for value in order.values],
+                keys=order.keys,
+                button=by_locale(world, trigger.button, trigger.where) if trigger.button else None,
+                file=trigger.where.file,
+                line=trigger.where.line,
+            )
+            for scene in ([None] if everywhere else [stage.name for stage in order.stages])
+        ]
+    return commands
+
+
+def _slot(world: World, value: Value, where: Where) -> bundle.Slot:
+    """A member is said as its value, if that is text or text by locale, and otherwise as its name."""
+    if value.enum is None:
+        return bundle.Slot(name=value.name)
+    words: dict[str, dict[str, int]] = {}
+    for member in value.enum:
+        said = member.value if isinstance(member.value, str | Mapping) else member.name.lower().replace("_", " ")
+        for locale, word in by_locale(world, said, where).items():
+            words.setdefault(locale, {})[word] = world.symbol(member)[0]
+    return bundle.Slot(name=value.name, words=words)
+
+
+def _check_keys(orders: list[Order]) -> None:
+    taken: dict[tuple[str, Entity], Order] = {}
+    for order in orders:
+        for key in order.keys:
+            for stage in order.stages:
+                other = taken.setdefault((key, stage), order)
+                if other is not order:
+                    cause = f'the key "{key}" is taken by {other.name}, at {other.trigger.where}'
+                    raise BuildError(
+                        order.trigger.where, cause, "Change one, or make them commands of different scenes."
+                    )

@@ -1,0 +1,255 @@
+"""Give out slots, take them back, and list the living."""
+
+from collections.abc import Callable, Mapping
+
+from apl_sprites.api.physics import Physics
+from apl_sprites.api.sprite import Sprite
+from apl_sprites.behaviour import chance, clips, cues, intrinsics, motion
+from apl_sprites.compiler.front import declarations, flow, sequences
+from apl_sprites.compiler.front.attributes import assign_attribute, cell_of, field, sole_entity, split
+from apl_sprites.compiler.front.context import Context, built_in, procedure
+from apl_sprites.compiler.front.convert import contents, first_value, load, locate, to_expr
+from apl_sprites.compiler.front.operators import truth
+from apl_sprites.compiler.front.storage import store
+from apl_sprites.compiler.front.values import MISSING, Living, Value
+from apl_sprites.compiler.front.world import Entity, World
+from apl_sprites.compiler.game import scripts
+from apl_sprites.compiler.game.reel import reel_of
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import SELF, Assign, Call, Expr, Pool, Procedure, Var
+from apl_sprites.compiler.ir.types import INT, NOBODY, RAW, Type
+
+UNSTARTED, UNDRAWN = "_unstarted", "_undrawn"
+
+
+def pool_of(entity: Entity) -> Pool:
+    assert entity.pool
+    return entity.pool
+
+
+def _newest(world: World) -> Var:
+    return world.var("newest", INT, ops.number(NOBODY))
+
+
+def _needs_first_look(world: World, entity: Entity) -> bool:
+    """Otherwise the first frame that it shows is known at build time."""
+    reel = reel_of(world, entity)
+    falls = entity.varying("_gravity") or getattr(declarations.setting(entity, "physics", Physics), "gravity", 0)
+    return bool(falls or reel.posed or reel.cued or "plays" in entity.marks or entity.varying("_owner"))
+
+
+def _initialising(cx: Context, entity: Entity, sprite_id: Expr) -> Expr:
+    sprite = sequences.trusted(cx, entity, sprite_id)
+    cx.newborn.add(ops.bare(sprite))
+    return sprite
+
+
+def reset_fields(cx: Context, entity: Entity, handle: Expr | None, kept: frozenset[str] = frozenset()) -> None:
+    for name, cell in list(entity.cells.items()):
+        is_argument = cell.initial is MISSING and not cell.inherited
+        if cell.varies and name.partition(".")[0] not in kept and not is_argument:
+            cx.emit(Assign(cx.where, cell, ops.bare(first_value(cx, cell)), handle, newborn=bool(handle)))
+
+
+def seed(cx: Context, entity: Entity, owner: Value) -> None:
+    if entity.varying("_seed"):
+        store(cx, entity.cells["_seed"], owner, cx.call(chance.new_seed))
+
+
+def _taking(world: World, entity: Entity) -> Procedure:
+    """Leaves the id of a fresh sprite in `newest`. There must be room."""
+    pool = pool_of(entity)
+
+    def build(cx: Context) -> None:
+        cx.where = entity.where
+        sprite = _initialising(cx, entity, ops.index(ops.read(pool.free), 0, INT))
+        handle, own_id = cx.handles[ops.bare(sprite)], ops.bare(sprite)
+        cx.emit(Assign(cx.where, _newest(world), own_id))
+        cx.emit(Assign(cx.where, pool.free, ops.concat(RAW, ops.slice_(ops.read(pool.free), ops.number(1)))))
+        cx.emit(Assign(cx.where, pool.living, ops.bare(ops.concat(RAW, ops.read(pool.living), ops.array([own_id])))))
+        cx.emit(Assign(cx.where, pool.id, own_id, handle, newborn=True))
+        reset_fields(cx, entity, handle, frozenset(["_seed", "_place"]))
+        reel, looks = reel_of(world, entity), _needs_first_look(world, entity)
+        if len(reel.names) > 1:
+            store(cx, cell_of(cx, entity, "_at"), sprite, (reel.waiting if looks else reel.firsts)[1])
+            store(cx, cell_of(cx, entity, "frame"), sprite, reel.cells[reel.firsts[1]])
+        seed(cx, entity, sprite)
+        cx.emit(Assign(cx.where, pool.born, ops.read(world.clock), handle, newborn=True))
+        for queue in [UNSTARTED] * declarations.overrides(entity, "start") + [UNDRAWN] * looks:
+            cx.call(intrinsics.splice, field(cx, cell_of(cx, world.game, queue), None), None, None, (sprite,))
+
+    return procedure(world, world.game, f"spawn_{entity.name}", build)
+
+
+def spawn(cx: Context, entity: Entity, fields: Mapping[str, Value], copied: Mapping[str, Value] = {}) -> Expr:
+    world, pool = cx.world, pool_of(entity)
+    if cx.entity not in entity.spawners:
+        entity.spawners[cx.entity], world.changed = None, True
+    cx.note("spawn", pool)
+    fields = {name: contents(cx, value) for name, value in fields.items()}
+
+    def take() -> Expr:
+        cx.emit(Call(cx.where, _taking(world, entity)))
+        sprite = _initialising(cx, entity, ops.read(_newest(world)))
+        for name, value in copied.items():
+            store(cx, entity.cells[name], sprite, value, fits=True)
+        for name, value in fields.items():
+            assign_attribute(cx, sprite, name, value)
+        return ops.cast(cx.temporary(ops.bare(sprite), "spawned"), entity.type)
+
+    def refuse() -> Expr:
+        if entity.cls.pool is None:
+            cause = f"there is room for only {entity.capacity} of {entity.name}"
+            cx.raise_fault(cause, f"Give the class a pool, such as pool = {max(10, 2 * entity.capacity)}.")
+        return ops.const(NOBODY, entity.type)
+
+    has_room = ops.compare("<", ops.length(ops.read(pool.living)), entity.capacity or 1)
+    return to_expr(cx, flow.branch(cx, has_room, take, refuse))
+
+
+@built_in(vars(Sprite)["spawn"].__func__)
+def _spawn(cx: Context, cls: type[Sprite], /, *positional: Value, **fields: Value) -> Expr:
+    if positional:
+        cx.refuse("spawn takes fields by name", f"Write {cls.__name__}.spawn(x=..., y=...).")
+    return spawn(cx, cx.world.entity(cls), fields)
+
+
+@built_in(Sprite.clone)
+def _clone(cx: Context, self: Value, /, **fields: Value) -> Expr:
+    entity = sole_entity(cx, self)
+    cells = [cell for cell in entity.cells.values() if cell.varies and cell.inherited and cell.name not in fields]
+    was_read = [cell.was_read for cell in cells]
+    copied = {cell.name: load(cx, cell, self) for cell in cells}
+    for cell, old in zip(cells, was_read, strict=True):
+        cell.was_read = old
+    return spawn(cx, entity, fields, copied)
+
+
+def _free(cx: Context, pool: Pool, handle: Expr) -> None:
+    next_id = ops.arithmetic("+", ops.read(pool.id, handle), cx.world.slots)
+    cx.emit(Assign(cx.where, pool.born, ops.number(0), handle))
+    cx.emit(Assign(cx.where, pool.free, ops.concat(RAW, ops.read(pool.free), ops.array([next_id]))))
+
+
+@built_in(Sprite.destroy)
+def _destroy(cx: Context, self: Value) -> None:
+    entity = sole_entity(cx, self)
+    pool = pool_of(entity)
+
+    def build(cx: Context) -> None:
+        living = ops.read(pool.living)
+        at = cx.capture(ops.find(living, ops.read(pool.id, SELF)), "at")
+        rest = ops.slice_(living, ops.number(0), at), ops.slice_(living, ops.arithmetic("+", at, 1))
+        cx.emit(Assign(cx.where, pool.living, ops.concat(RAW, *rest)))
+        _free(cx, pool, SELF)
+        cx.call(clips.end_states, cx.actor)
+
+    cx.world.mark("destroyed", entity)
+    cx.note("destroy", pool)
+    flow.when(cx, truth(cx, self), lambda: scripts.call_on(cx, procedure(cx.world, entity, "destroy", build), self))
+
+
+def destroy_all(cx: Context) -> None:
+    for entity in cx.world.sprites:
+        pool = pool_of(entity)
+        living = ops.read(pool.living)
+        if entity.capacity:
+            flow.count(
+                cx,
+                ops.length(living),
+                (),
+                lambda at, pool=pool, living=living: _free(  # type: ignore[misc]
+                    cx, pool, cx.capture(ops.handle(ops.index(living, at, INT), cx.world.slots))
+                ),
+            )
+            cx.emit(Assign(cx.where, pool.living, ops.EMPTY))
+
+
+def family(cx: Context, cls: type) -> list[Entity]:
+    found = cx.world.family(cls)
+    if not found:
+        cx.world.round.wanted[cls] = None
+        cx.refuse(f"{cls.__name__} is never spawned")
+    return [entity for entity in found if entity.spawners] or found[:1]
+
+
+def living_of(cx: Context, entities: list[Entity]) -> Living:
+    return Living([(entity, cx.capture(ops.read(pool_of(entity).living), "living")) for entity in entities])
+
+
+@built_in(vars(Sprite)["all"].__func__)
+def _all(cx: Context, cls: type) -> Living:
+    return living_of(cx, family(cx, cls))
+
+
+@built_in(intrinsics.living)
+def _living(cx: Context, cls: type) -> Living:
+    return living_of(cx, [cx.world.entity(cls)])
+
+
+@built_in(intrinsics.sprite_at)
+def _sprite_at(cx: Context, cls: type, at: Value) -> Expr:
+    entity = cx.world.entity(cls)
+    return sequences.trusted(cx, entity, ops.index(ops.read(pool_of(entity).living), to_expr(cx, at), INT))
+
+
+@built_in(vars(Sprite)["first"].__func__)
+def _first(cx: Context, cls: type) -> Expr:
+    entities = family(cx, cls)
+    type_ = Type("sprite", options=frozenset(entity.number for entity in entities))
+    first = ops.const(NOBODY, type_)
+    for entity in reversed(entities):
+        first = ops.make("coalesce", type_, ops.index(ops.read(pool_of(entity).living), 0), first)
+    return cx.capture(first, "first")
+
+
+def waiting(cx: Context, queue: str) -> Value:
+    """Whether a queue of newborn sprites holds any."""
+    return cx.world.game.varying(queue) and truth(cx, field(cx, cx.world.game.cells[queue], None))
+
+
+def _drain(cx: Context, queue: str, role: str, run: Callable[[Context], object]) -> None:
+    cell = cx.world.game.cells[queue]
+    batch = to_expr(cx, field(cx, cell, None))
+    cx.emit(Assign(cx.where, cell, ops.EMPTY))
+
+    def visit(sprite: Expr) -> None:
+        entity = sole_entity(cx, sprite)
+        pool = pool_of(entity)
+        callee = procedure(cx.world, entity, role, run)
+        callee.newborn = True
+        handle, valid = locate(cx, sprite, pool)
+        alive = ops.and_(valid, ops.truth(ops.read(pool.born, handle)))
+        flow.when(cx, alive, lambda: cx.emit(Call(cx.where, callee, handle)))
+
+    flow.count(
+        cx, ops.length(batch), (), lambda at: split(cx, cx.capture(ops.index(batch, at, batch.type.item)), visit)
+    )
+
+
+def start_newborn(cx: Context) -> None:
+    """Run the `start` of each sprite that was spawned since the last time, and of those that they spawn."""
+
+    def batch(cx: Context) -> None:
+        _drain(cx, UNSTARTED, "begin", lambda cx: scripts.invoke(cx, cx.actor, "start"))
+
+    def build(cx: Context) -> None:
+        flow.repeat(cx, lambda: waiting(cx, UNSTARTED), (), lambda: batch(cx))
+
+    if cx.world.game.varying(UNSTARTED):
+        callee = procedure(cx.world, cx.world.game, "start_newborn", build)
+        cx.note("call")
+        flow.when(cx, waiting(cx, UNSTARTED), lambda: cx.emit(Call(cx.where, callee)))
+
+
+def show_newborn(cx: Context) -> None:
+    """What the tick's steps would have done for sprites that were too young for them."""
+
+    def first_look(cx: Context) -> None:
+        cx.call(motion.find_ground, cx.actor)
+        cx.call(clips.animate, cx.actor)
+        cx.call(cues.fire, cx.actor)
+        if cx.entity.varying("_owner"):
+            cx.call(cues.follow, cx.actor)
+
+    flow.when(cx, waiting(cx, UNDRAWN), lambda: _drain(cx, UNDRAWN, "first_look", first_look))
