@@ -188,7 +188,7 @@ class GameOver(Ending):
 
 
 class FoxRun(Game):
-    name = "fox run"
+    name = "autumn fox"
     score = 0
     lives = 3
 

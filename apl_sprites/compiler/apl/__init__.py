@@ -44,7 +44,7 @@ def write_document(world: World, program: Program, writer: Writer) -> Json:
         top["entities"] = [{"id": bundle.GAME, "value": drawing.follow(value)}]
     for _ in range(2):  # One class's formulas may be the first to name another's variable.
         for entity in [entity for entity in world.sprites if entity.capacity]:
-            drawing.layouts[sprites.layout_name(entity)]["item"]["bind"] = sprites.bindings(drawing, entity.pool)
+            drawing.layouts[sprites.layout_name(entity)]["bind"] = sprites.bindings(drawing, entity.pool)
     own = [{"name": ROOT, "value": False}, {"name": SLOTS, "value": [0] * SLOT_WIDTH}, *fuel, _queue(drawing)]
     top["bind"] = own + sprites.bindings(drawing, None)
     refill = [set_value(FUEL, FULL_TANK)] if fuel else []

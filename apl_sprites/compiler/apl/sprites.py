@@ -2,13 +2,15 @@
 
 import itertools
 
+from apl_sprites.art.sheets import Frames
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.apl.commands import set_value
 from apl_sprites.compiler.apl.drawing import SLIDES, Drawing, slide
 from apl_sprites.compiler.apl.geometry import FILLING, OVERSIZED, UPRIGHT, dp, placed
 from apl_sprites.compiler.apl.names import HANDLE, ROOT, SLOTS
 from apl_sprites.compiler.front import declarations
-from apl_sprites.compiler.front.world import Entity
+from apl_sprites.compiler.front.source import attribute_place
+from apl_sprites.compiler.front.world import Entity, World
 from apl_sprites.compiler.game.bodies import ANCHORS
 from apl_sprites.compiler.game.clips import cells_shown
 from apl_sprites.compiler.game.spawning import pool_of
@@ -62,6 +64,14 @@ def _scrolls_as_one(drawing: Drawing, entity: Entity) -> tuple[float, float] | N
     return max(width for width, _ in sizes), max(height for _, height in sizes)
 
 
+def _cells(world: World, entity: Entity, frames: Frames) -> list[int]:
+    cells = cells_shown(world, entity, len(frames.images))
+    if cells[-1] >= len(frames.images):
+        cause = f"{entity.name}'s sheet has no cell {cells[-1]}"
+        raise BuildError(attribute_place(entity.cls, "frame"), cause, f"Its cells are 0 to {len(frames.images) - 1}.")
+    return cells
+
+
 def _picture(drawing: Drawing, entity: Entity, camera: tuple[Expr, Expr], shared: list[Json]) -> Json:
     world, cls = drawing.world, entity.cls
     frames = declarations.frames(world, cls.sheet)
@@ -71,16 +81,16 @@ def _picture(drawing: Drawing, entity: Entity, camera: tuple[Expr, Expr], shared
     def state(name: str) -> Expr:
         return field_of(world, entity, name)
 
-    cells = cells_shown(world, entity, len(frames.images))
-    if cells[-1] >= len(frames.images):
-        cause = f"{entity.name}'s sheet has no cell {cells[-1]}"
-        raise BuildError(entity.where, cause, f"Its cells are 0 to {len(frames.images) - 1}.")
-    atlas, (width, height) = drawing.atlas(frames, cells, max(abs(cls.scale), 1)), frames.size
+    cells, (width, height) = _cells(world, entity, frames), frames.size
+    # Classes that name one Sheet share one image, which a device then loads and decodes once.
+    sharers = [other for other in world.sprites if other.cls.sheet is cls.sheet and other.capacity]
+    packed = sorted({cell for other in sharers for cell in _cells(world, other, frames)})
+    atlas = drawing.atlas(frames, packed, max(1, *(abs(other.cls.scale) for other in sharers)))
     flips = [state("flip_x"), state("flip_y")]
     if len(cells) == 1 and all(flip.constant and not flip.value for flip in flips):
-        size = {"width": dp(width), "height": dp(height)}
-        image = {"type": "Image", "source": drawing.url(atlas.asset), "scale": "fill", **size}
-        item = {"type": "Container", "position": "absolute", **size, "item": image}
+        left, top = atlas.corners[cells[0]]
+        image = {"type": "Image", "source": drawing.url(atlas.asset), "scale": "fill"} | placed(*atlas.size, -left, -top)
+        item = {"type": "Container", **placed(width, height), "item": image}
     else:
         ways = [[bool(flip.value)] if flip.constant else [False, True] for flip in flips]
         numbers = range(cells[0], cells[-1] + 1)
