@@ -55,6 +55,10 @@ def number_text(value: float) -> Text:
     return Text(f"{above}{'/' if power < 0 else '*'}{scale}", PRODUCT)
 
 
+def _has_truth(test: Expr) -> bool:
+    return test.op == "truth" or (test.op in ("and", "or") and any(map(_has_truth, test.args)))
+
+
 def _is_json(value: Any) -> bool:
     return (
         all(map(_is_json, value)) if isinstance(value, tuple) else not isinstance(value, float) or math.isfinite(value)
@@ -105,9 +109,9 @@ class Writer:
     def _constant(self, value: Any) -> Text:
         match value:
             case None:
-                return Text("null")
+                return Text("null", UNARY)
             case bool():
-                return Text(str(value).lower())
+                return Text(str(value).lower(), UNARY)
             case str():
                 return Text(f"'{value}'" if value.isprintable() or min(value) >= " " else self.table(value), UNARY)
             case tuple():
@@ -126,12 +130,17 @@ class Writer:
             return Text(sign.join(self._test(arg).at(level) for arg in expr.args), level)
         return self._write(expr)
 
+    def _path(self, expr: Expr) -> str:
+        """APL can index a name or an array, but not what is in brackets."""
+        written = self._write(expr)
+        return written.text if written.level == ATOM and not written.text[0].isdigit() else f"[{written.text}][0]"
+
     def _read(self, var: Var, owner: Expr | None) -> Text:
         if var in self.aliases:
             return Text(self.aliases[var])
         name = self.names.of(var)
         if owner is not None and owner is not SELF:
-            return Text(f"{self._write(owner).at(ATOM)}.{name}")
+            return Text(f"{self._path(owner)}.{name}")
         is_plain = self._watching if self._in_formula else owner is None
         return Text(name if is_plain else f"{HANDLE}.{name}")
 
@@ -162,6 +171,8 @@ class Writer:
                 return Text(f"{self._test(args[0]).at(OR)}?{then}:{otherwise}", CHOICE)
             case "truth":
                 return Text(f"{self._test(args[0]).at(OR)}?true:false", CHOICE)
+            case "and" if _has_truth(args[0]):
+                return Text(f"{self._test(args[0]).at(OR)}?{self._write(args[1]).text}:false", CHOICE)
             case "not" if args[0].op == "==":
                 return Text("!=".join(self._write(arg).at(ORDER) for arg in args[0].args), EQUALITY)
             case "not":
@@ -171,9 +182,9 @@ class Writer:
             case "+" if args[1].constant and args[1].value < 0:
                 return Text(f"{self._write(args[0]).at(SUM)}-{number_text(-args[1].value).at(PRODUCT)}", SUM)
             case "index":
-                return Text(f"{self._write(args[0]).at(ATOM)}[{self._write(args[1]).text}]")
+                return Text(f"{self._path(args[0])}[{self._write(args[1]).text}]")
             case "length":
-                return Text(self._write(args[0]).at(ATOM) + ".length")
+                return Text(self._path(args[0]) + ".length")
             case "array":
                 return Text(f"[{','.join(self._write(arg).text for arg in args)}]")
             case "call":

@@ -295,9 +295,12 @@ def _concat(type_: Type, *parts: Expr) -> Expr | None:
     return node("concat", type_, tuple(flat))
 
 
-def _coalesce(_: Type, a: Expr, b: Expr) -> Expr | None:
+def _coalesce(type_: Type, a: Expr, b: Expr) -> Expr | None:
     if a.constant:
         return b if a.value is None else a
+    if b.op == "fault" and a.op == "index" and a.args[0].op == "coalesce" and a.args[0].args[1].op == "fault":
+        # An item of a row that is missing is missing too, so one check serves.
+        return node("coalesce", type_, (node("index", a.type, (a.args[0].args[0], a.args[1])), b))
     return a if a.op in ("array", "+", "-", "*") else None
 
 
