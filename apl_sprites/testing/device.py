@@ -12,6 +12,8 @@ from apl_sprites.simulator import SCREENS, SEND_EVENT, Engine, Screen, open_engi
 from apl_sprites.testing.conversation import EXECUTE, RENDER, Conversation, Reply
 
 DEFAULT_SCREEN = "show5"
+HEAD_START_MS = 1
+"""Each step ends this long after its tick is due, so the last bit of a delay such as 1000/30 never loses a tick."""
 
 
 def find_screen(name: str) -> Screen:
@@ -118,6 +120,7 @@ class Device:
         traps: dict[str, Callable[[Any], object]] = {FAULT_TRAP: self._faults.append}
         self.engine = self._open_engine(directive["document"], directive["datasources"], None, self.screen, traps=traps)
         self._engines.append(self.engine)
+        self.engine.advance(HEAD_START_MS)
         self.ended = False
 
     def _settle(self) -> None:
