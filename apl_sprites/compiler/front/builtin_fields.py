@@ -46,13 +46,13 @@ READERS: dict[str, Callable[[Any], Any]] = {"clip": clips.name_of, "clip_done": 
 _COPIED_BY_CLONE = {"_ax", "_ay", "_gravity", "_friction", "_on_ground", "_at", "_locked"}
 _PRIVATE: dict[str, Value] = (
     dict.fromkeys(["_ax", "_ay", "_gravity", "_friction", "_at", "_cue", "_ended", "_until", "_wake", "_place"], 0)
-    | dict.fromkeys(["_camera_x", "_camera_y", "_pointer_x", "_pointer_y", "_map", "_seed", "_spawner", "_ticket"], 0)
+    | dict.fromkeys(["_camera_x", "_camera_y", "_pointer_x", "_pointer_y", "_map", "_ticket"], 0)
     | dict.fromkeys(["_on_ground", "_landed", "_locked", "_box"], False)
     | dict.fromkeys(["_pointer_down", "_paused", "_restart", "_framed", "_held"], False)
     | dict.fromkeys(["_scene", "_next", "_music", "_owner", "_dragged"], None)
     | dict.fromkeys(["_wall_x", "_wall_y"], "")
     | dict.fromkeys(["_met", "_was", "_tiles", "_unstarted", "_undrawn"], List[Value](capacity=MOST_QUEUED))
-    | {"_epoch": 1}
+    | dict.fromkeys(["_epoch", "_seed", "_spawner"], 1)
 )
 """What the engine's own fields start as. After a dot comes what one of several is for."""
 
