@@ -2,7 +2,7 @@
 
 import random
 
-from apl_sprites import Game, Grid, Label, Music, Sheet, Sound, Sprite, command, saved, wait
+from apl_sprites import Game, Grid, Label, Music, Script, Sheet, Sound, Sprite, command, saved, wait
 
 COLUMNS, ROWS, CELL = 6, 13, 12
 WELL_X, WELL_Y = 124, 2
@@ -30,10 +30,10 @@ class Gem(Sprite):
     pool = 3
     place = 0
 
-    def start(self):
+    def start(self) -> None:
         self.update()
 
-    def update(self):
+    def update(self) -> None:
         self.x = WELL_X + game.column * CELL
         self.y = WELL_Y + (game.row + self.place) * CELL
         self.frame = game.piece[self.place]
@@ -66,7 +66,7 @@ class Jewels(Game):
     level = 1
     best = saved(0)
 
-    def start(self):
+    def start(self) -> Script:
         self.deal()
         for place in range(3):
             Gem.spawn(place=place)
@@ -80,16 +80,16 @@ class Jewels(Game):
             yield
         self.over = True
 
-    def deal(self):
+    def deal(self) -> None:
         for place in range(3):
             self.piece[place] = self.coming[0, place]
             self.coming[0, place] = random.randint(1, COLOURS)
 
-    def fits(self, column, row):
+    def fits(self, column: int, row: int) -> bool:
         """Nothing floats, so there is room for the piece wherever there is room for its lowest gem."""
         return self.well.inside(column, row + 2) and not self.well[column, row + 2]
 
-    def fall(self):
+    def fall(self) -> Script:
         self.deal()
         self.column, self.row = ENTRANCE, 0
         self.falling, self.dropped = True, False
@@ -107,7 +107,7 @@ class Jewels(Game):
         LAND.play()
         yield wait(0.1)
 
-    def clear_matches(self):
+    def clear_matches(self) -> Script:
         self.chain = 0
         while count := self.find_matches():
             self.chain += 1
@@ -128,7 +128,7 @@ class Jewels(Game):
             yield wait(0.2)
         self.chaining = False
 
-    def find_matches(self):
+    def find_matches(self) -> int:
         """Mark every gem that is in a line of three, and count them."""
         self.matched.fill(False)
         for y in range(ROWS):
@@ -139,13 +139,13 @@ class Jewels(Game):
                         self.matched[x - dx, y - dy] = self.matched[x, y] = self.matched[x + dx, y + dy] = True
         return self.matched.count(True)
 
-    def paint_matches(self, cell):
+    def paint_matches(self, cell: int) -> None:
         for y in range(ROWS):
             for x in range(COLUMNS):
                 if self.matched[x, y]:
                     self.well[x, y] = cell
 
-    def collapse(self):
+    def collapse(self) -> None:
         for x in range(COLUMNS):
             floor = ROWS - 1
             for y in reversed(range(ROWS)):
@@ -154,31 +154,31 @@ class Jewels(Game):
                         self.well[x, floor], self.well[x, y] = gem, 0
                     floor -= 1
 
-    def slide(self, way, steps):
+    def slide(self, way: int, steps: int) -> None:
         for _ in range(min(steps, COLUMNS)):
             if self.falling and self.fits(self.column + way, self.row):
                 self.column += way
 
     @command("left", "move {steps} left", key="ArrowLeft", button="←", repeat=True)
-    def left(self, steps: int = 1):
+    def left(self, steps: int = 1) -> None:
         self.slide(-1, steps)
 
     @command("right", "move {steps} right", key="ArrowRight", button="→", repeat=True)
-    def right(self, steps: int = 1):
+    def right(self, steps: int = 1) -> None:
         self.slide(1, steps)
 
     @command("cycle", "swap", key=["ArrowUp", "Space"], button="↻")
-    def cycle(self):
+    def cycle(self) -> None:
         if self.falling:
             self.piece.insert(0, self.piece.pop())
             CYCLE.play()
 
     @command("drop", key="ArrowDown", button="↓")
-    def drop(self):
+    def drop(self) -> None:
         self.dropped = True
 
     @command("new game", key="Enter", tap=True)
-    def new_game(self):
+    def new_game(self) -> None:
         if self.over:
             self.restart()
 

@@ -78,6 +78,7 @@ def test_a_beetle_patrols_between_its_crates(woods):
     while run_until_stopped(woods) and woods.one("Hero").x < 500:
         woods.say("jump")
     beetle = min(woods.all("Beetle"), key=lambda beetle: beetle.x)
+    woods.until(lambda: beetle.vx > 0)
     woods.until(lambda: beetle.vx < 0)
     assert (beetle.x, beetle.flip_x) == (38 * 16 - 7, True)
     woods.until(lambda: beetle.vx > 0)
@@ -91,7 +92,7 @@ def test_three_falls_on_the_spikes_end_the_game(woods):
         woods.say("right")
         run_until_stopped(woods)
         woods.say("jump")
-        woods.until(lambda hero=hero: hero.x > 176)
+        woods.until(lambda hero=hero: hero.x > 182)  # Its heel has cleared the crate.
         woods.say("stay")
         woods.until(lambda lives=lives: woods.game.lives < lives)
     assert woods.labels[0] == "Game over"

@@ -11,6 +11,7 @@ from apl_sprites import (
     Music,
     Physics,
     Scene,
+    Script,
     Sheet,
     Sound,
     Sprite,
@@ -37,7 +38,7 @@ class Star(Sprite):
     physics = Physics(edges="wrap")
     pool = 12
 
-    def start(self):
+    def start(self) -> None:
         self.x, self.y = random.randrange(WIDTH), random.randrange(HEIGHT)
         self.frame = random.randrange(3)
         self.vx = -20 - 25 * self.frame
@@ -69,12 +70,13 @@ class Alien(Hazard):
     hitbox = (12, 12)
     health = 1
     points = 10
+    lane = 0
 
-    def update(self):
-        self.vy = 18 * math.cos(self.x / 20)
+    def update(self) -> None:
+        self.y = self.lane + 9 * math.sin(self.x / 20)
 
     @overlaps(Bolt)
-    def take_hit(self, bolt):
+    def take_hit(self, bolt: Bolt) -> None:
         bolt.destroy()
         self.health -= 1
         if self.health == 0:
@@ -103,7 +105,7 @@ class Saucer(Alien):
     health = 4
     points = 50
 
-    def start(self):
+    def start(self) -> Script:
         yield wait_until(lambda: self.x < WIDTH)
         while True:
             yield wait(random.uniform(1, 3))
@@ -119,30 +121,30 @@ class Ship(Sprite):
     physics = Physics(edges="stop")
     shielded = False
 
-    def start(self):
+    def start(self) -> Script:
         while True:
             yield wait(0.5)
             for spread in (-24, 0, 24):
                 Bolt.spawn(x=self.x + 12, y=self.y + 2, vy=spread)
 
     @command("up", key="ArrowUp", button="↑", release="stay")
-    def up(self):
+    def up(self) -> None:
         self.vy = -70
 
     @command("down", key="ArrowDown", button="↓", release="stay")
-    def down(self):
+    def down(self) -> None:
         self.vy = 70
 
     @command("stay")
-    def stay(self):
+    def stay(self) -> None:
         self.vy = 0
 
     @on_drag
-    def follow(self, x, y):
-        self.y = y
+    def follow(self, x: float, y: float) -> None:
+        self.y, self.vy = y, 0
 
     @overlaps(Hazard)
-    def crash(self, hazard):
+    def crash(self, hazard: Hazard) -> None:
         if not self.shielded:
             hazard.destroy()
             Blast.spawn(x=self.x, y=self.y, scale=2)
@@ -150,7 +152,7 @@ class Ship(Sprite):
             game.lives -= 1
             start_script(self.recover())
 
-    def recover(self):
+    def recover(self) -> Script:
         if game.lives == 0:
             self.destroy()
             return
@@ -167,17 +169,17 @@ class Blast(Sprite):
     pool = 10
 
     @on_clip_end("burst")
-    def vanish(self):
+    def vanish(self) -> None:
         self.destroy()
 
 
 class Menu(Scene):
-    def start(self):
+    def start(self) -> None:
         for _ in range(12):
             Star.spawn()
 
     @command("launch", "new game", key=["Enter", "Space"], tap=True)
-    def launch(self):
+    def launch(self) -> None:
         game.score, game.lives = 0, LIVES
         game.go(Battle)
 
@@ -203,10 +205,10 @@ class Battle(Scene):
     spares = Grid(LIVES, 1, 1, sheet=Sheet("life.png", columns=2), at=(5, 4))
     wave = 0
 
-    def start(self):
+    def start(self) -> Script:
         for _ in range(12):
             Star.spawn()
-        Ship.spawn(x=36, y=HEIGHT / 2)
+        Ship.spawn(x=44, y=HEIGHT / 2)
         start_script(self.send_waves())
         for life in reversed(range(LIVES)):
             while game.lives > life:
@@ -216,17 +218,17 @@ class Battle(Scene):
         game.best = max(game.best, game.score)
         game.go(GameOver)
 
-    def send_waves(self):
+    def send_waves(self) -> Script:
         while True:
             self.wave += 1
             ALARM.play()
             speed = min(28 + 8 * self.wave, 120)
-            for y in range(28, 140, 26):
+            for lane in range(34, 140, 24):
                 for column in range(6):
-                    Jelly.spawn(x=WIDTH + 10 + 20 * column, y=y, vx=-speed)
+                    Jelly.spawn(x=WIDTH + 10 + 20 * column, y=lane, lane=lane, vx=-speed)
                 for column in range(6, 8):
-                    Moth.spawn(x=WIDTH + 10 + 20 * column, y=y, vx=-speed)
-                Saucer.spawn(x=WIDTH + 180, y=y, vx=-speed)
+                    Moth.spawn(x=WIDTH + 10 + 20 * column, y=lane, lane=lane, vx=-speed)
+                Saucer.spawn(x=WIDTH + 180, y=lane, lane=lane, vx=-speed)
             yield wait_until(lambda: not Alien.first())
             yield wait(1)
 
@@ -238,7 +240,7 @@ class JellyNebula(Game):
     lives = LIVES
     best = saved(0)
 
-    def start(self):
+    def start(self) -> None:
         self.go(Title)
 
 

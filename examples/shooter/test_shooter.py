@@ -39,7 +39,7 @@ def test_the_ship_steers_by_voice_and_by_finger(battle):
     battle.touch(ship.x, ship.y)
     battle.drag(200, 100)
     battle.step()
-    assert (ship.x, ship.y) == pytest.approx((36, 100), abs=0.5)
+    assert (ship.x, ship.y) == pytest.approx((44, 100), abs=0.5)
 
 
 def test_a_crash_costs_one_life_and_gives_a_shield(battle):

@@ -37,11 +37,13 @@ class Model:
 def test_it_agrees_with_a_model_over_5000_random_inputs():
     chance, model = random.Random(1), Model()
     inputs = bites = longest = 0
+    apples = set()
     with play("game.py") as snake:
         while inputs < 5000:
             state = fields(snake.game, "body", "board", "score")
             [apple] = [place for place in PLACES if state["board"][place] == APPLE]
             model.apple = model.apple or apple
+            apples.add(apple)
             assert (state["body"], apple, state["score"]) == (model.body, model.apple, len(model.body) - 5)
             assert {place for place in PLACES if state["board"][place] > APPLE} == set(model.body)
 
@@ -58,6 +60,7 @@ def test_it_agrees_with_a_model_over_5000_random_inputs():
                 model, bites = Model(), bites + 1
     assert bites > 10
     assert longest > 10
+    assert len(apples) > 50
 
 
 def distance(one, other):
