@@ -1,9 +1,9 @@
-"""Times the simulator beside Amazon's engine: loading, a tick, and a whole run. It also times a drawn frame.
+"""Times the simulator beside Amazon's engine, on games under random input.
 
 APL_PROBE=/path/to/probe python benchmarks/simulator.py [GAME.py ...]
 
-With no games it takes the hand-written baselines and the examples. Times are CPU milliseconds. A cold run starts with
-no expression compiled, as a process's first sight of a document does. Load and tick are the best of the later runs.
+With no games it takes the examples and the scenes. Times are CPU milliseconds, the least of a few rounds. A cold run is
+a load and all the ticks, and starts with no expression compiled, as a process's first sight of a document does.
 """
 
 import sys
@@ -12,72 +12,93 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from baselines import BASELINES
-
+from apl_sprites.bundle import Bundle
 from apl_sprites.compiler import build
-from apl_sprites.simulator import AmazonEngine, AplError, Simulator
+from apl_sprites.simulator import AmazonEngine, AplError, Engine, Simulator
 from apl_sprites.simulator.formula import forget_compiled
+from apl_sprites.testing import Monkey, Play
 
-TICKS, ROUNDS, SPRITES = 600, 3, 100
+TICKS, ROUNDS = 600, 3
 MOST_RATIO = 5
 ROOT = Path(__file__).parent.parent
+EXAMPLES = [ROOT / "skill" / "game.py", *sorted(ROOT.glob("examples/*/game.py"))]
+SCENES = sorted(ROOT.glob("benchmarks/scenes/[!_]*.py"))
 
-Json = dict[str, Any]
+Call = tuple[str, tuple[Any, ...]]
+
+
+class Recorder(Simulator):
+    """Notes the document and the input, so that any engine can be given the same."""
+
+    def __init__(self, *sources: Any, **options: Any) -> None:
+        super().__init__(*sources, **options)
+        self.sources = sources
+        self.calls: list[Call] = []
+        for name in ("advance", "execute", "key", "pointer"):
+            setattr(self, name, self._noting(name, getattr(self, name)))
+
+    def _noting(self, name: str, method: Callable[..., None]) -> Callable[..., None]:
+        def call(*arguments: Any) -> None:
+            self.calls.append((name, arguments))
+            method(*arguments)
+
+        return call
 
 
 class Times(NamedTuple):
     load: float
-    tick: float
-
-    @property
-    def whole(self) -> float:
-        return self.load + TICKS * self.tick
+    ticks: float
 
 
-def cpu_ms(action: Callable[[], object]) -> float:
+def games(arguments: list[str], default: list[Path]) -> Iterator[tuple[str, Bundle]]:
+    for path in [Path(argument).resolve() for argument in arguments] or default:
+        yield path.parent.name if path.name == "game.py" else f"{path.stem} scene", build(path)
+
+
+def record(bundle: Bundle, ticks: int) -> Recorder:
+    playing = Play(bundle, open_engine=Recorder)
+    monkey = Monkey(playing, interrupts=False)
+    for _ in range(ticks):
+        monkey.act()
+        playing.step()
+    assert isinstance(playing.engine, Recorder)
+    return playing.engine
+
+
+def replay(recorded: Recorder, engine: Engine) -> None:
+    for name, arguments in recorded.calls:
+        getattr(engine, name)(*arguments)
+
+
+def simulated(recorded: Recorder) -> Times:
     started = time.process_time()
-    action()
-    return (time.process_time() - started) * 1000
+    engine = Simulator(*recorded.sources)
+    loaded = time.process_time()
+    replay(recorded, engine)
+    return Times((loaded - started) * 1000, (time.process_time() - loaded) * 1000)
 
 
-def simulated(sources: tuple[Json, Json], tick_ms: float) -> Times:
-    loaded: list[Simulator] = []
-    load = cpu_ms(lambda: loaded.append(Simulator(*sources)))
-    return Times(load, cpu_ms(lambda: loaded[0].advance(TICKS * tick_ms, tick_ms)) / TICKS)
-
-
-def real(sources: tuple[Json, Json], tick_ms: float) -> Times:
-    with AmazonEngine(*sources) as engine:
+def real(recorded: Recorder) -> Times:
+    with AmazonEngine(*recorded.sources) as engine:
         load = engine.cpu_ms
-        engine.advance(TICKS * tick_ms, tick_ms)
-        return Times(load, (engine.cpu_ms - load) / TICKS)
-
-
-def documents(games: list[Path]) -> Iterator[tuple[str, tuple[Json, Json], float]]:
-    if not games:
-        for scene, styles in BASELINES.items():
-            for style, make in styles.items():
-                yield f"{scene} {style}", (make(SPRITES), {}), 50
-    for path in games or [ROOT / "skill" / "game.py", *sorted(ROOT.glob("examples/*/game.py"))]:
-        bundle = build(path)
-        exported = bundle.export(lambda asset: f"https://example.com/{asset.name}")
-        yield path.parent.name, (exported["document"], exported["datasources"]), 1000 / bundle.fps
+        replay(recorded, engine)
+        return Times(load, engine.cpu_ms - load)
 
 
 def main() -> int:
-    print(f"{'simulator / engine':18}{'load':>18}{'tick':>20}{f'cold, {TICKS} ticks':>24}{'draw':>8}")
+    print(f"{'simulator / engine':18}{'load':>18}{'tick':>20}{f'cold, {TICKS} ticks':>24}")
     worst = 0.0
-    for name, sources, tick_ms in documents([Path(argument) for argument in sys.argv[1:]]):
+    for name, bundle in games(sys.argv[1:], EXAMPLES + SCENES):
+        recorded = record(bundle, TICKS)
         forget_compiled()
-        cold = simulated(sources, tick_ms)
-        rounds = [(simulated(sources, tick_ms), real(sources, tick_ms)) for _ in range(ROUNDS)]
+        rounds = [(simulated(recorded), real(recorded)) for _ in range(ROUNDS)]
+        cold = sum(rounds[0][0])
         ours, theirs = (Times(*map(min, zip(*side, strict=True))) for side in zip(*rounds, strict=True))
-        ratios = ours.load / theirs.load, ours.tick / theirs.tick, cold.whole / theirs.whole
+        ratios = ours.load / theirs.load, ours.ticks / theirs.ticks, cold / sum(theirs)
         worst = max(worst, *ratios)
         print(
-            f"{name:18}{ours.load:6.1f}{theirs.load:6.1f}{ratios[0]:5.1f}×{ours.tick:7.2f}{theirs.tick:7.2f}"
-            f"{ratios[1]:5.1f}×{cold.whole:10.0f}{theirs.whole:8.0f}{ratios[2]:5.1f}×"
-            f"{cpu_ms(Simulator(*sources).draw):8.1f}",
+            f"{name:18}{ours.load:6.1f}{theirs.load:6.1f}{ratios[0]:5.1f}×{ours.ticks / TICKS:7.2f}"
+            f"{theirs.ticks / TICKS:7.2f}{ratios[1]:5.1f}×{cold:10.0f}{sum(theirs):8.0f}{ratios[2]:5.1f}×",
             flush=True,
         )
     print(f"The worst ratio is {worst:.1f}, and the goal is at most {MOST_RATIO}.")

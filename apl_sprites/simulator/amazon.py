@@ -40,6 +40,10 @@ class AmazonEngine(Engine):
             self.close()
             raise
 
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
     def advance(self, ms: float, step: float = FRAME_MS) -> None:
         self._ask("advance", ms=ms, step=step)
 

@@ -85,6 +85,10 @@ class Play(Device):
     def hold(self, key: str) -> None:
         self.key("down", *_code_and_key(key))
 
+    def repeat(self, key: str) -> None:
+        """What a keyboard sends again and again while a key is down."""
+        self.key("down", *_code_and_key(key), repeat=True)
+
     def release(self, key: str) -> None:
         self.key("up", *_code_and_key(key))
 
@@ -93,13 +97,17 @@ class Play(Device):
         self.lift()
 
     def touch(self, x: float, y: float) -> None:
-        self._put_down(self.stage_to_screen(self.engine.draw())(x, y))
+        self._put_down(self._stage_to_screen(x, y))
 
     def drag(self, x: float, y: float) -> None:
         if self._finger is None:
             raise GameError(None, "No finger is down, so there is nothing to drag.", "Use touch first.")
-        self._finger = self.stage_to_screen(self.engine.draw())(x, y)
+        self._finger = self._stage_to_screen(x, y)
         self.pointer("move", *self._finger)
+
+    @property
+    def is_touching(self) -> bool:
+        return self._finger is not None
 
     def lift(self) -> None:
         finger, self._finger = self._finger, None
@@ -119,6 +127,10 @@ class Play(Device):
             raise GameError(None, f'The screen has no button "{text}".', remedy)
         left, top, width, height = buttons[text]
         self._put_down((left + width / 2, top + height / 2))
+
+    @cached_property
+    def _stage_to_screen(self) -> Callable[[float, float], tuple[float, float]]:
+        return self.stage_to_screen(self.engine.draw())
 
     def _put_down(self, place: tuple[float, float]) -> None:
         self.lift()  # A device follows only one finger.

@@ -1,7 +1,9 @@
 """A running game's state, by its Python names."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
+from itertools import count, repeat
 from typing import Any
 
 from apl_sprites.bundle.shapes import Shape
@@ -125,24 +127,32 @@ class State:
         if not alive:
             raise AttributeError(f"This {view._class} has been destroyed, and its fields have gone with it.")
         shapes = [known[name]["shape"] for name in names]
-        return {name: self._value(value, shape) for name, value, shape in zip(names, held, shapes, strict=True)}
+        return dict(zip(names, map(self._value, held, shapes, expressions), strict=True))
 
-    def _value(self, held: Any, shape: Shape) -> Any:
+    def _value(self, held: Any, shape: Shape, expression: str) -> Any:
         if held is None:
-            return None
+            return self._unwritable(expression) if shape["kind"] in ("int", "float") else None
         match shape["kind"]:
             case "sprite":
                 return self.sprite(held)
             case "symbol":
                 return self.symbol(shape, to_python(held, shape))
             case "tuple":
-                return tuple(map(self._value, held, shape["items"]))
+                return tuple(self._items(held, shape["items"], expression))
             case "list":
-                return [self._value(item, shape["item"]) for item in held]
+                return self._items(held, repeat(shape["item"]), expression)
             case "grid":
-                cells, width = [self._value(cell, shape["item"]) for cell in held], shape["columns"]
+                cells, width = self._items(held, repeat(shape["item"]), expression), shape["columns"]
                 return Cells([cells[start : start + width] for start in range(0, len(cells), width)])
         return to_python(held, shape)
+
+    def _items(self, held: list[Any], shapes: Iterable[Shape], expression: str) -> list[Any]:
+        return list(map(self._value, held, shapes, (f"[{expression}][0][{index}]" for index in count())))
+
+    def _unwritable(self, expression: str) -> float | None:
+        """JSON has null for None, for NaN and for the infinities."""
+        is_none, is_above, is_below = self.evaluate(f"({expression}){test}" for test in ("==null", ">0", "<0"))
+        return None if is_none else math.inf if is_above else -math.inf if is_below else math.nan
 
 
 class View:

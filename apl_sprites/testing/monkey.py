@@ -1,0 +1,93 @@
+"""A player who has no idea of the rules."""
+
+import math
+import random
+from collections.abc import Iterator
+
+from apl_sprites.testing.player import Play
+from apl_sprites.testing.views import Cells, State, fields
+
+SECONDS_BETWEEN_INPUTS = 0.3
+INPUTS_BETWEEN_INTERRUPTIONS = 60
+PAUSE = "Pause"
+
+
+class Monkey:
+    """Gives a game its phrases, keys, buttons, taps and drags at random: the same ones for the same seed.
+
+    With `interrupts` it also pauses the game for a moment, now and then.
+    """
+
+    def __init__(self, playing: Play, seed: int = 1, interrupts: bool = True) -> None:
+        self._playing, self._dice, self._interrupts = playing, random.Random(seed), interrupts
+        self._phrases = playing.conversation.phrases()
+        self._keys = list(dict.fromkeys(key for each in playing.bundle.skill["commands"] for key in each["keys"]))
+        self._held: list[str] = []
+        self._has_paused = False
+
+    def play(self, seconds: float) -> None:
+        """Fail at the first fault, and if a field is NaN at the end of any second."""
+        __tracebackhide__ = True
+        fps = self._playing.bundle.fps
+        for left in reversed(range(round(seconds * fps))):
+            self.act()
+            self._playing.step()
+            if left % math.ceil(fps) == 0:
+                self.inspect()
+
+    def act(self) -> None:
+        """One tick's input: mostly none, and sometimes several."""
+        __tracebackhide__ = True
+        while self._dice.random() < 1 / (1 + SECONDS_BETWEEN_INPUTS * self._playing.bundle.fps):
+            actions = [self._touch, *[self._speak] * bool(self._phrases), *[self._type] * bool(self._keys)]
+            self._dice.choice(actions)()
+            if self._has_paused or (self._interrupts and self._dice.randrange(INPUTS_BETWEEN_INTERRUPTIONS) == 0):
+                self._playing.press_button(PAUSE)
+                self._has_paused = not self._has_paused
+                return  # The button means "resume" only once a tick has paused the game.
+
+    def inspect(self) -> None:
+        """Read every field of the game, its scene and its sprites, and fail if one is NaN."""
+        __tracebackhide__ = True
+        state = State(self._playing)
+        for view in (state.game, state.scene, *state.sprites()):
+            for name, value in fields(view).items() if view is not None else ():
+                if any(map(math.isnan, _floats(value))):
+                    raise AssertionError(f"After {self._playing.ticks} ticks, {name} of {view} is {value}.")
+
+    def _speak(self) -> None:
+        self._playing.hear(self._dice.choice(self._phrases))
+
+    def _type(self) -> None:
+        playing, key = self._playing, self._dice.choice(self._keys)
+        if self._held and self._dice.random() < 0.6:
+            playing.release(self._held.pop(0))
+        elif key in self._held:
+            playing.repeat(key)
+        elif self._dice.random() < 0.5:
+            playing.press(key)
+        else:
+            playing.hold(key)
+            self._held.append(key)
+
+    def _touch(self) -> None:
+        playing, dice = self._playing, self._dice
+        width, height = playing.bundle.size
+        place = dice.uniform(0, width), dice.uniform(0.25 * height, height)  # below the pause button
+        if playing.is_touching:
+            playing.drag(*place) if dice.random() < 0.4 else playing.lift()
+            return
+        if dice.random() < 0.5 and (buttons := [text for text in playing.buttons if text != PAUSE]):
+            playing.hold_button(dice.choice(buttons))
+        else:
+            playing.touch(*place)
+        if dice.random() < 0.5:
+            playing.lift()
+
+
+def _floats(value: object) -> Iterator[float]:
+    if isinstance(value, float):
+        yield value
+    elif isinstance(value, list | tuple | Cells):
+        for item in value:
+            yield from _floats(item)
