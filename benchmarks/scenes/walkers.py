@@ -11,15 +11,13 @@ class Walker(Sprite):
     sheet = Sheet("sheet.png", columns=4, rows=4)
     anchor = "topleft"
     pool = COUNT
-    heading = 1
-    stride = 0
+    speed = 4
 
     def update(self):
-        self.x += 4 * self.heading
+        self.x += self.speed
         if self.x <= 0 or self.x >= 928:
-            self.heading = -self.heading
-        self.stride = (self.stride + 1) % 4
-        self.frame = (8 if self.heading < 0 else 12) + self.stride
+            self.speed = -self.speed
+        self.frame = (8 if self.speed < 0 else 12) + (self.frame + 1) % 4
 
 
 class Walkers(Game):
@@ -27,7 +25,7 @@ class Walkers(Game):
 
     def start(self):
         for i in range(COUNT):
-            Walker.spawn(x=8 + i * 37 % 900, y=i * 13 % 448, heading=1 if i % 2 else -1, frame=12 if i % 2 else 8)
+            Walker.spawn(x=8 + i * 37 % 900, y=i * 13 % 448, speed=4 if i % 2 else -4, frame=12 if i % 2 else 8)
 
 
 game = Walkers()

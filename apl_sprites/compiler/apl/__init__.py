@@ -3,6 +3,7 @@
 from apl_sprites import bundle
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.apl import controls, scenery, sprites
+from apl_sprites.compiler.apl.bindings import bindings
 from apl_sprites.compiler.apl.boards import grid_component
 from apl_sprites.compiler.apl.commands import LOOP, STAY_AWAKE, Commands, set_value
 from apl_sprites.compiler.apl.drawing import SPRITE_LAYOUT, Drawing
@@ -44,9 +45,9 @@ def write_document(world: World, program: Program, writer: Writer) -> Json:
         top["entities"] = [{"id": bundle.GAME, "value": drawing.follow(value)}]
     for _ in range(2):  # One class's formulas may be the first to name another's variable.
         for entity in [entity for entity in world.sprites if entity.capacity]:
-            drawing.layouts[sprites.layout_name(entity)]["bind"] = sprites.bindings(drawing, entity.pool)
+            drawing.layouts[sprites.layout_name(entity)]["bind"] = bindings(writer, entity.pool)
     own = [{"name": ROOT, "value": False}, {"name": SLOTS, "value": [0] * SLOT_WIDTH}, *fuel, _queue(drawing)]
-    top["bind"] = own + sprites.bindings(drawing, None)
+    top["bind"] = own + bindings(writer, None)
     refill = [set_value(FUEL, FULL_TANK)] if fuel else []
     top["handleTick"] = [{"minimumDelay": 1000 / world.fps, "commands": refill + tick}]
     document = {

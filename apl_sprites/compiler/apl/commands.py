@@ -45,7 +45,7 @@ def _loop() -> Json:
 
 
 class Commands:
-    def __init__(self, writer: Writer, inlined: Procedure) -> None:
+    def __init__(self, writer: Writer, inlined: Procedure | None = None) -> None:
         self.writer, self.inlined = writer, inlined
         self.defined: Json = {}
 

@@ -16,9 +16,10 @@ from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr, Program
 from apl_sprites.compiler.ir.types import STR
 
-_SHEET = {"width": "${across}", "height": "${down}"}
+SLIDES = "slides"
+"""A binding, around a Sprite, that holds the transform which brings each frame into its window."""
 SPRITE_LAYOUT = {
-    "parameters": ["sheet", "across", "down", "cells", "frame"],
+    "parameters": ["sheet", "across", "down", "raised", "frame"],
     "item": {
         "type": "Container",
         "position": "absolute",
@@ -27,17 +28,23 @@ SPRITE_LAYOUT = {
             "type": "Container",
             "position": "absolute",
             "left": 0,
-            "top": 0,
-            **_SHEET,
+            "top": "${raised}",
+            "width": "${across}",
+            "height": "${down}",
             **OVERSIZED,
-            "transform": "${cells[frame]}",
-            "item": {"type": "Image", "source": "${sheet}", "scale": "fill", **_SHEET, **UPRIGHT},
+            "transform": f"${{{SLIDES}[frame]}}",
+            "item": {
+                "type": "Image",
+                "source": "${sheet}",
+                "scale": "fill",
+                "width": "100%",
+                "height": "100%",
+                **UPRIGHT,
+            },
         },
     },
 }
-"""A window the size of one cell. `cells` holds the transform that brings each frame into it."""
-SLIDES = "slides"
-"""The binding that holds those transforms."""
+"""A window the size of one cell, with a sheet behind it."""
 
 
 @dataclass
@@ -84,10 +91,15 @@ class Drawing:
             "sheet": self.url(atlas.asset),
             "across": across,
             "down": down,
-            "cells": f"${{{SLIDES}}}",
+            "raised": dp(-_top(atlas)),
             "frame": frame,
         }
         return {"type": "Sprite", **sheet, "width": dp(size[0]), "height": dp(size[1])}
+
+
+def _top(atlas: Atlas) -> float:
+    """Layout brings the first row into the window, so that most transforms need one key."""
+    return next(iter(atlas.corners.values()))[1]
 
 
 def slide(atlas: Atlas, size: tuple[float, float], cell: int | None, flips: tuple[bool, bool] = (False, False)) -> Any:
@@ -96,6 +108,6 @@ def slide(atlas: Atlas, size: tuple[float, float], cell: int | None, flips: tupl
     if corner is None:
         return {"translateX": dp(2 * size[0])}
     x, y = (atlas.size[n] - corner[n] - size[n] if flips[n] else corner[n] for n in (0, 1))
-    move = {"translateX": dp(-x), "translateY": dp(-y)}
+    move = {"translateX": dp(-x)} | ({"translateY": down} if (down := dp(_top(atlas) - y)) else {})
     mirror = {name: -1 for name, flipped in zip(("scaleX", "scaleY"), flips, strict=True) if flipped}
     return [move, mirror] if mirror else move

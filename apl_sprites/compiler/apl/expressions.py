@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from apl_sprites.bundle import FAULT_TRAP
 from apl_sprites.bundle.shapes import Json
-from apl_sprites.compiler.apl.names import HANDLE, SLOTS, TABLES, Names
+from apl_sprites.compiler.apl.names import HANDLE, NEAR_ROOT, SLOTS, TABLES, Names
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import SELF, Expr, Var
 
@@ -142,7 +142,7 @@ class Writer:
         if owner is not None and owner is not SELF:
             return Text(f"{self._path(owner)}.{name}")
         is_plain = self._watching if self._in_formula else owner is None
-        return Text(name if is_plain else f"{HANDLE}.{name}")
+        return Text(name if is_plain else f"{HANDLE if owner else NEAR_ROOT}.{name}")
 
     def _write(self, expr: Expr) -> Text:
         args = expr.args
@@ -163,7 +163,7 @@ class Writer:
                 self._watching = outer
                 return written
             case "slot":
-                return Text(f"{HANDLE + '.' if self._in_formula else ''}{SLOTS}[{self._write(args[0]).text}]")
+                return Text(f"{NEAR_ROOT + '.' if self._in_formula else ''}{SLOTS}[{self._write(args[0]).text}]")
             case "fault":
                 return Text(f"{FAULT_TRAP}[{expr.value}]??{self._write(args[0]).at(COALESCE)}", COALESCE)
             case "select":

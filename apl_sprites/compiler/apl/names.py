@@ -9,7 +9,7 @@ from apl_sprites.compiler.ir import walk
 from apl_sprites.compiler.ir.nodes import Assign, Body, Call, For, Pool, Procedure, Statement, Var, While
 
 TABLES, SLOTS, ROOT = "T", "S", "G"
-HANDLE, FUEL = "me", "go"
+HANDLE, NEAR_ROOT, FUEL = "me", "up", "go"
 
 
 def _series(letters: str) -> Iterator[str]:

@@ -4,25 +4,24 @@ import itertools
 
 from apl_sprites.art.sheets import Frames
 from apl_sprites.bundle.shapes import Json
+from apl_sprites.compiler.apl.bindings import formula_bindings
 from apl_sprites.compiler.apl.commands import set_value
 from apl_sprites.compiler.apl.drawing import SLIDES, Drawing, slide
-from apl_sprites.compiler.apl.geometry import FILLING, OVERSIZED, UPRIGHT, dp, placed
-from apl_sprites.compiler.apl.names import HANDLE, ROOT, SLOTS
+from apl_sprites.compiler.apl.geometry import FILLING, OVERSIZED, UPRIGHT, dp, in_dp, placed
+from apl_sprites.compiler.apl.names import SLOTS
 from apl_sprites.compiler.front import declarations
 from apl_sprites.compiler.front.source import attribute_place
-from apl_sprites.compiler.front.world import Entity, World
+from apl_sprites.compiler.front.world import Cell, Entity, World
 from apl_sprites.compiler.game.bodies import ANCHORS
 from apl_sprites.compiler.game.clips import cells_shown
 from apl_sprites.compiler.game.spawning import pool_of
 from apl_sprites.compiler.game.terrain import extent, map_of
 from apl_sprites.compiler.game.viewing import field_of, stages_of
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import SELF, Expr, Pool
-from apl_sprites.compiler.ir.types import NUMBER, zero
+from apl_sprites.compiler.ir.nodes import GROUP, SELF, Expr
+from apl_sprites.compiler.ir.types import NUMBER
 from apl_sprites.errors import BuildError
 
-GROUP = 16
-"""The web view host's work on a parent is quadratic in its children."""
 TAKEN = {"Container", "Frame", "Image", "Text", "TouchWrapper", "Video", "Sprite", "Pager", "Sequence", "ScrollView"}
 TAKEN |= {"EditText", "GridSequence", "Host", "VectorGraphic", "FlexSequence"}
 ENLIST = set_value(SLOTS, [f"${{{SLOTS}}}", "${[event.source.bind,event.source.uid]}"])
@@ -50,6 +49,8 @@ def pool_component(drawing: Drawing, entity: Entity) -> Json:
         return component | {"data": f"${{Array.range({slots.start},{slots.stop},{slots.step})}}", "item": sprite}
     own = f"${{Array.range(data,Math.min(data+{stride},{slots.stop}),{slots.step})}}"
     group = {"type": "Container", **FILLING, **(UPRIGHT if world_size else {}), "data": own, "item": sprite}
+    if pulses := formula_bindings(drawing.writer, [each for each in pool_of(entity).formulas if each.of_group]):
+        group["bind"] = pulses
     return component | {"data": f"${{Array.range({slots.start},{slots.stop},{stride})}}", "item": group}
 
 
@@ -57,7 +58,7 @@ def _scrolls_as_one(drawing: Drawing, entity: Entity) -> tuple[float, float] | N
     """Sprites that keep their place on a map scroll in one container of its size."""
     world = drawing.world
     maps = [map_of(world, stage) for stage in stages_of(world, entity)]
-    moves = any(entity.varying(name) and entity.cells[name].restless for name in "xy")
+    moves = any(_changes(field_of(world, entity, name)) for name in "xy")
     if moves or all(each.constant for each in drawing.camera()) or not all(maps):
         return None
     sizes = [extent(world, tilemap) for tilemap in maps]
@@ -89,7 +90,9 @@ def _picture(drawing: Drawing, entity: Entity, camera: tuple[Expr, Expr], shared
     flips = [state("flip_x"), state("flip_y")]
     if len(cells) == 1 and all(flip.constant and not flip.value for flip in flips):
         left, top = atlas.corners[cells[0]]
-        image = {"type": "Image", "source": drawing.url(atlas.asset), "scale": "fill"} | placed(*atlas.size, -left, -top)
+        image = {"type": "Image", "source": drawing.url(atlas.asset), "scale": "fill"} | placed(
+            *atlas.size, -left, -top
+        )
         item = {"type": "Container", **placed(width, height), "item": image}
     else:
         ways = [[bool(flip.value)] if flip.constant else [False, True] for flip in flips]
@@ -106,10 +109,21 @@ def _picture(drawing: Drawing, entity: Entity, camera: tuple[Expr, Expr], shared
     pivot = (across - 0.5) * width, (down - 0.5) * height
     alive = ops.truth(ops.read(pool_of(entity).born, SELF))
     item |= {"left": dp(-across * width), "top": dp(-down * height)}
-    item["transform"] = [drawing.translation(x, y), *_turning(drawing, state("angle"), state("scale"), pivot)]
+    move = drawing.translation(x, y)
+    # Each key of a transform costs the engine, so a sprite that moves along one axis is laid out along the other.
+    if len(steady := [axis for axis, place in enumerate((x, y)) if not _changes(place)]) == 1:
+        side, key, place = [("left", "translateX", x), ("top", "translateY", y)][steady[0]]
+        item[side] = drawing.follow(in_dp(ops.arithmetic("-", place, (across * width, down * height)[steady[0]])))
+        del move[key]
+    turns = _turning(drawing, state("angle"), state("scale"), pivot)
+    item["transform"] = [move, *turns] if turns else move
     if not (opacity := state("opacity")).constant or opacity.value != 1:
         item["opacity"] = drawing.follow(opacity)
     return item | drawing.display(ops.and_(alive, ops.truth(state("visible"))))
+
+
+def _changes(expr: Expr) -> bool:
+    return any(isinstance(var, Cell) and var.restless for var in expr.reads)
 
 
 def _turning(drawing: Drawing, angle: Expr, scale: Expr, pivot: tuple[float, float]) -> list[Json]:
@@ -122,22 +136,3 @@ def _turning(drawing: Drawing, angle: Expr, scale: Expr, pivot: tuple[float, flo
         return steps
     there, back = ({"translateX": dp(way * pivot[0]), "translateY": dp(way * pivot[1])} for way in (1, -1))
     return [there, *steps, back]
-
-
-def bindings(drawing: Drawing, pool: Pool | None) -> list[Json]:
-    """The variables of a sprite or of the game: first those that commands set, then the formulas."""
-    writer, formulas = drawing.writer, pool.formulas if pool else []
-    computed = []
-    for formula in formulas:
-        binding = {"name": writer.names.of(formula.var), "value": writer.value(formula.value, in_formula=True)}
-        if change := formula.on_change:
-            binding["onChange"] = set_value(writer.names.of(change.var), writer.value(change.value))
-        computed.append(binding)
-    derived = {formula.var for formula in formulas}
-    stored = [
-        {"name": name, "value": writer.value(var.first or ops.const(zero(var.type), var.type))}
-        for var, name in writer.names.declared.get(pool, {}).items()
-        if var not in derived
-    ]
-    handle = [{"name": HANDLE, "value": f"${{{ROOT}&&{ROOT}.{SLOTS}[data]}}"}] if formulas else []
-    return [*handle, *stored, *computed]

@@ -194,7 +194,13 @@ class Formula:
 
     var: Var
     value: Expr
-    on_change: Assign | None = None
+    on_change: Statement | None = None
+    of_group: bool = False
+    """One serves a whole group of slots."""
+
+
+GROUP = 16
+"""A large pool is kept in groups of this many slots: an engine's and a view host's work grow with their square."""
 
 
 @dataclass(eq=False, repr=False)

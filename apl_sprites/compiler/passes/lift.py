@@ -1,14 +1,8 @@
 """Lift what each sprite does every tick out of commands and into bindings.
 
-A command is parsed each time that it runs, and a binding only once. A binding that reads through a handle (`me.s`)
-sees the current value without depending on it, so a binding can compute its next value from its last:
-
-    c := the tick, once this sprite is alive      (the only thing that the others watch)
-    e := c if this tick needs a command, else e   (a change of e queues the sprite)
-    s := w if a command wrote since c changed, else s if e == c, else [the new fields]
-
-One SetValue then steps a whole class. A sprite that meets something impure keeps its old fields and bails out to the
-same code as commands. Commands cannot set `s`, which would cut it off for good, so they write to `w`.
+A command is parsed each time that it runs, and a binding only once. One SetValue, the pulse, then steps a whole class.
+A sprite that meets something impure keeps its old fields and bails out to the same code as commands. This module
+chooses the stages that pulses compute, and `formulas` writes their bindings.
 """
 
 from dataclasses import dataclass, field
@@ -16,14 +10,12 @@ from dataclasses import dataclass, field
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.effects import Footprint, Footprints
 from apl_sprites.compiler.ir.nodes import (
-    SELF,
     Assign,
     Body,
     Call,
     Each,
     Expr,
     For,
-    Formula,
     If,
     Pool,
     Program,
@@ -31,12 +23,10 @@ from apl_sprites.compiler.ir.nodes import (
     Var,
 )
 from apl_sprites.compiler.ir.types import INT, RAW
-from apl_sprites.compiler.passes.records import Record, store_in_records
-from apl_sprites.compiler.passes.share import Prices, guarded, share
+from apl_sprites.compiler.passes.formulas import Pulsed, bind
+from apl_sprites.compiler.passes.records import store_in_records
 from apl_sprites.compiler.passes.symbolic import Contested, Outcome, evaluate
-from apl_sprites.errors import Where
 
-PRICES = Prices(naming=7, reading=2)
 MOST_REPLAYED = 160
 """Steps are fused only if a bail-out from one does not force more than this many terms of the others into commands."""
 
@@ -56,15 +46,11 @@ class Stage:
 
 def lift(program: Program, fuse: bool = True) -> None:
     stages = _Planner(program, fuse).plan()
-    stage_of = {step: stage for stage in stages for step in stage.steps}
-    program.steps.body = [
-        new
-        for step in program.steps.body
-        for new in (_driver(program, stage_of[step], step) if step in stage_of else [step])  # type: ignore[index,arg-type]
-    ]
+    drivers: dict[Statement, Body] = {step: _driver(program, stage, step) for stage in stages for step in stage.steps}
+    program.steps.body = [new for step in program.steps.body for new in drivers.get(step, [step])]
     records = []
     for pool in program.pools:
-        records += _bind(program, pool, [stage for stage in stages if stage.pool is pool])
+        records += bind(pool, [Pulsed(pool, s.outcome, s.pulse, s.queue) for s in stages if s.pool is pool])
     store_in_records(program, records)
 
 
@@ -149,71 +135,6 @@ def _driver(program: Program, stage: Stage, step: Each) -> Body:
             run.append(Assign(where, stage.queue, ops.EMPTY))
         body.append(If(where, ops.truth(ops.length(queue)), run))
     return [If(where, step.pool.showing, body)] if step.pool.showing and body else body
-
-
-def watch(var: Var) -> Expr:
-    return ops.watch(ops.read(var, SELF if var.pool else None))
-
-
-def _bind(program: Program, pool: Pool, stages: list[Stage]) -> list[Record]:
-    """Stages that write the same field share one record."""
-    groups: list[list[Stage]] = []
-    for stage in stages:
-        touching = [g for g in groups if any(other.outcome.writes.keys() & stage.outcome.writes.keys() for other in g)]
-        merged = sorted([stage, *(other for group in touching for other in group)], key=stages.index)
-        groups = [group for group in groups if group not in touching] + [merged]
-    records = []
-    derived, pool.formulas = pool.formulas, []  # A formula can watch only those before it.
-    for group in groups:
-        fields = list({var: None for stage in group for var in stage.outcome.writes})
-        record = Record(pool, fields)
-        steps = [_step(program, stage, record) for stage in group]
-        if fields:
-            value = steps[-1]
-            for position in reversed(range(len(group) - 1)):
-                newest = ops.compare(">", watch(record.clocks[position]), watch(record.clocks[position + 1]))
-                value = ops.select(newest, steps[position], value)
-            written = ops.compare("==", ops.index(watch(record.written), 0), record.stamp(watch))
-            pool.formulas.append(Formula(record.fields_var, ops.select(written, watch(record.written), value)))
-            records.append(record)
-    pool.formulas += derived
-    return records
-
-
-def _step(program: Program, stage: Stage, record: Record) -> Expr:
-    """Adds the formulas that lead up to the record's next value, and returns that."""
-    pool, outcome = stage.pool, stage.outcome
-    clock = Var("c", INT, pool)
-    record.clocks.append(clock)
-    due = ops.and_(ops.truth(watch(pool.born)), ops.compare(">", watch(stage.pulse), watch(pool.born)))
-    last = ops.make("coalesce", INT, ops.read(clock, SELF), ops.number(0))
-    pool.formulas.append(Formula(clock, ops.select(due, watch(stage.pulse), last)))
-
-    now = walk.rewriter(lambda expr: ops.read(clock, SELF) if expr is ops.read(program.clock) else expr)
-    bail_outs = [now(bail) for bail in outcome.bail_outs]
-    fields = record.next_value({var: now(value) for var, value in outcome.writes.items()})
-    roots = [(now(outcome.bails), []), (fields, [ops.not_(bail) for bail in bail_outs])]
-    named, (bails, fields) = share(roots, PRICES, lambda expr: Var("part", expr.type, pool), SELF, lazy=True)
-    ticking = ops.truth(watch(clock))
-    parts = {part.var for part in named}
-    for var, guard, value in named:
-        # While a watched guard is false, the engine does not so much as look at the formula.
-        gate = guard[-1] if guard else ops.TRUE
-        test = gate.args[0] if gate.op == "not" else gate
-        if test.op == "read" and test.value in parts:
-            guard = [watch(test.value) if gate is test else ops.not_(watch(test.value)), ticking, *guard[:-1]]
-        else:
-            guard = [ticking, *guard]
-        pool.formulas.append(Formula(var, guarded(ops.and_(*guard), value)))
-    if bails is ops.FALSE:
-        return fields
-    bailed = Var("e", INT, pool)
-    queued = ops.concat(RAW, ops.read(stage.queue), ops.array([SELF]))
-    latest = ops.select(ops.and_(ticking, bails), watch(clock), ops.read(bailed, SELF))
-    pool.formulas.append(Formula(bailed, latest, Assign(Where(""), stage.queue, queued)))
-    return ops.select(
-        ops.compare("==", ops.read(bailed, SELF), watch(clock)), ops.read(record.fields_var, SELF), fields
-    )
 
 
 def unroll_steps(program: Program) -> None:

@@ -1,12 +1,11 @@
 """The fields that lifted code writes live in one array for each sprite: `[stamp, field, field, ...]`."""
 
 from collections import Counter
-from collections.abc import Callable
-from functools import reduce
+from dataclasses import dataclass
 
 from apl_sprites.compiler.ir import ops, walk
-from apl_sprites.compiler.ir.nodes import SELF, Assign, Body, Expr, Pool, Program, Var
-from apl_sprites.compiler.ir.types import RAW, zero
+from apl_sprites.compiler.ir.nodes import Assign, Body, Expr, Pool, Program, Statement, Var
+from apl_sprites.compiler.ir.types import INT, RAW, zero
 
 LONGEST_SPELT = 3
 """A longer run of fields that a write leaves alone is copied as a slice."""
@@ -16,37 +15,28 @@ class Record:
     def __init__(self, pool: Pool, fields: list[Var]) -> None:
         self.fields = fields
         first = [var.first or ops.const(zero(var.type), var.type) for var in fields]
-        self.fields_var = Var("s", RAW, pool)
-        self.written = Var("w", RAW, pool, first=ops.array([ops.number(0), *first]))
-        self.clocks: list[Var] = []
+        self.current = Var("now", RAW, pool)
+        self.written = Var("written", RAW, pool, first=ops.array([ops.number(1), *first]))
 
-    def stamp(self, read: Callable[[Var], Expr]) -> Expr:
-        """A number that grows at each pulse."""
-        return reduce(lambda a, b: ops.arithmetic("+", a, b), map(read, self.clocks))
+    def field(self, array: Expr, var: Var) -> Expr:
+        return ops.bare(ops.index(array, self.fields.index(var) + 1, var.type))
 
-    def next_value(self, writes: dict[Var, Expr]) -> Expr:
-        return self._factored([writes.get(var) or ops.read(var, SELF) for var in self.fields], depth=3)
-
-    def _factored(self, values: list[Expr], depth: int) -> Expr:
+    def spelt(self, stamp: Expr, values: list[Expr], depth: int = 3) -> Expr:
         """`[a if c else b, d if c else e]` becomes `[a, d] if c else [b, e]`, which tests once."""
-        if values == [ops.read(var, SELF) for var in self.fields]:
-            return ops.read(self.fields_var, SELF)
         tests = Counter(value.args[0] for value in values if value.op == "select")
         for test, count in tests.most_common(1) if depth else ():
-            split = [value.op == "select" and value.args[0] is test for value in values]
-            repeated = sum(value.size for value, splits in zip(values, split, strict=True) if not splits)
-            if count > 1 and repeated <= 4 * len(values):
-                arms = (
-                    self._factored([v.args[arm] if s else v for v, s in zip(values, split, strict=True)], depth - 1)
-                    for arm in (1, 2)
-                )
-                return ops.bare(ops.select(test, next(arms), next(arms), RAW))
-        return ops.array([ops.number(0), *values])
+            split = [(value, value.op == "select" and value.args[0] is test) for value in values]
+            repeated = sum(value.size for value, splits in split if not splits)
+            if count > 1 and repeated <= 6 * len(values):
+                then, otherwise = ([value.args[arm] if splits else value for value, splits in split] for arm in (1, 2))
+                arms = self.spelt(stamp, then, depth - 1), self.spelt(stamp, otherwise, depth - 1)
+                return ops.bare(ops.select(test, *arms, RAW))
+        return ops.array([stamp, *values])
 
     def write(self, owner: Expr, values: dict[Var, Expr]) -> Expr:
-        old = ops.read(self.fields_var, owner)
+        old = ops.read(self.current, owner)
         parts: list[Expr] = []
-        items = [self.stamp(lambda clock: ops.read(clock, owner))]
+        items = [ops.arithmetic("+", ops.index(old, 0, INT), 1)]
         kept: list[int] = []
         for position, var in [*enumerate(self.fields, 1), (0, None)]:
             if var and var not in values:
@@ -62,40 +52,59 @@ class Record:
         return ops.bare(ops.concat(RAW, *parts, ops.array(items)))
 
 
+@dataclass
+class _Pending:
+    """Writes to one record that are held back, so that they go as one."""
+
+    first: Assign
+    values: dict[Var, Expr]
+    reads: set[Var]
+
+    def can_wait_for(self, statement: Statement) -> bool:
+        if not isinstance(statement, Assign) or statement.var in self.reads:
+            return False
+        return all(self.values.keys().isdisjoint(expr.reads) for expr in walk.expressions(statement))
+
+
 def store_in_records(program: Program, records: list[Record]) -> None:
     homes = {var: record for record in records for var in record.fields}
 
     def relocate(expr: Expr) -> Expr:
         if expr.op == "read" and expr.value in homes:
             record = homes[expr.value]
-            return ops.bare(
-                ops.index(ops.read(record.fields_var, expr.args[0]), record.fields.index(expr.value) + 1, expr.type)
-            )
+            return record.field(ops.read(record.current, expr.args[0]), expr.value)
         return expr
 
-    program.relocate = walk.rewriter(relocate)
+    def flushed(pending: _Pending | None) -> Body:
+        if pending is None:
+            return []
+        record, owner = homes[pending.first.var], pending.first.owner
+        assert owner
+        return [Assign(pending.first.where, record.written, record.write(owner, pending.values), owner)]
 
     def change(body: Body) -> Body:
         result: Body = []
-        pending: dict[Var, Expr] = {}
+        pending: _Pending | None = None
         for statement in body:
             if not (isinstance(statement, Assign) and statement.var in homes):
+                if pending and not pending.can_wait_for(statement):
+                    result, pending = result + flushed(pending), None
                 result.append(walk.with_bodies(statement, change))
-                pending = {}
                 continue
-            record, owner, value = homes[statement.var], statement.owner, statement.value
-            assert owner
-            last = result[-1] if pending else None
-            follows = isinstance(last, Assign) and last.var is record.written and last.owner is owner
-            if follows and pending.keys().isdisjoint(value.reads | owner.reads):
-                result.pop()
-            else:
-                pending = {}
-            pending[statement.var] = value
-            result.append(Assign(statement.where, record.written, record.write(owner, pending), owner))
-        return result
+            reads = {var for expr in walk.expressions(statement) for var in expr.reads}
+            alike = pending and (homes[pending.first.var], pending.first.owner) == (
+                homes[statement.var],
+                statement.owner,
+            )
+            if not (pending and alike and pending.values.keys().isdisjoint(reads)):
+                result += flushed(pending)
+                pending = _Pending(statement, {}, set())
+            pending.values[statement.var] = statement.value
+            pending.reads |= reads
+        return result + flushed(pending)
 
+    program.relocate = walk.rewriter(relocate)
     for procedure in program.procedures:
         procedure.body = walk.rewrite_body(change(procedure.body), program.relocate)
-    for formula in program.formulas + [formula for pool in program.pools for formula in pool.formulas]:
+    for formula in [formula for pool in program.pools for formula in pool.formulas]:
         formula.value = program.relocate(formula.value)

@@ -10,18 +10,20 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from apl_sprites.compiler.ir import ops, walk
-from apl_sprites.compiler.ir.nodes import Expr, Var
+from apl_sprites.compiler.ir.nodes import SELF, Expr, Var
 
 Condition = tuple[Expr, bool]
 DEEPEST = 40
-HEAVY = 14
+HEAVY = 40
 
 
 class Prices(NamedTuple):
-    """In terms: to name a part, and to read the name."""
+    """In terms: to name a part, to read the name, to read anything else, and to call a function."""
 
     naming: float
     reading: float
+    fetching: float = 1
+    calling: float = 3
 
 
 class Named(NamedTuple):
@@ -34,7 +36,7 @@ def share(
     roots: Sequence[tuple[Expr, Sequence[Expr]]],
     prices: Prices,
     new_var: Callable[[Expr], Var],
-    owner: Expr | None = None,
+    use: Callable[[Var], Expr] = ops.read,
     lazy: bool = False,
 ) -> tuple[list[Named], list[Expr]]:
     """Each root comes with the conditions under which it is used. With `lazy`, parts that cannot fault get guards too."""
@@ -42,7 +44,7 @@ def share(
     named, sizes = _choose(order, [root for root, _ in roots], prices)
     if not named:
         return [], [root for root, _ in roots]
-    guards = _guards(order, roots, named, sizes, lazy)
+    guards = _guards(order, roots, named, sizes, prices, lazy)
     result = []
     done: dict[Expr, Expr] = {}
     for expr in order:
@@ -50,7 +52,7 @@ def share(
         if expr in named:
             guard = [done[test] if holds else ops.not_(done[test]) for test, holds in guards[expr]]
             result.append(Named(new_var(expr), guard, done[expr]))
-            done[expr] = ops.read(result[-1].var, owner)
+            done[expr] = use(result[-1].var)
     return result, [done[root] for root, _ in roots]
 
 
@@ -78,14 +80,15 @@ def _choose(order: list[Expr], roots: list[Expr], prices: Prices) -> tuple[set[E
         sizes[expr], depths[expr] = size, depth
         saved = (uses[expr] - 1) * size - uses[expr] * prices.reading
         is_view = expr.op == "call" and expr.value == "Array.slice"
-        if expr.args and not is_view and expr.op not in ("watch", "fault") and expr in inner:
+        if expr.args and not is_view and expr.op not in ("watch", "fault") and expr.args != (SELF,) and expr in inner:
             if saved > prices.naming or depth > DEEPEST or expr.op == "concat":
                 named.add(expr)
     return named, sizes
 
 
 def _own_size(expr: Expr, prices: Prices) -> float:
-    return {"read": prices.reading, "call": 3, "truth": 0, "self": 0, "fault": 0}.get(expr.op, 1)
+    sizes = {"read": prices.fetching, "watch": prices.reading - prices.fetching, "call": prices.calling}
+    return (sizes | {"truth": 0, "self": 0, "fault": 0, "slot": prices.fetching + 1}).get(expr.op, 1)
 
 
 def _conditions(test: Expr, holds: bool) -> list[Condition]:
@@ -101,6 +104,7 @@ def _guards(
     roots: Sequence[tuple[Expr, Sequence[Expr]]],
     named: set[Expr],
     sizes: dict[Expr, float],
+    prices: Prices,
     lazy: bool,
 ) -> dict[Expr, list[Condition]]:
     """Also names the tests that guards repeat."""
@@ -125,7 +129,13 @@ def _guards(
             continue
         conditions = under.pop(expr)
         surely = fewest[expr] == len(conditions)
-        if expr.faults and not surely and sizes[expr] < DEEPEST and expr.op != "concat" and expr not in tests:
+        if (
+            expr.faults
+            and not surely
+            and sizes[expr] < DEEPEST * prices.reading
+            and expr.op != "concat"
+            and expr not in tests
+        ):
             named.discard(expr)  # No guard says just when it is needed.
         for number, arg in enumerate(expr.args):
             holds = number == 1 and expr.op != "or"
@@ -144,7 +154,7 @@ def _guards(
                 guard = ([c for c in worth if c[1]] or worth)[-1:]
             for test, _ in guard:
                 reach(test, frozenset(c for c in conditions if position[c[0]] < position[test]))
-                if test.args and (sizes[test] > 4 or lazy):
+                if test.args and sizes[test] > (prices.naming if lazy else 4):
                     named.add(test)
                     tests.add(test)
             guards[expr] = guard
