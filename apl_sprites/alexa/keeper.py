@@ -4,12 +4,12 @@ import json
 import logging
 from typing import Any, NamedTuple
 
+from apl_sprites.alexa.fitting import fit
 from apl_sprites.alexa.launches import Launches
 from apl_sprites.alexa.reports import Snapshot
 from apl_sprites.alexa.saves import MOST_SAVE_BYTES, Save, Store
 from apl_sprites.alexa.turn import OnError, Turn
 from apl_sprites.bundle import Skill
-from apl_sprites.bundle.values import Misfit, to_held
 
 log = logging.getLogger(__name__)
 
@@ -35,34 +35,25 @@ class Keeper:
         self.keep(turn, turn.snapshot)
         try:
             save = self._store.read(turn.user) or Save(0, 0, {})
+            held, set_aside = fit(save.fields, self._shapes)
+            stamp = self._launches.stamp(save.stamp, may_save=True)
+            if set_aside:
+                self._store.write(turn.user, Save(stamp, 0, set_aside))
         except Exception as error:
             log.error("The save cannot be read, so this launch will not be saved: %s", turn.redact(repr(error)))
             return Launch(self._launches.stamp(0, may_save=False), {})
-        held = self._held(save.fields)
-        if not self._fits(turn, held):
-            return Launch(self._launches.stamp(0, may_save=False), {})
-        return Launch(self._launches.stamp(save.stamp, may_save=True), held)
+        return Launch(stamp, held) if self._fits(turn, held) else Launch(self._launches.stamp(0, may_save=False), {})
 
     def keep(self, turn: Turn, snapshot: Snapshot | None) -> None:
         """Every report holds every saved field, so the next one makes up for a write that fails."""
         if not (self._store and turn.user and snapshot and self._launches.may_save(snapshot.stamp)):
             return
         fields = {name: value for name, value in snapshot.fields.items() if name in self._shapes}
-        if fields and self._fits(turn, self._held(fields)):
+        if fields and self._fits(turn, fit(fields, self._shapes).held):
             try:
                 self._store.write(turn.user, snapshot._replace(fields=fields))
             except Exception as error:
                 log.error("The save cannot be written: %s", turn.redact(repr(error)))
-
-    def _held(self, fields: dict[str, Any]) -> dict[str, Any]:
-        held = {}
-        for name, shape in self._shapes.items():
-            try:
-                if name in fields:
-                    held[name] = to_held(fields[name], shape)
-            except Misfit as misfit:
-                log.warning("The saved %s no longer fits its field, which starts afresh: %s.", name, misfit)
-        return held
 
     def _fits(self, turn: Turn, held: dict[str, Any]) -> bool:
         size = len(json.dumps(held))

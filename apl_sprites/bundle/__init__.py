@@ -5,7 +5,8 @@ Three data sources go with the document:
 - `T`: constant tables.
 - `assets`: the URL of each file in `Bundle.assets`, by key.
 - `launch`: `seed` (1 to 2147483646), `locale` (an index into `locales`), `stamp` (a number that comes back with each
-  report) and `saved` (held values by field name; a field that is absent starts as its class says).
+  report), `saved` (held values by field name; a field that is absent starts as its class says) and `nulls` (the names
+  whose saved value is null, which APL cannot tell from an absent one).
 
 Input is an entry, `[number, *values]`, appended to a binding `cmd`. See `append`.
 
@@ -56,6 +57,7 @@ MEDIA_TYPES = {
     "m4a": "audio/mp4",
     "ogg": "audio/ogg",
     "wav": "audio/wav",
+    "json": "application/json",
 }
 
 
@@ -189,7 +191,9 @@ class Bundle:
 
 
 def datasources(tables: Json, urls: Mapping[str, str], **launch: Any) -> Json:
-    return {"T": tables, "assets": dict(urls), "launch": {"seed": 1, "locale": 0, "stamp": 0, "saved": {}} | launch}
+    launch = {"seed": 1, "locale": 0, "stamp": 0, "saved": {}} | launch
+    launch["nulls"] = [name for name, held in launch["saved"].items() if held is None]
+    return {"T": tables, "assets": dict(urls), "launch": launch}
 
 
 def append(owner: str, entries: Sequence[Sequence[object]]) -> Json:

@@ -99,17 +99,11 @@ class Account:
             tell(f"Uploading {len(missing)} of {len(hosted)} files to {bucket.name}.")
             for count, asset in enumerate(missing, 1):
                 tell(f"  {count}/{len(missing)} {asset.name}")
-                headers = {"ContentType": _content_type(asset), "CacheControl": CACHE_FOR_EVER}
+                headers = {"ContentType": asset.media_type, "CacheControl": CACHE_FOR_EVER}
                 s3.put_object(Bucket=bucket.name, Key=asset.name, Body=asset.content, **headers)
         except (BotoCoreError, ClientError) as error:
             remedy = "The AWS user needs s3:ListBucket and s3:PutObject there. Deploy again to finish."
             raise GameError(None, f"The upload to {bucket.name} failed: {error}", remedy) from None
-
-
-def _content_type(asset: Asset) -> str:
-    return (
-        "application/json" if asset.name.endswith(".json") else asset.data_url().partition(";")[0].removeprefix("data:")
-    )
 
 
 def _default_profile() -> str:

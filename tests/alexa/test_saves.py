@@ -88,10 +88,38 @@ def test_leaving_saves_what_the_screen_shows(ending):
     assert restored(device.store) == {"best": 8}
 
 
-def test_a_field_whose_type_changed_starts_afresh_alone():
-    device = launched(MemoryStore(), best=INT, coins=INT)
-    device.report(1, [1, 2])
-    assert restored(device.store, best=TEXT, coins=INT) == {"coins": 2}
+def test_a_value_of_another_type_is_set_aside_until_it_fits_again(store):
+    launched(store, best=INT, coins=INT).report(1, [1, 2])
+    changed = launched(store, best=TEXT, coins=INT)
+    assert changed.launched["saved"] == {"coins": 2}
+    changed.report(1, ["gold", 3])
+    assert restored(store, best=TEXT, coins=INT) == {"best": "gold", "coins": 3}
+    reverted = launched(store, best=INT, coins=INT)
+    assert reverted.launched["saved"] == {"best": 1, "coins": 3}
+    reverted.report(1, [4, 3])
+    assert restored(store, best=TEXT) == {"best": "gold"}
+
+
+@pytest.mark.parametrize(
+    ("stored", "shape", "held"),
+    [
+        (1234.5, INT, 1234),
+        (True, INT, 1),
+        (2, {"kind": "bool"}, True),
+        ([1.5, "a", 2, 3], {"kind": "list", "item": INT, "capacity": 2}, [1, 2]),
+        (["HARD", "GONE"], {"kind": "list", "item": {"kind": "symbol", "names": {"9": "HARD"}}}, [9]),
+        ([1.5, "@a"], {"kind": "tuple", "items": [INT, TEXT]}, [1, to_device("@a")]),
+        ([[True, False]], {"kind": "grid", "item": INT, "columns": 2, "rows": 1}, [1, 0]),
+        ([[1, 2]], {"kind": "grid", "item": INT, "columns": 1, "rows": 2}, None),
+    ],
+)
+def test_a_changed_field_gets_the_nearest_value_and_the_stored_one_is_kept(stored, shape, held):
+    store = MemoryStore()
+    store.write(USER, Save(0, 0, {"best": stored}))
+    for _ in range(2):
+        assert restored(store, best=shape).get("best") == held
+    launched(store, best=TEXT).report(1, ["new"])
+    assert store.read(USER).fields == {"best": "new", "best (set aside)": [stored]}
 
 
 def test_a_report_in_another_builds_order_is_not_misread():

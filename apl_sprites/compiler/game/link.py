@@ -21,6 +21,7 @@ from apl_sprites.compiler.ir.types import INT, NUMBER, RAW
 
 NOW = ops.outside("elapsedTime", NUMBER)
 STAMP = ops.outside("launch.stamp", INT)
+SAVED, SAVED_NULLS = ops.outside("launch.saved", RAW), ops.outside("launch.nulls", RAW)
 MS = 1000
 
 
@@ -63,8 +64,11 @@ def entity_value(world: World) -> Expr | None:
 def load_saves(cx: Context) -> None:
     cells = shared_cells(cx.world, saved_only=True)
     for name, cell in cells.items():
-        stored = ops.index(ops.outside("launch.saved", RAW), to_expr(cx, name), cell.type)
-        cx.emit(Assign(cx.where, cell, ops.bare(ops.make("coalesce", cell.type, stored, ops.read(cell)))))
+        key = to_expr(cx, name)
+        value = ops.make("coalesce", cell.type, ops.index(SAVED, key, cell.type), ops.read(cell))
+        if cell.type.optional:
+            value = ops.select(ops.compare("<", ops.find(SAVED_NULLS, key), 0), value, ops.NULL)
+        cx.emit(Assign(cx.where, cell, ops.bare(value)))
     if cells:
         cx.emit(Assign(cx.where, cx.world.var("reported"), _values(cells)))
 

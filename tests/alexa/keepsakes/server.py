@@ -1,0 +1,2 @@
+def notes(rows, lives):
+    return [(f"${{{rows}}} @{lives}", len(rows))]
