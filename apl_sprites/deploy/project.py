@@ -12,6 +12,7 @@ from typing import NamedTuple
 from apl_sprites.alexa.hosted import PROGRAM_FILE
 from apl_sprites.bundle import Asset, Bundle
 from apl_sprites.bundle.shapes import Json
+from apl_sprites.compiler.apl import schema
 from apl_sprites.deploy import icon
 from apl_sprites.deploy.delivery import deliver
 from apl_sprites.deploy.function import bytecode, function_files, template
@@ -83,6 +84,7 @@ def package(bundle: Bundle, folder: Path, write: Callable[[Path, bytes], None], 
 
 def _generate(bundle: Bundle) -> tuple[dict[str, Json], dict[str, bytes], list[Asset]]:
     """The JSON that users edit, the other files, and those among them that are hosted."""
+    schema.check(bundle.document)
     server, delivery = ServerCode(bundle), deliver(bundle)
     local_handler(bundle, server, None)  # An add_handlers that raises is better found here than in the Lambda.
     documents = {"skill-package/skill.json": manifest(bundle.skill)}

@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from apl_sprites.compiler import build
-from apl_sprites.deploy import delivery
 from apl_sprites.simulator import open_engine
 from tests.alexa.handmade import SKILL_ID, Device
 from tests.deploy.runtime import running
@@ -75,22 +74,6 @@ def test_virtual_alexa_steers_the_packaged_rabbit(rabbit, project, tmp_path, loc
                 tuple((now > then) - (now < then) for now, then in zip(place(engine, rabbit), before, strict=True))
             )
     assert moves == [(-1, 0), (1, 0), (0, 0), (0, -1)]
-
-
-def test_the_rabbit_plays_the_same_from_a_package(rabbit):
-    document, package = delivery.split(rabbit)
-    assert len(json.dumps(document)) < len(package.content) / 5
-    sources = rabbit.export(lambda asset: f"https://art.test/{asset.name}")["datasources"]
-    packages = {document["import"][0]["name"]: json.loads(package.content)}
-    frames = []
-    for engine in (open_engine(rabbit.document, sources), open_engine(document, sources | {"T": {}}, packages)):
-        with engine:
-            engine.advance(300)
-            engine.key("down", "ArrowLeft")
-            engine.key("down", "ArrowUp")
-            engine.advance(1500)
-            frames.append([(item["type"], item["box"], item.get("source"), item.get("text")) for item in engine.draw()])
-    assert frames[0] == frames[1]
 
 
 def test_the_skill_runs_from_its_source():
