@@ -1,0 +1,83 @@
+"""Imports point one way."""
+
+import ast
+import graphlib
+import sys
+from collections import defaultdict
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+BASE = {"bundle", "errors", "limits"}
+MAY_IMPORT = {
+    "limits": set(),
+    "errors": set(),
+    "bundle": {"limits"},
+    "api": {"errors", "limits"},
+    "apl_sprites": {"api"},
+    "behaviour": {"api", "limits"},
+    "art": {*BASE, "api"},
+    "simulator": set(),
+    "alexa": {"bundle", "limits"},
+    "voice": {*BASE, "alexa"},
+    "compiler.loading": {*BASE, "api", "apl_sprites"},
+    "compiler.ir": BASE,
+    "compiler.passes": {*BASE, "compiler.ir"},
+    "compiler.front": {*BASE, "api", "apl_sprites", "art", "behaviour", "compiler.ir"},
+    "compiler.game": {*BASE, "api", "art", "behaviour", "voice", "compiler.front", "compiler.ir", "compiler.passes"},
+    "compiler.apl": {*BASE, "api", "art", "compiler.front", "compiler.game", "compiler.ir"},
+    "compiler": {*BASE, "api", "voice", *(f"compiler.{part}" for part in ("loading", "ir", "passes", "game", "apl"))},
+    "deploy": {*BASE, "alexa", "voice", "simulator", "compiler.apl"},
+    "testing": {*BASE, "api", "apl_sprites", "alexa", "voice", "simulator", "compiler", "deploy"},
+    "preview": {*BASE, "alexa", "voice", "simulator", "compiler", "deploy", "testing"},
+    "cli": {*BASE, "voice", "simulator", "compiler", "compiler.apl", "compiler.passes", "deploy", "testing", "preview"},
+}
+ONLY_LIBRARIES = {
+    "alexa": {"ask_sdk_core", "ask_sdk_model", "botocore"},
+    **{part: set() for part in ("api", "apl_sprites", "behaviour", *BASE)},
+}
+
+
+def part_of(module):
+    """The stage that a dotted name lies in."""
+    names = module.split(".")[1:]
+    return next(part for part in (".".join(names[:2]), "".join(names[:1]), "apl_sprites") if part in MAY_IMPORT)
+
+
+def imported_by(path):
+    package = ".".join(path.relative_to(ROOT).parent.parts)
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+@pytest.fixture(scope="module")
+def imports():
+    found = defaultdict(list)
+    for path in (ROOT / "apl_sprites").rglob("*.py"):
+        module = ".".join(path.relative_to(ROOT).with_suffix("").parts)
+        found[part_of(module)] += [(module, name) for name in imported_by(path)]
+    return found
+
+
+def test_the_table_has_no_cycle_and_names_every_stage():
+    order = list(graphlib.TopologicalSorter(MAY_IMPORT).static_order())
+    stages = {path.stem for path in (ROOT / "apl_sprites").iterdir() if path.name[0] not in "_." and path.stem != "py"}
+    assert stages <= set(order)
+
+
+@pytest.mark.parametrize("part", MAY_IMPORT)
+def test_a_stage_imports_only_those_below_it(imports, part):
+    ours = [(module, name) for module, name in imports[part] if name.partition(".")[0] == "apl_sprites"]
+    assert [(module, name) for module, name in ours if part_of(name) not in {part, *MAY_IMPORT[part]}] == []
+
+
+@pytest.mark.parametrize("part", ONLY_LIBRARIES)
+def test_games_and_the_lambda_load_no_tooling(imports, part):
+    libraries = {name.partition(".")[0] for _, name in imports[part]} - sys.stdlib_module_names - {"apl_sprites"}
+    assert libraries <= ONLY_LIBRARIES[part]
