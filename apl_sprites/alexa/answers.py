@@ -137,10 +137,10 @@ class Answers:
         return Response(output_speech=_speech(speech), directives=directives)
 
     def _answer(self, turn: Turn, question: int, launch: Launch | None) -> str:
-        """With the game not on the screen, only its saved fields are known."""
+        """With the game not on the screen, only its saved fields are known. Nor is a field that is None."""
         shapes = self._skill["saved"]
         fields = {name: to_python(held, shapes[name]) for name, held in launch.held.items()} if launch else {}
-        spoken = {name: _spoken(value) for name, value in (fields | turn.player.fields).items()}
+        spoken = {name: _spoken(value) for name, value in (fields | turn.player.fields).items() if value is not None}
         with suppress(LookupError, TypeError, ValueError, OverflowError):
             return self._skill["questions"][question]["answer"][turn.locale].format_map(spoken)
         return self._line(turn, "unknown")

@@ -27,11 +27,9 @@ def wants_player(function: Callable[..., Any]) -> bool:
 
 
 def answer(server: ModuleType | None, call: Call, player: Player) -> object:
-    """The function's result, as the device holds it. With no `default=`, the game takes no result."""
+    """The function's result, as the device holds it. With no `default=`, it must be None."""
     function = getattr(server, call.declared["function"])
     result = function(*call.arguments, **({"player": player} if wants_player(function) else {}))
-    if call.declared["result"]["kind"] == "none":
-        return None
     try:
         return to_held(result, call.declared["result"])
     except Misfit as misfit:

@@ -48,7 +48,7 @@ class ServerCode:
         try:
             yield
         except WrongResult as error:
-            remedy = "The result must have the type of default=. Change one or the other."
+            remedy = 'The result must have the type of default=, such as default=0, or default=[""] for a list of text.'
             raise kind(Where(error.call["file"], error.call["line"]), str(error), remedy) from None
         except Exception as error:
             places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]

@@ -5,14 +5,17 @@ from apl_sprites.errors import BuildError, Where, did_you_mean
 from apl_sprites.voice.language import LOCALES
 from apl_sprites.voice.lines import example_phrases
 from apl_sprites.voice.model import Model
+from apl_sprites.voice.questions import check_answers
 
 __all__ = ["LOCALES", "Model", "check", "example_phrases"]
 
 
 def check(skill: Skill) -> None:
-    """Raise BuildError for a locale, an invocation name or a phrase that Alexa would refuse or confuse."""
+    """Refuse a locale, an invocation name or a phrase that Alexa would refuse or confuse, or a bad answer."""
     for locale in skill["locales"]:
         if locale not in LOCALES:
             remedy = f"{did_you_mean(locale, LOCALES)} The locales are {', '.join(LOCALES)}.".strip()
             raise BuildError(Where(skill["name_file"], skill["name_line"]), f'there is no locale "{locale}"', remedy)
         Model(skill, locale)
+    for question in skill["questions"]:
+        check_answers(question, skill["exposed"])

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from apl_sprites.bundle import append
 from apl_sprites.compiler import build
 from apl_sprites.compiler.apl import schema
 from apl_sprites.compiler.apl.versions import lowest_version
@@ -100,9 +101,9 @@ def test_a_game_plays_the_same_from_a_package(bundles, name):
     frames = []
     for engine in (open_engine(bundle.document, sources), open_engine(document, sources | {"T": {}}, packages)):
         with engine:
-            for key in ("Space", "ArrowRight", "ArrowUp"):
-                engine.advance(300)
-                engine.key("down", key)
+            for command in bundle.skill["commands"][::-1]:
+                engine.advance(100)
+                engine.execute([append(command["owner"], [[command["number"]]])])
             engine.advance(600)
             frames.append([(item["type"], item["box"], item.get("source"), item.get("text")) for item in engine.draw()])
     assert frames[0] == frames[1]

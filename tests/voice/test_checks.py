@@ -116,3 +116,23 @@ def test_each_language_is_complete(locale):
     lines = lines_of(skill(command(1, "zap", locales=[locale]), locales=[locale]), locale)
     assert lines.keys() == english.lines.keys()
     assert "zap" in lines["help"]
+
+
+SHOWN = {"score": {"kind": "int"}, "top": {"kind": "list", "item": {"kind": "float"}, "capacity": 3}}
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        ("{scroe}", 'needs "scroe", which is no exposed or saved field'),
+        ("{}", 'needs ""'),
+        ("{score:q}", "Unknown format code 'q'"),
+        ("{score} {", "Single '{'"),
+        ("{top[3]}", "index out of range"),
+        ("{top[0]:d}", "Unknown format code 'd'"),
+        ("{score.name}", "no attribute 'name'"),
+    ],
+)
+def test_an_answer_that_cannot_be_filled_in_is_refused(answer, message):
+    check(skill(exposed=SHOWN, questions=[question("how many", "{score:03} {top[2]:.1f} {{")]))
+    refused(skill(exposed=SHOWN, questions=[question("how many", answer)]), 90, message)

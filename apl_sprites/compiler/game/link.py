@@ -1,5 +1,7 @@
 """The device's side of the link to the skill: saves, speech, calls, and the reports that `bundle` describes."""
 
+import inspect
+import math
 from collections.abc import Hashable
 
 from apl_sprites import bundle
@@ -38,6 +40,10 @@ def shared_cells(world: World, saved_only: bool = False) -> dict[str, Cell]:
 def share_fields(cx: Context) -> None:
     """What the skill can see is state, even if no code changes it."""
     game = cx.world.game
+    for entity in cx.world.sprites:
+        for name, shared in inspect.getmembers_static(entity.cls, lambda value: isinstance(value, api.Shared)):
+            with cx.at(shared.where):
+                cx.refuse("a sprite's fields cannot be saved or exposed", f"Make {name} a field of the game.")
     for name, shared in game.cls._shared.items():
         found = declared(cx, game, name)
         cell = grid_cells(cx, Part(cx.game, name, found)) if isinstance(found, Grid) else cell_of(cx, game, name)
@@ -47,9 +53,17 @@ def share_fields(cx: Context) -> None:
                 cx.refuse(
                     f"{name} holds a sprite, which means nothing to the skill", "Keep the sprite's fields instead."
                 )
+            if shared.saved and not _is_finite(shared.value):
+                cx.refuse(f"{name} starts as infinity or NaN, which a device cannot send", "Start it as None.")
             if shared.saved:
                 cell.external = True
                 widen(cx, cell, from_outside(cell.type, cell.capacity))
+
+
+def _is_finite(value: object) -> bool:
+    if isinstance(value, list | tuple):
+        return all(map(_is_finite, value))
+    return not isinstance(value, float) or math.isfinite(value)
 
 
 def _values(cells: dict[str, Cell]) -> Expr:

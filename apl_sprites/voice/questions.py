@@ -1,0 +1,38 @@
+"""Checks a question's answer, which is a `str.format` template that only the skill fills in."""
+
+import re
+from string import Formatter
+
+from apl_sprites.bundle import Question
+from apl_sprites.bundle.shapes import Shape
+from apl_sprites.errors import BuildError, Where, did_you_mean
+
+
+def check_answers(question: Question, exposed: dict[str, Shape]) -> None:
+    where, samples = Where(question["file"], question["line"]), {name: _sample(each) for name, each in exposed.items()}
+    for answer in question["answer"].values():
+        try:
+            fields = [field for _, field, _, _ in Formatter().parse(answer) if field is not None]
+            for name in (re.split(r"[.\[]", field)[0] for field in fields):
+                if name not in exposed:
+                    remedy = (
+                        did_you_mean(name, exposed) or f"Declare it in the game, as in {name or 'score'} = exposed(0)."
+                    )
+                    raise BuildError(where, f'the answer needs "{name}", which is no exposed or saved field', remedy)
+            answer.format_map(samples)
+        except (ValueError, TypeError, LookupError, AttributeError) as error:
+            remedy = "Write fields as {score}, {time:.1f} or {top[0]}, and a brace as two. An Enum gives its name."
+            raise BuildError(where, f'the answer "{answer}" cannot be filled in: {error}', remedy) from None
+
+
+def _sample(shape: Shape) -> object:
+    match shape["kind"]:
+        case "str" | "symbol":
+            return "text"
+        case "tuple":
+            return tuple(map(_sample, shape["items"]))
+        case "list":
+            return [_sample(shape["item"])] * shape["capacity"]
+        case "grid":
+            return [[_sample(shape["item"])] * shape["columns"]] * shape["rows"]
+    return 0.5 if shape["kind"] == "float" else 1
