@@ -79,7 +79,7 @@ class Imp(Sprite):
 
     def update(self):
         cat = Cat.first()
-        if not self.reeling and abs(cat.x - self.x) > 4:
+        if cat and not self.reeling and abs(cat.x - self.x) > 4:
             self.flip_x = cat.x < self.x
             self.vx = -self.speed if self.flip_x else self.speed
 
@@ -160,6 +160,12 @@ class Cat(Sprite):
         self.play("hurt")
         start_script(imp.reel(-1 if imp.x < self.x else 1))
         game.lose_heart()
+        if game.health == 0:
+            start_script(self.faint())
+
+    def faint(self):
+        yield tween(self, "opacity", 0, 0.8)
+        self.destroy()
 
 
 class Ford(Game):
@@ -181,9 +187,9 @@ class Ford(Game):
     hearts = Grid(HEARTS, 1, FULL_HEART, sheet=Sheet("hearts.png", columns=3), at=(6, 5))
     hud = [
         Label(f"Imps {{beaten}} of {IMPS}", at=(160, 4), anchor="top"),
-        Label("The ford is safe", at=(160, 52), anchor="center", when="won", size=18),
-        Label("The imps have won", at=(160, 52), anchor="center", when="lost", size=18),
-        Label("Tap, or say “new game”", at=(160, 72), anchor="center", when="over"),
+        Label("The ford is safe", at=(160, 48), anchor="center", when="won", size=14, color="#ffe9a8"),
+        Label("The imps have won", at=(160, 48), anchor="center", when="lost", size=14, color="#ffb3b3"),
+        Label("Tap, or say “new game”", at=(160, 62), anchor="center", when="over", size=9),
     ]
     health = HEARTS
     beaten = 0

@@ -41,6 +41,8 @@ def test_an_idle_one_loses_and_can_start_again(ford):
     ford.until(lambda: ford.game.over)
     assert "The imps have won" in ford.labels
     assert effects(ford).count("meow.mp3") == 5
+    ford.wait(1)
+    assert not ford.first("Cat")
     ford.say("new game")
     ford.step()
     assert (ford.game.health, ford.labels) == (5, ["Imps 0 of 10"])

@@ -17,7 +17,7 @@ class Crab(Sprite):
     def follow(self, x, y):
         self.x = x
 
-    @command("serve", key="Space", button="●")
+    @command("serve", key="Space", button="Serve")
     def serve(self):
         if game.verdict:
             game.restart()

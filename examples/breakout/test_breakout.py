@@ -28,7 +28,7 @@ def test_five_pearls_can_be_in_play_at_once_and_no_more(reef):
 
 
 def test_a_pearl_breaks_one_brick_and_comes_back(reef):
-    reef.press_button("●")
+    reef.press_button("Serve")
     reef.until(lambda: reef.game.score)
     assert (reef.game.bricks.count(0), reef.sounds) == (1, ["crack.mp3"])
     assert reef.one("Pearl").vy > 0

@@ -15,7 +15,6 @@ from apl_sprites import (
     Tile,
     TileMap,
     command,
-    held,
     on_clip_end,
     on_wall,
     overlaps,
@@ -88,17 +87,14 @@ class Hero(Sprite):
     def start(self):
         self.checkpoint = self.x, self.y
 
-    @command("left", "go left", key="ArrowLeft", button="←", release="stay")
-    def left(self):
-        self.ax = -800
-
-    @command("right", "go right", "run", key="ArrowRight", button="→", release="stay")
-    def right(self):
-        self.ax = 800
+    @command("left", "go left", key="ArrowLeft", button="←", release="stay", values={"way": -1})
+    @command("right", "go right", "run", key="ArrowRight", button="→", release="stay", values={"way": 1})
+    def run(self, way):
+        self.ax = 800 * way
 
     @command("stay", "wait")
     def stay(self):
-        self.ax = 800 * (held(self.right) - held(self.left))
+        self.ax = 0
 
     @command("jump", key=["ArrowUp", "Space"], button="↑")
     def jump(self):

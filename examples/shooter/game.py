@@ -108,7 +108,7 @@ class Saucer(Alien):
     def start(self) -> Script:
         yield wait_until(lambda: self.x < WIDTH)
         while True:
-            yield wait(random.uniform(1, 3))
+            yield wait(random.uniform(2, 5))
             if ship := Ship.first():
                 aim = math.atan2(ship.y - self.y, ship.x - self.x)
                 Plasma.spawn(x=self.x, y=self.y, vx=70 * math.cos(aim), vy=70 * math.sin(aim))
@@ -186,15 +186,15 @@ class Menu(Scene):
 
 class Title(Menu):
     background = "title.png"
-    hud = [Label("Tap, or say “launch”", at=(160, 132), anchor="center")]
+    hud = [Label("Tap, or say “launch”", at=(160, 146), anchor="center")]
 
 
 class GameOver(Menu):
     background = "space.png"
     hud = [
-        Label("Game over", at=(160, 52), anchor="center", size=24, color="#ffd45e"),
-        Label("Score {score}   Best {best}", at=(160, 80), anchor="center"),
-        Label("Tap, or say “launch”", at=(160, 132), anchor="center"),
+        Label("Game over", at=(160, 44), anchor="center", size=24, color="#ffd45e"),
+        Label("Score {score}   Best {best}", at=(160, 70), anchor="center"),
+        Label("Tap, or say “launch”", at=(160, 88), anchor="center"),
     ]
 
 

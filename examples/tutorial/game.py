@@ -8,15 +8,13 @@ class Coin(Sprite):
 class Hero(Sprite):
     sheet, anchor, hitbox = Sheet("hero.png", columns=8), "feet", (10, 18)
     clips = {"idle": Clip([0, 1], fps=2), "run": Clip([2, 3, 4, 5]), "jump": Clip([6]), "fall": Clip([7])}
-    physics, pose = Physics(gravity=600, top_speed=(80, 300), edges=("stop", "pass")), Sprite.platformer_pose
+    physics = Physics(gravity=600, top_speed=(80, 300), edges=("stop", "pass"))
+    pose = Sprite.platformer_pose
 
-    @command("left", key="ArrowLeft", button="←")
-    def left(self):
-        self.ax = -800
-
-    @command("right", key="ArrowRight", button="→")
-    def right(self):
-        self.ax = 800
+    @command("left", key="ArrowLeft", button="←", values={"way": -1})
+    @command("right", key="ArrowRight", button="→", values={"way": 1})
+    def run(self, way):
+        self.ax = 800 * way
 
     @command("jump", key="ArrowUp", button="↑")
     def jump(self):
@@ -33,10 +31,11 @@ class Hero(Sprite):
             game.restart()
 
 
-LEGEND: dict = {"=": Tile(0, solid=True), "#": Tile(1, solid=True), "^": Tile(2, kind="spikes"), "o": Coin, "@": Hero}
+LEGEND = {"=": Tile(0, solid=True), "#": Tile(1, solid=True), "^": Tile(2, kind="spikes"), "o": Coin, "@": Hero}
 
 
 class FoxRun(Game):
+    name = "fox trail"
     tilemap = TileMap("level.txt", tiles=Sheet("tiles.png", columns=3), legend=LEGEND)
     background, camera = "sky.png", Camera(follow=Hero)
     hud, score = [Label("Coins {score}", at=(6, 4))], 0
