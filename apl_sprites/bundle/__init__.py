@@ -191,7 +191,7 @@ class Bundle:
 
 
 def datasources(tables: Json, urls: Mapping[str, str], **launch: Any) -> Json:
-    launch = {"seed": 1, "locale": 0, "stamp": 0, "saved": {}} | launch
+    launch = {"seed": 1, "locale": 0, "stamp": 0, "saved": {}, **launch}
     launch["nulls"] = [name for name, held in launch["saved"].items() if held is None]
     return {"T": tables, "assets": dict(urls), "launch": launch}
 

@@ -69,12 +69,13 @@ def resources(profiles: Iterable[str], saves: bool) -> Json:
 
 
 def _listing(skill: Skill, locale: str) -> Json:
-    name, lines = skill["name"][locale], lines_of(skill, locale)
-    # "Ask it to" suits a command, and not a question.
-    commands = example_phrases({**skill, "questions": []}, locale)
+    name = " ".join(word[:1].upper() + word[1:] for word in skill["name"][locale].split())
+    lines = lines_of({**skill, "name": {locale: name}}, locale)
+    # "Ask it to" suits a command and not a question, and "go left" better than "left".
+    commands = example_phrases({**skill, "questions": []}, locale, longest=True)
     one_shots = [language_of(locale).lines["one_shot"].format(name=name, phrase=phrase) for phrase in commands]
     return {
-        "name": " ".join(word[:1].upper() + word[1:] for word in name.split()),
+        "name": name,
         "summary": lines["summary"],
         "description": lines["description"],
         "examplePhrases": [lines["open"], *one_shots][:MOST_EXAMPLES],

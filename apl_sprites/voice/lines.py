@@ -7,13 +7,13 @@ from apl_sprites.voice.language import language_of
 MOST_PHRASES_IN_HELP = 8
 
 
-def example_phrases(skill: Skill, locale: str) -> list[str]:
-    """One way to give each command and to ask each question."""
+def example_phrases(skill: Skill, locale: str, longest: bool = False) -> list[str]:
+    """One way to give each command and to ask each question: its first, or its longest."""
     language = language_of(locale)
-    first: dict[object, str] = {}
+    ways: dict[object, list[str]] = {}
     for claim in claims_of(skill, locale):
-        first.setdefault(claim.identity, language.key(claim.phrase.example(language.lines["number"])))
-    return list(dict.fromkeys(first.values()))
+        ways.setdefault(claim.identity, []).append(language.key(claim.phrase.example(language.lines["number"])))
+    return list(dict.fromkeys(max(each, key=len) if longest else each[0] for each in ways.values()))
 
 
 def lines_of(skill: Skill, locale: str) -> dict[str, str]:

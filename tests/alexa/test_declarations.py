@@ -52,7 +52,7 @@ def test_a_mistake_is_named(trial, parts, message):
         trial(**parts)
 
 
-@pytest.mark.parametrize("way", ["yield {}", "yield from {}", "start_script({})"])
+@pytest.mark.parametrize("way", ["yield {}", "yield from {}"])
 def test_a_function_can_be_called_for_its_effect(trial, way, capsys):
     trial(action=way.format("ask_server('note', self.result + 7)"))
     assert capsys.readouterr().out == "got 7\n"

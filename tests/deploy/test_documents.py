@@ -15,6 +15,7 @@ from apl_sprites.compiler.apl.versions import lowest_version
 from apl_sprites.deploy import delivery
 from apl_sprites.errors import BuildError
 from apl_sprites.simulator import open_engine
+from apl_sprites.testing.device import HEAD_START_MS
 from tests.node import node_modules
 
 ROOT = Path(__file__).parents[2]
@@ -101,6 +102,7 @@ def test_a_game_plays_the_same_from_a_package(bundles, name):
     frames = []
     for engine in (open_engine(bundle.document, sources), open_engine(document, sources | {"T": {}}, packages)):
         with engine:
+            engine.advance(HEAD_START_MS)
             for command in bundle.skill["commands"][::-1]:
                 engine.advance(100)
                 engine.execute([append(command["owner"], [[command["number"]]])])

@@ -56,7 +56,7 @@ def test_the_project_has_all_that_it_names(untouched):
     assert (untouched / profile["code"]["default"]["src"] / "lambda_function.py").is_file()
     assert settings["cfn"]["parameters"] == {"Saves": "false"}
     listings = load(untouched / MANIFEST)["manifest"]["publishingInformation"]["locales"]
-    assert listings["en-US"]["examplePhrases"] == ["Alexa, open test game", "Alexa, ask test game to jump"]
+    assert listings["en-US"]["examplePhrases"] == ["Alexa, open Test Game", "Alexa, ask Test Game to jump"]
     for locale, listing in listings.items():
         assert (untouched / MODEL).with_stem(locale).is_file()
         for key, side in [("smallIconUri", 108), ("largeIconUri", 512)]:
