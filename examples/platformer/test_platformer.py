@@ -73,11 +73,40 @@ def test_the_camera_follows_and_stays_inside_the_map(woods):
         woods.say("jump")
 
 
-def test_a_beetle_patrols_between_its_crates(woods):
+@pytest.fixture
+def beetle(woods):
+    """The first one. The fox has passed a lantern, and pushes at the crate that pens the beetle in."""
     woods.say("right")
     while run_until_stopped(woods) and woods.one("Hero").x < 500:
         woods.say("jump")
-    beetle = min(woods.all("Beetle"), key=lambda beetle: beetle.x)
+    return min(woods.all("Beetle"), key=lambda beetle: beetle.x)
+
+
+def step_off_the_crate(woods, when):
+    hero = woods.one("Hero")
+    woods.say("jump")
+    woods.until(lambda: hero.x > 514)
+    woods.say("stay")
+    woods.until(lambda: hero.on_ground)
+    woods.until(when)
+    woods.say("right")
+    woods.until(lambda: hero.clip == "fall")
+    woods.say("stay")
+
+
+def test_a_bite_sends_the_fox_back_to_the_lantern(woods, beetle):
+    step_off_the_crate(woods, when=lambda: beetle.x > 590)
+    woods.until(lambda: woods.game.lives == 2)
+    assert 30 * 16 <= woods.one("Hero").x < 31 * 16
+
+
+def test_a_stomp_flattens_a_beetle(woods, beetle):
+    step_off_the_crate(woods, when=lambda: beetle.x < 545)
+    woods.wait(1.5)
+    assert (bool(beetle), woods.game.lives, woods.sounds.count("stomp.mp3")) == (False, 3, 1)
+
+
+def test_a_beetle_patrols_between_its_crates(woods, beetle):
     woods.until(lambda: beetle.vx > 0)
     woods.until(lambda: beetle.vx < 0)
     assert (beetle.x, beetle.flip_x) == (38 * 16 - 7, True)

@@ -20,7 +20,7 @@ def test_the_title_waits_for_a_tap():
         assert shooter.scene == "Battle"
 
 
-def test_a_wave_puts_sixty_sprites_on_the_stage(battle):
+def test_sixty_sprites_are_alive_as_a_wave_comes_in(battle):
     battle.wait(2)
     assert sum(len(battle.all(cls)) for cls in ("Star", "Ship", "Bolt", "Hazard", "Blast")) >= 60
 
