@@ -8,6 +8,7 @@ from apl_sprites.behaviour.intrinsics import (
     invoke,
     living,
     neighbours,
+    peek,
     position,
     position_after,
     splice,
@@ -46,11 +47,11 @@ def detect(self: Any, watch: Any) -> None:
     met: Any = []
     if watch.switch is None or getattr(self, watch.switch):
         if watch.cell:
-            keys, key = neighbours(watch), cell_key(self, watch.box, watch.cell, 0)
-            at = position(keys, key)
+            keys = neighbours(watch)
+            at = position(keys, cell_key(self, watch.box, watch.cell, 0))
             while at >= 0:
                 _note(self, watch, sprite_at(watch.target, at // KEYS_EACH), met)
-                at = position_after(keys, key, at)
+                at = position_after(keys, peek(keys, at), at)
         else:
             for other in living(watch.target):
                 _note(self, watch, other, met)

@@ -10,10 +10,8 @@ from apl_sprites import voice
 from apl_sprites.api.game import Game
 from apl_sprites.bundle import Bundle
 from apl_sprites.compiler.apl import write_document
-from apl_sprites.compiler.apl.expressions import Writer
-from apl_sprites.compiler.apl.names import Names
 from apl_sprites.compiler.game import assemble
-from apl_sprites.compiler.game.describing import classes_of, skill_of
+from apl_sprites.compiler.game.describing import skill_of
 from apl_sprites.compiler.ir.printer import Printer
 from apl_sprites.compiler.loading import Loaded, load
 from apl_sprites.compiler.passes import optimise
@@ -46,13 +44,11 @@ def _compile(loaded: Loaded, without: Collection[str]) -> Bundle:
         skill = skill_of(world)
         voice.check(skill)
         optimise(program, world.endless, without)
-        writer = Writer(Names())
-        classes = classes_of(world, lambda expr: writer.text(program.relocate(expr)))
-        document = write_document(world, program, writer)
+        document, tables, classes = write_document(world, program)
     sources = [str(path) for path in dict.fromkeys([*loaded.files, *world.files])]
     faults, assets = world.round.faults, world.round.assets
     return Bundle(
-        document, writer.tables, assets, skill, world.size, world.fps, classes, world.slots, faults, sources[0], sources
+        document, tables, assets, skill, world.size, world.fps, classes, world.slots, faults, sources[0], sources
     )
 
 

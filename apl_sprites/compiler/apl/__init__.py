@@ -1,19 +1,22 @@
 """The back end: a program and its art as one APL document."""
 
+from typing import NamedTuple
+
 from apl_sprites import bundle
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.apl import controls, scenery, sprites
 from apl_sprites.compiler.apl.bindings import bindings
 from apl_sprites.compiler.apl.boards import grid_component
 from apl_sprites.compiler.apl.commands import LOOP, STAY_AWAKE, Commands, set_value
-from apl_sprites.compiler.apl.drawing import SPRITE_LAYOUT, Drawing
+from apl_sprites.compiler.apl.drawing import Drawing
 from apl_sprites.compiler.apl.expressions import Writer
 from apl_sprites.compiler.apl.geometry import UPRIGHT, placed, unit_resource
 from apl_sprites.compiler.apl.labels import labels
-from apl_sprites.compiler.apl.names import FUEL, ROOT, SLOTS, TABLES
+from apl_sprites.compiler.apl.names import FUEL, ROOT, SLOTS, TABLES, Names
 from apl_sprites.compiler.apl.versions import lowest_version
-from apl_sprites.compiler.front.world import SLOT_WIDTH, World
+from apl_sprites.compiler.front.world import SLOT_WIDTH, Entity, World
 from apl_sprites.compiler.game import link
+from apl_sprites.compiler.game.describing import classes_of
 from apl_sprites.compiler.game.hud import drawn_grids
 from apl_sprites.compiler.game.inbox import inbox_of
 from apl_sprites.compiler.game.orders import orders_of
@@ -24,17 +27,25 @@ from apl_sprites.limits import MOST_LOOP_TURNS
 FULL_TANK = MOST_LOOP_TURNS + 1
 
 
-def write_document(world: World, program: Program, writer: Writer) -> Json:
-    """Call this last: it declares the variables that the writer has named."""
-    drawing = Drawing(world, program, writer, {"Sprite": SPRITE_LAYOUT, "Button": controls.BUTTON_LAYOUT})
+class Written(NamedTuple):
+    document: Json
+    tables: Json
+    classes: dict[str, bundle.Class]
+
+
+def write_document(world: World, program: Program) -> Written:
+    writer = Writer(Names())
+    drawing = Drawing(world, program, writer, {"Button": controls.BUTTON_LAYOUT})
+    pictures = {entity: sprites.picture_of(drawing, entity) for entity in world.sprites if entity.capacity}
+    classes = classes_of(world, lambda expr: writer.text(program.relocate(expr)))
     commands = Commands(writer, program.steps)
     tick, boot = commands.of(program.tick), commands.of(program.boot)
     fuel = [{"name": FUEL, "value": FULL_TANK}] if LOOP in commands.defined else []
     focus = {"type": "SetFocus", "componentId": controls.PAD}
     launch = [set_value(ROOT, "${event.source.bind}"), *boot, focus, STAY_AWAKE]
     items = [
-        _stage(drawing),
-        *(_speaker(channel) for channel in CHANNELS.values() if channel in world.marks),
+        _stage(drawing, pictures),
+        *(_speaker(world, channel) for channel in CHANNELS.values() if channel in world.marks),
         controls.pad(drawing),
         *controls.buttons(drawing),
         # Last, so that every slot has been mounted.
@@ -44,8 +55,8 @@ def write_document(world: World, program: Program, writer: Writer) -> Json:
     if value := link.entity_value(world):
         top["entities"] = [{"id": bundle.GAME, "value": drawing.follow(value)}]
     for _ in range(2):  # One class's formulas may be the first to name another's variable.
-        for entity in [entity for entity in world.sprites if entity.capacity]:
-            drawing.layouts[sprites.layout_name(entity)]["bind"] = bindings(writer, entity.pool)
+        for entity, picture in pictures.items():
+            drawing.layouts[sprites.layout_name(entity)] = sprites.class_layout(drawing, entity, picture)
     own = [{"name": ROOT, "value": False}, {"name": SLOTS, "value": [0] * SLOT_WIDTH}, *fuel, _queue(drawing)]
     top["bind"] = own + bindings(writer, None)
     refill = [set_value(FUEL, FULL_TANK)] if fuel else []
@@ -57,16 +68,16 @@ def write_document(world: World, program: Program, writer: Writer) -> Json:
         "commands": commands.defined,
         "mainTemplate": {"parameters": [TABLES, "assets", "launch"], "item": top | {"items": items}},
     }
-    return {"type": "APL", "version": lowest_version(document), **document}
+    return Written({"type": "APL", "version": lowest_version(document), **document}, writer.tables, classes)
 
 
 def _queue(drawing: Drawing) -> Json:
     inbox = drawing.writer.names.of(inbox_of(drawing.world))
     passing_on = set_value(inbox, [f"${{{inbox}}}", "${Array.slice(event.current,event.previous.length)}"])
-    return {"name": "cmd", "value": [], "onChange": passing_on}
+    return {"name": "cmd", "value": [], "onChange": [passing_on]}
 
 
-def _stage(drawing: Drawing) -> Json:
+def _stage(drawing: Drawing, pictures: dict[Entity, sprites.Picture]) -> Json:
     world = drawing.world
     owners = {order.owner for order in orders_of(world)}
     layered = [
@@ -75,7 +86,7 @@ def _stage(drawing: Drawing) -> Json:
         for name, grid in drawn_grids(stage).items()
     ]
     for entity in world.sprites:
-        pool = sprites.pool_component(drawing, entity)
+        pool = sprites.pool_component(drawing, entity, pictures.get(entity))
         if entity.name in owners:
             pool["bind"].append(_queue(drawing))
         if entity.capacity or entity.name in owners:
@@ -92,8 +103,11 @@ def _stage(drawing: Drawing) -> Json:
     return {"type": "Container", "id": "stage", **placed(width, height), **middle, "items": items}
 
 
-def _speaker(channel: str) -> Json:
+def _speaker(world: World, channel: str) -> Json:
     """A Video is heard only while it is on screen, and at least one dp in size."""
+    any_sound = next(
+        key for key in world.round.assets if key.startswith(channel)
+    )  # A view host needs one to start with.
     place = {"position": "absolute", "left": "50vw", "top": 0, "width": 1, "height": 1}
     return {
         "type": "Video",
@@ -101,4 +115,5 @@ def _speaker(channel: str) -> Json:
         "when": "${!environment.disallowVideo}",
         **place,
         "audioTrack": "background",
+        "source": f"${{assets.{any_sound}}}",
     }

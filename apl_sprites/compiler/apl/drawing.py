@@ -19,7 +19,6 @@ from apl_sprites.compiler.ir.types import STR
 SLIDES = "slides"
 """A binding, around a Sprite, that holds the transform which brings each frame into its window."""
 SPRITE_LAYOUT = {
-    "parameters": ["sheet", "across", "down", "raised", "frame"],
     "item": {
         "type": "Container",
         "position": "absolute",
@@ -44,7 +43,8 @@ SPRITE_LAYOUT = {
         },
     },
 }
-"""A window the size of one cell, with a sheet behind it."""
+"""A window the size of one cell, with a sheet behind it. It reads the names in `sheet_of`, and `frame`, from around it."""
+CELL_LAYOUT = {"parameters": ["sheet", "across", "down", "raised", "frame"], "item": {"type": "Sprite"}}
 
 
 @dataclass
@@ -85,16 +85,15 @@ class Drawing:
         key = ("atlas", id(frames), tuple(cells), scale)
         return self.world.remember(key, lambda: pack(frames, cells, pixels_per_unit(self.world.size) * scale))
 
-    def window(self, atlas: Atlas, size: tuple[float, float], frame: Any) -> Json:
+    def sheet_of(self, atlas: Atlas) -> Json:
+        self.layouts["Sprite"] = SPRITE_LAYOUT
         across, down = map(dp, atlas.size)
-        sheet = {
-            "sheet": self.url(atlas.asset),
-            "across": across,
-            "down": down,
-            "raised": dp(-_top(atlas)),
-            "frame": frame,
-        }
-        return {"type": "Sprite", **sheet, "width": dp(size[0]), "height": dp(size[1])}
+        return {"sheet": self.url(atlas.asset), "across": across, "down": down, "raised": dp(-_top(atlas))}
+
+    def window(self, atlas: Atlas, size: tuple[float, float], frame: Any) -> Json:
+        """One that is no sprite's."""
+        self.layouts["Cell"] = CELL_LAYOUT
+        return {"type": "Cell", **self.sheet_of(atlas), "frame": frame, "width": dp(size[0]), "height": dp(size[1])}
 
 
 def _top(atlas: Atlas) -> float:

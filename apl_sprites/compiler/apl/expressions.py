@@ -61,7 +61,9 @@ def _has_truth(test: Expr) -> bool:
 
 def _is_json(value: Any) -> bool:
     return (
-        all(map(_is_json, value)) if isinstance(value, tuple) else not isinstance(value, float) or math.isfinite(value)
+        all(map(_is_json, value))
+        if isinstance(value, tuple)
+        else not isinstance(value, float) or (math.isfinite(value) and float(f"{value:.{EXACT_DIGITS}g}") == value)
     )
 
 

@@ -10,6 +10,7 @@ from apl_sprites.compiler.ir.nodes import Assign, Body, Call, For, Pool, Procedu
 
 TABLES, SLOTS, ROOT = "T", "S", "G"
 HANDLE, NEAR_ROOT, FUEL = "me", "up", "go"
+FRAME = "frame"
 
 
 def _series(letters: str) -> Iterator[str]:
@@ -37,6 +38,10 @@ class Names:
         if var not in known:
             known[var] = next(self._series.setdefault(var.pool, _series(string.ascii_lowercase)))
         return known[var]
+
+    def give(self, var: Var, name: str) -> None:
+        """Call this before the variable is first written out."""
+        self.declared.setdefault(var.pool, {})[var] = name
 
     def allocate(self, procedure: Procedure) -> int:
         """Number its temporaries above those of all that it calls. Gives the first number left free."""

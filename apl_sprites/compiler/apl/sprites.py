@@ -1,14 +1,15 @@
 """A layout for each sprite class, and the pool that repeats it."""
 
 import itertools
+from dataclasses import dataclass, field
 
 from apl_sprites.art.sheets import Frames
 from apl_sprites.bundle.shapes import Json
-from apl_sprites.compiler.apl.bindings import formula_bindings
+from apl_sprites.compiler.apl.bindings import bindings, formula_bindings
 from apl_sprites.compiler.apl.commands import set_value
 from apl_sprites.compiler.apl.drawing import SLIDES, Drawing, slide
 from apl_sprites.compiler.apl.geometry import FILLING, OVERSIZED, UPRIGHT, dp, in_dp, placed
-from apl_sprites.compiler.apl.names import SLOTS
+from apl_sprites.compiler.apl.names import FRAME, SLOTS
 from apl_sprites.compiler.front import declarations
 from apl_sprites.compiler.front.source import attribute_place
 from apl_sprites.compiler.front.world import Cell, Entity, World
@@ -22,7 +23,22 @@ from apl_sprites.compiler.ir.nodes import GROUP, SELF, Expr
 from apl_sprites.compiler.ir.types import NUMBER
 from apl_sprites.errors import BuildError
 
-TAKEN = {"Container", "Frame", "Image", "Text", "TouchWrapper", "Video", "Sprite", "Pager", "Sequence", "ScrollView"}
+MOST_PADDING = 8
+"""Up to this many unused slides are cheaper than a subtraction at each frame."""
+TAKEN = {
+    "Container",
+    "Frame",
+    "Image",
+    "Text",
+    "TouchWrapper",
+    "Video",
+    "Sprite",
+    "Cell",
+    "Button",
+    "Pager",
+    "Sequence",
+    "ScrollView",
+}
 TAKEN |= {"EditText", "GridSequence", "Host", "VectorGraphic", "FlexSequence"}
 ENLIST = set_value(SLOTS, [f"${{{SLOTS}}}", "${[event.source.bind,event.source.uid]}"])
 """Each slot adds its live bindings and its uid to the game's table."""
@@ -32,18 +48,36 @@ def layout_name(entity: Entity) -> str:
     return entity.name + "_" * (entity.name in TAKEN)
 
 
-def pool_component(drawing: Drawing, entity: Entity) -> Json:
-    """Also defines the class's layout, but for its bindings, which are known only when all else is written."""
+@dataclass
+class Picture:
+    """How a class is drawn. `shared` has the bindings that all its slots read."""
+
+    item: Json
+    shared: Json = field(default_factory=dict)
+    frame: Expr | None = None
+
+
+def class_layout(drawing: Drawing, entity: Entity, picture: Picture) -> Json:
+    item, own = picture.item | {"onMount": ENLIST}, bindings(drawing.writer, entity.pool)
+    if picture.frame is None:
+        return {"item": item | {"bind": own}}
+    if all(binding["name"] != FRAME for binding in own):
+        own.append({"name": FRAME, "value": drawing.follow(picture.frame)})
+    if not any("onChange" in binding for binding in own):
+        return {"bind": own, "item": item}
+    # Amazon's linter allows onChange only on a component's bindings.
+    window = {"type": "Sprite", "width": "100%", "height": "100%"}
+    return {"item": item | {"type": "Container", "position": "absolute", "bind": own, "item": window}}
+
+
+def pool_component(drawing: Drawing, entity: Entity, picture: Picture | None) -> Json:
     slots = pool_of(entity).slots
-    component: Json = {"type": "Container", "id": entity.name, **FILLING, "bind": []}
+    shared = [{"name": name, "value": value} for name, value in (picture.shared if picture else {}).items()]
+    component: Json = {"type": "Container", "id": entity.name, **FILLING, "bind": shared}
     if not slots:
         return component
-    camera = drawing.camera()
     if world_size := _scrolls_as_one(drawing, entity):
-        component |= placed(*world_size) | OVERSIZED | drawing.scrolling(*camera)
-        camera = (ops.number(0), ops.number(0))
-    item = _picture(drawing, entity, camera, component["bind"])
-    drawing.layouts[layout_name(entity)] = {"item": item | {"onMount": ENLIST}}
+        component |= placed(*world_size) | OVERSIZED | drawing.scrolling(*drawing.camera())
     sprite, stride = {"type": layout_name(entity)}, GROUP * slots.step
     if len(slots) <= GROUP and not world_size:
         return component | {"data": f"${{Array.range({slots.start},{slots.stop},{slots.step})}}", "item": sprite}
@@ -73,11 +107,11 @@ def _cells(world: World, entity: Entity, frames: Frames) -> list[int]:
     return cells
 
 
-def _picture(drawing: Drawing, entity: Entity, camera: tuple[Expr, Expr], shared: list[Json]) -> Json:
+def picture_of(drawing: Drawing, entity: Entity) -> Picture:
     world, cls = drawing.world, entity.cls
     frames = declarations.frames(world, cls.sheet)
     if frames is None:
-        return {"type": "Container", "position": "absolute", "width": 0, "height": 0}
+        return Picture({"type": "Container", "position": "absolute", "width": 0, "height": 0})
 
     def state(name: str) -> Expr:
         return field_of(world, entity, name)
@@ -87,6 +121,7 @@ def _picture(drawing: Drawing, entity: Entity, camera: tuple[Expr, Expr], shared
     sharers = [other for other in world.sprites if other.cls.sheet is cls.sheet and other.capacity]
     packed = sorted({cell for other in sharers for cell in _cells(world, other, frames)})
     atlas = drawing.atlas(frames, packed, max(1, *(abs(other.cls.scale) for other in sharers)))
+    picture, camera = Picture({}), [ops.number(0)] * 2 if _scrolls_as_one(drawing, entity) else drawing.camera()
     flips = [state("flip_x"), state("flip_y")]
     if len(cells) == 1 and all(flip.constant and not flip.value for flip in flips):
         left, top = atlas.corners[cells[0]]
@@ -96,14 +131,16 @@ def _picture(drawing: Drawing, entity: Entity, camera: tuple[Expr, Expr], shared
         item = {"type": "Container", **placed(width, height), "item": image}
     else:
         ways = [[bool(flip.value)] if flip.constant else [False, True] for flip in flips]
-        numbers = range(cells[0], cells[-1] + 1)
+        numbers = range(cells[0] if len(cells) == 1 or cells[0] > MOST_PADDING else 0, cells[-1] + 1)
         table = [slide(atlas, frames.size, n, (x, y)) for y, x in itertools.product(*ways[::-1]) for n in numbers]
-        shared.append({"name": SLIDES, "value": table})
-        frame = ops.arithmetic("-", state("frame"), cells[0]) if len(cells) > 1 else ops.number(0)
+        picture.shared = drawing.sheet_of(atlas) | {SLIDES: table}
+        frame = ops.arithmetic("-", state("frame"), numbers[0]) if len(cells) > 1 else ops.number(0)
         for flip, stride in zip(flips, (len(numbers), len(numbers) * len(ways[0])), strict=True):
             if not flip.constant:
                 frame = ops.arithmetic("+", frame, ops.select(flip, ops.number(stride), ops.number(0)))
-        item = drawing.window(atlas, frames.size, drawing.follow(frame))
+        if (held := drawing.program.relocate(ops.bare(frame))).op == "read":
+            drawing.writer.names.give(held.value, FRAME)
+        item, picture.frame = {"type": "Sprite", "width": dp(width), "height": dp(height)}, frame
     across, down = ANCHORS[cls.anchor]
     x, y = (ops.arithmetic("-", state(name), shift, NUMBER) for name, shift in zip("xy", camera, strict=True))
     pivot = (across - 0.5) * width, (down - 0.5) * height
@@ -119,7 +156,8 @@ def _picture(drawing: Drawing, entity: Entity, camera: tuple[Expr, Expr], shared
     item["transform"] = [move, *turns] if turns else move
     if not (opacity := state("opacity")).constant or opacity.value != 1:
         item["opacity"] = drawing.follow(opacity)
-    return item | drawing.display(ops.and_(alive, ops.truth(state("visible"))))
+    picture.item = item | drawing.display(ops.and_(alive, ops.truth(state("visible"))))
+    return picture
 
 
 def _changes(expr: Expr) -> bool:

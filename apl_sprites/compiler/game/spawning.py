@@ -10,7 +10,7 @@ from apl_sprites.compiler.front.attributes import assign_attribute, cell_of, fie
 from apl_sprites.compiler.front.context import Context, built_in, procedure
 from apl_sprites.compiler.front.convert import contents, first_value, load, locate, to_expr
 from apl_sprites.compiler.front.operators import truth
-from apl_sprites.compiler.front.storage import store
+from apl_sprites.compiler.front.storage import is_list, store
 from apl_sprites.compiler.front.values import MISSING, Living, Value
 from apl_sprites.compiler.front.world import Entity, World
 from apl_sprites.compiler.game import scripts
@@ -20,6 +20,8 @@ from apl_sprites.compiler.ir.nodes import SELF, Assign, Call, Expr, Pool, Proced
 from apl_sprites.compiler.ir.types import INT, NOBODY, RAW, Type
 
 UNSTARTED, UNDRAWN = "_unstarted", "_undrawn"
+MOST_INLINED = 2
+"""A class that is spawned in more places than this has one procedure for it, which is slower but shorter."""
 
 
 def pool_of(entity: Entity) -> Pool:
@@ -56,27 +58,33 @@ def seed(cx: Context, entity: Entity, owner: Value) -> None:
         store(cx, entity.cells["_seed"], owner, cx.call(chance.new_seed))
 
 
+def _take(cx: Context, entity: Entity, given: frozenset[str], give: Callable[[Expr], None]) -> Expr:
+    """There must be room. `give` sets the fields in `given`, which then need no reset."""
+    world, pool = cx.world, pool_of(entity)
+    sprite = _initialising(cx, entity, ops.index(ops.read(pool.free), 0, INT))
+    handle, own_id = cx.handles[ops.bare(sprite)], ops.bare(sprite)
+    cx.emit(Assign(cx.where, pool.id, own_id, handle, newborn=True))
+    reset_fields(cx, entity, handle, given | {"_seed", "_place"})
+    reel, looks = reel_of(world, entity), _needs_first_look(world, entity)
+    if len(reel.names) > 1:
+        store(cx, cell_of(cx, entity, "_at"), sprite, (reel.waiting if looks else reel.firsts)[1])
+        store(cx, cell_of(cx, entity, "frame"), sprite, reel.cells[reel.firsts[1]])
+    seed(cx, entity, sprite)
+    give(sprite)
+    cx.emit(Assign(cx.where, pool.born, ops.read(world.clock), handle, newborn=True))
+    for queue in [UNSTARTED] * declarations.overrides(entity, "start") + [UNDRAWN] * looks:
+        cx.call(intrinsics.splice, field(cx, cell_of(cx, world.game, queue), None), None, None, (sprite,))
+    cx.emit(Assign(cx.where, pool.living, ops.bare(ops.concat(RAW, ops.read(pool.living), ops.array([own_id])))))
+    cx.emit(Assign(cx.where, pool.free, ops.concat(RAW, ops.slice_(ops.read(pool.free), ops.number(1)))))
+    return sprite
+
+
 def _taking(world: World, entity: Entity) -> Procedure:
-    """Leaves the id of a fresh sprite in `newest`. There must be room."""
-    pool = pool_of(entity)
+    """Leaves the id of a fresh sprite in `newest`."""
 
     def build(cx: Context) -> None:
         cx.where = entity.where
-        sprite = _initialising(cx, entity, ops.index(ops.read(pool.free), 0, INT))
-        handle, own_id = cx.handles[ops.bare(sprite)], ops.bare(sprite)
-        cx.emit(Assign(cx.where, _newest(world), own_id))
-        cx.emit(Assign(cx.where, pool.free, ops.concat(RAW, ops.slice_(ops.read(pool.free), ops.number(1)))))
-        cx.emit(Assign(cx.where, pool.living, ops.bare(ops.concat(RAW, ops.read(pool.living), ops.array([own_id])))))
-        cx.emit(Assign(cx.where, pool.id, own_id, handle, newborn=True))
-        reset_fields(cx, entity, handle, frozenset(["_seed", "_place"]))
-        reel, looks = reel_of(world, entity), _needs_first_look(world, entity)
-        if len(reel.names) > 1:
-            store(cx, cell_of(cx, entity, "_at"), sprite, (reel.waiting if looks else reel.firsts)[1])
-            store(cx, cell_of(cx, entity, "frame"), sprite, reel.cells[reel.firsts[1]])
-        seed(cx, entity, sprite)
-        cx.emit(Assign(cx.where, pool.born, ops.read(world.clock), handle, newborn=True))
-        for queue in [UNSTARTED] * declarations.overrides(entity, "start") + [UNDRAWN] * looks:
-            cx.call(intrinsics.splice, field(cx, cell_of(cx, world.game, queue), None), None, None, (sprite,))
+        _take(cx, entity, frozenset(), lambda sprite: cx.emit(Assign(cx.where, _newest(world), ops.bare(sprite))))
 
     return procedure(world, world.game, f"spawn_{entity.name}", build)
 
@@ -87,14 +95,25 @@ def spawn(cx: Context, entity: Entity, fields: Mapping[str, Value], copied: Mapp
         entity.spawners[cx.entity], world.changed = None, True
     cx.note("spawn", pool)
     fields = {name: contents(cx, value) for name, value in fields.items()}
+    sites: set[object] = world.remember(("spawned at", entity), set)
+    sites.add(cx.site)
 
-    def take() -> Expr:
-        cx.emit(Call(cx.where, _taking(world, entity)))
-        sprite = _initialising(cx, entity, ops.read(_newest(world)))
+    def give(sprite: Expr) -> None:
         for name, value in copied.items():
             store(cx, entity.cells[name], sprite, value, fits=True)
         for name, value in fields.items():
             assign_attribute(cx, sprite, name, value)
+
+    def take() -> Expr:
+        # A property's setter is the user's code, which may read any field, or spawn.
+        if len(sites) <= MOST_INLINED and not any(
+            isinstance(getattr(entity.cls, name, None), property) for name in fields
+        ):
+            scalars = frozenset(name for name, value in {**copied, **fields}.items() if not is_list(value))
+            sprite = _take(cx, entity, scalars, give)
+        else:
+            cx.emit(Call(cx.where, _taking(world, entity)))
+            give(sprite := _initialising(cx, entity, ops.read(_newest(world))))
         return ops.cast(cx.temporary(ops.bare(sprite), "spawned"), entity.type)
 
     def refuse() -> Expr:

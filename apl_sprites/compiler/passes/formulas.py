@@ -1,29 +1,34 @@
 """The bindings that step a sprite.
 
-A binding that reads through a handle (`me.now`) sees the current value without depending on it, so bindings can
-compute a sprite's next state from its last:
+A binding that reads through a handle (`me.x`) sees the current value without depending on it, so bindings can compute
+a sprite's next state from its last. A few fields are cheapest loose:
+
+    tick := the pulse, if this sprite lives and no command has written since
+    part := something that is worth computing once
+    bail := tick, if this step needs a command            (a change queues the sprite)
+    x    := its next value if tick, else what was written
+
+More fields, or those that several pulses write, are cheaper as one record:
 
     old  := now, each time that the class is pulsed while this sprite lives
-    part := something of old that is worth computing once
-    bail := old's stamp if this tick needs a command        (a change queues the sprite)
-    now  := written, if its stamp is past old's; else old's fields if it bails; else the next fields
-
-Commands cannot set `now`, which would cut it off for good, so they set `written`.
+    now  := what was written, if its stamp is past old's; else the next fields
 """
 
+import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import GROUP, SELF, Assign, Expr, Formula, If, Pool, Var
 from apl_sprites.compiler.ir.types import INT, RAW
-from apl_sprites.compiler.passes.records import Record
+from apl_sprites.compiler.passes.records import Home, Loose, Record
 from apl_sprites.compiler.passes.share import Prices, guarded, share
 from apl_sprites.compiler.passes.symbolic import Outcome
 from apl_sprites.errors import Where
 
-PRICES = Prices(naming=8, reading=3, fetching=5, calling=4)
+PRICES = Prices(naming=13, reading=3, fetching=5, calling=4)
 """Measured in the engine's instructions, with an operator as 1."""
+MOST_LOOSE = 3
 
 
 @dataclass(eq=False)
@@ -35,51 +40,109 @@ class Pulsed:
     pulse: Var
     queue: Var
 
+    @property
+    def writes(self) -> dict[Var, Expr]:
+        return self.outcome.writes
+
 
 def watch(var: Var) -> Expr:
     return ops.watch(ops.read(var, SELF if var.pool else None))
 
 
-def bind(pool: Pool, stages: list[Pulsed]) -> list[Record]:
+def bind(pool: Pool, stages: list[Pulsed], clock: Var) -> list[Home]:
     """Stages that write the same field share one record."""
     groups: list[list[Pulsed]] = []
     for stage in stages:
-        writes = stage.outcome.writes.keys()
-        touching = [group for group in groups if any(writes & other.outcome.writes.keys() for other in group)]
+        writes = stage.writes.keys()
+        touching = [group for group in groups if any(writes & other.writes.keys() for other in group)]
         merged = sorted([stage, *(other for group in touching for other in group)], key=stages.index)
         groups = [group for group in groups if group not in touching] + [merged]
-    records = []
+    homes: list[Home] = []
     derived, pool.formulas = pool.formulas, []  # A formula can watch only those before it.
     for group in groups:
-        if fields := list({var: None for stage in group for var in stage.outcome.writes}):
-            records.append(Record(pool, fields))
-            _bind_record(pool, group, records[-1])
+        fields = list({var: None for stage in group for var in stage.writes})
+        if not fields:
+            tick = _when_due(group[0], "tick", lambda pulse: pulse)
+            _share(group[0], tick, tick, ops.NULL)
+        elif values := len(group) == 1 and len(fields) <= MOST_LOOSE and _in_turn(group[0].writes):
+            homes.append(_bind_loose(group[0], values, clock))
         else:
-            _bind_alarm(group[0])
+            homes.append(_bind_record(pool, group, fields))
     pool.formulas += derived
-    return records
+    return homes
+
+
+def _pulse(stage: Pulsed) -> Expr:
+    if len(stage.pool.slots) <= GROUP:
+        return watch(stage.pulse)
+    near = Var("pulse", INT, stage.pool)  # The engine's queue of bindings is a sorted array, so keep it short.
+    stage.pool.formulas.append(Formula(near, watch(stage.pulse), of_group=True))
+    return watch(near)
 
 
 def _when_due(stage: Pulsed, name: str, value: Callable[[Expr], Expr]) -> Expr:
     """A formula that takes a value at each pulse, if the sprite was born before this tick."""
-    pool, pulse = stage.pool, stage.pulse
-    if len(pool.slots) > GROUP:  # The engine's queue of bindings is a sorted array, so keep it short.
-        pulse = Var("pulse", INT, pool)
-        pool.formulas.append(Formula(pulse, watch(stage.pulse), of_group=True))
+    pool, pulse = stage.pool, _pulse(stage)
     var = Var(name, RAW, pool)
-    due = ops.and_(ops.truth(watch(pool.born)), ops.compare(">", watch(pulse), watch(pool.born)))
-    pool.formulas.append(Formula(var, ops.select(due, value(watch(pulse)), ops.read(var, SELF), RAW)))
+    due = ops.and_(ops.truth(watch(pool.born)), ops.compare(">", pulse, watch(pool.born)))
+    pool.formulas.append(Formula(var, ops.select(due, value(pulse), ops.read(var, SELF), RAW)))
     return watch(var)
 
 
-def _bind_alarm(stage: Pulsed) -> None:
-    """A stage that writes nothing only finds the sprites that need a command."""
-    tick = _when_due(stage, "tick", lambda pulse: pulse)
-    _share(stage, tick, tick, lambda expr: expr, ops.NULL)
+def _in_turn(writes: dict[Var, Expr]) -> dict[Var, Expr]:
+    """The next values, in the cheapest order in which none needs the old value of one before it, if there is one."""
+    orders = []
+    for order in itertools.permutations(writes):
+        values: dict[Var, Expr] = {}
+        for var in order:
+            known = {writes[earlier]: _stepped(earlier) for earlier in values if writes[earlier].size > 2}
+            values[var] = _replaced(writes[var], known)
+            if any(
+                ops.read(other, SELF) in walk.parts([values[var]], _Opaque("settled")) for other in list(values)[:-1]
+            ):
+                break
+        else:
+            orders.append(values)
+    return min(orders, key=lambda values: sum(value.size for value in values.values()), default={})
 
 
-def _bind_record(pool: Pool, stages: list[Pulsed], record: Record) -> None:
+def _stepped(var: Var) -> Expr:
+    return ops.make("settled", var.type, ops.read(var, SELF))
+
+
+def _replaced(root: Expr, known: dict[Expr, Expr]) -> Expr:
+    done = dict(known)
+    for expr in walk.parts([root], known):
+        done[expr] = ops.rebuild(expr, tuple(done[arg] for arg in expr.args)) if expr.args else expr
+    return done[root]
+
+
+def _bind_loose(stage: Pulsed, values: dict[Var, Expr], clock: Var) -> Loose:
+    pool, pulse = stage.pool, _pulse(stage)
+    home, var = Loose(pool, list(values), stage.pulse, clock), Var("tick", INT, pool)
+    tick, written, last = watch(var), watch(home.written), ops.read(var, SELF)
+    stamp = ops.index(written, 0, INT)
+    # A sprite that is destroyed keeps its tick, and so its fields.
+    latest = (ops.select(ops.compare("<", stamp, each), each, ops.number(0), INT) for each in (pulse, last))
+    pool.formulas.append(Formula(var, ops.select(ops.truth(watch(pool.born)), *latest)))
+    first_part = len(pool.formulas)
+    bailed, shared = _share(stage, tick, tick, *values.values())
+    parts, pool.formulas = pool.formulas[first_part:], pool.formulas[:first_part]
+    for field, value in zip(values, shared, strict=True):
+        # A part that reads a field's new value waits for the first field that needs it.
+        needed = set(value.reads | bailed.reads)
+        for part in reversed(parts):
+            needed |= part.value.reads if part.var in needed else set()
+        pool.formulas += [part for part in parts if part.var in needed]
+        parts = [part for part in parts if part.var not in needed]
+        stepped = ops.select(bailed, ops.read(field, SELF), value, field.type)
+        pool.formulas.append(Formula(field, ops.bare(ops.select(ops.truth(tick), stepped, home.field(written, field)))))
+    return home
+
+
+def _bind_record(pool: Pool, stages: list[Pulsed], fields: list[Var]) -> Record:
     """A stamp is null before its first pulse, and to the engine null is less than any number."""
+    record = Record(pool, fields)
     written, stamps, steps = watch(record.written), [], []
     for stage in stages:
         old = _when_due(stage, "old", lambda _: ops.read(record.current, SELF))
@@ -90,6 +153,7 @@ def _bind_record(pool: Pool, stages: list[Pulsed], record: Record) -> None:
     for position in reversed(range(len(stages) - 1)):
         value = ops.select(ops.compare("<", stamps[position + 1], stamps[position]), steps[position], value)
     pool.formulas.append(Formula(record.current, ops.bare(value)))
+    return record
 
 
 def _step(stage: Pulsed, record: Record, old: Expr, may_rest: bool) -> Expr:
@@ -97,33 +161,34 @@ def _step(stage: Pulsed, record: Record, old: Expr, may_rest: bool) -> Expr:
         is_field = expr.op == "read" and expr.args == (SELF,) and expr.value in record.fields
         return record.field(old, expr.value) if is_field else expr
 
-    rewrite, writes, stamp = walk.rewriter(from_old), stage.outcome.writes, ops.index(old, 0, INT)
+    rewrite, writes, stamp = walk.rewriter(from_old), stage.writes, ops.index(old, 0, INT)
     kept = [record.field(old, var) for var in record.fields]
     values = [rewrite(writes[var]) if var in writes else same for var, same in zip(record.fields, kept, strict=True)]
     # A sprite that reads nothing else, and has stopped changing, keeps its stamp and so wakes nothing.
     rests = may_rest and stage.outcome.bails is ops.FALSE and not _fetches(ops.array(values))
     following = stamp if rests else ops.arithmetic("+", stamp, 1)
-    bailed, fields = _share(stage, old, stamp, rewrite, record.spelt(following, values))
+    bailed, [fields] = _share(stage, old, stamp, record.spelt(following, values), rewrite=rewrite)
     return ops.select(bailed, ops.array([following, *kept]), fields, RAW)
 
 
 def _share(
-    stage: Pulsed, trigger: Expr, stamp: Expr, rewrite: Callable[[Expr], Expr], value: Expr
-) -> tuple[Expr, Expr]:
-    """Adds the formulas that lead up to a value. Gives whether the sprite has bailed out, and the value."""
+    stage: Pulsed, trigger: Expr, stamp: Expr, *values: Expr, rewrite: Callable[[Expr], Expr] = lambda expr: expr
+) -> tuple[Expr, list[Expr]]:
+    """Adds the formulas that lead up to some values. Gives whether the sprite has bailed out, and the values."""
     pool, outcome = stage.pool, stage.outcome
-    roots = [(rewrite(outcome.bails), []), (value, [ops.not_(rewrite(bail)) for bail in outcome.bail_outs])]
-    named, (bails, value) = share(roots, PRICES, lambda expr: Var("part", expr.type, pool), watch, lazy=True)
+    going_on = [ops.not_(rewrite(bail)) for bail in outcome.bail_outs]
+    roots = [(rewrite(outcome.bails), []), *((value, going_on) for value in values)]
+    named, (bails, *shared) = share(roots, PRICES, lambda expr: Var("part", expr.type, pool), watch, lazy=True)
     for var, guard, part in named:
         pool.formulas.append(Formula(var, ops.bare(_kept_fresh(trigger, guard, part))))
     if bails is ops.FALSE:
-        return bails, value
+        return bails, shared
     bail = Var("bail", INT, pool)
     enqueue = Assign(Where(""), stage.queue, ops.concat(RAW, ops.read(stage.queue), ops.array([SELF])))
     on_change = If(Where(""), ops.truth(ops.outside("event.current", INT)), [enqueue])
     stamped = ops.select(bails, stamp, ops.number(0), INT)
     pool.formulas.append(Formula(bail, ops.bare(_kept_fresh(trigger, [], stamped)), on_change))
-    return ops.truth(watch(bail)), value
+    return ops.truth(watch(bail)), shared
 
 
 def _kept_fresh(trigger: Expr, guard: list[Expr], value: Expr) -> Expr:
@@ -138,14 +203,19 @@ def _kept_fresh(trigger: Expr, guard: list[Expr], value: Expr) -> Expr:
     return guarded(ops.and_(*watched), value)
 
 
-class _Watches:
+@dataclass
+class _Opaque:
+    """Stops a walk at one kind of expression."""
+
+    op: str
+
     def __contains__(self, expr: object) -> bool:
-        return isinstance(expr, Expr) and expr.op == "watch"
+        return isinstance(expr, Expr) and expr.op == self.op
 
 
 def _fetches(expr: Expr) -> bool:
     """Does it read anything that it does not watch?"""
-    return any(part.op in ("read", "outside") for part in walk.parts([expr], _Watches()))
+    return any(part.op in ("read", "outside") for part in walk.parts([expr], _Opaque("watch")))
 
 
 def _surely_evaluates(expr: Expr, part: Expr) -> bool:

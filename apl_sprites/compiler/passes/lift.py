@@ -48,9 +48,13 @@ def lift(program: Program, fuse: bool = True) -> None:
     stages = _Planner(program, fuse).plan()
     drivers: dict[Statement, Body] = {step: _driver(program, stage, step) for stage in stages for step in stage.steps}
     program.steps.body = [new for step in program.steps.body for new in drivers.get(step, [step])]
+    for stage in stages:
+        _forget_scratch(program, stage)
     records = []
     for pool in program.pools:
-        records += bind(pool, [Pulsed(pool, s.outcome, s.pulse, s.queue) for s in stages if s.pool is pool])
+        records += bind(
+            pool, [Pulsed(pool, s.outcome, s.pulse, s.queue) for s in stages if s.pool is pool], program.clock
+        )
     store_in_records(program, records)
 
 
@@ -110,6 +114,17 @@ class _Planner:
             return False
         stage.steps, stage.outcome = steps, self.evaluate(steps)
         return True
+
+
+def _forget_scratch(program: Program, stage: Stage) -> None:
+    """A field that only carries a value from one step to another need not be stored when they are fused."""
+    outcome, steps = stage.outcome, {step.procedure for step in stage.steps}
+    if scratch := [var for var in outcome.writes if var.scratch]:
+        elsewhere = (each for other in program.procedures if other not in steps for each in walk.statements(other.body))
+        roots = [outcome.bails, *outcome.writes.values(), *(e for each in elsewhere for e in walk.expressions(each))]
+        for var in scratch:
+            if not any(var in root.reads for root in roots):
+                del outcome.values[var]
 
 
 def _terms(body: Body) -> int:

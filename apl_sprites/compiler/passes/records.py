@@ -1,5 +1,10 @@
-"""The fields that lifted code writes live in one array for each sprite: `[stamp, field, field, ...]`."""
+"""Where the fields that lifted code writes are kept, and how a command changes them.
 
+They are formulas, and a SetValue would cut a formula off for good. So a command sets `written`, an array
+`[stamp, field, field, ...]`, which the formulas follow until the next pulse.
+"""
+
+from abc import ABC, abstractmethod
 from collections import Counter
 from dataclasses import dataclass
 
@@ -11,15 +16,45 @@ LONGEST_SPELT = 3
 """A longer run of fields that a write leaves alone is copied as a slice."""
 
 
-class Record:
+class Home(ABC):
     def __init__(self, pool: Pool, fields: list[Var]) -> None:
         self.fields = fields
         first = [var.first or ops.const(zero(var.type), var.type) for var in fields]
-        self.current = Var("now", RAW, pool)
         self.written = Var("written", RAW, pool, first=ops.array([ops.number(1), *first]))
 
     def field(self, array: Expr, var: Var) -> Expr:
         return ops.bare(ops.index(array, self.fields.index(var) + 1, var.type))
+
+    def read(self, var: Var, owner: Expr) -> Expr:
+        return ops.read(var, owner)
+
+    @abstractmethod
+    def write(self, owner: Expr, values: dict[Var, Expr], newborn: bool) -> Expr:
+        """The next value of `written`."""
+
+
+class Loose(Home):
+    """A formula for each field. The stamp is the last pulse that the fields have had, or must sit out."""
+
+    def __init__(self, pool: Pool, fields: list[Var], pulse: Var, clock: Var) -> None:
+        super().__init__(pool, fields)
+        self.pulse, self.clock = pulse, clock
+
+    def write(self, owner: Expr, values: dict[Var, Expr], newborn: bool) -> Expr:
+        kept = ops.call("Math.max", INT, ops.read(self.pulse), ops.index(ops.read(self.written, owner), 0))
+        stamp = ops.read(self.clock) if newborn else kept
+        return ops.array([stamp, *(values.get(var) or ops.read(var, owner) for var in self.fields)])
+
+
+class Record(Home):
+    """One formula for all the fields, as an array like `written`. The stamp counts its changes."""
+
+    def __init__(self, pool: Pool, fields: list[Var]) -> None:
+        super().__init__(pool, fields)
+        self.current = Var("now", RAW, pool)
+
+    def read(self, var: Var, owner: Expr) -> Expr:
+        return self.field(ops.read(self.current, owner), var)
 
     def spelt(self, stamp: Expr, values: list[Expr], depth: int = 3) -> Expr:
         """`[a if c else b, d if c else e]` becomes `[a, d] if c else [b, e]`, which tests once."""
@@ -33,7 +68,7 @@ class Record:
                 return ops.bare(ops.select(test, *arms, RAW))
         return ops.array([stamp, *values])
 
-    def write(self, owner: Expr, values: dict[Var, Expr]) -> Expr:
+    def write(self, owner: Expr, values: dict[Var, Expr], newborn: bool) -> Expr:
         old = ops.read(self.current, owner)
         parts: list[Expr] = []
         items = [ops.arithmetic("+", ops.index(old, 0, INT), 1)]
@@ -63,16 +98,17 @@ class _Pending:
     def can_wait_for(self, statement: Statement) -> bool:
         if not isinstance(statement, Assign) or statement.var in self.reads:
             return False
+        if statement.var.pool and statement.var is statement.var.pool.born:
+            return False
         return all(self.values.keys().isdisjoint(expr.reads) for expr in walk.expressions(statement))
 
 
-def store_in_records(program: Program, records: list[Record]) -> None:
+def store_in_records(program: Program, records: list[Home]) -> None:
     homes = {var: record for record in records for var in record.fields}
 
     def relocate(expr: Expr) -> Expr:
         if expr.op == "read" and expr.value in homes:
-            record = homes[expr.value]
-            return record.field(ops.read(record.current, expr.args[0]), expr.value)
+            return homes[expr.value].read(expr.value, expr.args[0])
         return expr
 
     def flushed(pending: _Pending | None) -> Body:
@@ -80,7 +116,8 @@ def store_in_records(program: Program, records: list[Record]) -> None:
             return []
         record, owner = homes[pending.first.var], pending.first.owner
         assert owner
-        return [Assign(pending.first.where, record.written, record.write(owner, pending.values), owner)]
+        value = record.write(owner, pending.values, pending.first.newborn)
+        return [Assign(pending.first.where, record.written, value, owner)]
 
     def change(body: Body) -> Body:
         result: Body = []

@@ -80,15 +80,23 @@ def _choose(order: list[Expr], roots: list[Expr], prices: Prices) -> tuple[set[E
         sizes[expr], depths[expr] = size, depth
         saved = (uses[expr] - 1) * size - uses[expr] * prices.reading
         is_view = expr.op == "call" and expr.value == "Array.slice"
-        if expr.args and not is_view and expr.op not in ("watch", "fault") and expr.args != (SELF,) and expr in inner:
+        if (
+            expr.args
+            and not is_view
+            and expr.op not in ("watch", "settled", "fault")
+            and expr.args != (SELF,)
+            and expr in inner
+        ):
             if saved > prices.naming or depth > DEEPEST or expr.op == "concat":
                 named.add(expr)
     return named, sizes
 
 
 def _own_size(expr: Expr, prices: Prices) -> float:
+    if expr.op == "call" and expr.value == "Array.indexOf":
+        return 5 * prices.calling
     sizes = {"read": prices.fetching, "watch": prices.reading - prices.fetching, "call": prices.calling}
-    return (sizes | {"truth": 0, "self": 0, "fault": 0, "slot": prices.fetching + 1}).get(expr.op, 1)
+    return (sizes | {"truth": 0, "settled": 0, "self": 0, "fault": 0, "slot": prices.fetching + 1}).get(expr.op, 1)
 
 
 def _conditions(test: Expr, holds: bool) -> list[Condition]:
@@ -97,6 +105,10 @@ def _conditions(test: Expr, holds: bool) -> list[Condition]:
     if test.op == "and" and holds:
         return _conditions(test.args[0], True) + _conditions(test.args[1], True)
     return [] if test.constant else [(test, holds)]
+
+
+def _is_gate(test: Expr, named: set[Expr]) -> bool:
+    return test in named or (bool(test.args) and all(arg.constant or arg in named for arg in test.args))
 
 
 def _guards(
@@ -150,8 +162,9 @@ def _guards(
                 (c for c in conditions if position[c[0]] < position[expr]), key=lambda c: (position[c[0]], c[1])
             )
             if not expr.faults:
-                worth = [c for c in guard if c[0] in named or sizes[expr] > HEAVY] if lazy else []
-                guard = ([c for c in worth if c[1]] or worth)[-1:]
+                # While a test of named parts is false, the engine does not look at what it guards.
+                gates = [c for c in guard if c[1] and _is_gate(c[0], named)]
+                guard = (gates or [c for c in guard if sizes[expr] > HEAVY])[-1:] if lazy else []
             for test, _ in guard:
                 reach(test, frozenset(c for c in conditions if position[c[0]] < position[test]))
                 if test.args and sizes[test] > (prices.naming if lazy else 4):
