@@ -54,6 +54,10 @@ class Declaration:
             holds = value is None or (is_number(value) and (value > 0 or not positive))
             self._require(name, holds, "a number above 0" if positive else "a number")
 
+    def _not_negative(self, *names: str) -> None:
+        for name in names:
+            self._require(name, is_number(getattr(self, name)) and getattr(self, name) >= 0, "a number, 0 or more")
+
     def _pair(self, name: str, positive: bool = False) -> None:
         value = getattr(self, name)
         holds = value is None or (is_pair(value) and (min(value) > 0 or not positive))

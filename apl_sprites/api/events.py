@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from apl_sprites.api.declaration import Declaration, is_number
+from apl_sprites.api.declaration import Declaration
 from apl_sprites.api.sound import Sound
 from apl_sprites.errors import caller
 
@@ -22,8 +22,7 @@ class Event(Declaration):
     def __post_init__(self) -> None:
         for name in ("clip", "kind", "id"):
             self._require(name, isinstance(getattr(self, name), str), "a name")
-        for name in ("time", "duration"):
-            self._require(name, is_number(getattr(self, name)) and getattr(self, name) >= 0, "seconds, 0 or more")
+        self._not_negative("time", "duration")
 
 
 Footstep = Sound | type | tuple[Sound, type]

@@ -10,6 +10,7 @@ from apl_sprites.api.hud import Label
 from apl_sprites.api.maps import TileMap
 from apl_sprites.api.pictures import Backdrop
 from apl_sprites.api.skill import Shared
+from apl_sprites.api.sound import Music
 from apl_sprites.api.sprite import Actor, Alias
 from apl_sprites.errors import caller
 
@@ -25,7 +26,7 @@ class Camera(Declaration):
 
     def __post_init__(self) -> None:
         self._require("follow", isinstance(self.follow, type | str), "a sprite class, or its name")
-        self._numbers("lag")
+        self._not_negative("lag")
 
 
 class Stage(Actor):
@@ -34,6 +35,8 @@ class Stage(Actor):
     background: ClassVar[Background | Sequence[Background] | None] = None
     hud: ClassVar[Sequence[Label]] = ()
     tilemap: ClassVar[TileMap | None] = None
+    camera: ClassVar[Camera | None]
+    music: ClassVar[Music | None]
 
     _shared: ClassVar[dict[str, Shared]] = {}
 

@@ -30,6 +30,7 @@ class Command(Trigger):
     tap: bool
     release: str | None
     repeat: bool
+    values: Mapping[str, object]
 
     def __post_init__(self) -> None:
         worded = all(isinstance(phrase, str | Mapping) for phrase in self.phrases)
@@ -37,6 +38,7 @@ class Command(Trigger):
         self._require("keys", all(isinstance(key, str) for key in self.keys), 'a key\'s name, such as "ArrowLeft"')
         self._require("button", self.button is None or is_text(self.button), 'the button\'s text, such as "←"')
         self._require("release", isinstance(self.release, str | None), 'a method\'s name, such as "halt"')
+        self._require("values", isinstance(self.values, Mapping), 'arguments by name, such as {"way": -1}')
         if not (self.phrases or self.keys or self.button or self.tap):
             raise BuildError(
                 self.where, "nothing can give this command", "Give it a phrase, key=, button= or tap=True."
@@ -70,12 +72,16 @@ def command(
     tap: bool = False,
     release: str | None = None,
     repeat: bool = False,
+    values: Mapping[str, object] | None = None,
 ) -> Command:
-    """Run the method when the player says a phrase, presses a key or the button, or taps anywhere."""
+    """Run the method when the player says a phrase, presses a key or the button, or taps anywhere.
+
+    `values` gives its parameters, so that one method can carry several commands.
+    """
     if phrases and callable(phrases[0]):
         raise BuildError(caller(), "@command needs a phrase or a key", 'Write @command("jump", key="Space").')
     keys = list(key) if isinstance(key, list | tuple) else [key]
-    return Command(phrases, keys, button, tap, release, repeat)  # type: ignore[arg-type]
+    return Command(phrases, keys, button, tap, release, repeat, values or {})  # type: ignore[arg-type]
 
 
 def overlaps(other: type | str, *, first: bool = False, box: str | None = None) -> Overlap:

@@ -41,7 +41,7 @@ class TileMap(Declaration):
     source: str | os.PathLike[str] | Sequence[str]
     _: KW_ONLY
     tiles: Sheet | None = None
-    legend: Mapping[Any, int | Tile | type | str] = field(default_factory=dict)
+    legend: Mapping[Any, object] = field(default_factory=dict)
     solid: Collection[int | str] = ()
     one_way: Collection[int | str] = ()
     empty: int | None = None

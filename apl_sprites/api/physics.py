@@ -3,7 +3,7 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
-from apl_sprites.api.declaration import Declaration, Pair
+from apl_sprites.api.declaration import Declaration, Pair, is_number
 
 Edge = Literal["pass", "stop", "bounce", "wrap", "vanish"]
 EDGES = ("pass", "stop", "bounce", "wrap", "vanish")
@@ -36,7 +36,8 @@ class Physics(Declaration):
     sleeps: bool = False
 
     def __post_init__(self) -> None:
-        self._numbers("gravity", "friction")
+        self._require("gravity", is_number(self.gravity), "a number")
+        self._not_negative("friction")
         if isinstance(self.top_speed, tuple):
             self._pair("top_speed", positive=True)
         else:

@@ -69,6 +69,6 @@ class Backdrop(Declaration):
 
     def __post_init__(self) -> None:
         self._require("path", isinstance(self.path, str | os.PathLike), 'a file name, such as "hills.png"')
-        self._require("parallax", is_number(self.parallax) and self.parallax >= 0, "a number, 0 or more")
+        self._not_negative("parallax")
         self._numbers("y")
         self._pair("size", positive=True)

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
 from apl_sprites.api.declaration import Pair, on_device
-from apl_sprites.api.physics import Box
+from apl_sprites.api.events import Events
+from apl_sprites.api.physics import Box, Physics
 from apl_sprites.api.pictures import Clip, Sheet
 from apl_sprites.api.scripts import Script, between, linear, ticks_in
 from apl_sprites.errors import BuildError, Where, caller
@@ -63,6 +64,8 @@ class Sprite(Actor):
     pool: ClassVar[int | None] = None
     layer: ClassVar[float] = 0
     hitbox: ClassVar[Box | Pair | None] = None
+    physics: ClassVar[Physics | None]
+    events: ClassVar[Events | None]
 
     x: float = 0
     y: float = 0

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from apl_sprites.behaviour.intrinsics import clip_number, now, peek, reel_of, show
+from apl_sprites.behaviour.intrinsics import clip_number, now, peek, reel_of, show, used
 
 DEAD_ZONE = 1
 """Slower than this, in units a second, a platformer's hero stands."""
@@ -41,6 +41,17 @@ def animate(self: Any) -> None:
             if not peek(reel.done, at):
                 _interrupt(self, reel)
             at = peek(reel.firsts, wanted)
+    _arrive(self, reel, at)
+
+
+def begin_at_once(self: Any) -> None:
+    """A clip that was named after this tick's frame was chosen need not wait for the next."""
+    reel = reel_of(self)
+    if reel.played and self._at == peek(reel.waiting, peek(reel.clips, self._at)):
+        _arrive(self, reel, peek(reel.following, self._at))
+
+
+def _arrive(self: Any, reel: Any, at: Any) -> None:
     self._at = at
     if reel.cued:
         self._cue = peek(reel.cues, at)
@@ -70,7 +81,7 @@ def _switch_off(self: Any, name: str) -> None:
 
 
 def platformer_pose(self: Any, idle: str, run: str, jump: str, fall: str) -> str:
-    push = self._ax or (self.vx if abs(self.vx) > DEAD_ZONE else 0)
+    push = self._ax if used(self._ax) else self.vx if abs(self.vx) > DEAD_ZONE else 0
     if push:
         self.flip_x = push < 0
     if not self._on_ground:

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from apl_sprites.behaviour.clips import expire
+from apl_sprites.behaviour.clips import begin_at_once, expire
 from apl_sprites.behaviour.intrinsics import body_of, game, invoke, now, reel_of, seldom
-from apl_sprites.behaviour.motion import span
+from apl_sprites.behaviour.motion import centre, span
 
 UNDERFOOT = 0.5
 
@@ -15,6 +15,7 @@ def fire(self: Any) -> None:
     for ender in reel.enders:
         if self._ended == ender.clip and self:
             invoke(self, ender.method)
+            begin_at_once(self)
     if self._cue:
         seldom()
         for group in reel.cued:
@@ -35,17 +36,24 @@ def state(self: Any, cue: Any) -> None:
 
 
 def effect(self: Any, cue: Any) -> None:
-    cue.target.spawn(x=self.x, y=self.y, flip_x=self.flip_x, _owner=self, _until=now() + cue.ticks)
+    _show(cue.target, self.x, self.y, self.flip_x)._owner = self
+
+
+def _show(effect: Any, x: Any, y: Any, flip_x: Any) -> Any:
+    return effect.cls.spawn(x=x, y=y, flip_x=flip_x, _until=now() + effect.ticks)
 
 
 def footstep(self: Any, cue: Any) -> None:
-    ground = game.tile_at(self.x, self.y + span(self, body_of(self).box, 1)[1] + UNDERFOOT)
+    x, y, box = self.x, self.y, body_of(self).solid
+    # TAKEOFF
+    ground = game.tile_at(x + centre(self, box, 0), y + span(self, box, 1)[1] + UNDERFOOT)
     for step in cue.target:
         if step.kind == "*" or ground == step.kind:
             if step.sound:
                 step.sound.play()
             if step.effect:
-                step.effect.spawn(x=self.x, y=self.y, flip_x=self.flip_x)
+                left_behind = _show(step.effect, x, y, self.flip_x)
+                left_behind._owner = left_behind
             break
 
 

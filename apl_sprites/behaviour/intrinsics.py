@@ -37,6 +37,7 @@ overflow = _declare("overflow", "(items): the fault of a full list.")
 
 invoke = _declare("invoke", "(owner, name, *arguments): run a handler with as many as it takes, or start it again.")
 living = _declare("living", "(cls): its living sprites, without those of its subclasses.")
+depth = _declare("depth", "(sprite): its place in the drawing order of all sprites.")
 reel_of = _declare("reel_of", "(sprite): its class's clips, as tables.")
 clip_number = _declare("clip_number", "(sprite, name): the clip's place in its class's reel.")
 show = _declare("show", "(sprite, cell): set `frame` to a cell that is known to be on the sheet.")

@@ -64,6 +64,8 @@ def bump(self: Any) -> None:
     for handler in body.on_land:
         if self._landed and self:
             invoke(self, handler.method)
+    if body.sleeps and not is_awake(self):
+        self._wall_x, self._wall_y, self._landed = "", "", False
 
 
 def _limited(speed: Any, top: Any) -> Any:

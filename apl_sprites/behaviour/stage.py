@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from apl_sprites.behaviour.intrinsics import body_of, game, invoke, living, media, now
+from apl_sprites.behaviour.intrinsics import body_of, depth, game, invoke, living, media, now
 from apl_sprites.behaviour.overlaps import bounds
 
 
@@ -36,12 +36,12 @@ def _toward(old: Any, new: Any, most: Any, lag: float) -> Any:
 def finger_down(classes: Any) -> None:
     """The sprite on top takes it."""
     x, y = game._pointer_x + game._camera_x, game._pointer_y + game._camera_y
-    top = None
+    top, highest = None, 0
     for cls in classes:
         for sprite in living(cls):
             left, above, right, below = bounds(sprite, body_of(sprite).drawn)
-            if sprite.visible and left <= x <= right and above <= y <= below:
-                top = sprite
+            if sprite.visible and left <= x <= right and above <= y <= below and depth(sprite) > highest:
+                top, highest = sprite, depth(sprite)
     game._dragged = top
 
 

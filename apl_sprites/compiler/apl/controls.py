@@ -25,12 +25,13 @@ BUTTON_LAYOUT = {
     "item": {
         "type": "TouchWrapper",
         "position": "absolute",
+        "width": "${side}",
         "height": "${side}",
         "item": {
             "type": "Frame",
             "width": "100%",
             "height": "100%",
-            "backgroundColor": "#00000059",
+            "backgroundColor": "#5a627899",  # It shows on dark art and on light.
             "borderRadius": "${side/2}",
             "item": {
                 "type": "Text",
@@ -48,21 +49,33 @@ BUTTON_LAYOUT = {
 }
 IS_ROUND = "viewport.shape=='round'"
 SHORTER_SIDE = "Math.min(viewport.width,viewport.height)"
+MOVES_FOCUS = "String.slice(event.keyboard.key,0,5)=='Arrow'||event.keyboard.key=='Tab'"
+"""Unless the pad takes these keys, they move the focus to a button, and the pad hears no more."""
+
+Entry = list[Any]
 
 
-def _append(orders: list[Order], entries: list[list[Any]]) -> Json:
+def _append(orders: list[Order], entries: list[Entry]) -> Json:
     owners = {order.owner for order in orders}
     return bundle.append(owners.pop() if len(owners) == 1 else bundle.GAME, entries)
 
 
-def _pressed(drawing: Drawing, orders: list[Order]) -> Json:
+def _press_entries(drawing: Drawing, orders: list[Order]) -> list[Entry]:
     holds = [[inbox.HOLD, order.number] for order in orders if inbox.is_holdable(drawing.world, order)]
-    return _append(orders, holds + [[order.number] for order in orders])
+    return holds + [[order.number] for order in orders]
+
+
+def _release_entries(drawing: Drawing, orders: list[Order]) -> list[Entry]:
+    return [[inbox.LET_GO, order.number] for order in orders if inbox.is_holdable(drawing.world, order)]
+
+
+def _pressed(drawing: Drawing, orders: list[Order]) -> Json:
+    return _append(orders, _press_entries(drawing, orders))
 
 
 def _released(drawing: Drawing, orders: list[Order]) -> list[Json]:
-    held = [order for order in orders if inbox.is_holdable(drawing.world, order)]
-    return [_append(held, [[inbox.LET_GO, order.number] for order in held])] if held else []
+    entries = _release_entries(drawing, orders)
+    return [_append(orders, entries)] if entries else []
 
 
 def _is_key(drawing: Drawing, key: str) -> str:
@@ -75,8 +88,14 @@ def _is_key(drawing: Drawing, key: str) -> str:
 
 def pad(drawing: Drawing) -> Json:
     """It covers the screen and has the focus, because a document's own key handlers miss the arrows."""
-    world, orders = drawing.world, orders_of(drawing.world)
-    downs, ups = [], []
+    handlers = _finger_handlers(drawing) | _key_handlers(drawing)
+    return {"type": "TouchWrapper", "id": PAD, **FILLING, "accessibilityLabel": "Game", **handlers}
+
+
+def _key_handlers(drawing: Drawing) -> Json:
+    orders = orders_of(drawing.world)
+    downs: list[Json] = []
+    ups: list[Json] = []
     for key in dict.fromkeys(key for order in orders for key in order.keys):
         own, is_key = [order for order in orders if key in order.keys], _is_key(drawing, key)
         repeating = [order for order in own if order.trigger.repeat]
@@ -85,25 +104,25 @@ def pad(drawing: Drawing) -> Json:
             downs.append({"when": f"${{{is_key}&&event.keyboard.repeat}}", "commands": again})
         downs.append({"when": f"${{{is_key}}}", "commands": [_pressed(drawing, own)]})
         ups.append({"when": f"${{{is_key}}}", "commands": _released(drawing, own)})
-    tapped = [order for order in orders if order.trigger.tap]
-    held = [order.number for order in tapped if inbox.is_holdable(world, order)]
-    entries: dict[str, list[list[Any]]] = {
-        "onDown": [[inbox.HOLD, number] for number in held] + [[order.number] for order in tapped],
-        "onMove": [],
-        "onUp": [[inbox.LET_GO, number] for number in held],
-    }
+    downs.append({"when": f"${{{MOVES_FOCUS}}}", "commands": []})
+    return {"handleKeyDown": downs, **({"handleKeyUp": ups} if ups else {})}
+
+
+def _finger_handlers(drawing: Drawing) -> Json:
+    world = drawing.world
+    tapped = [order for order in orders_of(world) if order.trigger.tap]
+    down, up = _press_entries(drawing, tapped), _release_entries(drawing, tapped)
+    move: list[Entry] = []
     if inbox.follows_finger(world):
         place = [
             f"${{(event.component.{axis}-viewport.{side}/2)/@k+{length / 2:g}}}"
             for axis, side, length in zip("xy", ("width", "height"), world.size, strict=True)
         ]
-        entries["onDown"].insert(0, [inbox.FINGER_DOWN, *place])
-        entries["onMove"].append([inbox.FINGER_MOVES, *place])
-        entries["onUp"].append([inbox.FINGER_UP])
-    entries |= {"onDown": entries["onDown"] or [[bundle.NUDGE]], "onCancel": entries["onUp"]}
-    handlers = {name: bundle.append(bundle.GAME, each) for name, each in entries.items() if each}
-    keys = {"handleKeyDown": downs, "handleKeyUp": ups} if downs else {}
-    return {"type": "TouchWrapper", "id": PAD, **FILLING, "accessibilityLabel": "Game", **handlers, **keys}
+        down.insert(0, [inbox.FINGER_DOWN, *place])
+        move.append([inbox.FINGER_MOVES, *place])
+        up.append([inbox.FINGER_UP])
+    entries = {"onDown": down or [[bundle.NUDGE]], "onMove": move, "onUp": up, "onCancel": up}
+    return {name: [bundle.append(bundle.GAME, each)] for name, each in entries.items() if each}
 
 
 def _caption(drawing: Drawing, order: Order) -> dict[str, str]:
@@ -147,7 +166,7 @@ def _button(drawing: Drawing, order: Order, side: str, left: str) -> Json:
         "width": f"${{side*{_width(drawing, order):.4g}}}",
         "left": f"${{{left}}}",
         "bottom": f"${{{IS_ROUND}?viewport.height*0.125:side*{GAP}}}",
-        "onDown": _pressed(drawing, [order]),
+        "onDown": [_pressed(drawing, [order])],
         **({"onUp": released, "onCancel": released} if released else {}),
     }
 
@@ -162,8 +181,7 @@ def _pause_button(drawing: Drawing) -> Json:
         "side": f"${{{side}}}",
         "caption": drawing.follow(ops.select(paused, ops.const("►", STR), ops.const("II", STR))),
         "accessibilityLabel": "Pause",
-        "width": "${side}",
         "right": f"${{{IS_ROUND}?(viewport.width-side)/2:side*{GAP}}}",
         "top": f"${{{IS_ROUND}?side:side*{GAP}}}",
-        "onDown": bundle.append(bundle.GAME, [[toggle]]),
+        "onDown": [bundle.append(bundle.GAME, [[toggle]])],
     }

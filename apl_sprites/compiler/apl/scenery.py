@@ -26,7 +26,7 @@ from apl_sprites.errors import BuildError, Where, did_you_mean
 
 def colour(given: object, where: Where) -> str:
     try:
-        return "#" + bytes(ImageColor.getcolor(str(given), "RGBA")).hex().removesuffix("ff")  # type: ignore[arg-type]
+        return "#" + bytes(ImageColor.getcolor(str(given), "RGBA")).hex().removesuffix("ff")
     except ValueError:
         remedy = (
             did_you_mean(given, ImageColor.colormap) or 'Give a name such as "skyblue", or digits such as "#87ceeb".'

@@ -1,6 +1,7 @@
 """A class's boxes and physics, as built-in behaviour reads them."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from apl_sprites.api.declaration import Pair
@@ -14,6 +15,7 @@ from apl_sprites.compiler.front.values import Value
 from apl_sprites.compiler.front.world import Entity, World
 from apl_sprites.compiler.game.terrain import terrain_of
 
+AXES = (0, 1)
 ANCHORS = {"center": (0.5, 0.5), "feet": (0.5, 1), "topleft": (0, 0)}
 
 
@@ -36,7 +38,7 @@ class Body:
     box: Outline
     drawn: Outline
     solid: Outline
-    """What walls and edges stop: the hit box, at the scale that the class starts with."""
+    """What walls and edges stop: the hit box, at the scale that the class starts with, flipped either way."""
     feelers: tuple[list[float], list[float]]
     """By axis, points along the solid box that no tile can slip between."""
     walls: bool
@@ -50,37 +52,54 @@ class Body:
 
 
 def outline(entity: Entity, box: Box | Pair, scale: float = 1) -> Outline:
-    (width, height), (x, y) = ((box.width, box.height), box.at) if isinstance(box, Box) else (box, (0, 0))
+    size, (x, y) = ((box.width, box.height), box.at) if isinstance(box, Box) else (box, (0, 0))
     across, down = ANCHORS[entity.cls.anchor]
-    width, height = width * scale, height * scale
+    width, height = size[0] * scale, size[1] * scale
     half, middle = (width / 2, height / 2), ((0.5 - across) * width, (0.5 - down) * height)
-    return Outline(_whole(half), _whole(middle), _whole((x * scale, y * scale)))
+    return Outline(whole(half), whole(middle), whole((x * scale, y * scale)))
 
 
-def _whole(pair: Pair) -> Pair:
+def _mirrored_with(drawn: Outline, box: Outline) -> Outline:
+    """A picture flips about its own middle, wherever the anchor is, and takes a box that was moved with it."""
+    middle = whole(drawn.middle[axis] if box.at[axis] else box.middle[axis] for axis in AXES)
+    return Outline(box.half, middle, whole(box.middle[axis] + box.at[axis] - middle[axis] for axis in AXES))
+
+
+def _either_way(box: Outline, flips: tuple[bool, ...]) -> Outline:
+    """A box that covers both places of one that mirrors. Otherwise turning round could put it inside a wall."""
+    half = whole(box.half[axis] + abs(box.at[axis]) * flips[axis] for axis in AXES)
+    return Outline(half, box.middle, whole(0 if flips[axis] else box.at[axis] for axis in AXES))
+
+
+def whole(pair: Iterable[float]) -> Pair:
     """So that a place that was an int stays one."""
     x, y = (int(number) if number % 1 == 0 else number for number in pair)
     return x, y
 
 
 def body_of(world: World, entity: Entity) -> Body:
-    return world.remember(("body", entity, terrain_of(world)), lambda: _body(world, entity))
+    flips = (entity.varying("flip_x"), entity.varying("flip_y"))
+    return world.remember(("body", entity, terrain_of(world), flips), lambda: _body(world, entity, flips))
 
 
-def _body(world: World, entity: Entity) -> Body:
+def _body(world: World, entity: Entity, flips: tuple[bool, ...]) -> Body:
     frames, terrain = declarations.frames(world, entity.cls.sheet), terrain_of(world)
     drawn = frames.size if frames else entity.cls.hitbox or (0, 0)
     box = entity.cls.hitbox or drawn
     physics = declarations.setting(entity, "physics", Physics) or Physics(walls=False)
-    solid = outline(entity, box, abs(entity.cls.scale))
-    across, down = (_feelers(2 * solid.half[axis], min(terrain.tile[axis])) for axis in (0, 1))
+    hit, solid = (
+        _mirrored_with(outline(entity, drawn, scale), outline(entity, box, scale))
+        for scale in (1, abs(entity.cls.scale))
+    )
+    solid = _either_way(solid, flips)
+    across, down = (_feelers(2 * solid.half[axis], min(terrain.tile[axis])) for axis in AXES)
     edges, top = physics.edges, physics.top_speed
     on_wall, on_land, on_tap, on_drag = (
         [Handler(method) for method in declarations.hooks(entity, kind)]
         for kind in ("on_wall", "on_land", "on_tap", "on_drag")
     )
     return Body(
-        outline(entity, box),
+        hit,
         outline(entity, drawn),
         solid,
         (across, down),

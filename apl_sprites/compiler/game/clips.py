@@ -15,9 +15,11 @@ from apl_sprites.compiler.front.storage import store
 from apl_sprites.compiler.front.values import Value
 from apl_sprites.compiler.front.world import Entity, World
 from apl_sprites.compiler.game.reel import Reel, clips_of, no_such_clip, reel_of
+from apl_sprites.compiler.game.terrain import terrain_of
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import INT
+from apl_sprites.errors import BuildError, did_you_mean
 
 ANY = None
 """In a mark, stands for a clip or a cell that is known only on the device."""
@@ -67,8 +69,20 @@ def _note_names(world: World, entity: Entity, file: str, trees: list[ast.expr | 
             world.mark(("clip", result.value), entity)
 
 
+def _check_grounds(world: World, entity: Entity) -> None:
+    """One table of footsteps may serve several games, so only a near miss is refused."""
+    named, kinds = reel_of(world, entity).grounds, terrain_of(world).kinds
+    for name in sorted(set(named) - set(kinds)):
+        if remedy := did_you_mean(name, set(kinds) - set(named), cutoff=0.8):
+            raise BuildError(entity.cls.events.where, f'no map has a kind of tile "{name}"', remedy)
+
+
 def note_poses(world: World, entity: Entity) -> None:
-    pose = entity.cls.pose
+    """Also checks what a class's clips need of the whole game, which is known only in the last round."""
+    _check_grounds(world, entity)
+    pose, reel, frame = entity.cls.pose, reel_of(world, entity), entity.cells.get("frame")
+    if frame and len(reel.cells) > 1 and frame.initial != reel.cells[1]:
+        frame.initial, world.changed = reel.cells[1], True  # A free slot, too, needs a cell that is in the image.
     if declarations.overrides(entity, "pose") and pose is not Sprite.platformer_pose:
         tree = definition(pose)
         returned = [tree.body] if isinstance(tree, ast.Lambda) else []
@@ -112,6 +126,6 @@ def cells_shown(world: World, entity: Entity, count: int) -> list[int]:
     for number, (name, clip) in enumerate(known.items()):
         if not number or not entity.marks.isdisjoint([("clip", name), ("clip", ANY)]):
             shown.update(clip.frames)
-    if not known or "stops" in entity.marks:
+    if not known:
         shown.add(entity.cls.frame)
     return sorted(shown)

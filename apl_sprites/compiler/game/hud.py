@@ -66,7 +66,7 @@ def _look_up(cx: Context, stage: Entity, path: str) -> Value:
 def _escaped(cx: Context, shown: Value) -> Value:
     if isinstance(shown, str):
         return as_markup(shown)
-    return cx.call(formats.as_markup, shown) if shown.type.markup else shown
+    return cx.capture(to_expr(cx, cx.call(formats.as_markup, shown))) if shown.type.markup else shown
 
 
 def publish_labels(cx: Context, stage: Entity) -> None:

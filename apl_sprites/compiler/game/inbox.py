@@ -5,7 +5,7 @@ from functools import partial
 
 from apl_sprites import bundle
 from apl_sprites.api import handlers as api
-from apl_sprites.behaviour import stage
+from apl_sprites.behaviour import intrinsics, stage
 from apl_sprites.compiler.front import flow
 from apl_sprites.compiler.front.attributes import assign_attribute, attribute, split
 from apl_sprites.compiler.front.context import Context, built_in, procedure
@@ -72,19 +72,9 @@ def _obey(cx: Context) -> None:
         cx.emit(Effect(cx.where, "clear", value=owner))
     holdable = [order for order in orders if is_holdable(world, order)]
     cases: list[Case] = [(order.number, partial(_unless_paused, cx, partial(_give, cx, order))) for order in orders]
-    if holdable:
-        cases.append(
-            (
-                HOLD,
-                partial(_switch, cx, _item(world, 1, INT), [(o.number, partial(_hold, cx, o, True)) for o in holdable]),
-            )
-        )
-        cases.append(
-            (
-                LET_GO,
-                partial(_switch, cx, _item(world, 1, INT), [(o.number, partial(_let_go, cx, o)) for o in holdable]),
-            )
-        )
+    for kind, action in ((HOLD, _hold), (LET_GO, _let_go)) if holdable else ():
+        by_order: list[Case] = [(order.number, partial(action, cx, order)) for order in holdable]
+        cases.append((kind, partial(_switch, cx, _item(world, 1, INT), by_order)))
     if follows_finger(world):
         cases += [(kind, partial(_finger, cx, kind)) for kind in (FINGER_DOWN, FINGER_MOVES, FINGER_UP)]
     cases += [
@@ -112,7 +102,11 @@ def _give(cx: Context, order: Order) -> None:
     def run(cx: Context) -> None:
         cx.where = order.trigger.where
         arguments, heard = [], []
-        for number, value in enumerate(order.values, 1):
+        for value in order.parameters:
+            if not value.is_slot:
+                arguments.append(value.default)
+                continue
+            number = order.slots.index(value) + 1
             type_ = cx.world.symbol(next(iter(value.enum)))[1] if value.enum else INT
             given = cx.capture(_item(cx.world, number, type_._replace(optional=True)), value.name)
             if value.default is NO_DEFAULT:
@@ -132,7 +126,7 @@ def _held_field(order: Order) -> str:
     return f"_held.{order.name}.{order.trigger.where.line}"
 
 
-def _hold(cx: Context, order: Order, is_down: bool) -> None:
+def _hold(cx: Context, order: Order, is_down: bool = True) -> None:
     assign_attribute(cx, cx.game, _held_field(order), is_down)
 
 
@@ -179,10 +173,16 @@ def _held(cx: Context, method: Value) -> Value:
     return settle(cx, ops.or_(*(to_expr(cx, _is_held(cx, order)) for order in orders)))
 
 
+@built_in(intrinsics.depth)
+def _depth(cx: Context, sprite: Expr) -> Expr:
+    return ops.arithmetic("rem", sprite, cx.world.slots, INT)
+
+
 def _finger(cx: Context, kind: int) -> None:
     touchable = _touchable(cx.world)
     if kind == FINGER_UP:
         assign_attribute(cx, cx.game, "_pointer_down", False)
+        assign_attribute(cx, cx.game, "_dragged", None)
         return
     for name, value in zip(POINTER_FIELDS, [_item(cx.world, 1, FLOAT), _item(cx.world, 2, FLOAT), True], strict=True):
         assign_attribute(cx, cx.game, name, value)

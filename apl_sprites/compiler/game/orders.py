@@ -6,7 +6,7 @@ import typing
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from types import NoneType
+from types import FunctionType, NoneType
 from typing import Any
 
 from apl_sprites import bundle
@@ -26,12 +26,13 @@ NO_DEFAULT = inspect.Parameter.empty
 
 
 @dataclass(frozen=True)
-class Value:
-    """A command's parameter: a whole number, or a member of `enum`."""
+class Parameter:
+    """A slot is said: a whole number, or a member of `enum`. Any other parameter always has its default."""
 
     name: str
-    enum: type[Enum] | None
     default: Any
+    enum: type[Enum] | None = None
+    is_slot: bool = True
 
 
 @dataclass(eq=False)
@@ -39,7 +40,7 @@ class Order:
     number: int
     method: str
     trigger: Command
-    values: list[Value]
+    parameters: list[Parameter]
     keys: list[str]
     entities: list[Entity] = field(default_factory=list)
     stages: list[Entity] = field(default_factory=list)
@@ -48,6 +49,11 @@ class Order:
     def owner(self) -> str:
         """The id of the component whose `cmd` takes its entries."""
         return self.entities[0].name if self.entities[0].pool else bundle.GAME
+
+    @property
+    def slots(self) -> list[Parameter]:
+        """In the order that an entry holds their values."""
+        return [parameter for parameter in self.parameters if parameter.is_slot]
 
     @property
     def name(self) -> str:
@@ -65,7 +71,8 @@ def _orders(world: World) -> list[Order]:
             _check(entity, method, trigger)
             if trigger not in found:
                 keys = [_key(name, trigger.where) for name in trigger.keys]
-                found[trigger] = Order(len(found), method, trigger, _values(getattr(entity.cls, method), trigger), keys)
+                parameters = _parameters(getattr(entity.cls, method), trigger)
+                found[trigger] = Order(len(found), method, trigger, parameters, keys)
             order = found[trigger]
             order.entities.append(entity)
             order.stages += [stage for stage in stages_of(world, entity) if stage not in order.stages]
@@ -91,22 +98,39 @@ def _key(name: str, where: Where) -> str:
     return known.get(plain, plain)
 
 
-def _values(function: Any, trigger: Command) -> list[Value]:
-    values = []
-    for parameter in list(inspect.signature(function).parameters.values())[1:]:
-        name, default, kind = parameter.name, parameter.default, parameter.annotation
-        if isinstance(kind, str):
+def _parameters(function: FunctionType, trigger: Command) -> list[Parameter]:
+    declared = dict(list(inspect.signature(function).parameters.items())[1:])
+    for name in trigger.values:
+        if name not in declared:
+            cause = f'{function.__name__} has no parameter "{name}"'
+            raise BuildError(trigger.where, cause, did_you_mean(name, declared) or "Add it to the method.")
+    return [
+        Parameter(name, trigger.values[name], is_slot=False)
+        if name in trigger.values
+        else _spoken(function, parameter, trigger)
+        for name, parameter in declared.items()
+    ]
+
+
+def _spoken(function: FunctionType, parameter: inspect.Parameter, trigger: Command) -> Parameter:
+    name, default, kind = parameter.name, parameter.default, parameter.annotation
+    if isinstance(kind, str):
+        try:
             kind = typing.get_type_hints(function)[name]
-        kinds = [each for each in typing.get_args(kind) or [kind] if each is not NoneType]
-        kind = kinds[0] if kinds[0] is not NO_DEFAULT else type(default) if isinstance(default, Enum) else int
-        if kind is not int and not (isinstance(kind, type) and issubclass(kind, Enum)):
-            remedy = f"Write {name}: int, or make an Enum of the words that can be said."
-            raise BuildError(trigger.where, f"a command cannot be given {name} of this type", remedy)
-        if default is NO_DEFAULT and (trigger.keys or trigger.button or trigger.tap):
-            cause = f"a key, a button or a tap gives no value for {name}"
-            raise BuildError(trigger.where, cause, f"Give it a default, as in {name}=1.")
-        values.append(Value(name, None if kind is int else kind, default))
-    return values
+        except (NameError, SyntaxError) as error:
+            remedy = "Define the type at module level."
+            raise BuildError(trigger.where, f"the type of {name} is unknown: {error}", remedy) from None
+    kind = next(each for each in [*typing.get_args(kind), kind] if each is not NoneType)
+    if kind is parameter.empty:
+        kind = type(default) if isinstance(default, Enum) else int
+    is_enum = isinstance(kind, type) and issubclass(kind, Enum)
+    if kind is not int and not is_enum:
+        remedy = f"Write {name}: int, or make an Enum of the words that can be said."
+        raise BuildError(trigger.where, f"a command cannot be given {name} of this type", remedy)
+    if default is NO_DEFAULT and (trigger.keys or trigger.button or trigger.tap):
+        cause = f"a key, a button or a tap gives no value for {name}"
+        raise BuildError(trigger.where, cause, f'Give it a default, as in {name}=1, or pass values={{"{name}": 1}}.')
+    return Parameter(name, default, kind if is_enum else None)
 
 
 def phrases_of(world: World, given: Sequence[Phrase], where: Where) -> dict[str, list[str]]:
@@ -133,7 +157,7 @@ def described(world: World) -> list[bundle.Command]:
                 owner=order.owner,
                 scene=scene,
                 phrases=phrases,
-                slots=[_slot(world, value, trigger.where) for value in order.values],
+                slots=[_slot(world, value, trigger.where) for value in order.slots],
                 keys=order.keys,
                 button=by_locale(world, trigger.button, trigger.where) if trigger.button else None,
                 file=trigger.where.file,
@@ -144,7 +168,7 @@ def described(world: World) -> list[bundle.Command]:
     return commands
 
 
-def _slot(world: World, value: Value, where: Where) -> bundle.Slot:
+def _slot(world: World, value: Parameter, where: Where) -> bundle.Slot:
     """A member is said as its value, if that is text or text by locale, and otherwise as its name."""
     if value.enum is None:
         return bundle.Slot(name=value.name)

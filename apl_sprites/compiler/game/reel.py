@@ -18,6 +18,8 @@ from apl_sprites.compiler.front.world import Entity, World
 from apl_sprites.errors import BuildError, Where, did_you_mean
 from apl_sprites.limits import MOST_CLIP_TICKS
 
+FOR_EVER = 10**9
+
 
 @dataclass(eq=False)
 class Cue:
@@ -37,10 +39,16 @@ class Group:
 
 
 @dataclass(eq=False)
+class Effect:
+    cls: type
+    ticks: int
+
+
+@dataclass(eq=False)
 class Footstep:
     kind: str
     sound: Sound | None
-    effect: type | None
+    effect: Effect | None
 
 
 @dataclass(eq=False)
@@ -59,6 +67,7 @@ class Reel:
     """Clip 0 and entry 0 mean that nothing plays. A clip's `waiting` entry comes just before its first."""
 
     posed: bool
+    played: bool
     stops: bool
     # By clip:
     names: list[str | None] = field(default_factory=lambda: [None])
@@ -77,6 +86,8 @@ class Reel:
     cued: list[Group] = field(default_factory=list)
     enders: list[Ender] = field(default_factory=list)
     timed: list[Timed] = field(default_factory=list)
+    grounds: list[str] = field(default_factory=list)
+    """The kinds of tile that its footsteps name."""
 
     def add_entry(self, cell: int, cue: int = 0, done: bool = False) -> None:
         self.following.append(len(self.cells) + (not done))
@@ -100,8 +111,8 @@ def no_such_clip(world: World, entity: Entity, name: object, where: Where) -> Bu
 
 
 def reel_of(world: World, entity: Entity) -> Reel:
-    stops = "stops" in entity.marks
-    return world.remember(("reel", entity, stops), lambda: _Builder(world, entity, stops).reel)
+    uses = ("plays" in entity.marks, "stops" in entity.marks)
+    return world.remember(("reel", entity, uses), lambda: _Builder(world, entity, *uses).reel)
 
 
 def _pass_of(clip: Clip) -> tuple[list[int], list[float]]:
@@ -113,9 +124,9 @@ def _pass_of(clip: Clip) -> tuple[list[int], list[float]]:
 
 
 class _Builder:
-    def __init__(self, world: World, entity: Entity, stops: bool) -> None:
+    def __init__(self, world: World, entity: Entity, played: bool, stops: bool) -> None:
         self.world, self.entity = world, entity
-        self.reel = Reel(declarations.overrides(entity, "pose"), stops)
+        self.reel = Reel(declarations.overrides(entity, "pose"), played, stops)
         self.events = declarations.setting(entity, "events", Events)
         clips = clips_of(world, entity)
         rows, files = read_events(self.events) if self.events else ([], [])
@@ -145,7 +156,7 @@ class _Builder:
             cause = f'the clip "{name}" lasts {length * passes} ticks, and the limit is {MOST_CLIP_TICKS}'
             raise BuildError(clip.where, cause, "Shorten it, or change frames from a script.")
         groups = self.groups(name, rows, ends[-1], length)
-        last_ticks = [self.ticks(end) for end in ends[:-1]]
+        last_ticks = [max(self.ticks(end), 1) for end in ends[:-1]]
         reel.names.append(name)
         reel.ending.append(clip.mode == "once" or bool(clip.repeat))
         reel.waiting.append(len(reel.cells))
@@ -200,8 +211,7 @@ class _Builder:
             case "se":
                 return cue(cues.sound, named("sound", self.events.sounds, "The sounds in its Events"))
             case "effect":
-                effect = self.effect(named("effect", self.events.effects, "The effects in its Events"))
-                ticks = ticks if row.duration else self.first_pass(effect)
+                effect = self.effect(named("effect", self.events.effects, "The effects in its Events"), row)
                 return cue(cues.effect, effect)
             case "state":
                 return cue(cues.state, self.timed(named("field", attributes(bool), "Its True or False fields")))
@@ -209,7 +219,8 @@ class _Builder:
                 return cue(cues.state, self.timed("_box." + named("attack box", attributes(Box), "Its boxes")))
             case "footstep":
                 steps = named("footstep", self.events.footsteps, "The footsteps in its Events")
-                return cue(cues.footstep, [self.footstep(kind, steps[kind]) for kind in sorted(steps, key="*".__eq__)])
+                kinds = sorted(steps, key=lambda kind: kind == "*")
+                return cue(cues.footstep, [self.footstep(kind, steps[kind], row) for kind in kinds])
         methods = declarations.hooks(self.entity, "on_event", row.kind)
         if not methods:
             own = [hook.name for _, hook in declarations.triggers(self.entity, Hook) if hook.kind == "on_event"]
@@ -224,15 +235,16 @@ class _Builder:
             self.reel.timed.append(Timed(name))
         return name
 
-    def effect(self, given: object) -> type:
+    def effect(self, given: object, row: Event) -> Effect:
+        """With no duration, it lasts for one pass of its first clip."""
         assert self.events
-        return declarations.sprite_class(self.world, given, self.events.where)
+        cls = declarations.sprite_class(self.world, given, self.events.where)
+        first = next(iter(clips_of(self.world, self.world.entity(cls)).values()), None)
+        seconds = row.duration or (_pass_of(first)[1][-1] if first else 0)
+        return Effect(cls, max(self.ticks(seconds), 1) if seconds else FOR_EVER)
 
-    def first_pass(self, effect: type) -> int:
-        clips = clips_of(self.world, self.world.entity(effect))
-        return max([1, *(self.ticks(_pass_of(clip)[1][-1]) for clip in list(clips.values())[:1])])
-
-    def footstep(self, kind: str, given: object) -> Footstep:
+    def footstep(self, kind: str, given: object, row: Event) -> Footstep:
         parts = given if isinstance(given, tuple | list) else [given]
         sound = next((part for part in parts if isinstance(part, Sound)), None)
-        return Footstep(kind, sound, next((self.effect(part) for part in parts if part is not sound), None))
+        self.reel.grounds.append(kind)
+        return Footstep(kind, sound, next((self.effect(part, row) for part in parts if part is not sound), None))

@@ -15,7 +15,7 @@ from apl_sprites.compiler.front.operators import equal, items_of_tuple, negate, 
 from apl_sprites.compiler.front.values import Fresh, Instance, Value
 from apl_sprites.compiler.front.world import Entity, World
 from apl_sprites.compiler.game import link, messages, scripts, sound, spawning
-from apl_sprites.compiler.game.bodies import ANCHORS
+from apl_sprites.compiler.game.bodies import ANCHORS, whole
 from apl_sprites.compiler.game.terrain import extent, level_of, map_of, terrain_of
 from apl_sprites.compiler.game.viewing import showing
 from apl_sprites.compiler.ir import ops
@@ -109,10 +109,9 @@ def _place_sprites(cx: Context, placements: list[Placement]) -> None:
 
 def _rows(entity: Entity, placements: list[Placement]) -> list[tuple[object, ...]]:
     across, down = ANCHORS[entity.cls.anchor]
-    places = [(each.x + across * each.width, each.y + down * each.height) for each in placements]
     return [
-        (*(int(number) if number % 1 == 0 else number for number in place), *each.fields.values())
-        for place, each in zip(places, placements, strict=True)
+        (*whole((each.x + across * each.width, each.y + down * each.height)), *each.fields.values())
+        for each in placements
     ]
 
 
@@ -130,6 +129,7 @@ def switch(cx: Context) -> None:
         spawning.reset_fields(cx, world.game, None, OUTLIVE_RESTART.union(saved))
         assign_attribute(cx, cx.game, "_epoch", ops.read(world.clock))
         messages.forget_mail(cx)
+        sound.silence_music(cx)
         sound.set_paused(cx, False)
         enter(cx, world.game)
 

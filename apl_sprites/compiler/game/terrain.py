@@ -7,7 +7,7 @@ from apl_sprites.api.maps import TileMap
 from apl_sprites.art.maps import Level, TileKind, read_map
 from apl_sprites.behaviour import intrinsics, tiles
 from apl_sprites.compiler.front import sequences
-from apl_sprites.compiler.front.context import BUILT_INS, Context, built_in
+from apl_sprites.compiler.front.context import Context, built_in
 from apl_sprites.compiler.front.values import Value
 from apl_sprites.compiler.front.world import Entity, World
 from apl_sprites.errors import did_you_mean
@@ -21,9 +21,11 @@ class Terrain:
     codes: dict[TileKind, int]
     kinds: list[str]
     maps: list[list[list[int]]]
-    """Rows of codes, cut short after the last that is not 0. A changeable place has a code past those of the kinds."""
+    """Rows of codes, cut short where only 0s are left. A changeable place has a code past those of the kinds."""
     changeable: list[list[int]]
     """The codes that the changeable places start with."""
+    columns: list[int]
+    rows: list[int]
     tile: tuple[list[float], list[float]]
     ends: tuple[list[float], list[float]]
     first_floor: int
@@ -68,8 +70,10 @@ def _terrain(world: World, tilemaps: tuple[TileMap | None, ...]) -> Terrain:
         {tilemap: number for number, tilemap in enumerate(tilemaps)},
         codes,
         [kind.kind for kind in kinds],
-        [_rows(level, codes) if level else [] for level in levels],
+        [_rows(level, codes) if level else [[0]] for level in levels],
         [[codes[each.kinds[each.grid[y][x]]] for x, y in each.changeable] if each else [] for each in levels],
+        [level.columns if level else 0 for level in levels],
+        [level.rows if level else 0 for level in levels],
         ([size[0] for size in sizes], [size[1] for size in sizes]),
         ([size[0] for size in extents], [size[1] for size in extents]),
         sum(not (kind.solid or kind.one_way) for kind in kinds),
@@ -87,7 +91,7 @@ def _rows(level: Level, codes: dict[TileKind, int]) -> list[list[int]]:
     for row in rows:
         while row and not row[-1]:
             row.pop()
-    return rows
+    return [[*row, 0] for row in [*rows, []]]  # With no 0 at its end, a list of like items would fold to one.
 
 
 @built_in(intrinsics.terrain)
@@ -95,16 +99,14 @@ def _intrinsic(cx: Context) -> Terrain:
     return terrain_of(cx.world)
 
 
-def _needing_map(name: str) -> None:
-    def lower(cx: Context, self: Value, x: Value, y: Value) -> Value:
-        return cx.call(getattr(tiles, name), self, x, y) if any(terrain_of(cx.world).numbers) else _NO_MAP[name]
-
-    BUILT_INS[getattr(Game, name)] = lower
+@built_in(Game.tile_at)
+def _tile_at(cx: Context, _: Value, x: Value, y: Value) -> Value:
+    return cx.call(tiles.tile_at, x, y) if any(terrain_of(cx.world).numbers) else ""
 
 
-_NO_MAP = {"tile_at": "", "solid_at": False}
-for _name in _NO_MAP:
-    _needing_map(_name)
+@built_in(Game.solid_at)
+def _solid_at(cx: Context, _: Value, x: Value, y: Value) -> Value:
+    return cx.call(tiles.solid_at, x, y) if any(terrain_of(cx.world).numbers) else False
 
 
 @built_in(Game.set_tile)
