@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from rich.table import Table
 
     from apl_sprites.bundle import Bundle
+    from apl_sprites.cli.costs import Part
 
 MOST_PARTS = 8
 BAR_WIDTH = 24
@@ -29,10 +30,12 @@ def check(
 
     from apl_sprites import compiler
     from apl_sprites.cli.costs import estimate
+    from apl_sprites.compiler.apl import schema
     from apl_sprites.deploy.delivery import deliver
 
     console = Console(markup=False, highlight=False, emoji=False)
     bundle = compiler.build(game)
+    schema.check(bundle.document)
     delivery = deliver(bundle)
     size = delivery.whole_bytes
     console.print("Size", style="bold")
@@ -50,12 +53,18 @@ def check(
     console.print(f"The document has {cost.components:,} components.")
     console.print(f"In {seconds:g} simulated seconds with random input, a tick went to:")
     console.print(_chart("Class", "plain walkers", cost.by_class.items(), cost.mean, ".2f"))
-    console.print(f"Estimate: {cost.mean:.1f} plain walkers a tick, and {cost.worst:.1f} in the worst.", style="bold")
+    console.print(f"Estimate: {cost.mean:.1f} plain walkers a tick. {_dearest(cost.parts)}", style="bold")
+    console.print(f"The worst tick took {cost.worst:.1f}. {_dearest(cost.worst_parts)}")
     console.print(
         f"At {bundle.fps:g} ticks a second, that is the engine's work for {at_known_rate:.1f} "
         f"of them at {KNOWN_LIMIT_FPS}. A plain walker is a sprite animated by hand-written commands, and an Echo "
         f"Show 5 is reported to be at its limit with {KNOWN_LIMIT_WALKERS} at that rate. Drawing is not counted."
     )
+
+
+def _dearest(parts: "dict[Part, float]") -> str:
+    (cls, name), cost = max(parts.items(), key=lambda item: item[1])
+    return f"Its largest part is {cls}'s {name} ({cost / sum(parts.values()):.0%})."
 
 
 def _parts(bundle: "Bundle") -> Counter[str]:

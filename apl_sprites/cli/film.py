@@ -18,8 +18,6 @@ from apl_sprites.testing import Play
 
 MOST_GIF_PIXELS = 1_000_000_000
 """Pillow holds every frame of a GIF, at a byte a pixel, until it writes them."""
-MOST_GIF_FPS = 50
-"""Browsers slow a GIF that is any faster."""
 PALETTE_SAMPLES = 16
 CAPTION_SECONDS = 1.2
 
@@ -43,13 +41,13 @@ class Film:
         self._render(self._draw()).save(content := io.BytesIO(), "PNG")
         return content.getvalue()
 
-    def gif(self) -> bytes:
-        stride = math.ceil(self.fps / MOST_GIF_FPS)
+    def gif(self, most_fps: float) -> bytes:
+        stride = math.ceil(self.fps / most_fps)
         screen = self.playing.screen
         pixels = round((self.last_tick // stride + 1) * screen.width * screen.height * self.scale**2)
         if pixels > MOST_GIF_PIXELS:
             cause = f"This GIF would have {pixels:,} pixels; the limit is {MOST_GIF_PIXELS:,}."
-            raise GameError(None, cause, "Lower --seconds or --scale.")
+            raise GameError(None, cause, "Lower --seconds, --fps or --scale.")
         frames = [self._draw() for tick in self._ticks() if tick % stride == 0]
         palette = self._palette(frames[:: math.ceil(len(frames) / PALETTE_SAMPLES)] + frames[-1:])
         pictures = (
@@ -105,7 +103,7 @@ def _caption(text: str, screen_width: float, screen_height: float) -> list[Json]
     size = min(screen_width, screen_height) / 16
     ems = sum(1 if unicodedata.east_asian_width(character) == "W" else 0.6 for character in text)
     width, height = min((ems + 1.5) * size, screen_width), size * 1.8
-    box = [(screen_width - width) / 2, screen_height / 7, width, height]
+    box = [(screen_width - width) / 2, screen_height - height * 1.35, width, height]
     place = {"id": "", "matrix": [1, 0, 0, 1, *box[:2]], "box": box, "clip": box, "size": box[2:], "clips": ()}
     words = {"text": text, "lines": [text], "color": (255, 255, 255, 255), "fontSize": size, "fontWeight": 700}
     return [

@@ -10,6 +10,8 @@ from apl_sprites.cli.script import parse_cue, read_script
 from apl_sprites.errors import GameError
 
 MOST_SECONDS = 600
+MOST_GIF_FPS = 50
+"""Browsers slow a GIF that is any faster."""
 SECONDS_AFTER_INPUT = 2
 SECONDS_WITHOUT_INPUT = 5
 
@@ -26,8 +28,11 @@ def record(
     ] = None,
     screen: Annotated[str, typer.Option(help="The device's screen.")] = "show5",
     scale: Annotated[float, typer.Option(min=0.05, max=4, help="The picture's size, against the screen's.")] = 1,
-    seed: int = 1,
-    locale: str | None = None,
+    fps: Annotated[
+        int, typer.Option(min=1, max=MOST_GIF_FPS, help="A GIF skips ticks to have at most this many frames a second.")
+    ] = MOST_GIF_FPS,
+    seed: Annotated[int, typer.Option(help="Decides the game's random numbers.")] = 1,
+    locale: Annotated[str | None, typer.Option(help="Such as ja-JP.  [default: the game's first]")] = None,
     captions: Annotated[bool, typer.Option("--captions", help="Show what the player says.")] = False,
 ) -> None:
     """Play the game with scripted input, and write a GIF or a PNG.
@@ -61,6 +66,6 @@ def record(
         Progress(console=console, transient=True, disable=not console.is_terminal) as progress,
     ):
         film = Film(playing, cues, seconds, scale, captions, progress)
-        content = film.gif() if kind == ".gif" else film.png()
+        content = film.gif(fps) if kind == ".gif" else film.png()
     write_whole(output, content)
     typer.echo(f"Wrote {output} ({len(content):,} bytes).")

@@ -114,6 +114,8 @@ class Graph:
             counts = binding.counts
             counts.bindings += 1
             counts.terms += binding.terms
+            if value.__class__ is list:
+                counts.items += len(value)
 
             target = binding.target
             if not isinstance(target, Variable):

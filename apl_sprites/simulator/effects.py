@@ -22,6 +22,7 @@ class Run(NamedTuple):
     is_fast: bool
     sequencer: str
     counts: Counts
+    calls: tuple[str, ...] = ()
 
 
 def _target(page: Page, command: Command, scope: Scope, run: Run) -> Component:
@@ -50,6 +51,8 @@ def _set_value(page: Page, command: Command, scope: Scope, run: Run) -> None:
     if "event" in value_part.names or "event" in name_part.names:
         scope = _with_target(scope, target)
     name, value = as_text(name_part(scope)), value_part(scope)
+    if value.__class__ is list:
+        run.counts.items += len(value)
     if name in RESERVED_NAMES:
         target.set(name, value)
         return

@@ -104,7 +104,7 @@ class Inflater:
         written = item | given
         refuse_others(written, _KEYS[kind], f"a {kind}")
         watched = self._bind(item, scope, layouts, set())
-        component = Component(kind, f":{next(self._uids)}", scope, parent, layouts, page.work.entries[layouts, ""])
+        component = Component(kind, f":{next(self._uids)}", scope, parent, layouts, page.work.entries[layouts, ()])
         page.components[component.uid] = component
         if "id" in written:
             component.id = re.sub(r"[^A-Za-z0-9_-]", "", as_text(evaluate(written["id"], scope)))
@@ -146,7 +146,7 @@ class Inflater:
         return self._formulas[key]
 
     def _variable(self, value: Formula, scope: Scope, layouts: Layouts) -> Variable:
-        first, binding = self._page.graph.bind(value, scope, self._page.work.entries[layouts, ""])
+        first, binding = self._page.graph.bind(value, scope, self._page.work.entries[layouts, ()])
         variable = Variable(first)
         if binding:
             binding.target, variable.source = variable, binding

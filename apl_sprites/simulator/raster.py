@@ -92,7 +92,9 @@ def _sample(picture: Image.Image, matrix: Matrix, size: Sequence[float], box: Bo
     u, v, width, height = bounding_box(mapping, *area)
     is_inside = u >= 0 and v >= 0 and u + width <= picture.width and v + height <= picture.height
     if b == c == 0 and is_inside:  # resizing is several times as fast as a general transform
-        part = picture.resize(area, Image.Resampling.BILINEAR, (u, v, u + width, v + height))
+        # To shrink, Pillow widens its bilinear filter, which would blur edges that a view host keeps sharp.
+        method = Image.Resampling.BOX if min(abs(a), abs(d)) > 1 + _HAIR else Image.Resampling.BILINEAR
+        part = picture.resize(area, method, (u, v, u + width, v + height))
         part = part.transpose(Image.Transpose.FLIP_LEFT_RIGHT) if a < 0 else part
         return part.transpose(Image.Transpose.FLIP_TOP_BOTTOM) if d < 0 else part
     return picture.transform(area, Image.Transform.AFFINE, (a, c, x, b, d, y), Image.Resampling.BILINEAR)

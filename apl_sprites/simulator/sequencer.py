@@ -62,6 +62,7 @@ class Sequencer:
     def start_ticking(self, component: Component, handler: Json, period: float) -> None:
         def tick() -> None:
             scope = event_scope(component, "Tick")
+            component.counts.ticks += 1
             if evaluate(handler.get("when", True), scope) not in FALSY:
                 self.fast(self.handler(handler.get("commands")), scope, component).resume()
             self._page.clock.after(period, tick)
@@ -91,7 +92,7 @@ class Sequencer:
             threads[index].resume()
 
     def _run(self, source: Component | None, is_fast: bool) -> Run:
-        return Run(source, is_fast, "", source.counts if source else self._page.work.entries[(), ""])
+        return Run(source, is_fast, "", source.counts if source else self._page.work.entries[(), ()])
 
     def _thread(self, steps: Iterator[float]) -> Thread:
         return Thread(steps, self._page.clock, self._page.graph)
@@ -145,8 +146,9 @@ class Sequencer:
             for name, default in macro.parameters:
                 value = command.parts[name](scope) if name in command.parts else None
                 scope[name] = Cell(evaluate(default, scope) if value is None else value)
-            counts = self._page.work.entries[run.source.layouts if run.source else (), command.kind]
-            run = Run(run.source, run.is_fast, run.sequencer, counts)
+            calls = run.calls if command.kind in run.calls[-1:] else (*run.calls, command.kind)
+            counts = self._page.work.entries[run.source.layouts if run.source else (), calls]
+            run = Run(run.source, run.is_fast, run.sequencer, counts, calls)
         if "sequencer" in command.parts:
             run = run._replace(sequencer=as_text(command.parts["sequencer"](scope)))
         return scope, run

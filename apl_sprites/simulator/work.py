@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import astuple, dataclass, fields
 
-# The enclosing layouts, outermost first, and the enclosing user-defined command or "".
-Place = tuple[tuple[str, ...], str]
+# The enclosing layouts, and the user-defined commands that are under way, both outermost first.
+Place = tuple[tuple[str, ...], tuple[str, ...]]
 
 
 @dataclass(slots=True)
@@ -16,6 +16,8 @@ class Counts:
     properties: int = 0  # changed
     terms: int = 0  # evaluated in bindings
     parsed: int = 0  # terms in commands, which the engine parses anew each time
+    ticks: int = 0  # turns of a tick handler
+    items: int = 0  # in the arrays that commands stored and bindings gave
 
 
 def _total(parts: Iterable[Counts]) -> Counts:
@@ -40,7 +42,7 @@ class Work:
     @property
     def by_command(self) -> dict[str, Counts]:
         """By the nearest enclosing user-defined command, or "" outside any."""
-        return self._grouped(lambda place: place[1])
+        return self._grouped(lambda place: place[1][-1] if place[1] else "")
 
     def reset(self) -> None:
         for counts in self.entries.values():  # in place, because bindings hold on to theirs

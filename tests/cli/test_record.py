@@ -31,6 +31,11 @@ def test_a_gif_keeps_the_game_s_speed_and_colours(cli, game, fps):
     assert max(ImageStat.Stat(ImageChops.difference(gif.convert("RGB"), Image.open("last.png"))).mean) < 3
 
 
+def test_a_lower_frame_rate_keeps_the_speed(cli, game):
+    cli("record", "game.py", "-o", "demo.gif", "--do", "0 say left", "--seconds", "1", "--scale", "0.25", "--fps", "5")
+    assert [frame.info["duration"] for frame in ImageSequence.Iterator(Image.open("demo.gif"))] == [200] * 6
+
+
 def test_a_caption_shows_for_a_moment(cli, game):
     def shot(*options):
         cli("record", "game.py", "-o", "shot.png", "--do", "0 say stay", "--scale", "0.25", *options)
@@ -74,7 +79,7 @@ def test_a_bad_line_is_named(cli, game, line, message):
         (["-o", "demo.mp4"], ".gif or .png"),
         (["-o", "apple.png"], "the game's own files"),
         (["-o", "demo.gif", "--seconds", "601"], "the limit is 600"),
-        (["-o", "demo.gif", "--seconds", "500"], "Lower --seconds or --scale"),
+        (["-o", "demo.gif", "--seconds", "500"], "Lower --seconds, --fps or --scale"),
         (["-o", "demo.gif", "--screen", "rund"], 'Did you mean "round"'),
         (["-o", "demo.gif", "--script", "missing.txt"], "cannot be read"),
     ],

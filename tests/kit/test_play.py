@@ -1,3 +1,4 @@
+import math
 import shutil
 from pathlib import Path
 
@@ -6,7 +7,7 @@ from PIL import Image
 
 from apl_sprites.errors import GameError, GameFault
 from apl_sprites.simulator import SCREENS, Simulator
-from apl_sprites.testing import Play, play
+from apl_sprites.testing import Monkey, Play, play
 
 SAMPLER = Path(__file__).with_name("sampler.py")
 
@@ -157,7 +158,7 @@ def test_a_mistake_in_a_test_is_named(p, mistake, message):
         mistake(p)
 
 
-def test_the_fallback_can_be_heard(p):
+def test_the_fallback_can_be_seen(p):
     assert p.say("gibberish", strict=False) == p.speech[-1] != ""
 
 
@@ -166,6 +167,24 @@ def test_a_screenshot_shows_the_stage(p, tmp_path):
     assert picture.size == Image.open(tmp_path / "shot.png").size == (960, 480)
     assert picture.getpixel((480, 150)) == (0x20, 0x40, 0x60)
     assert picture.getpixel((480, 242)) == (0xE0, 0x44, 0x3E)
+
+
+def test_infinity_and_nan_read_as_themselves_and_a_monkey_minds_nan(tmp_path):
+    body = "    n = 1.0\n    pair = (0.0, 0.0)\n    def update(self):\n        self.n *= 1e200\n"
+    p = play(write_game(tmp_path / "game.py", body + "        self.pair = (-self.n, self.n - self.n)"))
+    Monkey(p).play(1 / 20)
+    with pytest.raises(AssertionError, match=r"pair of <G> is \(-inf, nan\)"):
+        Monkey(p).play(1)
+    assert p.game.n == math.inf
+
+
+def test_a_monkey_plays_alike_for_one_seed():
+    def seen(seed):
+        p = play("../../skill/game.py")
+        Monkey(p, seed).play(3)
+        return p.engine.draw()
+
+    assert seen(1) == seen(1) != seen(2)
 
 
 def test_the_seed_decides_the_game(tmp_path):

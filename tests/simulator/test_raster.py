@@ -73,6 +73,11 @@ def test_sampling_is_bilinear_and_transparent_pixels_lend_no_color():
     assert picture.getchannel("R").getbbox() is None
 
 
+def test_enlarged_art_that_is_shown_smaller_keeps_its_edges():
+    picture = render(image(**at(0, 0, 60, 30)))
+    assert {color for _, color in picture.getcolors()} == {BLACK, RED, GREEN, BLUE}
+
+
 def test_density_and_scale():
     assert render(sprite(), screen="tv").getbbox() == (200, 200, 280, 280)
     halved = render(sprite(), scale=0.5)

@@ -103,7 +103,8 @@ def test_work_is_counted_by_layout_and_by_command():
     simulator.work.reset()
     simulator.advance(500)
     work = simulator.work
-    assert work.by_layout["Walker"] == work.entries[("Walker",), ""] == Counts(bindings=40, properties=20, terms=120)
+    assert work.by_layout["Walker"] == work.entries[("Walker",), ()]
+    assert work.by_layout["Walker"] == Counts(bindings=40, properties=20, terms=120, items=20)
     assert work.by_command["Step"] == Counts(commands=10, skipped=10, parsed=60)
     assert (work.total.commands, work.total.bindings, simulator.components) == (20, 40, 4)
 
