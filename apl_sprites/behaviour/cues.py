@@ -7,6 +7,8 @@ from apl_sprites.behaviour.intrinsics import body_of, game, invoke, now, reel_of
 from apl_sprites.behaviour.motion import centre, span
 
 UNDERFOOT = 0.5
+TAKE_OFF = 0.25
+"""For this many seconds after a sprite leaves the ground, its footsteps are still there."""
 
 
 def fire(self: Any) -> None:
@@ -45,7 +47,8 @@ def _show(effect: Any, x: Any, y: Any, flip_x: Any) -> Any:
 
 def footstep(self: Any, cue: Any) -> None:
     x, y, box = self.x, self.y, body_of(self).solid
-    # TAKEOFF
+    if self._stood_at and not self._on_ground and now() - self._stood_at <= TAKE_OFF * game.fps:
+        x, y = self._stood_x, self._stood_y
     ground = game.tile_at(x + centre(self, box, 0), y + span(self, box, 1)[1] + UNDERFOOT)
     for step in cue.target:
         if step.kind == "*" or ground == step.kind:

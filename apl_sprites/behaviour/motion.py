@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from apl_sprites.behaviour.intrinsics import body_of, game, invoke, peek, terrain, used
+from apl_sprites.behaviour.intrinsics import body_of, game, invoke, now, peek, reel_of, terrain, used
 from apl_sprites.behaviour.tiles import code_at
 
 GAP = 0.001
@@ -31,7 +31,7 @@ def is_awake(self: Any) -> Any:
 
 def move(self: Any) -> None:
     body = body_of(self)
-    falls = used(self._gravity)
+    falls, x, y = used(self._gravity), self.x, self.y
     side = _along(self, body, 0, self._ax, self._friction, False)
     if body.on_wall:
         self._wall_x = "right" if side > 0 else "left" if side < 0 else ""
@@ -40,6 +40,8 @@ def move(self: Any) -> None:
         self._wall_y = "top" if side < 0 else "bottom" if side > 0 and not falls else ""
     if body.on_land:
         self._landed = side > 0 and not self._on_ground
+    if falls and reel_of(self).grounds and self._on_ground and side <= 0:
+        self._stood_x, self._stood_y, self._stood_at = x, y, now()
     if falls or body.on_land:
         self._on_ground = side > 0
     if falls and side <= 0:

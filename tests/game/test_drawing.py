@@ -211,6 +211,15 @@ def test_a_grid_draws_its_cells_and_nothing_for_the_blank(board):
         assert seen(p, *places) == expected
 
 
+@pytest.mark.parametrize("screen", ["round", "show8", "1024x600"])
+def test_a_grids_cells_meet_with_no_gap(board, screen):
+    p = play(board, screen=screen)
+    boxes = [item["box"] for item in p.engine.draw() if item["layout"] == "Sprite" and item["size"][0] < 60]
+    for axis, line in enumerate([boxes[:10], boxes[::10]]):
+        ends = [box[axis] + box[axis + 2] for box in line[:-1]]
+        assert len(ends) >= 5 and ends == pytest.approx([box[axis] for box in line[1:]], abs=0.01)
+
+
 def test_only_the_cells_that_changed_cost_anything(board):
     p = play(board)
     p.step()

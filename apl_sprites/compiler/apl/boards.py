@@ -7,18 +7,45 @@ from apl_sprites.api.containers import Grid
 from apl_sprites.api.maps import TileMap
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.apl.drawing import SLIDES, Drawing, slide
-from apl_sprites.compiler.apl.geometry import FILLING, OVERSIZED, UPRIGHT, placed
+from apl_sprites.compiler.apl.geometry import FILLING, OVERSIZED, UPRIGHT, dp
 from apl_sprites.compiler.front import declarations
-from apl_sprites.compiler.front.world import Entity
+from apl_sprites.compiler.front.world import Entity, World
 from apl_sprites.compiler.game.hud import grid_copy
 from apl_sprites.compiler.game.terrain import extent, level_of, terrain_of
 from apl_sprites.compiler.game.viewing import field_of
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.types import INT, RAW
+from apl_sprites.compiler.ir.types import INT, RAW, Type
 from apl_sprites.errors import BuildError
 
 DATA = ops.outside("data", INT)
 GROUP = 16
+DOTS = "viewport.dpi/160"
+"""The pixels in one dp."""
+
+
+def _pixels(count: object, units: float) -> str:
+    return f"Math.round({count}*{units:.7g}*@k*{DOTS})"
+
+
+def _length(count: object, units: float) -> str:
+    """In whole pixels. The engine would round each place and size by itself, and leave gaps between cells."""
+    return f"${{{_pixels(count, units)}/({DOTS})}}"
+
+
+def _side(number: str, units: float) -> str:
+    """Of one cell in a line of them."""
+    return f"${{({_pixels(f'({number}+1)', units)}-{_pixels(number, units)})/({DOTS})}}"
+
+
+def _cells_meant(world: World, grid: Grid[Any], item: Type, count: int) -> dict[int, int]:
+    """The sheet's cell for each value that the device may hold."""
+    if item.numeric:
+        return {cell: cell for cell in range(count)}
+    members = {number: world.symbols[number] for number in item.options} if item.kind == "symbol" else {}
+    if not members or not all(isinstance(each, Enum) and isinstance(each.value, int) for each in members.values()):
+        remedy = "Fill it with the numbers of cells, or with an Enum whose values are those."
+        raise BuildError(grid.where, f"a grid that is drawn cannot hold {item}", remedy)
+    return {number: member.value for number, member in members.items()}
 
 
 def grid_component(drawing: Drawing, stage: Entity, name: str, grid: Grid[Any]) -> Json:
@@ -26,32 +53,36 @@ def grid_component(drawing: Drawing, stage: Entity, name: str, grid: Grid[Any]) 
     world = drawing.world
     frames, cells = declarations.frames(world, grid.sheet), field_of(world, stage, f"{name}.cells")
     assert frames
-    item, count = cells.type.item, len(frames.images)
-    meanings: dict[int, Any] = dict(enumerate(range(count)))
-    if item.kind == "symbol":
-        meanings = {
-            n: getattr(world.symbols[n], "value", None) for n in item.options if isinstance(world.symbols[n], Enum)
-        }
-    if not (item.numeric or item.kind == "symbol") or not all(isinstance(cell, int) for cell in meanings.values()):
-        raise BuildError(grid.where, f"a grid that is drawn cannot hold {item}", "Fill it with the numbers of cells.")
-    shown = {held: cell for held, cell in meanings.items() if cell != grid.blank and 0 <= cell < count}
-    atlas, (width, height) = drawing.atlas(frames, sorted(shown.values()) or [0]), frames.size
-    slides = [slide(atlas, frames.size, shown.get(held)) for held in range(max(meanings, default=0) + 2)]
-    held = "(row[data]?1:0)" if item.kind == "bool" else "(row[data]??-1)"
-    frame = f"${{Math.clamp(-1,{held},{len(slides) - 1})}}"
-    cell = drawing.window(atlas, frames.size, frame) | {"left": f"${{data*{width:.7g}*@k}}", "top": 0}
+    count, (width, height) = len(frames.images), frames.size
+    meant = _cells_meant(world, grid, cells.type.item, count)
+    shown = {held: cell for held, cell in meant.items() if cell != grid.blank and 0 <= cell < count}
+    atlas = drawing.atlas(frames, sorted(shown.values()) or [0])
+    slides = [slide(atlas, frames.size, shown.get(held)) for held in range(max(meant) + 2)]
+    held = "(row[data]?1:0)" if cells.type.item.kind == "bool" else "(row[data]??-1)"
+    cell = drawing.window(atlas, frames.size, f"${{Math.clamp(-1,{held},{len(slides) - 1})}}")
     source = cells if cells.constant else ops.read(grid_copy(world, stage, name))
     start = ops.arithmetic("*", DATA, grid.columns)
     own = ops.slice_(source, start, ops.arithmetic("+", start, grid.columns))
-    row = {"type": "Container", **placed(width * grid.columns, height), "top": f"${{data*{height:.7g}*@k}}"}
-    row |= {"bind": [{"name": "row", "value": drawing.follow(own)}], "data": f"${{Array.range({grid.columns})}}"}
+    row = {
+        "type": "Container",
+        **FILLING,
+        "top": _length("data", height),
+        "height": _side("data", height),
+        "bind": [{"name": "row", "value": drawing.follow(own)}],
+        "data": f"${{Array.range({grid.columns})}}",
+        "item": cell | {"left": _length("data", width), "width": _side("data", width), "height": "100%"},
+    }
     return {
         "type": "Container",
-        **placed(width * grid.columns, height * grid.rows, *grid.at),
+        "position": "absolute",
+        "left": dp(grid.at[0]),
+        "top": dp(grid.at[1]),
+        "width": _length(grid.columns, width),
+        "height": _length(grid.rows, height),
         **(drawing.only_in([stage]) if stage is not world.game else {}),
         "bind": [{"name": SLIDES, "value": slides}],
         "data": f"${{Array.range({grid.rows})}}",
-        "item": row | {"item": cell},
+        "item": row,
     }
 
 
@@ -63,24 +94,25 @@ def changeable_tiles(drawing: Drawing, tilemap: TileMap) -> list[Json]:
     atlas = drawing.atlas(level.tiles, range(len(level.tiles.images)))
     slides = [slide(atlas, level.tile, kind.cell if kind in level.kinds else None) for kind in terrain.codes]
     code = ops.make("coalesce", INT, ops.index(field_of(world, world.game, "_tiles"), DATA, RAW), ops.number(0))
-    places = drawing.writer.table(tuple((x * level.tile[0], y * level.tile[1]) for x, y in level.changeable))
+    column, row = (f"{drawing.writer.table(line)}[data]" for line in zip(*level.changeable, strict=True))
+    (width, height), count = level.tile, len(level.changeable)
     tile = drawing.window(atlas, level.tile, drawing.follow(code))
-    tile |= {"left": f"${{{places}[data][0]*@k}}", "top": f"${{{places}[data][1]*@k}}"}
-    count = len(level.changeable)
-    group = {
-        "type": "Container",
-        **FILLING,
-        **UPRIGHT,
-        "data": f"${{Array.range(data,Math.min(data+{GROUP},{count}))}}",
-    }
+    tile |= {"left": _length(column, width), "top": _length(row, height)}
+    tile |= {"width": _side(column, width), "height": _side(row, height)}
+    own = f"${{Array.range(data,Math.min(data+{GROUP},{count}))}}"
+    across, down = extent(world, tilemap)
     return [
         {
             "type": "Container",
-            **placed(*extent(world, tilemap)),
+            "position": "absolute",
+            "left": 0,
+            "top": 0,
+            "width": _length(1, across),
+            "height": _length(1, down),
             **OVERSIZED,
             **drawing.scrolling(*drawing.camera()),
             "bind": [{"name": SLIDES, "value": slides}],
             "data": f"${{Array.range(0,{count},{GROUP})}}",
-            "item": group | {"item": tile},
+            "item": {"type": "Container", **FILLING, **UPRIGHT, "data": own, "item": tile},
         }
     ]
