@@ -72,7 +72,11 @@ class Commands:
                 if procedure.name not in self.defined:
                     parameters = {"parameters": [HANDLE]} if procedure.pool else {}
                     self.defined[procedure.name] = parameters | {"commands": self.of(procedure)}
-                return [{"type": procedure.name} | ({HANDLE: self.writer.value(owner)} if owner else {})]
+                if owner:
+                    return [{"type": procedure.name, HANDLE: self.writer.value(owner)}]
+                # A procedure that is all under one test need not be entered to fail it.
+                first, *rest = self.defined[procedure.name]["commands"] or [{}]
+                return [{"type": procedure.name} | ({"when": first["when"]} if "when" in first and not rest else {})]
         assert isinstance(statement, Effect)
         return self.effect(statement)
 

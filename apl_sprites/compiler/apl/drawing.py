@@ -16,8 +16,11 @@ from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr, Program
 from apl_sprites.compiler.ir.types import STR
 
-SLIDES = "slides"
-"""A binding, around a Sprite, that holds the transform which brings each frame into its window."""
+SLIDES = "cut"
+"""A binding, around a Sprite, that holds the transform which brings each frame into its window.
+
+The engine sorts two names of four letters or more unsteadily, and registers a binding that reads both again and again.
+"""
 SPRITE_LAYOUT = {
     "item": {
         "type": "Container",

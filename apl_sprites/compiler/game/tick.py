@@ -16,7 +16,7 @@ from apl_sprites.compiler.game.clips import note_poses
 from apl_sprites.compiler.game.reel import reel_of
 from apl_sprites.compiler.game.viewing import showing, stages_of
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import Assign, Call, Each, Procedure, Program
+from apl_sprites.compiler.ir.nodes import Assign, Call, Each, Expr, Procedure, Program
 from apl_sprites.errors import BuildError
 
 SCRATCH = ("_met", "_cue", "_ended", "_wall_x", "_wall_y", "_landed")
@@ -55,6 +55,9 @@ def _boot(cx: Context) -> None:
 
 
 def _tick(steps: Procedure, cx: Context) -> None:
+    def paused() -> Expr:
+        return to_expr(cx, attribute(cx, cx.game, "_paused"))
+
     def while_paused() -> None:
         inbox.obey_all(cx)
         _finish(cx)
@@ -65,7 +68,8 @@ def _tick(steps: Procedure, cx: Context) -> None:
         _finish(cx)
 
     waiting = ops.truth(ops.length(ops.read(inbox.inbox_of(cx.world))))
-    flow.branch(cx, truth(cx, attribute(cx, cx.game, "_paused")), partial(flow.when, cx, waiting, while_paused), going)
+    flow.when(cx, ops.and_(paused(), waiting), while_paused)
+    flow.when(cx, ops.not_(paused()), going)
     link.report(cx)
 
 
