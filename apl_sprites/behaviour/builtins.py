@@ -10,6 +10,7 @@ from apl_sprites.behaviour.lists import assign_slice, sort
 __all__ = ["assign_slice"]
 
 SPLITTER = 2**27 + 1
+ASCII = tuple(map(chr, range(32, 127)))
 
 
 def any_(items: Any) -> bool:
@@ -100,8 +101,86 @@ def item(items: Any, at: int) -> Any:
     return peek(items, from_start)
 
 
-def every(items: Any, step: int) -> Any:
-    return [items[at] for at in (range(0, len(items), step) if step > 0 else range(len(items) - 1, -1, step))]
+def stepped(items: Any, start: Any, stop: Any, step: int) -> Any:
+    low, high = (0, len(items)) if step > 0 else (-1, len(items) - 1)
+    first = (low if step > 0 else high) if start is None else _within(start, len(items), low, high)
+    last = (high if step > 0 else low) if stop is None else _within(stop, len(items), low, high)
+    return [items[at] for at in range(first, last, step)]
+
+
+def _within(at: int, length: int, low: int, high: int) -> int:
+    return max(at + length, low) if at < 0 else min(at, high)
+
+
+def compare_items(a: Any, b: Any) -> Any:
+    for x, y in zip(a, b, strict=False):
+        if x != y:
+            return -1 if x < y else 1
+    return len(a) - len(b)
+
+
+def first_equal(items: Any, wanted: Any) -> Any:
+    return next((at for at, each in enumerate(items) if each == wanted), -1)
+
+
+def product(*factors: Any, repeat: int = 1) -> Any:
+    factors *= repeat
+    if len(factors) == 2:
+        return ((a, b) for a in factors[0] for b in factors[1])
+    if len(factors) == 1:
+        return ((a,) for a in factors[0])
+    return ((*rest, last) for rest in product(*factors[:-1]) for last in factors[-1])
+
+
+def chain(*iterables: Any) -> Iterator[Any]:
+    for items in iterables:
+        yield from items
+
+
+def pairwise(items: Any) -> Any:
+    items = list(items)
+    return zip(items[:-1], items[1:], strict=True)  # noqa: RUF007
+
+
+def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
+    while True:
+        yield start
+        start += step
+
+
+def cycle(items: Any) -> Iterator[Any]:
+    items = list(items)
+    while items:
+        yield from items
+
+
+def itemgetter(*keys: Any) -> Any:
+    return lambda each: each[keys[0]] if len(keys) == 1 else tuple([each[key] for key in keys])
+
+
+def attrgetter(*names: str) -> Any:
+    return lambda each: getattr(each, names[0]) if len(names) == 1 else tuple([getattr(each, name) for name in names])
+
+
+def chr_(code: int) -> str:
+    if not 32 <= code < 127:
+        fault("a device knows only the codes of ASCII, from 32 to 126", "Index a text of the characters instead.")
+    return ASCII[min(max(code - 32, 0), 94)]
+
+
+def ord_(character: str) -> Any:
+    at = position(ASCII, character)
+    if at < 0:
+        fault("a device knows only the codes of ASCII, from 32 to 126", "Use the index method of a text instead.")
+    return at + 32
+
+
+def bit_and(a: int, b: int) -> int:
+    both, bit = 0, 1
+    while not (-1 <= a <= 0 or -1 <= b <= 0):
+        both += a % 2 * (b % 2) * bit
+        a, b, bit = a // 2, b // 2, bit * 2
+    return both + bit * (b if a == -1 else a if b == -1 else 0)
 
 
 def repeat(items: Any, times: int) -> Any:
@@ -109,37 +188,18 @@ def repeat(items: Any, times: int) -> Any:
 
 
 def repeat_text(text: str, times: int) -> str:
-    return join("", (text for _ in range(times)))
-
-
-def join(between: str, parts: Any) -> str:
-    text, first = "", True
-    for part in parts:
-        text += between + part if between and not first else part
-        first = False
-    return text
-
-
-def starts_with(text: str, start: str) -> bool:
-    return text[: len(start)] == start
-
-
-def ends_with(text: str, end: str) -> bool:
-    return not end or text[-len(end) :] == end
-
-
-def in_text(text: str, part: str) -> bool:
-    return any(text[at : at + len(part)] == part for at in range(len(text) - len(part) + 1))
+    return "".join(text for _ in range(times))
 
 
 def parse_int(text: str) -> int:
+    text = text.strip()
+    digits = text[1:] if text[:1] in ("-", "+") else text
+    if not digits.isdigit():
+        fault("this text is not a whole number", "Test it with isdigit first.")
+        return 0
     number = 0
-    for character in text[1:] if text[:1] == "-" else text:
-        digit = position(tuple("0123456789"), character)
-        if digit < 0:
-            fault("this text is not a whole number")
-            return 0
-        number = number * 10 + digit
+    for character in digits:
+        number = number * 10 + position(tuple("0123456789"), character)
     return -number if text[:1] == "-" else number
 
 
@@ -204,3 +264,9 @@ def gcd(a: int, b: int) -> int:
     while b:
         a, b = b, a % b
     return abs(a)
+
+
+def transposed(rows: Any) -> Any:
+    """`zip(*rows)`."""
+    rows = list(rows)
+    return [[row[at] for row in rows] for at in range(min((len(row) for row in rows), default=0))]

@@ -16,9 +16,10 @@ def new_seed() -> Any:
     return game._spawner
 
 
-def random() -> Any:
+def random() -> float:
     owner = actor()
-    owner._seed = seed = owner._seed * MULTIPLIER % MODULUS
+    seed: int = owner._seed * MULTIPLIER % MODULUS
+    owner._seed = seed
     return seed / MODULUS
 
 

@@ -17,9 +17,9 @@ def plain(number: float, is_float: bool) -> str:
     return digits(number) + ".0" if is_float and number % 1 == 0 else digits(number)
 
 
-def number(value: float, plus: str, group: Any, places: Any, percent: bool, is_float: bool) -> tuple[str, str]:
+def number(value: float, plus: str, group: Any, places: Any, is_percent: bool, is_float: bool) -> tuple[str, str]:
     """The sign, and the rest."""
-    size = abs(value) * 100 if percent else abs(value)
+    size = abs(value) * 100 if is_percent else abs(value)
     if places is not None:
         units = nearest(size, 10**places)
         text = _grouped(digits(units // 10**places), group)
@@ -29,7 +29,7 @@ def number(value: float, plus: str, group: Any, places: Any, percent: bool, is_f
         text = _grouped(digits(size // 1), group) + plain(size % 1, is_float)[1:]
     else:
         text = plain(size, is_float)
-    return "-" if value < 0 else plus, text + "%" if percent else text
+    return "-" if value < 0 else plus, text + "%" if is_percent else text
 
 
 def _grouped(text: str, group: Any) -> str:
@@ -49,9 +49,9 @@ def padded(sign: str, text: str, fill: str, align: str, width: int) -> str:
     return sign + text + padding if align == "<" else padding + sign + text if align == ">" else sign + padding + text
 
 
-def zfill(text: str, width: int) -> str:
-    signed = text[:1] in ("-", "+")
-    return padded(text[:signed], text[signed:], "0", "=", width)
+def percent(template: str, values: Any) -> str:
+    """`template % values`."""
+    on_device("percent")
 
 
 def as_markup(text: str) -> str:

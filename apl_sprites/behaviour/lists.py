@@ -2,9 +2,22 @@
 
 from typing import Any
 
+from apl_sprites.api.declaration import on_device
 from apl_sprites.behaviour.intrinsics import capacity, drops, fault, overflow, position, splice
 
-CHANGING = ("append", "appendleft", "insert", "extend", "pop", "popleft", "remove", "clear", "reverse", "sort")
+CHANGING = (
+    "append",
+    "appendleft",
+    "insert",
+    "extend",
+    "pop",
+    "popleft",
+    "remove",
+    "clear",
+    "reverse",
+    "sort",
+    "rotate",
+)
 READING = ("index", "count", "copy")
 
 
@@ -81,12 +94,24 @@ def reverse(items: Any) -> None:
         splice(items, 0, 0, (item,))
 
 
+def rotate(items: Any, n: int = 1) -> None:
+    if items:
+        cut = -n % len(items)
+        splice(items, 0, None, items[cut:] + items[:cut])
+
+
+def key_position(keys: Any, key: Any) -> int:
+    """Where a dict keeps a key, or a fault."""
+    on_device("key_position")
+
+
 def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
     """A binary insertion sort: stable, and few turns, since the device splices a list in one step."""
-    old, ranks = items.copy(), items[:0] if key is None else []
+    old = items.copy()
+    ranks: Any = []
     clear(items)
     for item in old:
-        rank = key(item) if key else item
+        rank = item if key is None else key(item)
         low, high = 0, len(ranks)
         while low < high:
             middle = (low + high) // 2

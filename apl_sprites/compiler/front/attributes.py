@@ -1,21 +1,41 @@
 """Read and assign attributes: fields, constants, properties and methods."""
 
 import inspect
-from collections import deque
 from collections.abc import Callable
 from enum import Enum
 from functools import cached_property
+from sys import stdlib_module_names
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 from apl_sprites.api.containers import Grid
 from apl_sprites.api.game import Game, Scene
 from apl_sprites.api.sprite import Actor, Alias, Sprite
-from apl_sprites.compiler.front import builtin_fields
+from apl_sprites.compiler.front import builtin_fields, objects
 from apl_sprites.compiler.front.context import BUILT_INS, Context
-from apl_sprites.compiler.front.convert import as_number, contents, describe, load, required, settle, table
+from apl_sprites.compiler.front.convert import (
+    as_number,
+    class_of,
+    contents,
+    describe,
+    load,
+    part_of,
+    peek,
+    required,
+    settle,
+    table,
+)
 from apl_sprites.compiler.front.flow import choose
-from apl_sprites.compiler.front.storage import adopt_capacity, is_list, rename_aliases, store
+from apl_sprites.compiler.front.storage import (
+    adopt_capacity,
+    can_change,
+    changeable,
+    follow,
+    note_copies,
+    note_replaced,
+    set_part,
+    store,
+)
 from apl_sprites.compiler.front.values import (
     MISSING,
     Borrowed,
@@ -81,7 +101,7 @@ def split(cx: Context, value: Expr, use: Callable[[Value], Value]) -> Value:
     else:
         value = cx.capture(required(cx, value))
         tests = [ops.compare("==", ops.cast(value, INT), number) for number in numbers]
-        cases = [cx.world.symbols[number] for number in numbers]
+        cases = [wrapped(cx, cx.world.symbols[number]) for number in numbers]
 
     def case(number: int, narrowed: Value) -> Callable[[], Value]:
         def lower() -> Value:
@@ -90,15 +110,20 @@ def split(cx: Context, value: Expr, use: Callable[[Value], Value]) -> Value:
 
         return lower
 
-    return choose(cx, [(test, case(*pair)) for test, *pair in zip(tests, numbers, cases, strict=True)])
+    return choose(cx, [(test, case(n, each)) for test, n, each in zip(tests, numbers, cases, strict=True)])
 
 
 def look_up(cx: Context, symbol: Expr, use: Callable[[Value], Value]) -> Value:
     """As `split`, but a table where every result is a constant."""
     with cx.having(out=[]):
-        results = {number: contents(cx, use(cx.world.symbols[number])) for number in sorted(symbol.type.options)}
+        results = {
+            number: contents(cx, use(wrapped(cx, cx.world.symbols[number]))) for number in sorted(symbol.type.options)
+        }
         constant = not cx.out and all(map(is_static, results.values()))
-    return settle(cx, table(cx, required(cx, symbol), results)) if constant else split(cx, symbol, use)
+    if not constant:
+        return split(cx, symbol, use)
+    found = settle(cx, table(cx, required(cx, symbol), results))
+    return Borrowed(found, holder=type(cx.world.symbols[min(results)])) if can_change(cx, found) else found
 
 
 def declared(cx: Context, entity: Entity, name: str) -> Any:
@@ -122,12 +147,61 @@ def cell_of(cx: Context, entity: Entity, name: str, initial: Value = MISSING) ->
 
 def field(cx: Context, cell: Cell, owner: Value) -> Value:
     owner = owner if cell.pool else None
-    is_a_list = cell.type.kind == "list" if cell.varies else isinstance(cell.initial, list | deque)
-    if is_a_list:
+    if objects.is_changeable(cell.type) if cell.varies else can_change(cx, cell.initial):
         cell.was_read = True
         return Place(cell, owner)
     value = load(cx, cell, owner)
     return settle(cx, value) if isinstance(value, Expr) else wrapped(cx, value)
+
+
+def _global_cell(cx: Context, namespace: dict[str, Any], name: str) -> Cell:
+    """Module-level state is a hidden field of the game. A list is one field, whatever each module calls it."""
+    value = namespace.get(name, MISSING)
+    key = id(value) if can_change(cx, value) else (id(namespace), name)
+    if key not in cx.world.globals:
+        cx.world.globals[key] = cell_of(cx, cx.world.game, f"_module.{len(cx.world.globals)}.{name}", value)
+    return cx.world.globals[key]
+
+
+def read_global(cx: Context, namespace: dict[str, Any], name: str) -> Value:
+    value = namespace.get(name, MISSING)
+    if can_change(cx, value) or (id(namespace), name) in cx.world.globals:
+        return field(cx, _global_cell(cx, namespace, name), None)
+    return wrapped(cx, value)
+
+
+def assign_global(cx: Context, namespace: dict[str, Any], name: str, value: Value) -> None:
+    _assign_cell(cx, _global_cell(cx, namespace, name), None, value)
+
+
+def is_users_module(value: object) -> bool:
+    return isinstance(value, ModuleType) and value.__name__.partition(".")[0] not in (
+        *stdlib_module_names,
+        "apl_sprites",
+    )
+
+
+def part(cx: Context, whole: Value, step: Value) -> Value:
+    """An item or an attribute, which can be changed in place if the whole can."""
+    held = part_of(cx, contents(cx, whole), step)
+    if not can_change(cx, held):
+        return settle(cx, cx.capture(held)) if isinstance(held, Expr) else wrapped(cx, held)
+    if isinstance(whole, Place):
+        return whole.inside(step)
+    return Borrowed(held) if isinstance(whole, Borrowed) else held
+
+
+def _of_record(cx: Context, owner: Value, cls: type, name: str) -> Value:
+    held = peek(cx, owner)
+    names = held.type.names if isinstance(held, Expr) else objects.layout(cx.world, cls)
+    if name in names:
+        return part(cx, owner, name)
+    found = cls if name == "__class__" else inspect.getattr_static(cls, name, MISSING)
+    if found is MISSING:
+        known = [each for each in [*names, *dir(cls)] if not each.startswith("_")]
+        kind = objects.STANDS_FOR.get(cls, cls).__name__
+        cx.refuse(f'{kind} has no "{name}" on a device', did_you_mean(name, known, "Its attributes"))
+    return _bind(cx, found, owner, cls)
 
 
 def attribute(cx: Context, owner: Value, name: str) -> Value:
@@ -138,7 +212,9 @@ def attribute(cx: Context, owner: Value, name: str) -> Value:
         return finder(cx, owner, lambda each: attribute(cx, each, name))
     match owner:
         case Super(after=after, receiver=receiver):
-            cls = receiver if isinstance(receiver, type) else entity_of(cx, receiver).cls  # type: ignore[union-attr]
+            cls: Any = (
+                receiver if isinstance(receiver, type) else class_of(cx, receiver) or sole_entity(cx, receiver).cls
+            )
             bases = cls.__mro__[cls.__mro__.index(after) + 1 :]
             found = next((vars(base)[name] for base in bases if name in vars(base)), MISSING)
             if found is MISSING:
@@ -148,16 +224,14 @@ def attribute(cx: Context, owner: Value, name: str) -> Value:
             return field(cx, grid_cells(cx, owner), owner.owner)
         case Part(declared=grid):
             return _of_object(cx, grid, name, owner)
-        case Expr() if name in owner.type.names:
-            number = owner.type.names.index(name)
-            return settle(cx, ops.index(required(cx, owner), number, owner.type.items[number]))
+        case ModuleType() if is_users_module(owner) and hasattr(owner, name):
+            return read_global(cx, vars(owner), name)
+        case _ if (cls := class_of(cx, owner)) and (not is_static(owner) or objects.static_class(cx.world, owner)):
+            return _of_record(cx, owner, cls, name)
         case Expr() if owner.type.kind == "never":
             cx.refuse(f'this comes from a list that nothing is ever put in, so it has no "{name}"', "Fill the list.")
         case Expr() | Lowered():
-            cx.refuse(
-                f'{describe(owner)} has no "{name}"',
-                did_you_mean(name, getattr(getattr(owner, "type", 0), "names", ())),
-            )
+            cx.refuse(f'{describe(owner)} has no "{name}" on a device', "See docs/language.md for what works.")
         case None:
             cx.refuse(f'this is always None, which has no "{name}"', "Assign it something first.")
     return _of_object(cx, owner, name, owner)
@@ -240,6 +314,8 @@ def _of_object(cx: Context, source: object, name: str, receiver: Value) -> Value
         )
     if isinstance(value, MethodType) and value not in BUILT_INS:
         return Bound(value.__func__, receiver if value.__self__ is source else value.__self__)
+    if can_change(cx, value) and objects.is_users(type(source)):
+        return Borrowed(value, holder=type(source))
     return wrapped(cx, value)
 
 
@@ -249,17 +325,31 @@ def assign_attribute(cx: Context, owner: Value, name: str, value: Value) -> None
         store(cx, grid_cells(cx, owner), owner.owner, value)
     elif entity:
         _assign_field(cx, entity, owner, name, value)
-    elif varies_in_class(owner) and owner.type.kind == "sprite":
+    elif varies_in_class(owner):
         split(cx, owner, lambda each: assign_attribute(cx, each, name, value))
     elif isinstance(owner, type) and issubclass(owner, Actor):
         cx.refuse(
             f"{owner.__name__}.{name} belongs to a class, and cannot change",
             f"Make it a field of the game: game.{name}.",
         )
+    elif is_users_module(owner):
+        assign_global(cx, vars(owner), name, value)
+    elif (cls := class_of(cx, owner)) and not issubclass(cls, tuple) and not objects.is_frozen(cls):
+        _assign_in_record(cx, owner, cls, name, value)
     else:
-        cx.refuse(
-            f"the attributes of {describe(owner)} cannot change", "Keep state in fields of the game or of a sprite."
-        )
+        remedy = "Make a new one with _replace or dataclasses.replace." if cls else "Keep state in a field."
+        cx.refuse(f"the attributes of {describe(owner)} cannot change", remedy)
+
+
+def _assign_in_record(cx: Context, owner: Value, cls: type, name: str, value: Value) -> None:
+    objects.hold_by_value(cx.world, cls)
+    found, names = inspect.getattr_static(cls, name, None), objects.layout(cx.world, cls)
+    if isinstance(found, property) and found.fset:
+        cx.call(found.fset, owner, value)
+    elif name in names:
+        set_part(cx, changeable(cx, owner), name, value)
+    else:
+        cx.refuse(f'{cls.__name__} has no "{name}"', did_you_mean(name, names) or "Assign it in __init__ first.")
 
 
 def _assign_field(cx: Context, entity: Entity, owner: Value, name: str, value: Value) -> None:
@@ -277,26 +367,13 @@ def _assign_field(cx: Context, entity: Entity, owner: Value, name: str, value: V
         value = settle(cx, as_number(cx, value))
     if entity.pool and name == "frame":
         value = builtin_fields.checked_frame(cx, entity, value)
-    cell = cell_of(cx, entity, name)
-    if is_list(value) or cell.type.kind == "list":
-        _assign_list(cx, cell, owner, value)
-    else:
-        store(cx, cell, owner, value)
+    _assign_cell(cx, cell_of(cx, entity, name), owner if entity.pool else None, value)
 
 
-def _assign_list(cx: Context, cell: Cell, owner: Value, value: Value) -> None:
-    """The device copies lists, where Python shares them, so keep the locals pointing where Python would."""
-    if (
-        isinstance(value, Place)
-        and value.cell is cell
-        and value.owner is (owner if cell.pool else None)
-        and not value.path
-    ):
-        return
-    if isinstance(value, Place) and not value.cell.temporary:
-        cx.world.round.shared_lists.append((cx.where, value.cell, cell))
-    held = contents(cx, value)
-    rename_aliases(cx, cell, lambda place: Borrowed(contents(cx, place)))
-    store(cx, cell, owner, held)
-    if isinstance(value, Place) and value.cell.temporary and not value.path:
-        rename_aliases(cx, value.cell, lambda place: Place(cell, owner if cell.pool else None, place.path))
+def _assign_cell(cx: Context, cell: Cell, owner: Value, value: Value) -> None:
+    if can_change(cx, value):
+        if not (cell.pool and ops.bare(owner) in cx.newborn):  # A new sprite gets its own copy of everything.
+            note_copies(cx, cell, 0, value)
+        note_replaced(cx, cell)
+    store(cx, cell, owner, value)
+    follow(cx, value, Place(cell, owner))

@@ -50,6 +50,7 @@ _PRIVATE: dict[str, Value] = (
     | dict.fromkeys(["_on_ground", "_landed", "_locked", "_box"], False)
     | dict.fromkeys(["_pointer_down", "_paused", "_restart", "_framed", "_held"], False)
     | dict.fromkeys(["_scene", "_next", "_music", "_owner", "_dragged"], None)
+    | dict.fromkeys(["_stood_x", "_stood_y", "_stood_at"], 0)
     | dict.fromkeys(["_wall_x", "_wall_y"], "")
     | dict.fromkeys(["_met", "_was", "_tiles", "_unstarted", "_undrawn"], List[Value](capacity=MOST_QUEUED))
     | dict.fromkeys(["_epoch", "_seed", "_spawner"], 1)
@@ -62,7 +63,9 @@ def settings(entity: Entity) -> tuple[str, ...]:
 
 
 def is_bookkeeping(name: str) -> bool:
-    return name.partition(".")[0] in _PRIVATE and name not in _COPIED_BY_CLONE
+    kind, _, part = name.partition(".")
+    is_timed_state = kind in ("_until", "_box") and bool(part)  # A clone takes a state with its time.
+    return kind in _PRIVATE and name not in _COPIED_BY_CLONE and not is_timed_state
 
 
 def first_value(entity: Entity, name: str) -> Value:

@@ -1,51 +1,76 @@
 """Lower calls. A function is written out in place, so its arguments can be of any type, and constants fold."""
 
 import ast
+import dataclasses
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import EnumMeta
 from functools import cache, partial
-from types import BuiltinFunctionType, FunctionType, MethodType
-from typing import Any
+from itertools import islice
+from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType
+from typing import Any, NoReturn
 
 from apl_sprites.api.declaration import Declaration
 from apl_sprites.api.sprite import Actor
-from apl_sprites.behaviour import lists
-from apl_sprites.compiler.front import flow, sequences, text
+from apl_sprites.behaviour import builtins, lists
+from apl_sprites.compiler.front import flow, objects, operators, sequences, text
 from apl_sprites.compiler.front.attributes import attribute, split, varies_in_class
-from apl_sprites.compiler.front.context import BUILT_INS, Context, calls, syntax
-from apl_sprites.compiler.front.convert import contents, describe, to_expr
+from apl_sprites.compiler.front.context import BUILT_INS, Context, TooLarge, calls, syntax
+from apl_sprites.compiler.front.convert import class_of, contents, describe, peek, record, special, to_expr
 from apl_sprites.compiler.front.expressions import spread
 from apl_sprites.compiler.front.operators import kind_of
-from apl_sprites.compiler.front.source import Definition, assigned_names, definition, has_yield, is_compilable, is_ours
+from apl_sprites.compiler.front.source import (
+    Definition,
+    assigned_names,
+    definition,
+    has_yield,
+    is_compilable,
+    is_ours,
+    nonlocal_names,
+    outer_declared,
+)
 from apl_sprites.compiler.front.statements import run
-from apl_sprites.compiler.front.storage import changeable
-from apl_sprites.compiler.front.targets import bind_local, pinned
-from apl_sprites.compiler.front.values import Bound, Closure, Coroutine, Frame, Fresh, Indexed, Value, is_static
+from apl_sprites.compiler.front.storage import changeable, follow, given_up, housed, is_local, stored_away
+from apl_sprites.compiler.front.targets import pinned
+from apl_sprites.compiler.front.values import (
+    Bound,
+    Closure,
+    Coroutine,
+    Frame,
+    Fresh,
+    FreshDict,
+    Indexed,
+    Place,
+    Value,
+    is_static,
+)
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.errors import did_you_mean
+from apl_sprites.limits import MOST_TABLE_ITEMS
 
 Arguments = Sequence[Value]
 Keywords = Mapping[str, Value]
 PURE_MODULES = ("math", "builtins", "operator", "_operator", "itertools", "string", "colorsys", None)
 IMPURE = (print, input, open, exec, eval, id, hash)
+DEEPEST_REENTRY = 16
+"""A generator's own code can be entered again from the loop that walks it, which is no recursion."""
 signature = cache(inspect.signature)
 
 
 @syntax(ast.Call)
 def _call(cx: Context, tree: ast.Call) -> Value:
     if tree in cx.site and not is_ours(cx.frame.function.__code__.co_filename):
-        cx.refuse(
-            "this call leads back to itself, and a device cannot recurse", "Use a loop, with a list as the stack."
-        )
+        _refuse_recursion(cx)
     callee = cx.lower(tree.func.value if isinstance(tree.func, ast.Attribute) else tree.func)
     if isinstance(callee, Expr):
         callee = cx.capture(callee)
+    if callee is zip and len(tree.args) == 1 and isinstance(tree.args[0], ast.Starred):
+        return cx.call(builtins.transposed, cx.lower(tree.args[0].value))
     args = spread(cx, tree.args)
-    kwargs = {}
+    kwargs: dict[str, Value] = {}
     for keyword in tree.keywords:
         value = cx.lower(keyword.value)
-        if keyword.arg is None and not isinstance(value, Mapping):
+        if keyword.arg is None and not isinstance(value := contents(cx, value), Mapping):
             cx.refuse("** needs a constant dict", "Name the arguments one by one.")
         kwargs.update({keyword.arg: value} if keyword.arg else value)
     if cx.env is None:
@@ -56,34 +81,90 @@ def _call(cx: Context, tree: ast.Call) -> Value:
         return cx.call(callee, *args, **kwargs)
 
 
+def _refuse_recursion(cx: Context) -> NoReturn:
+    cause = "this call leads back to itself, and a device cannot recurse"
+    raise TooLarge(cx.where, cause, "Use a loop, with a list as the stack.")
+
+
 def call_method(
     cx: Context, owner: Value, name: str, args: Arguments, kwargs: Keywords, place: ast.AST | None = None
 ) -> Value:
     if varies_in_class(owner):
         return split_call(cx, owner, lambda each: call_method(cx, each, name, args, kwargs, place))
-    kind = "list" if isinstance(owner, Indexed) else kind_of(owner if isinstance(owner, Expr) else _peek(cx, owner))
-    if isinstance(owner, Mapping) and name == "get":
-        return sequences.from_mapping(cx, owner, *args, *[None] * (len(args) == 1))
-    if isinstance(owner, Mapping | set) and name not in ("keys", "values", "items", "copy"):
-        cx.refuse(f"a {describe(owner)} is constant in a game", "Use a list or fields for what changes.")
+    kind = "list" if isinstance(owner, Indexed) else kind_of(peek(cx, owner))
+    if kind == "tuple" and class_of(cx, owner) and name not in lists.READING:
+        kind = "object"
+        if name == "_replace":
+            return replaced(cx, owner, **kwargs)
     if kind == "str":
         return text.method(cx, owner, name, args, kwargs)
-    if kind in ("list", "tuple") and not hasattr(owner, "_fields"):
-        if name not in lists.CHANGING + lists.READING:
-            cx.refuse(
-                f'a list has no method "{name}"', did_you_mean(name, lists.CHANGING + lists.READING, "Its methods")
-            )
-        return cx.call(
-            getattr(lists, name), changeable(cx, owner) if name in lists.CHANGING else owner, *args, **kwargs
-        )
+    if kind == "never" and name in lists.CHANGING + lists.READING:
+        cx.refuse(f'this comes from a list that nothing is ever put in, so it has no "{name}"', "Fill the list.")
+    if kind in ("list", "tuple"):
+        return _list_method(cx, owner, name, args, kwargs)
     with cx.at(place or cx.where):
         method = attribute(cx, owner, name)
     return cx.call(method, *args, **kwargs)
 
 
-def _peek(cx: Context, value: Value) -> Value:
-    with cx.having(out=[]):
-        return contents(cx, value)
+def _list_method(cx: Context, items: Value, name: str, args: Arguments, kwargs: Keywords) -> Value:
+    if name in lists.READING:
+        return cx.call(getattr(lists, name), items, *args, **kwargs)
+    if name not in lists.CHANGING:
+        cx.refuse(f'a list has no method "{name}"', did_you_mean(name, lists.CHANGING + lists.READING, "Its methods"))
+    place = changeable(cx, items)
+    if name == "append" and len(args) == 1 and is_local(args[0]):
+        cx.call(lists.append, place, stored_away(cx, args[0]))
+        follow(cx, args[0], place.inside(pinned(cx, "last", operators.binary(cx, "-", cx.call(len, place), 1))))
+        return None
+    args = [stored_away(cx, each) for each in args] if name in ("insert", "appendleft") else args
+    result = cx.call(getattr(lists, name), place, *args, **kwargs)
+    return given_up(contents(cx, result), place.cell)  # What is popped is no longer there.
+
+
+def _arguments(cx: Context, cls: type, args: Arguments, kwargs: Keywords) -> dict[str, Value]:
+    """The fields of a new dataclass or named tuple."""
+    given = _bind(cx, cls.__name__, signature(cls), args, kwargs).arguments
+    values = dict(getattr(cls, "_field_defaults", {}))
+    for each in dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ():
+        if each.name not in given and each.default_factory is not dataclasses.MISSING:
+            with cx.having(site=(*cx.site, each.name)):
+                values[each.name] = stored_away(cx, cx.call(each.default_factory))
+        elif each.default is not dataclasses.MISSING:
+            values[each.name] = each.default
+    return values | {name: stored_away(cx, value) for name, value in given.items()}
+
+
+def construct(cx: Context, cls: type, /, *args: Value, **kwargs: Value) -> Value:
+    if issubclass(cls, tuple):
+        made = cls(**_arguments(cx, cls, args, kwargs))
+        return made if is_static(made) else to_expr(cx, made)
+    objects.hold_by_value(cx.world, cls)
+    initialiser = objects.user_method(cls, "__init__")
+    if dataclasses.is_dataclass(cls) and not initialiser:
+        values = _arguments(cx, cls, args, kwargs)
+        initialiser, args, kwargs = objects.user_method(cls, "__post_init__"), (), {}
+    else:
+        values = {name: getattr(cls, name) for name in objects.layout(cx.world, cls) if _has_default(cls, name)}
+    if not initialiser:
+        _bind(cx, cls.__name__, inspect.Signature(), args, kwargs)
+        return record(cx, cls, values)
+    place = housed(cx, cls.__name__, record(cx, cls, values))
+    with cx.having(site=(*cx.site, cls)):
+        cx.call(initialiser, place, *args, **kwargs)
+    return given_up(contents(cx, place), place.cell) if isinstance(place, Place) else place
+
+
+def _has_default(cls: type, name: str) -> bool:
+    return hasattr(cls, name) and not inspect.ismemberdescriptor(getattr(cls, name))
+
+
+def replaced(cx: Context, original: Value, /, **changes: Value) -> Value:
+    cls = class_of(cx, original)
+    if not cls or not (issubclass(cls, tuple) or dataclasses.is_dataclass(cls)):
+        cx.refuse(f"{describe(original)} is not a dataclass", "Assign its fields one by one.")
+    kept = {name: attribute(cx, original, name) for name in signature(cls).parameters if name not in changes}
+    return construct(cx, cls, **kept, **changes)
 
 
 def split_call(cx: Context, owner: Expr, use: Callable[[Value], Value]) -> Value:
@@ -125,6 +206,8 @@ def _partial(cx: Context, callee: "partial[Any]", args: Arguments, kwargs: Keywo
 
 @calls(Expr)
 def _chosen(cx: Context, callee: Expr, args: Arguments, kwargs: Keywords) -> Value:
+    if method := special(cx, callee, "__call__"):
+        return cx.call(method, *args, **kwargs)
     if callee.type.kind != "symbol":
         cx.refuse(f"{describe(callee)} cannot be called", "Take away the brackets.")
     return split_call(cx, callee, lambda each: cx.call(each, *args, **kwargs))
@@ -140,10 +223,18 @@ def _bind(
         cx.refuse(f"{name} was called wrongly: {error}", f"It takes ({', '.join(names)}).")
 
 
+def _apply_defaults(bound: inspect.BoundArguments) -> None:
+    bound.apply_defaults()
+    for name, parameter in bound.signature.parameters.items():
+        if parameter.kind is parameter.VAR_KEYWORD:
+            bound.arguments[name] = FreshDict(bound.arguments[name])
+
+
 def _built_in(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -> Value:
     handler = BUILT_INS[callee]
     _bind(cx, callee.__name__, signature(handler), (cx, *args), kwargs)
-    return handler(cx, *args, **kwargs)
+    constants = (held if isinstance(held := peek(cx, arg), Mapping) and is_static(held) else arg for arg in args)
+    return handler(cx, *constants, **kwargs)
 
 
 @calls(FunctionType)
@@ -156,7 +247,7 @@ def _function(cx: Context, callee: FunctionType, args: Arguments, kwargs: Keywor
         cx.world.functions[callee] = None
     parameters = signature(callee, follow_wrapped=False)
     bound = _bind(cx, callee.__name__.rstrip("_"), parameters, args, kwargs)
-    bound.apply_defaults()
+    _apply_defaults(bound)
     return _inline(cx, callee, definition(callee), None, bound.arguments)
 
 
@@ -176,21 +267,24 @@ def _closure(cx: Context, callee: Closure, args: Arguments, kwargs: Keywords) ->
         if arg
     ]
     bound = _bind(cx, getattr(callee.tree, "name", "the lambda"), inspect.Signature(parameters), args, kwargs)
-    bound.apply_defaults()
+    _apply_defaults(bound)
     return _inline(cx, callee.frame.function, callee.tree, callee.frame, bound.arguments)
 
 
 def _inline(cx: Context, function: FunctionType, tree: Definition, parent: Frame | None, arguments: Keywords) -> Value:
     body = tree.body if isinstance(tree, ast.FunctionDef) else [tree.body]
-    names = assigned_names(*body) | frozenset(arguments)
-    arguments = {name: pinned(cx, name, value) for name, value in arguments.items()}
+    names = assigned_names(*body) - outer_declared(*body) | frozenset(arguments)
+    with cx.having(site=cx.site_of_call(tree)):
+        arguments = {name: pinned(cx, name, value) for name, value in arguments.items()}
 
     def lower(on_yield: Callable[[Value], Value] | None = None) -> Value:
-        frame = Frame(function, names, len(cx.site), parent, on_yield, flow.Label())
+        frame = Frame(function, names, len(cx.site), parent, on_yield, flow.Label(), shared=nonlocal_names(tree))
         frame.first_argument = parent.first_argument if parent else next(iter(arguments.values()), None)
-        with cx.having(frame=frame, site=(*cx.site, tree)):
-            for name, value in arguments.items():
-                bind_local(cx, name, value)
+        if cx.site.count(tree) > DEEPEST_REENTRY:
+            _refuse_recursion(cx)
+        with cx.having(frame=frame, site=cx.site_of_call(tree)):
+            if cx.env is not None:
+                cx.env.update({(frame, name): value for name, value in arguments.items()})
             if isinstance(tree, ast.Lambda):
                 result = cx.lower(tree.body)
             else:
@@ -217,17 +311,20 @@ def _other(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -> Value
         )
     if isinstance(callee, type) and issubclass(callee, Declaration):
         cx.refuse(f"a {name} cannot be made while the game plays", "Make it at module level, or as a class attribute.")
+    if method := special(cx, callee, "__call__"):
+        return cx.call(method, *args, **kwargs)
     if not callable(callee):
-        cx.refuse(
-            f"{name} cannot be called", "Take away the brackets. A field may be hiding a method of the same name."
-        )
-    if isinstance(callee, type) and issubclass(callee, tuple) and hasattr(callee, "_fields"):
-        bound = _bind(cx, name, signature(callee), args, kwargs)
-        bound.apply_defaults()
-        made = callee(*(contents(cx, value) for value in bound.arguments.values()))
-        return made if is_static(made) else to_expr(cx, made)
+        remedy = "Take away the brackets. A field may be hiding a method of the same name."
+        cx.refuse(f"{name} cannot be called", remedy)
     if isinstance(callee, EnumMeta) and len(args) == 1:
-        return sequences.from_mapping(cx, cx.world.memo.setdefault(callee, {m.value: m for m in callee}), args[0])  # type: ignore[var-annotated]
+        members: Any = callee
+        return sequences.subscript(cx, cx.world.remember(callee, lambda: {m.value: m for m in members}), args[0])
+    if isinstance(callee, type) and (
+        objects.is_users(callee) or callee in objects.STANDS_FOR or hasattr(callee, "_fields")
+    ):
+        return construct(cx, callee, *args, **kwargs)
+    if isinstance(callee, MethodDescriptorType) and args:
+        return call_method(cx, args[0], name, args[1:], kwargs)
     return at_build_time(cx, callee, args, kwargs)
 
 
@@ -239,9 +336,7 @@ def at_build_time(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -
     is_pure = module in PURE_MODULES and callee not in IMPURE and type(owner).__module__ == "builtins"
     if not (is_pure and all(map(is_static, [*args, *kwargs.values()]))):
         remedy = "Call it at module level and keep the result, or see docs/language.md for what works."
-        if isinstance(callee, type) and module not in PURE_MODULES:
-            remedy = "Keep state in sprites and the game, and records in a NamedTuple."
-        elif module in ("time", "datetime"):
+        if module in ("time", "datetime"):
             remedy = "Use yield wait(seconds), or read game.time."
         prefix = f"{module}." if module and module != "builtins" and not isinstance(callee, type) else ""
         cx.refuse(f"{prefix}{name} cannot be used while the game plays", remedy)
@@ -249,4 +344,8 @@ def at_build_time(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -
         result = callee(*args, **kwargs)
     except Exception as error:
         cx.refuse(f"{name} fails here: {error}", "Check its arguments.")
+    if isinstance(result, Iterator):
+        result = tuple(islice(result, MOST_TABLE_ITEMS + 1))
+        if len(result) > MOST_TABLE_ITEMS:
+            cx.refuse(f"{name} gives more than {MOST_TABLE_ITEMS} items", "Count in a while loop.")
     return Fresh(result) if isinstance(result, list) else result

@@ -7,8 +7,8 @@ from types import FunctionType
 from typing import Any, NoReturn, TypeVar, cast
 
 from apl_sprites.compiler.front.source import is_ours, where_of
-from apl_sprites.compiler.front.values import Frame, Instance, Value
-from apl_sprites.compiler.front.world import Entity, World
+from apl_sprites.compiler.front.values import Frame, Instance, Place, Value
+from apl_sprites.compiler.front.world import Cell, Entity, World
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import SELF, Assign, Body, Effect, Expr, Procedure, Statement, Var
 from apl_sprites.compiler.ir.types import Type
@@ -59,7 +59,13 @@ class Context:
         """The calls and unrolled turns that lead here. It names the same place in every round."""
         self.carried: frozenset[tuple[Frame, str]] = frozenset()
         """The locals that the loop bodies around a generator assign, which the generator's own loops must carry."""
+        self.node: ast.AST | None = None
+        self._calls: dict[Hashable, int] = {}
         self.unrolled = 1
+        self.loops: tuple[object, ...] = ()
+        self.aliases: dict[Cell, list[Place]] = {}
+        self.rebound: dict[Cell, int] = {}
+        """The line that last gave each field a whole new value."""
         self.handles: dict[Expr, Expr] = {}
         """Sprites whose slot is known."""
         self.newborn: set[Expr] = set()
@@ -79,19 +85,30 @@ class Context:
 
     def lower(self, tree: ast.AST) -> Value:
         handler = SYNTAX.get(type(tree))
-        with self.at(tree):
+        outer = self.where, self.node
+        self.where, self.node = self._where_of(tree), tree
+        try:
             if handler is None:
                 self.refuse(f"{type(tree).__name__} cannot be used in a game's methods", "See docs/language.md.")
             return handler(self, tree)
+        finally:
+            self.where, self.node = outer
+
+    def _where_of(self, tree: ast.AST) -> Where:
+        """Errors inside our own code point at the user's line that led there."""
+        file = self.frame.function.__code__.co_filename
+        return self.where if is_ours(file) else where_of(file, tree)
+
+    def site_of_call(self, definition: ast.AST) -> tuple[Hashable, ...]:
+        """One piece of syntax can call a function several times, and each call needs locals of its own."""
+        key = (*self.site, self.node, definition)
+        self._calls[key] = count = self._calls.get(key, 0) + 1
+        return (*self.site, (self.node, count), definition)
 
     @contextmanager
     def at(self, place: ast.AST | Where) -> Iterator[None]:
-        """Errors inside our own code point at the user's line that led there."""
         outer = self.where
-        if isinstance(place, Where):
-            self.where = place
-        elif not is_ours(file := self.frame.function.__code__.co_filename):
-            self.where = where_of(file, place)
+        self.where = place if isinstance(place, Where) else self._where_of(place)
         try:
             yield
         finally:

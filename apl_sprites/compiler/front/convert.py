@@ -3,11 +3,13 @@
 import math
 import re
 from collections import deque
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping
 from enum import Enum
 from typing import Any
 
+from apl_sprites.behaviour.collections import Method
 from apl_sprites.bundle.text import from_device, to_device
+from apl_sprites.compiler.front import objects
 from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.values import (
     MISSING,
@@ -16,10 +18,16 @@ from apl_sprites.compiler.front.values import (
     Closure,
     Coroutine,
     Fresh,
+    FreshDict,
+    Indexed,
+    Instance,
+    Link,
     Living,
     Lowered,
+    Part,
     Place,
     Value,
+    Wait,
 )
 from apl_sprites.compiler.front.world import Cell
 from apl_sprites.compiler.ir import ops, types
@@ -30,6 +38,16 @@ from apl_sprites.limits import MOST_TABLE_ITEMS
 
 NOT_SHOWN_AS_TYPED = re.compile(r"""[<>&{@'"\t\r\n]|^ | $|  """)
 DEEPEST_TYPE = 8
+_KINDS = dict.fromkeys([Place, Borrowed, Living, Fresh], "list") | {
+    type(None): "None",
+    FreshDict: "dict",
+    Bound: "a method",
+    Closure: "a function",
+    Coroutine: "a generator",
+    Indexed: "a range",
+    Part: "a Grid",
+    Wait: "a wait",
+}
 
 
 class Conflict(BuildError):
@@ -61,6 +79,7 @@ def to_expr(cx: Context, value: Value) -> Expr:
                 array = _array(cx, value)
                 if not array.constant:
                     return array
+                array = _copied(array, None) if isinstance(value, list | deque) else array
                 cx.world.tables[id(value)] = value, array
             return cx.world.tables[id(value)][1]
         case Place() | Borrowed():
@@ -70,27 +89,131 @@ def to_expr(cx: Context, value: Value) -> Expr:
             return ops.concat(
                 types.list_of(item, sum(entity.capacity for entity, _ in parts)), *(ids for _, ids in parts)
             )
-        case Bound() | Closure():
-            cx.refuse("a method or a lambda cannot be stored", "Store an Enum member, and choose with if or match.")
+        case Instance(entity=entity):
+            return ops.const(*cx.world.symbol(cx.world.instance if entity is cx.world.game else entity.cls))
+        case Bound(function=function, receiver=receiver):
+            return record(cx, Method, {"_function": function, "_receiver": receiver})
+        case Closure():
+            cx.refuse("a lambda or an inner function cannot be stored", "Make it a method, and store that.")
         case Coroutine():
             cx.refuse("a script or a generator cannot be stored", "Write yield from, start_script(...) or list(...).")
         case Lowered():
             cx.refuse(f"{describe(value)} cannot be stored or compared", "Use its items or its fields.")
+    if cls := objects.static_class(cx.world, value):
+        try:
+            made = record(cx, cls, objects.attributes_of(cx.world, value))
+            return made if isinstance(value, FreshDict) else _copied(made, None)
+        except Conflict as conflict:
+            if not isinstance(value, Mapping):
+                raise
+            if isinstance(value, FreshDict):
+                raise mixed_dict(conflict) from None
     return ops.const(*cx.world.symbol(value))
 
 
+def mixed_dict(conflict: BuildError) -> BuildError:
+    cause = conflict.cause.replace("this would be", "this dict would hold")
+    return BuildError(
+        conflict.where, cause, "A dict that changes holds one kind of value. Use a dataclass for several."
+    )
+
+
+def record(cx: Context, cls: type, attributes: Mapping[str, Value]) -> Expr:
+    names = objects.layout(cx.world, cls)
+    items = [to_attribute(cx, attributes[name]) if name in attributes else ops.const(0, NEVER) for name in names]
+    return ops.array(items, Type("tuple", items=tuple(item.type for item in items), names=names, cls=cls))
+
+
+def to_attribute(cx: Context, value: Value) -> Expr:
+    if getattr(value, "maxlen", None) or getattr(value, "drops", False):
+        cx.refuse("a deque with a maxlen cannot be kept inside an object", "Make it a field of the game or a sprite.")
+    return to_expr(cx, value)
+
+
+def with_sources(type_: Type, change: Callable[[Type, int], frozenset[Any]], depth: int = 0) -> Type:
+    if not type_.items:
+        return type_
+    items = tuple(with_sources(item, change, depth + 1) for item in type_.items)
+    return type_._replace(items=items, sources=change(type_, depth) if objects.is_changeable(type_) else frozenset())
+
+
+def sources_in(type_: Type, depth: int = 0) -> Iterator[tuple[tuple[Any, int], int]]:
+    yield from ((source, depth) for source in type_.sources)
+    for item in type_.items:
+        yield from sources_in(item, depth + 1)
+
+
+def _copied(expr: Expr, cell: Cell | None) -> Expr:
+    """Note where Python would still have the lists and objects in a value. None is a build-time constant."""
+    return ops.cast(expr, with_sources(expr.type, lambda type_, depth: type_.sources | {(cell, depth)}))
+
+
 def contents(cx: Context, value: Value) -> Value:
-    """A list as it is now. Anything else is returned as it came."""
+    """A list or an object as it is now. Anything else is returned as it came."""
     if isinstance(value, Borrowed):
         return value.value
     if not isinstance(value, Place):
         return value
     if value.path:
-        outer = to_expr(cx, replace(value, path=value.path[:-1]))
-        return cx.capture(item_of(cx, outer, value.path[-1]))
-    if value.fixed is not MISSING and not value.cell.varies:
-        return value.fixed
-    return load(cx, value.cell, value.owner)
+        held = part_of(cx, contents(cx, value.outside), value.path[-1])
+    else:
+        is_fixed = value.fixed is not MISSING and not value.cell.mutated
+        held = value.fixed if is_fixed else load(cx, value.cell, value.owner)
+        held = _copied(held, value.cell) if isinstance(held, Expr) else held
+    link = used_link(cx, value)
+    if link and link.gone and link.kept and isinstance(held, Expr):
+        return cx.capture(ops.select(ops.read(link.gone), ops.read(link.kept), held, held.type))
+    return cx.capture(held) if isinstance(held, Expr) and not value.links else held
+
+
+def used_link(cx: Context, place: Place) -> Link | None:
+    link = place.links[-1] if place.links else None
+    if not link or link.depth != len(place.path):
+        return None
+    link.looping = cx.loops[link.loops] if len(cx.loops) > link.loops else None
+    if link.displaced:
+        cx.world.mark(("displaced", link.key))
+    return link
+
+
+def peek(cx: Context, value: Value) -> Value:
+    """The contents, only to learn their type."""
+    if not isinstance(value, Place | Borrowed):
+        return value
+    with cx.having(out=[], capturing=False):
+        return contents(cx, value)
+
+
+def part_of(cx: Context, whole: Value, step: Value) -> Value:
+    """An item or an attribute."""
+    if isinstance(step, str):
+        if not isinstance(whole, Expr):
+            return objects.attributes_of(cx.world, whole).get(step, ops.const(0, NEVER))
+        number = whole.type.names.index(step)
+        return ops.index(required(cx, whole), number, whole.type.items[number])
+    if isinstance(whole, list | deque) and isinstance(step, int) and 0 <= step < len(whole):
+        return whole[step]
+    return item_of(cx, to_expr(cx, whole), step)
+
+
+def class_of(cx: Context, value: Value) -> type | None:
+    """For an object or a named tuple."""
+    value = peek(cx, value)
+    if isinstance(value, Expr):
+        return value.type.cls  # type: ignore[no-any-return]
+    if isinstance(value, int | float | str | list | None) or type(value) is tuple:
+        return None
+    if isinstance(value, Bound):
+        return Method
+    own = not isinstance(value, Lowered) and (isinstance(value, tuple) or objects.is_users(type(value)))
+    return type(value) if own else objects.static_class(cx.world, value)
+
+
+def special(cx: Context, value: Value, name: str) -> Bound | None:
+    """An object's method for an operator or a protocol, such as `__add__`."""
+    cls = class_of(cx, value)
+    method = cls and objects.user_method(cls, name)
+    return Bound(method, value) if method else None
 
 
 def locate(cx: Context, sprite: Expr, pool: Pool) -> tuple[Expr, Expr]:
@@ -135,7 +258,7 @@ def item_of(cx: Context, items: Expr, at: Value) -> Expr:
     items, at = required(cx, items), as_index(cx, at)
     if items.type.kind == "tuple" and at.constant and -len(items.type.items) <= at.value < len(items.type.items):
         return ops.index(items, at, items.type.items[at.value])
-    item = join(cx, *items.type.items, what="an item of this tuple")
+    item = join(cx, *items.type.items, what="an item of this")
     items = coerce(cx, items, types.list_of(item, most_items(items.type)))
     missing = cx.fault(item, "the index is out of range", "Test it first.")
     if not item.optional and item.kind != "none":
@@ -152,9 +275,16 @@ def _array(cx: Context, items: Any) -> Expr:
         cx.refuse(f"this has {len(items)} items, and the limit is {MOST_TABLE_ITEMS}", "Use a smaller table.")
     exprs = [to_expr(cx, item) for item in items]
     if isinstance(items, tuple):
-        type_ = types.tuple_of(*(expr.type for expr in exprs))._replace(names=getattr(items, "_fields", ()))
-        return ops.array(exprs, type_)
-    item = join(cx, *(expr.type for expr in exprs))
+        type_ = types.tuple_of(*(expr.type for expr in exprs))
+        names = getattr(items, "_fields", ())
+        return ops.array(exprs, type_._replace(names=names, cls=type(items)) if names else type_)
+    try:
+        item = join(cx, *(expr.type for expr in exprs))
+    except Conflict:
+        if isinstance(items, Fresh) or not all(isinstance(each, Mapping) for each in items):
+            raise
+        exprs = [ops.const(*cx.world.symbol(each)) for each in items]  # Unlike dicts can still be looked up.
+        item = join(cx, *(expr.type for expr in exprs))
     return ops.array([coerce(cx, expr, item) for expr in exprs], types.list_of(item, len(exprs)))
 
 
@@ -170,10 +300,11 @@ def _python(cx: Context, held: Any, type_: Type) -> Value:
         return None
     match type_.kind:
         case "symbol":
-            return cx.world.symbols[held]
+            symbol = cx.world.symbols[held]
+            return cx.game if symbol is cx.world.instance else symbol
         case "str":
             return from_device(held)
-        case "tuple" if not type_.names:
+        case "tuple" if not type_.cls:
             return tuple(settle(cx, ops.const(*pair)) for pair in zip(held, type_.items, strict=True))
         case "tuple":
             return ops.const(held, type_)
@@ -185,15 +316,15 @@ def _python(cx: Context, held: Any, type_: Type) -> Value:
 def describe(value: Value) -> str:
     if isinstance(value, Expr):
         return str(value.type)
-    if isinstance(value, Place | Borrowed | Living | Fresh):
-        return "a list"
-    return (
-        "None"
-        if value is None
-        else type(value).__name__.lower()
-        if isinstance(value, Lowered)
-        else type(value).__name__
-    )
+    if isinstance(value, Place) and not value.path:
+        return (
+            str(value.cell.type)
+            if value.cell.varies
+            else describe(value.cell.initial if value.fixed is MISSING else value.fixed)
+        )
+    if isinstance(value, Instance):
+        return value.entity.name
+    return _KINDS.get(type(value), type(value).__name__)
 
 
 def join(cx: Context, *each: Type, what: str = "this", widen: bool = False) -> Type:

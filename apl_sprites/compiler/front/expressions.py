@@ -3,24 +3,26 @@
 import ast
 import builtins as python_builtins
 from collections.abc import Callable, Sequence
+from types import FunctionType
 from typing import Any
 
 import apl_sprites
-from apl_sprites.behaviour import builtins
+from apl_sprites.behaviour import builtins, collections
 from apl_sprites.compiler.front import flow, operators, sequences, text
-from apl_sprites.compiler.front.attributes import attribute, wrapped
+from apl_sprites.compiler.front.attributes import attribute, read_global, wrapped
 from apl_sprites.compiler.front.context import Context, syntax
-from apl_sprites.compiler.front.convert import Conflict, contents
+from apl_sprites.compiler.front.convert import Conflict, peek, record, special
 from apl_sprites.compiler.front.operators import truth
-from apl_sprites.compiler.front.source import assigned_names
+from apl_sprites.compiler.front.source import assigned_names, is_ours
 from apl_sprites.compiler.front.storage import stored_away
-from apl_sprites.compiler.front.targets import assign, bind_local
-from apl_sprites.compiler.front.values import MISSING, Closure, Coroutine, Frame, Fresh, Value, is_static
+from apl_sprites.compiler.front.targets import assign, bind_local, pinned
+from apl_sprites.compiler.front.values import MISSING, Closure, Coroutine, Frame, Fresh, FreshDict, Value, is_static
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.errors import did_you_mean
 
 MOST_FOLDED = 4_096
+Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
 
 
 @syntax(ast.Constant)
@@ -28,7 +30,7 @@ def _constant(_: Context, tree: ast.Constant) -> Value:
     return tree.value
 
 
-def outer_names(function: Any) -> dict[str, Any]:
+def outer_names(function: FunctionType) -> dict[str, Any]:
     """What a function can see, apart from its locals."""
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
     closed = {}
@@ -43,10 +45,7 @@ def outer_names(function: Any) -> dict[str, Any]:
 @syntax(ast.Name)
 def _name(cx: Context, tree: ast.Name) -> Value:
     name = tree.id
-    frame: Frame | None = cx.frame
-    while frame and name not in frame.names:
-        frame = frame.parent
-    if frame:
+    if frame := cx.frame.holding(name):
         value = flow.resolved(cx, (cx.env or {}).get((frame, name), MISSING))
         if value is MISSING:
             cx.refuse(f"{name} is read before it has a value", f"Assign it first. A field is written self.{name}.")
@@ -54,10 +53,17 @@ def _name(cx: Context, tree: ast.Name) -> Value:
     if name == "game":
         return cx.game
     function = cx.frame.function
-    known = function.__globals__ if name in function.__globals__ and not function.__closure__ else outer_names(function)
-    if name not in known:
-        cx.refuse(f'there is nothing called "{name}"', unknown_name_remedy(cx, name, [*known, *cx.frame.names]))
-    return wrapped(cx, known[name])
+    namespace = function.__globals__
+    if name in function.__code__.co_freevars:
+        namespace = cx.world.remember(("closure", function), lambda: outer_names(function))
+    elif is_ours(function.__code__.co_filename) and name in namespace:
+        return wrapped(cx, namespace[name])
+    if (value := read_global(cx, namespace, name)) is MISSING:
+        value = getattr(python_builtins, name, MISSING)
+    if value is MISSING:
+        remedy = unknown_name_remedy(cx, name, [*outer_names(function), *cx.frame.names])
+        cx.refuse(f'there is nothing called "{name}"', remedy)
+    return value
 
 
 def unknown_name_remedy(cx: Context, name: str, known: Sequence[str]) -> str:
@@ -87,7 +93,7 @@ def _slice(cx: Context, tree: ast.Slice) -> Value:
 
 @syntax(ast.BinOp)
 def _binary(cx: Context, tree: ast.BinOp) -> Value:
-    left = contents(cx, cx.lower(tree.left))
+    left = cx.lower(tree.left)
     return operators.binary(cx, operators.BINARY[type(tree.op)][0], left, cx.lower(tree.right))
 
 
@@ -95,7 +101,9 @@ def _binary(cx: Context, tree: ast.BinOp) -> Value:
 def _unary(cx: Context, tree: ast.UnaryOp) -> Value:
     if isinstance(tree.op, ast.Not):
         return operators.negate(cx, test(cx, tree.operand))
-    return operators.unary(cx, tree.op, cx.lower(tree.operand))
+    value = cx.lower(tree.operand)
+    method = special(cx, value, {ast.USub: "__neg__", ast.UAdd: "__pos__"}.get(type(tree.op), "__invert__"))
+    return cx.call(method) if method else operators.unary(cx, tree.op, value)
 
 
 def test(cx: Context, tree: ast.expr) -> bool | Expr:
@@ -153,9 +161,9 @@ def _conditional(cx: Context, tree: ast.IfExp) -> Value:
 
 def _compare(cx: Context, op: ast.cmpop, left: Value, right: Value) -> Value:
     match op:
-        case ast.Is() | ast.IsNot() if is_static(left) and is_static(right) and not isinstance(left, int | str):
-            result = left is right
-        case ast.Eq() | ast.NotEq() | ast.Is() | ast.IsNot():
+        case ast.Is() | ast.IsNot():
+            result = operators.identical(cx, left, right)
+        case ast.Eq() | ast.NotEq():
             result = operators.equal(cx, left, right)
         case ast.In() | ast.NotIn():
             result = operators.contains(cx, right, left)
@@ -186,11 +194,13 @@ def spread(cx: Context, trees: Sequence[ast.expr]) -> list[Value]:
     for tree in trees:
         if not isinstance(tree, ast.Starred):
             values.append(cx.lower(tree))
-        elif (items := sequences.known_items(cx, cx.lower(tree.value))) is not None:
-            values += items
-        else:
-            with cx.at(tree):
-                cx.refuse("* needs a tuple, whose length is known", "Pass the items one by one.")
+            continue
+        value = cx.lower(tree.value)
+        items, held = sequences.known_items(cx, value), peek(cx, value)
+        with cx.at(tree):
+            if items is None and not (isinstance(held, Expr) and 0 < held.type.most <= sequences.SHORT):
+                cx.refuse("* needs a tuple, whose length is known", "Pass the items one by one, or pass the list.")
+            values += sequences.unpack(cx, value, int(held.type.most)) if items is None else items
     return values
 
 
@@ -213,18 +223,33 @@ def _list(cx: Context, tree: ast.List) -> Value:
 
 @syntax(ast.Set)
 def _set(cx: Context, tree: ast.Set) -> Value:
-    items = spread(cx, tree.elts)
-    if not all(map(is_static, items)):
-        cx.refuse("a set must be constant", "Use a tuple.")
-    return frozenset(items)
+    items = cx.lower(ast.copy_location(ast.List(tree.elts, ast.Load()), tree))
+    if is_static(items):
+        return record(cx, collections.Set, {"_items": Fresh(dict.fromkeys(items))})
+    return cx.call(set, items)
 
 
 @syntax(ast.Dict)
 def _dict(cx: Context, tree: ast.Dict) -> Value:
-    keys = [key and cx.lower(key) for key in tree.keys]
-    if None in tree.keys or not all(map(is_static, keys)):
-        cx.refuse("a dict's keys must be constants", "Use a list, or fields.")
-    return dict(zip(keys, (contents(cx, cx.lower(value)) for value in tree.values), strict=True))
+    made: Value = FreshDict()
+    for number, (name, item) in enumerate(zip(tree.keys, tree.values, strict=True)):
+        key, value = name and cx.lower(name), stored_away(cx, cx.lower(item))
+        if name and isinstance(made, FreshDict) and is_static(key) and not isinstance(key, list):
+            made[key] = value
+            continue
+        made = pinned(cx, "dict", made, number)
+        cx.call(collections.Dict.update, made, ((key, value),) if name else value)
+    return made
+
+
+@syntax(ast.SetComp)
+def _set_comprehension(cx: Context, tree: ast.SetComp) -> Value:
+    return cx.call(set, _generator(cx, tree))
+
+
+@syntax(ast.DictComp)
+def _dict_comprehension(cx: Context, tree: ast.DictComp) -> Value:
+    return cx.call(dict, _generator(cx, tree))
 
 
 @syntax(ast.JoinedStr)
@@ -235,7 +260,21 @@ def _f_string(cx: Context, tree: ast.JoinedStr) -> Value:
 @syntax(ast.FormattedValue)
 def _formatted(cx: Context, tree: ast.FormattedValue) -> Value:
     conversion = chr(tree.conversion) if tree.conversion > 0 else None
-    return text.formatted(cx, cx.lower(tree.value), cx.lower(tree.format_spec) if tree.format_spec else "", conversion)
+
+    def as_text(value: Value) -> Value:
+        return text.formatted(cx, value, cx.lower(tree.format_spec) if tree.format_spec else "", conversion)
+
+    def shown(part: ast.expr) -> Value:
+        """Each choice is formatted by itself, so that they may be of different types, as in {tile or "."}."""
+        match part:
+            case ast.IfExp():
+                return flow.branch(cx, test(cx, part.test), lambda: shown(part.body), lambda: shown(part.orelse))
+            case ast.BoolOp(op=ast.Or(), values=[left, right]):
+                first = pinned(cx, "first", cx.lower(left), left)
+                return flow.branch(cx, truth(cx, first), lambda: as_text(first), lambda: shown(right))
+        return as_text(cx.lower(part))
+
+    return shown(tree.value)
 
 
 @syntax(ast.Lambda)
@@ -247,21 +286,20 @@ def closure(cx: Context, tree: ast.Lambda | ast.FunctionDef) -> Value:
 
 
 @syntax(ast.GeneratorExp)
-def _generator(
-    cx: Context, tree: ast.GeneratorExp | ast.ListComp, first: Value = MISSING, unroll: bool = False
-) -> Value:
+def _generator(cx: Context, tree: Comprehension, first: Value = MISSING, unroll: bool = False) -> Value:
     outer = cx.frame
     first = cx.lower(tree.generators[0].iter) if first is MISSING else first
 
     def run(on_yield: Callable[[Value], Value]) -> None:
-        names = assigned_names(
-            *(loop.target for loop in tree.generators), tree.elt, *(c for g in tree.generators for c in g.ifs)
-        )
+        names = assigned_names(*(loop.target for loop in tree.generators))
+        outer_assigned = [(outer.holding(name) or outer, name) for name in assigned_names(tree)]
         frame = Frame(outer.function, names, outer.depth + 1, outer, first_argument=outer.first_argument)
 
         def loop(position: int) -> None:
             if position == len(tree.generators):
-                on_yield(cx.lower(tree.elt))
+                on_yield(
+                    (cx.lower(tree.key), cx.lower(tree.value)) if isinstance(tree, ast.DictComp) else cx.lower(tree.elt)
+                )
                 return
             clause = tree.generators[position]
 
@@ -279,7 +317,7 @@ def _generator(
             if unroll:
                 sequences.unroll(cx, sequences.known_items(cx, iterable) or (), turn)
             else:
-                sequences.iterate(cx, iterable, (), turn)
+                sequences.iterate(cx, iterable, outer_assigned, turn)
 
         with cx.having(frame=frame, site=(*cx.site, tree)), cx.at(tree):
             loop(0)

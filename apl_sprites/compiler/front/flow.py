@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from apl_sprites.compiler.front.context import Context, Env
 from apl_sprites.compiler.front.convert import coerce, join, to_expr
-from apl_sprites.compiler.front.storage import is_list, local_cell, own_list, store
-from apl_sprites.compiler.front.values import MISSING, Borrowed, Frame, Fresh, Living, Place, Value
+from apl_sprites.compiler.front.storage import can_change, housed, local_cell, store
+from apl_sprites.compiler.front.values import MISSING, Borrowed, Frame, Place, Value
 from apl_sprites.compiler.front.world import Cell
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.effects import Footprints
@@ -93,7 +93,7 @@ def when(cx: Context, test: bool | Expr, then: Callable[[], object]) -> None:
 def _merge(cx: Context, arrivals: list[Arrival]) -> Value:
     if len(arrivals) <= 1:
         cx.env = arrivals[0].env if arrivals else None
-        return arrivals[0].value if arrivals else None
+        return arrivals[0].value if arrivals and arrivals[0].value is not MISSING else None
     cx.env = env = {}
     for arrival in arrivals:
         env.update(arrival.env)
@@ -110,15 +110,8 @@ def resolved(cx: Context, value: Value) -> Value:
 
 def _alike(a: Value, b: Value) -> bool:
     if isinstance(a, Place) and isinstance(b, Place):
-        return a.cell is b.cell and a.owner is b.owner and a.path == b.path and a.fixed is b.fixed
+        return vars(a) == vars(b) | {"fixed": a.fixed} and a.fixed is b.fixed
     return a is b or (type(a) is type(b) and isinstance(a, int | float | str) and a == b)
-
-
-def _is_owned(value: Value) -> bool:
-    """Is it a list that no field holds?"""
-    if isinstance(value, Place):
-        return value.cell.temporary and not value.path
-    return isinstance(value, Fresh | Living | Expr)
 
 
 class Merge:
@@ -142,6 +135,8 @@ class Merge:
         if len(values) == len(ways) and all(type(value) is tuple and len(value) == len(values[0]) for value in values):
             items = ([(slot, value[n]) for slot, value in ways] for n in range(len(values[0])))
             return tuple(Merge(self.name, item, *self.key, n).value(cx) for n, item in enumerate(items))
+        if (place := self._one_place(cx, ways)) is not None:
+            return place
         exprs = []
         for slot, value in ways:
             with cx.having(out=slot):
@@ -151,16 +146,26 @@ class Merge:
             held = coerce(cx, expr, var.type) if expr else ops.const(types.zero(var.type), var.type)
             slot.append(Assign(cx.where, var, ops.bare(held)))
         result = ops.read(var)
-        if not is_list(result):
+        if not can_change(cx, result):
             return result
-        if not all(map(_is_owned, values)):
+        if any(isinstance(value, Borrowed) for value in values):
             return Borrowed(result)
         if self.name == "result":
             return result
         for slot, _ in ways:
             with cx.having(out=slot, site=(self.key,), where=self.key[1]):
-                place = own_list(cx, self.name, result)
+                place = housed(cx, self.name, result)
         return place
+
+    def _one_place(self, cx: Context, ways: list[tuple[Body, Value]]) -> Place | None:
+        """Items of one list merge by their indexes, so that the one which is chosen can still be changed."""
+        first = ways[0][1]
+        if not all(isinstance(each, Place) and each.path and _alike(each.outside, first.outside) for _, each in ways):
+            return None
+        steps = [(slot, each.path[-1]) for slot, each in ways]
+        if any(isinstance(step, str) for _, step in steps) or any(link.displaced for _, v in ways for link in v.links):
+            return None
+        return first.outside.inside(Merge(self.name, steps, *self.key).value(cx))  # type: ignore[no-any-return]
 
     def _what(self) -> str:
         return "this" if self.name == "result" else self.name
@@ -173,12 +178,13 @@ class Carried:
         self.cell, self.entry, self.first = cell, entry, first
         self.repeat: tuple[Body, Body, Value] | None = None
         self.used = False
+        self.known: Value = MISSING
 
     def value(self, cx: Context) -> Value:
         if not self.used:
             self.used = True
             first = resolved(cx, self.first)
-            self.borrowed = is_list(first) and not _is_owned(first)
+            self.borrowed = isinstance(first, Borrowed)
             with cx.having(out=self.entry):
                 if first is not MISSING:
                     store(cx, self.cell, None, first)
@@ -187,8 +193,9 @@ class Carried:
                 self.entry.append(Assign(cx.where, self.cell, ops.const(types.zero(self.cell.type), self.cell.type)))
         if not self.cell.varies:
             return MISSING
-        if self.cell.type.kind == "list" and not self.cell.type.optional:
-            return Borrowed(ops.read(self.cell)) if self.borrowed else Place(self.cell)
+        if can_change(cx, ops.read(self.cell)):
+            self.known = Borrowed(ops.read(self.cell)) if self.borrowed else Place(self.cell, fixed=ops.read(self.cell))
+            return self.known
         return ops.read(self.cell)
 
     def close(self, cx: Context, compute: Body, assign: Body, last: Value) -> None:
@@ -214,6 +221,8 @@ def _carrying(cx: Context, assigned: Iterable[tuple[Frame, str]]) -> Iterator[Ca
     assert cx.env is not None
     entry = _slot(cx)
     carried = {}
+    frames = {frame for frame, _ in cx.env if frame.shared}
+    assigned = [*assigned, *((frame, name) for frame in frames for name in frame.shared if name in frame.names)]
     for position, key in enumerate(sorted({*assigned, *cx.carried}, key=lambda key: (key[1], key[0].depth))):
         cell = local_cell(cx, key[1], cx.where, position)
         carried[key] = cx.env[key] = Carried(cell, entry, cx.env.get(key, MISSING))
@@ -224,7 +233,8 @@ def _carrying(cx: Context, assigned: Iterable[tuple[Frame, str]]) -> Iterator[Ca
             for key, each in carried.items():
                 each.close(cx, compute, assign, cx.env.get(key, MISSING))
 
-    yield end_turn
+    with cx.having(loops=(*cx.loops, entry)):
+        yield end_turn
 
 
 def count(
@@ -242,8 +252,8 @@ def count(
             turn(ops.read(index))
             end_turn()
             body = cx.out
+            now = live() if live else None
     cx.env = before
-    now = live() if live else None
     changes = isinstance(now, Expr) and (cx.is_script or any(_assigns(body, var) for var in now.reads))
     cx.emit(For(cx.where, index, ops.bare(now if changes else to_expr(cx, turns)), body, live=changes))  # type: ignore[arg-type]
 

@@ -1,15 +1,19 @@
 """Python's built-in functions, `math` and `random`. Those that are loops are written in `behaviour`."""
 
 import builtins as python
+import copy
+import dataclasses
+import itertools
 import math
+import operator
 import random
 from collections import deque
 from collections.abc import Callable
 from typing import Any, cast
 
 from apl_sprites.api.containers import List
-from apl_sprites.behaviour import builtins, chance, intrinsics
-from apl_sprites.compiler.front import flow, operators, sequences
+from apl_sprites.behaviour import builtins, chance, collections, intrinsics, lists
+from apl_sprites.compiler.front import flow, objects, operators, sequences
 from apl_sprites.compiler.front.attributes import (
     assign_attribute,
     attribute,
@@ -19,15 +23,24 @@ from apl_sprites.compiler.front.attributes import (
     split,
     varies_in_class,
 )
-from apl_sprites.compiler.front.calls import at_build_time
+from apl_sprites.compiler.front.calls import at_build_time, replaced
 from apl_sprites.compiler.front.context import BUILT_INS, Context, built_in
-from apl_sprites.compiler.front.convert import as_index, as_number, contents, settle, to_expr
+from apl_sprites.compiler.front.convert import as_number, class_of, contents, peek, settle, special, to_expr
 from apl_sprites.compiler.front.operators import kind_of, truth
-from apl_sprites.compiler.front.storage import capacity_of, changeable, full, put, spliced, stored_away
+from apl_sprites.compiler.front.storage import (
+    can_change,
+    capacity_of,
+    changeable,
+    deep_copy,
+    full,
+    shallow_copy,
+    splice,
+)
 from apl_sprites.compiler.front.values import (
     MISSING,
     Coroutine,
     Fresh,
+    FreshDict,
     Indexed,
     Living,
     Place,
@@ -38,14 +51,22 @@ from apl_sprites.compiler.front.values import (
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Effect, Expr
 from apl_sprites.compiler.ir.types import BOOL, FLOAT, INT, NUMBER
+from apl_sprites.errors import did_you_mean
+
+
+def _is_plain(value: Value) -> bool:
+    """Can ordinary Python be given it now, and run none of the user's code?"""
+    if isinstance(value, list | tuple):
+        return all(type(item) in (int, float, bool, str) or (type(item) is tuple and _is_plain(item)) for item in value)
+    return isinstance(value, int | float | str | range)
 
 
 def written_as(original: Any, replacement: Callable[..., Any], folds: bool = True) -> None:
     """Lower a function by inlining another, or run it now if its arguments are known."""
 
     def lower(cx: Context, *args: Value, **kwargs: Value) -> Value:
-        held = [contents(cx, arg) if isinstance(arg, Place) and not arg.cell.varies else arg for arg in args]
-        if folds and all(map(is_static, held)) and all(is_static(v) and not callable(v) for v in kwargs.values()):
+        held = [peek(cx, arg) for arg in args]
+        if folds and all(map(_is_plain, held)) and all(is_static(v) and not callable(v) for v in kwargs.values()):
             try:
                 result = original(*held, **kwargs)
                 return Fresh(result) if isinstance(result, list) else result
@@ -66,8 +87,25 @@ for _name in ("map", "filter"):
     written_as(getattr(python, _name), getattr(builtins, _name + "_"), folds=False)
 for _name in chance.FUNCTIONS:
     written_as(getattr(random, _name), getattr(chance, _name), folds=False)
+for _python, _ours in [
+    *((python_class, ours) for ours, python_class in objects.STANDS_FOR.items()),
+    (frozenset, collections.Set),
+    (dict.fromkeys, collections.from_keys),
+    (itertools.product, builtins.product),
+    (itertools.chain, builtins.chain),
+    (itertools.pairwise, builtins.pairwise),
+    (itertools.count, builtins.count),
+    (itertools.cycle, builtins.cycle),
+    (operator.itemgetter, builtins.itemgetter),
+    (operator.attrgetter, builtins.attrgetter),
+]:
+    written_as(_python, _ours, folds=False)  # type: ignore[arg-type]
+written_as(chr, builtins.chr_)
+written_as(ord, builtins.ord_)
+built_in(dataclasses.replace)(replaced)
 written_as(next, builtins.next_, folds=False)
 
+_CLASSES = {cls.__name__: cls for cls in (bool, int, float, str, tuple, list)}
 TOTAL = ("sin", "cos", "tan", "atan", "atan2", "hypot", "tanh", "asinh", "cbrt")
 PARTIAL = ("sqrt", "asin", "acos", "exp", "log2", "log10", "log1p", "sinh", "cosh", "pow")
 
@@ -79,6 +117,8 @@ def _math_function(original: Any, name: str, result: types.Type | None, partial:
                 return original(*args)
             except (ArithmeticError, ValueError, TypeError):
                 pass
+        if len(args) == 1 and (method := special(cx, args[0], f"__{name}__")):
+            return cx.call(method)
         numbers = [as_number(cx, arg) for arg in args]
         if len(numbers) != (2 if name in ("atan2", "pow") else 1) and not (name == "hypot" and numbers):
             cx.refuse(f"{original.__name__} was given {len(numbers)} numbers", "Check its arguments.")
@@ -124,7 +164,7 @@ def _bool(cx: Context, value: Value = False) -> Value:
 def _extreme(function: Callable[..., Any]) -> None:
     def lower(cx: Context, *args: Value, key: Value = None, default: Value = MISSING) -> Value:
         items = args if len(args) > 1 else args and sequences.known_items(cx, args[0])
-        if items and not key and all(map(is_static, items)):
+        if items and not key and _is_plain(tuple(items)):
             return at_build_time(cx, function, [tuple(items)], {})
         if items and not key and all(to_expr(cx, item).type.numeric for item in items):
             numbers = [as_number(cx, item) for item in items]
@@ -148,9 +188,21 @@ built_in(range)(sequences.make_range)
 def _list(cx: Context, items: Value = ()) -> Value:
     known = sequences.known_items(cx, items)
     if known is not None:
-        return Fresh(known)
+        return Fresh(contents(cx, item) for item in known)
     held = contents(cx, items)
-    return held if kind_of(held) == "list" else cx.call(builtins.list_, items)
+    if kind_of(held) != "list":
+        return cx.call(builtins.list_, items)
+    return shallow_copy(held) if isinstance(held, Expr) else held
+
+
+@built_in(copy.copy)
+def _copy(cx: Context, value: Value) -> Value:
+    return shallow_copy(to_expr(cx, value)) if can_change(cx, value) else value
+
+
+@built_in(copy.deepcopy)
+def _deepcopy(cx: Context, value: Value) -> Value:
+    return settle(cx, deep_copy(to_expr(cx, value)))
 
 
 @built_in(tuple)
@@ -164,7 +216,7 @@ def _bounded(cx: Context, items: Value = (), *, capacity: Value, drops: bool = F
     known = sequences.known_items(cx, items)
     if known is None or not isinstance(capacity, int | None):
         cx.refuse("a list with a capacity must start with known items, and a constant capacity", "Extend it afterward.")
-    made = Fresh(known)
+    made = Fresh(contents(cx, item) for item in (known[-capacity:] if drops and capacity else known))
     made.capacity, made.drops = capacity, drops
     return made
 
@@ -179,7 +231,7 @@ def _enumerate(cx: Context, iterable: Value, start: Value = 0) -> Value:
     known = sequences.known_items(cx, iterable)
     if known is not None and isinstance(start, int) and len(known) <= sequences.SHORT:
         return tuple(enumerate(known, start))
-    if isinstance(iterable, Coroutine | Living):
+    if isinstance(peek(cx, iterable), Coroutine | Living):
         return cx.call(builtins.enumerate_, iterable, start)
     items = sequences.indexed(cx, iterable)
     return Indexed(items.length, lambda at: (operators.binary(cx, "+", at, start), items.item(at)), items.live)
@@ -217,11 +269,22 @@ def _cast(_: Context, __: Value, value: Value) -> Value:
 
 @built_in(type)
 def _type(cx: Context, value: Value) -> Value:
-    return type(value) if is_static(value) else attribute(cx, value, "__class__")
+    held = peek(cx, value)
+    if is_static(held) and not isinstance(held, Fresh | FreshDict):
+        return type(held)
+    return _python_class(cx, held) or attribute(cx, value, "__class__")
+
+
+def _python_class(cx: Context, held: Value) -> type | None:
+    if kind_of(held) == "number":
+        cx.refuse("a device cannot tell an int from a float", "Test with x == int(x).")
+    cls = class_of(cx, held)
+    return objects.STANDS_FOR.get(cls, cls) if cls else _CLASSES.get(kind_of(held))
 
 
 @built_in(isinstance)
 def _isinstance(cx: Context, value: Value, classes: Value) -> Value:
+    value = contents(cx, value)
     if isinstance(value, Expr) and value.type.optional:
         present = ops.cast(value, value.type.required)
         return flow.branch(
@@ -233,12 +296,10 @@ def _isinstance(cx: Context, value: Value, classes: Value) -> Value:
         )
     if is_static(value):
         return at_build_time(cx, isinstance, [value, classes], {})
+    if kind_of(value) == "number" and isinstance(0, classes) == isinstance(0.0, classes):
+        return isinstance(0, classes)
     entity = entity_of(cx, value)
-    kinds = {"bool": bool, "int": int, "float": float, "str": str, "tuple": tuple, "list": list}
-    cls = entity.cls if entity else kinds.get(kind_of(contents(cx, value)))
-    if cls is None:
-        cx.refuse("a device cannot tell an int from a float", "Test with x == int(x).")
-    return at_build_time(cx, issubclass, [cls, classes], {})
+    return at_build_time(cx, issubclass, [entity.cls if entity else _python_class(cx, value) or object, classes], {})
 
 
 @built_in(super)
@@ -285,12 +346,17 @@ def _print(cx: Context, *_: Value, **__: Value) -> None:
 
 @built_in(intrinsics.splice)
 def _splice(cx: Context, items: Value, start: Value, stop: Value, new: Value) -> None:
-    place = changeable(cx, items)
-    new = to_expr(cx, Fresh(stored_away(cx, item) for item in new) if type(new) is tuple else new)
-    bounds = [None if bound is None else as_index(cx, bound) for bound in (start, stop)]
-    old = to_expr(cx, place)
-    most = capacity_of(place) if new.type.most else old.type.most
-    put(cx, place, spliced(cx, old, bounds[0], bounds[1], new, most), fits=True)
+    splice(cx, changeable(cx, items), start, stop, new)
+
+
+@built_in(lists.key_position)
+def _key_position(cx: Context, keys: Value, key: Value) -> Value:
+    keys = contents(cx, keys)
+    at = cx.capture(operators.position(cx, keys, key), "key")
+    if is_static(keys) and is_static(key) and at.value < 0:
+        cx.refuse(f"there is no key {key!r}", did_you_mean(key, keys, "The keys"))
+    missing = cx.fault(INT, "there is no such key", "Test with `in` first, or use get.")
+    return settle(cx, ops.select(ops.compare(">=", at, 0), at, missing))
 
 
 @built_in(intrinsics.capacity)
@@ -311,11 +377,12 @@ def _overflow(cx: Context, items: Value) -> None:
 
 @built_in(intrinsics.position)
 def _position(cx: Context, items: Value, item: Value) -> Value:
-    return settle(cx, operators.position(cx, contents(cx, items), item))
+    return settle(cx, operators.position(cx, contents(cx, items), contents(cx, item)))
 
 
 @built_in(intrinsics.peek)
 def _peek(cx: Context, items: Value, at: Value) -> Value:
+    items = contents(cx, items)
     if isinstance(items, Indexed):
         return items.item(at)
     if isinstance(items, list | tuple) and items and is_static(items) and all(item == items[0] for item in items):

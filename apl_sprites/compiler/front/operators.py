@@ -4,26 +4,34 @@ import ast
 import operator
 from collections import deque
 from collections.abc import Callable
+from enum import EnumMeta
 from typing import Any
 
-from apl_sprites.behaviour import builtins
+from apl_sprites.behaviour import builtins, formats, strings
+from apl_sprites.compiler.front import objects
+from apl_sprites.compiler.front.aliases import same_place
+from apl_sprites.compiler.front.attributes import split
 from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.convert import (
     as_index,
     as_number,
+    class_of,
     coerce,
     contents,
     describe,
     join,
     locate,
     most_items,
+    peek,
     required,
     settle,
+    special,
     table,
     to_expr,
 )
 from apl_sprites.compiler.front.flow import branch
-from apl_sprites.compiler.front.values import Fresh, Indexed, Instance, Living, Lowered, Part, Value, is_static
+from apl_sprites.compiler.front.storage import can_change
+from apl_sprites.compiler.front.values import Fresh, Indexed, Instance, Living, Lowered, Part, Place, Value, is_static
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import BOOL, FLOAT, INT, NUMBER, Mismatch, Type
@@ -44,6 +52,7 @@ BINARY: dict[type, tuple[str, Callable[[Any, Any], Any]]] = {
     ast.BitXor: ("^", operator.xor),
 }
 _FOLD = dict(BINARY.values())
+SPECIAL = {sign: function.__name__.rstrip("_") for sign, function in BINARY.values()}
 ORDERS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -52,16 +61,32 @@ ORDERS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
+_SAME_ROW = "this makes every row the same list", "Write [[0] * columns for _ in range(rows)]."
+_MIRRORED = str.maketrans("<>", "><")
+
+
 def kind_of(value: Value) -> str:
     if isinstance(value, Expr):
-        return value.type.kind
+        return "object" if objects.is_object(value.type) else value.type.kind
     for kind, classes in (("str", str), ("tuple", tuple), ("list", list | deque | Living)):
         if isinstance(value, classes):
             return kind
     return "other"
 
 
+def _unless_none(cx: Context, value: Value, use: Callable[[Value], Value], otherwise: Value = False) -> Value:
+    held = peek(cx, value)
+    if not (isinstance(held, Expr) and held.type.optional):
+        return use(value)
+    present = cx.capture(to_expr(cx, value))
+    return branch(cx, _is_none(present), lambda: otherwise, lambda: use(ops.cast(present, present.type.required)))
+
+
 def truth(cx: Context, value: Value) -> bool | Expr:
+    if isinstance(value, bool):
+        return value
+    if method := special(cx, value, "__bool__") or special(cx, value, "__len__"):
+        return _unless_none(cx, value, lambda each: truth(cx, cx.call(method.function, each)))  # type: ignore[no-any-return]
     value = contents(cx, value)
     if isinstance(value, Living):
         return ops.or_(*(ops.truth(ops.length(ids)) for _, ids in value.parts))
@@ -108,6 +133,10 @@ def unary(cx: Context, op: ast.unaryop, value: Value) -> Value:
 
 
 def binary(cx: Context, op: str, left: Value, right: Value) -> Value:
+    if method := special(cx, left, f"__{SPECIAL[op]}__"):
+        return cx.call(method, right)
+    if method := special(cx, right, f"__r{SPECIAL[op]}__"):
+        return cx.call(method, left)
     left, right = contents(cx, left), contents(cx, right)
     kinds = kind_of(left), kind_of(right)
     if op == "*" and {"list", "tuple", "str"} & set(kinds):
@@ -134,7 +163,9 @@ def binary(cx: Context, op: str, left: Value, right: Value) -> Value:
         return capped_text(cx, concatenate(cx, left, right))
     if op == "+" and set(kinds) <= {"list", "tuple"}:
         return _concatenate_sequences(cx, to_expr(cx, left), to_expr(cx, right))
-    if {"list", "tuple", "str", "sprite"} & set(kinds):
+    if op == "%" and isinstance(left, str):
+        return cx.call(formats.percent, left, right)
+    if {"list", "tuple", "str", "sprite", "object"} & set(kinds):
         cx.refuse(f"{op} does not work on {describe(left)} and {describe(right)}", _operand_remedy(kinds))
     if op in "&|^" and to_expr(cx, left).type == to_expr(cx, right).type == BOOL:
         a, b = to_expr(cx, left), to_expr(cx, right)
@@ -180,9 +211,10 @@ def _arithmetic(cx: Context, op: str, a: Expr, b: Expr) -> Expr:
 
 def _bitwise(cx: Context, op: str, a: Expr, b: Expr) -> Expr:
     """APL has no bits, so each run of ones in a constant mask is cut out with // and %."""
-    a, b = (b, a) if a.constant else (a, b)
+    a, b = (cx.capture(as_index(cx, each)) for each in ((b, a) if a.constant else (a, b)))
     if not (b.constant and b.type.whole and b.value >= 0):
-        cx.refuse(f"{op} needs a constant mask, 0 or more, on one side", "Keep flags as bools, or in a list.")
+        both = to_expr(cx, cx.call(builtins.bit_and, a, b))
+        return both if op == "&" else _from_common_bits(op, a, b, both)
     both, low = ops.number(0), 0
     while mask := b.value >> low:
         run = (~mask & (mask + 1)).bit_length() - 1
@@ -190,8 +222,10 @@ def _bitwise(cx: Context, op: str, a: Expr, b: Expr) -> Expr:
             bits = _arithmetic(cx, "%", _arithmetic(cx, ">>", a, ops.number(low)) if low else a, ops.number(1 << run))
             both = ops.arithmetic("+", both, ops.arithmetic("*", bits, 1 << low))
         low += run or 1
-    if op == "&":
-        return both
+    return both if op == "&" else _from_common_bits(op, a, b, both)
+
+
+def _from_common_bits(op: str, a: Expr, b: Expr, both: Expr) -> Expr:
     return ops.arithmetic("-", ops.arithmetic("+", a, b), ops.arithmetic("*", both, 1 if op == "|" else 2))
 
 
@@ -222,20 +256,44 @@ def _concatenate_sequences(cx: Context, a: Expr, b: Expr) -> Value:
 
 def _repeat(cx: Context, items: Value, times: Value) -> Value:
     if isinstance(items, Expr | Living) or isinstance(times, Expr):
+        if isinstance(items, Fresh) and any(can_change(cx, item) for item in items):
+            cx.refuse(*_SAME_ROW)
         return cx.call(builtins.repeat_text if kind_of(items) == "str" else builtins.repeat, items, as_index(cx, times))
     if not isinstance(times, int) or len(items) * times > MOST_TABLE_ITEMS:
         cx.refuse(
             f"this cannot be repeated {times!r} times", f"Give a whole number, for {MOST_TABLE_ITEMS} items at most."
         )
-    if times > 1 and isinstance(items, list) and any(isinstance(item, Fresh) for item in items):
-        cx.refuse("this makes every row the same list", "Write [[0] * columns for _ in range(rows)].")
+    if times > 1 and isinstance(items, list) and any(can_change(cx, item) for item in items):
+        cx.refuse(*_SAME_ROW)
     return Fresh(list(items) * times) if isinstance(items, list) else items * times
 
 
+def identical(cx: Context, left: Value, right: Value) -> Value:
+    if left is not None and right is not None and (can_change(cx, left) or can_change(cx, right)):
+        if not (isinstance(left, Place) and isinstance(right, Place)):
+            cx.refuse("a device cannot tell whether these are one object", "Compare with ==, or compare indexes.")
+        return settle(cx, same_place(cx, left, right))
+    if is_static(left) and is_static(right) and not isinstance(left, int | str):
+        return left is right
+    flags = [each for each in (left, right) if isinstance(each, bool)]
+    if flags and any(not isinstance(each, bool) and kind_of(each) != "bool" for each in (left, right)):
+        return False
+    return equal(cx, left, right)
+
+
 def equal(cx: Context, left: Value, right: Value) -> Value:
+    if left is not None and right is not None:
+        for one, other in ((left, right), (right, left)):
+            if method := special(cx, one, "__eq__"):
+                return _by_method(cx, method.function, one, other)
+        cls = class_of(cx, left)
+        if cls in cx.world.records and cls.__eq__ is object.__eq__:
+            return identical(cx, left, right)
     left, right = contents(cx, left), contents(cx, right)
     if is_static(left) and is_static(right):
         return left == right
+    if (left is None or right is None) and not isinstance(left, Expr) and not isinstance(right, Expr):
+        return False
     if isinstance(left, Instance | Part) or isinstance(right, Instance | Part):
         return left == right
     if type(left) is type(right) is tuple:
@@ -253,6 +311,13 @@ def equal(cx: Context, left: Value, right: Value) -> Value:
     if common.kind == "tuple" and not common.optional and len(common.items) <= 3:
         return equal(cx, items_of_tuple(cx, a), items_of_tuple(cx, b))
     return settle(cx, ops.same_items(a, b) if common.items else ops.compare("==", a, b))
+
+
+def _by_method(cx: Context, method: Any, one: Value, other: Value) -> Value:
+    def with_one(one: Value) -> Value:
+        return _unless_none(cx, other, lambda other: cx.call(method, one, other))
+
+    return _unless_none(cx, one, with_one, equal(cx, other, None))
 
 
 def _is_none(expr: Expr) -> Expr:
@@ -281,7 +346,14 @@ def items_of_tuple(cx: Context, value: Value) -> tuple[Value, ...]:
 
 
 def order(cx: Context, op: str, left: Value, right: Value) -> Value:
+    if method := special(cx, left, f"__{ORDERS[op].__name__}__"):
+        return cx.call(method, right)
+    if method := special(cx, right, f"__{ORDERS[op.translate(_MIRRORED)].__name__}__"):
+        return cx.call(method, left)
+    left, right = contents(cx, left), contents(cx, right)
     kinds = kind_of(left), kind_of(right)
+    if getattr(getattr(class_of(cx, left), "__dataclass_params__", None), "order", False):
+        left, right, kinds = to_expr(cx, left), to_expr(cx, right), ("tuple", "tuple")
     if is_static(left) and is_static(right):
         try:
             return ORDERS[op](left, right)
@@ -293,6 +365,8 @@ def order(cx: Context, op: str, left: Value, right: Value) -> Value:
             return ORDERS[op](len(a), len(b))
         same = truth(cx, equal(cx, a[0], b[0]))
         return branch(cx, same, lambda: order(cx, op, a[1:], b[1:]), lambda: order(cx, op, a[0], b[0]))
+    if "list" in kinds and set(kinds) <= {"list", "tuple"}:
+        return order(cx, op, cx.call(builtins.compare_items, left, right), 0)
     if kinds == ("str", "str"):
         return settle(cx, ops.compare(op, required(cx, to_expr(cx, left)), required(cx, to_expr(cx, right))))
     return settle(cx, ops.compare(op, as_number(cx, left), as_number(cx, right)))
@@ -300,7 +374,12 @@ def order(cx: Context, op: str, left: Value, right: Value) -> Value:
 
 def position(cx: Context, items: Value, item: Value) -> Expr:
     """The first index of an item in a list or a tuple, or -1."""
+    if is_static(items) and is_static(item):
+        return ops.number(items.index(item) if item in items else -1)
     haystack, needle = required(cx, to_expr(cx, items)), to_expr(cx, item)
+    kinds = {needle.type.kind, *(each.kind for each in haystack.type.items)} - {"never", "none"}
+    if special(cx, item, "__eq__") or ("symbol" in kinds and len(kinds) > 1):  # An IntEnum equals its number.
+        return to_expr(cx, cx.call(builtins.first_equal, haystack, item))
     try:
         common = types.list_of(types.join_all([*haystack.type.items, needle.type]), most_items(haystack.type))
     except Mismatch:
@@ -317,7 +396,13 @@ def position(cx: Context, items: Value, item: Value) -> Expr:
 
 
 def contains(cx: Context, items: Value, item: Value) -> Value:
+    if method := special(cx, items, "__contains__"):
+        return truth(cx, cx.call(method, item))
+    if special(cx, items, "__iter__"):
+        return cx.call(builtins.among, items, item)
     items, item = contents(cx, items), contents(cx, item)
+    if kind_of(items) == "symbol":
+        return split(cx, items, lambda each: contains(cx, each, item))
     if isinstance(items, Part):
         return cx.call(type(items.declared).__contains__, items, item)
     if is_static(items) and is_static(item):
@@ -326,13 +411,15 @@ def contains(cx: Context, items: Value, item: Value) -> Value:
         except TypeError as error:
             cx.refuse(str(error), "Put a list, a tuple or text after `in`.")
     if kind_of(items) == "str":
-        return cx.call(builtins.in_text, items, item)
+        if isinstance(items, str) and isinstance(item, Expr) and item.type.kind != "str":
+            cx.refuse(f"`in` cannot find {describe(item)} in text", "Write str(...) around it.")
+        return order(cx, ">=", cx.call(strings.find, items, item), 0)
     if isinstance(items, range) and items.step == 1 and kind_of(item) == "int":
         return settle(cx, ops.and_(ops.compare(">=", item, items.start), ops.compare("<", item, items.stop)))
+    if isinstance(items, EnumMeta):
+        items = tuple(items)
     if isinstance(items, Lowered) and not isinstance(items, Living):
         return cx.call(builtins.among, items, item)
-    if isinstance(items, dict | set | frozenset):
-        items = tuple(items) if isinstance(items, dict) else tuple(sorted(items, key=repr))
     if kind_of(items) not in ("list", "tuple") and not isinstance(items, range):
         cx.refuse(f"`in` does not work on {describe(items)}", "Put a list, a tuple or text after it.")
     if isinstance(items, tuple | Fresh) and len(items) <= 3:

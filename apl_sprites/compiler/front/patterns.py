@@ -1,11 +1,12 @@
 """Lower `match`."""
 
 import ast
+from functools import partial
 
 from apl_sprites.compiler.front import flow, operators, sequences
 from apl_sprites.compiler.front.attributes import attribute
 from apl_sprites.compiler.front.context import Context, syntax
-from apl_sprites.compiler.front.convert import contents, to_expr
+from apl_sprites.compiler.front.convert import peek
 from apl_sprites.compiler.front.expressions import test
 from apl_sprites.compiler.front.statements import run
 from apl_sprites.compiler.front.targets import bind_local, pinned
@@ -45,34 +46,53 @@ def _matches(cx: Context, pattern: ast.pattern, subject: Value) -> Value:
             case ast.MatchValue(value=value):
                 return operators.equal(cx, subject, cx.lower(value))
             case ast.MatchSingleton(value=value):
-                is_kind = value is None or to_expr(cx, subject).type.kind == "bool"
-                return is_kind and operators.equal(cx, subject, value)
+                return operators.identical(cx, subject, value)
             case ast.MatchOr(patterns=patterns):
                 return _any(cx, patterns, subject)
+            case ast.MatchStar(name=name):
+                if name:
+                    bind_local(cx, name, subject)
+                return True
             case ast.MatchAs(pattern=inner, name=name):
                 if name:
                     bind_local(cx, name, subject)
                 return _matches(cx, inner, subject) if inner else True
-            case ast.MatchSequence(patterns=patterns) if not any(isinstance(each, ast.MatchStar) for each in patterns):
-                if operators.kind_of(contents(cx, subject)) not in ("list", "tuple"):
-                    return False
-                present = operators.negate(cx, operators.equal(cx, subject, None))
-                fits = flow.branch(
-                    cx,
-                    present,
-                    lambda: operators.equal(cx, sequences.length(cx, subject), len(patterns)),
-                    lambda: False,
-                )
-                items = [(each, lambda n=n: sequences.subscript(cx, subject, n)) for n, each in enumerate(patterns)]
-                return flow.branch(cx, fits, lambda: _all(cx, items), lambda: False)
-            case ast.MatchClass(cls=cls, patterns=[], kwd_attrs=names, kwd_patterns=patterns):
-                fields = [
-                    (each, lambda name=name: attribute(cx, subject, name))
-                    for name, each in zip(names, patterns, strict=True)
-                ]
-                return flow.branch(
-                    cx, cx.call(isinstance, subject, cx.lower(cls)), lambda: _all(cx, fields), lambda: False
-                )
-        cx.refuse(
-            "this pattern cannot be used in a game's methods", "Match on constants, Enum members, tuples or classes."
-        )
+            case ast.MatchSequence(patterns=patterns):
+                return _matches_sequence(cx, patterns, subject)
+            case _:
+                assert isinstance(pattern, ast.MatchClass)
+                return _matches_class(cx, pattern, subject)
+
+
+def _matches_sequence(cx: Context, patterns: list[ast.pattern], subject: Value) -> Value:
+    if operators.kind_of(peek(cx, subject)) not in ("list", "tuple"):
+        return False
+    count = len(patterns)
+    star = next((number for number, each in enumerate(patterns) if isinstance(each, ast.MatchStar)), count)
+
+    def fits() -> Value:
+        length = sequences.length(cx, subject)
+        return operators.order(cx, ">=", length, count - 1) if star < count else operators.equal(cx, length, count)
+
+    def item(number: int) -> Value:
+        if number == star:
+            return cx.call(list, sequences.subscript(cx, subject, slice(star, star + 1 - count or None)))
+        return sequences.subscript(cx, subject, number if number < star else number - count)
+
+    fitting = flow.branch(cx, operators.equal(cx, subject, None), lambda: False, fits)
+    items = [(each, partial(item, number)) for number, each in enumerate(patterns)]
+    return flow.branch(cx, fitting, lambda: _all(cx, items), lambda: False)
+
+
+def _matches_class(cx: Context, pattern: ast.MatchClass, subject: Value) -> Value:
+    cls = cx.lower(pattern.cls)
+    names = [*getattr(cls, "__match_args__", ["__self__"])[: len(pattern.patterns)], *pattern.kwd_attrs]
+    patterns = pattern.patterns + pattern.kwd_patterns
+    if len(names) < len(patterns):
+        cx.refuse("this pattern has more parts than its class", "Name them, as in Coin(value=5).")
+
+    def field(name: str) -> Value:
+        return subject if name == "__self__" else attribute(cx, subject, name)
+
+    fields = [(each, partial(field, name)) for name, each in zip(names, patterns, strict=True)]
+    return flow.branch(cx, cx.call(isinstance, subject, cls), lambda: _all(cx, fields), lambda: False)

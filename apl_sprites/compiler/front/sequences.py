@@ -2,13 +2,14 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from enum import Enum, EnumMeta
-from typing import Any
+from typing import Any, NoReturn
 
-from apl_sprites.behaviour import builtins
-from apl_sprites.compiler.front import flow
-from apl_sprites.compiler.front.attributes import look_up, varies_in_class, wrapped
+from apl_sprites.api.containers import Grid
+from apl_sprites.behaviour import builtins, strings
+from apl_sprites.compiler.front import flow, objects
+from apl_sprites.compiler.front.aliases import tied
+from apl_sprites.compiler.front.attributes import look_up, part, varies_in_class, wrapped
 from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.convert import (
     as_index,
@@ -18,12 +19,14 @@ from apl_sprites.compiler.front.convert import (
     item_of,
     join,
     most_items,
+    peek,
     required,
     settle,
+    special,
     to_expr,
 )
-from apl_sprites.compiler.front.operators import items_of_tuple, kind_of, position, truth
-from apl_sprites.compiler.front.storage import changeable, set_item, stored_away
+from apl_sprites.compiler.front.operators import items_of_tuple, kind_of, truth
+from apl_sprites.compiler.front.storage import can_change, changeable, from_start, set_part
 from apl_sprites.compiler.front.values import (
     Borrowed,
     Coroutine,
@@ -34,42 +37,42 @@ from apl_sprites.compiler.front.values import (
     Part,
     Place,
     Value,
-    is_static,
 )
 from apl_sprites.compiler.front.world import Entity
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import INT, MARKUP, Mismatch
-from apl_sprites.errors import did_you_mean
 
 SHORT = 4
 MOST_UNROLLED = 9
 Keys = Iterable[tuple[Frame, str]]
 
 
+def _walked(cx: Context, value: Value) -> Value:
+    """What a loop over an object goes through."""
+    while method := special(cx, value, "__iter__"):
+        value = cx.call(method)
+    return value
+
+
 def known_items(cx: Context, value: Value) -> Sequence[Value] | None:
     """The items, if their number is known at build time."""
-    if isinstance(value, Place) and (value.cell.varies or _holds_lists(contents(cx, value))):
+    held = peek(cx, value)
+    if isinstance(held, Expr):
+        return items_of_tuple(cx, contents(cx, value)) if kind_of(held) == "tuple" else None
+    if isinstance(held, set | frozenset):
+        return objects.in_order(held)
+    if isinstance(held, Mapping | EnumMeta):
+        return list(held)
+    if not isinstance(held, Sequence):
         return None
-    value = contents(cx, value)
-    if isinstance(value, Expr):
-        return items_of_tuple(cx, value) if value.type.kind == "tuple" else None
-    if isinstance(value, set | frozenset):
-        return sorted(value, key=lambda item: (0, item, "") if isinstance(item, int | float) else (1, 0, repr(item)))
-    if isinstance(value, Sequence):
-        return value
-    if isinstance(value, Mapping | EnumMeta | type({}.keys()) | type({}.values()) | type({}.items())):
-        return list(value)
-    return None
-
-
-def _holds_lists(value: Value) -> bool:
-    if isinstance(value, Expr):
-        return value.type.kind == "list" and value.type.item.kind == "list"
-    return isinstance(value, list | deque) and any(isinstance(item, list) for item in value)
+    if isinstance(value, Place | Borrowed) and any(can_change(cx, item) for item in held):
+        return [part(cx, value, number) for number in range(len(held))]
+    return held
 
 
 def indexed(cx: Context, value: Value) -> Indexed:
+    value = _walked(cx, value)
     if isinstance(value, Indexed):
         return value
     if isinstance(value, Coroutine):
@@ -80,7 +83,8 @@ def indexed(cx: Context, value: Value) -> Indexed:
             len(value), lambda at: settle(cx, ops.arithmetic("+", ops.arithmetic("*", to_expr(cx, at), step), start))
         )
     if isinstance(value, Place):
-        return _indexed_place(cx, value)
+        return _indexed_place(cx, tied(cx, value, "loop"))
+    is_borrowed = isinstance(value, Borrowed)
     value = contents(cx, value)
     if isinstance(value, Expr) and value.type.kind == "str":
         text = required(cx, value)
@@ -92,7 +96,8 @@ def indexed(cx: Context, value: Value) -> Indexed:
     item = join(cx, *array.type.items, what="an item of this tuple")
     length = len(array.type.items) if array.type.kind == "tuple" else settle(cx, ops.length(array))
     array = coerce(cx, array, types.list_of(item, most_items(array.type)))
-    return Indexed(length, lambda at: settle(cx, ops.index(array, to_expr(cx, at), item)))
+    held = Borrowed if is_borrowed and objects.is_changeable(item) else lambda each: settle(cx, each)
+    return Indexed(length, lambda at: held(ops.index(array, to_expr(cx, at), item)))
 
 
 def _as_table(items: Sequence[Value]) -> Value:
@@ -107,15 +112,15 @@ def _indexed_place(cx: Context, place: Place) -> Indexed:
     item = array.type.item
 
     def get(at: Value) -> Value:
-        if item.kind == "list":
-            return replace(place, path=(*place.path, at))
+        if objects.is_changeable(item):
+            return place.inside(settle(cx, cx.capture(to_expr(cx, at))))
         return settle(cx, cx.capture(ops.index(to_expr(cx, place), to_expr(cx, at), item), "item"))
 
     def now() -> Value:
         with cx.having(out=[], capturing=False):
             return ops.length(to_expr(cx, place))
 
-    return Indexed(settle(cx, ops.length(array)), get, now if place.cell.varies else None)
+    return Indexed(settle(cx, ops.length(array)), get, now if place.cell.mutated else None)
 
 
 def _character(text: Expr, at: Expr) -> Expr:
@@ -128,10 +133,11 @@ def _is_data(value: Value) -> bool:
     return value is None or isinstance(value, int | float | str | Enum | Expr)
 
 
-def _is_uniform(cx: Context, items: Sequence[Value]) -> bool:
+def _is_uniform(cx: Context, items: Sequence[Value], is_one_list: bool) -> bool:
     if isinstance(items, range | str):
         return True
-    if not all(map(_is_data, items)):
+    items = [peek(cx, item) for item in items] if is_one_list else items
+    if not all(_is_data(item) or type(item) in cx.world.records for item in items):
         return False
     try:
         types.join_all([to_expr(cx, item).type for item in items])
@@ -144,6 +150,7 @@ def iterate(
     cx: Context, iterable: Value, assigned: Keys, each: Callable[[Value], object], compact: bool = False
 ) -> None:
     """Lower `each` for every item. `assigned` are the locals that it assigns. A `compact` body is never repeated."""
+    iterable = _walked(cx, iterable)
     if isinstance(iterable, Coroutine):
         frame = cx.frame
 
@@ -155,7 +162,7 @@ def iterate(
         with cx.having(carried=outer | frozenset(assigned)):
             iterable.run(on_yield)
         return
-    held = iterable.fixed if isinstance(iterable, Place) and not iterable.cell.varies else iterable
+    held = iterable.fixed if isinstance(iterable, Place) and not iterable.cell.mutated else iterable
     if isinstance(held, Living):
         for entity, ids in held.parts:
             with cx.having(site=(*cx.site, cx.where, entity)):
@@ -164,8 +171,9 @@ def iterate(
     items = known_items(cx, iterable)
     if items is not None:
         short = len(items) <= 1 or (not compact and len(items) <= SHORT and cx.unrolled * len(items) <= MOST_UNROLLED)
-        if short or not _is_uniform(cx, items):
-            return unroll(cx, items, each)
+        if short or not _is_uniform(cx, items, isinstance(iterable, Place | Borrowed)):
+            unroll(cx, items, each)
+            return
     sequence = indexed(cx, iterable)
     flow.count(cx, sequence.length, assigned, lambda at: each(sequence.item(at)), sequence.live)
 
@@ -173,7 +181,7 @@ def iterate(
 def unroll(cx: Context, items: Sequence[Value], each: Callable[[Value], object]) -> None:
     for number, item in enumerate(items):
         if cx.env is not None:
-            unrolled = cx.unrolled * (len(items) if _is_data(item) else 1)
+            unrolled = cx.unrolled * (len(items) if _is_data(item) or isinstance(item, Place) else 1)
             with cx.having(site=(*cx.site, cx.where, getattr(item, "key", number)), unrolled=unrolled):
                 each(wrapped(cx, item))
 
@@ -198,7 +206,11 @@ def _each_sprite(cx: Context, entity: Entity, ids: Expr, assigned: Keys, each: C
 def length(cx: Context, value: Value) -> Value:
     if isinstance(value, Part):
         cx.refuse("a Grid has no length", "Use its columns and rows.")
+    if method := special(cx, value, "__len__"):
+        return cx.call(method)
     value = contents(cx, value)
+    if kind_of(value) == "symbol":
+        return look_up(cx, value, lambda each: length(cx, each))
     if isinstance(value, Living):
         total = ops.number(0)
         for _, ids in value.parts:
@@ -218,8 +230,8 @@ def unpack(cx: Context, value: Value, count: int) -> Sequence[Value]:
         sequence = indexed(cx, value)
         wrong = ops.compare("!=", to_expr(cx, sequence.length), count)
         flow.when(cx, wrong, lambda: cx.raise_fault(f"this does not have {count} items"))
-        array = to_expr(cx, value) if isinstance(value, Place | Expr) and kind_of(value) != "str" else None
-        return [item_of(cx, array, n) if array and not _holds_lists(array) else sequence.item(n) for n in range(count)]
+        is_list = kind_of(peek(cx, value)) == "list"
+        return [part(cx, value, number) if is_list else sequence.item(number) for number in range(count)]
     if len(items) != count:
         cx.refuse(f"this has {len(items)} items, not {count}", "Give a name for each.")
     return items
@@ -230,13 +242,18 @@ def subscript(cx: Context, owner: Value, at: Value) -> Value:
         return cx.call(type(owner.declared).__getitem__, owner, _place_in_grid(cx, at))
     if varies_in_class(owner):
         return look_up(cx, owner, lambda each: subscript(cx, each, at))
+    if method := special(cx, owner, "__getitem__"):
+        return cx.call(method, at)
     if isinstance(at, slice):
         return _slice(cx, contents(cx, owner), at)
+    held = peek(cx, owner)
+    if isinstance(held, EnumMeta):
+        return subscript(cx, cx.world.remember(("members", held), lambda: dict(held.__members__)), at)
+    if isinstance(owner, Place | Borrowed) and kind_of(held) == "list":
+        is_nested = objects.is_changeable(held.type.item) if isinstance(held, Expr) else _any_changes(cx, held)
+        is_known = isinstance(at, int) and isinstance(held, list | deque)
+        return part(cx, owner, from_start(cx, held, at) if is_nested or is_known else as_index(cx, at))
     held = contents(cx, owner)
-    if isinstance(owner, Place) and _holds_lists(held):
-        return replace(owner, path=(*owner.path, settle(cx, cx.capture(as_index(cx, at)))))
-    if isinstance(held, Mapping | EnumMeta):
-        return from_mapping(cx, held if isinstance(held, Mapping) else held.__members__, at)
     if isinstance(held, Sequence) and isinstance(at, int) and -len(held) <= at < len(held):
         return wrapped(cx, held[at])
     if isinstance(held, Indexed) or (isinstance(held, Expr) and held.type.kind == "str"):
@@ -244,9 +261,20 @@ def subscript(cx: Context, owner: Value, at: Value) -> Value:
     if isinstance(held, str):
         held = _characters(cx, held)
     if kind_of(held) not in ("list", "tuple") and not isinstance(held, range):
-        cx.refuse(f"{describe(held)} has no items", "Only lists, tuples, text, grids and constant dicts do.")
-    item = settle(cx, item_of(cx, to_expr(cx, held), at))
-    return Borrowed(item) if isinstance(owner, Borrowed) and kind_of(item) == "list" else item
+        _refuse_items(cx, held)
+    return settle(cx, item_of(cx, to_expr(cx, held), at))
+
+
+def _any_changes(cx: Context, items: Value) -> bool:
+    return not isinstance(items, Living) and any(can_change(cx, item) for item in items)
+
+
+def _refuse_items(cx: Context, value: Value) -> NoReturn:
+    if isinstance(value, Grid):
+        cx.refuse("a Grid must be a field of the game, a scene or a sprite", "Move it into the class.")
+    if kind_of(value) == "never":
+        cx.refuse("this comes from a list that nothing is ever put in, so it has no items", "Fill the list.")
+    cx.refuse(f"{describe(value)} has no items", "Only lists, tuples, text, dicts and grids do.")
 
 
 def _characters(cx: Context, text: str) -> list[str]:
@@ -259,23 +287,8 @@ def _place_in_grid(cx: Context, at: Value) -> Value:
     return at
 
 
-def from_mapping(cx: Context, mapping: Mapping[Any, Value], key: Value, *default: Value) -> Value:
-    if is_static(key):
-        if key in mapping or default:
-            return wrapped(cx, mapping.get(key, *default))
-        cx.refuse(f"there is no key {key!r}", did_you_mean(key, mapping, "The keys"))
-    keys, values = cx.world.memo.setdefault(("mapping", id(mapping)), (mapping, list(mapping), list(mapping.values())))[
-        1:
-    ]
-    if not is_static(mapping):
-        values = Fresh(mapping.values())
-    at = cx.capture(position(cx, keys, key), "key")
-    options = to_expr(cx, values)
-    found = ops.index(options, at, options.type.item)
-    missing = cx.fault(found.type, "there is no such key", "Test with `in` first, or use get.")
-    return flow.branch(
-        cx, ops.compare(">=", at, 0), lambda: settle(cx, found), lambda: default[0] if default else missing
-    )
+def from_mapping(cx: Context, mapping: Mapping[Any, Value], key: Value) -> Value:
+    return subscript(cx, mapping, key)
 
 
 def _slice(cx: Context, items: Value, cut: slice) -> Value:
@@ -285,10 +298,8 @@ def _slice(cx: Context, items: Value, cut: slice) -> Value:
     if isinstance(items, Sequence) and all(isinstance(bound, int | None) for bound in bounds) and cut.step != 0:
         return Fresh(items[cut]) if isinstance(items, list) else items[cut]
     if cut.step is not None and not (isinstance(cut.step, int) and cut.step == 1):
-        if not isinstance(cut.step, int) or cut.step == 0 or (cut.step < 0 and bounds[:2] != [None, None]):
-            cx.refuse("a slice's step must be a constant, and a backward one takes the whole list", "Slice twice.")
-        stepped = cx.call(builtins.every, _slice(cx, items, slice(cut.start, cut.stop)), cut.step)
-        return cx.call(builtins.join, "", stepped) if kind_of(items) == "str" else stepped
+        stepped = cx.call(builtins.stepped, items, *bounds)
+        return cx.call(strings.join, "", stepped) if kind_of(items) == "str" else stepped
     if isinstance(items, Indexed):
         items = cx.call(builtins.list_, items)
     source = required(cx, to_expr(cx, items))
@@ -307,14 +318,16 @@ def _slice(cx: Context, items: Value, cut: slice) -> Value:
 def assign_item(cx: Context, owner: Value, at: Value, value: Value) -> None:
     if isinstance(owner, Part):
         cx.call(type(owner.declared).__setitem__, owner, _place_in_grid(cx, at), value)
-    elif isinstance(owner, Mapping):
-        cx.refuse("a dict is constant in a game", "Use fields, or a list that an Enum's values index.")
+    elif method := special(cx, owner, "__setitem__"):
+        cx.call(method, at, value)
+    elif isinstance(owner, Grid):
+        _refuse_items(cx, owner)
     elif isinstance(at, slice):
         if at.step is not None:
             cx.refuse("a slice with a step cannot be assigned", "Assign its items in a loop.")
         cx.call(builtins.assign_slice, changeable(cx, owner), at.start, at.stop, value)
     else:
-        set_item(cx, changeable(cx, owner), at, stored_away(cx, value))
+        set_part(cx, changeable(cx, owner), at if isinstance(at, int) else as_index(cx, at), value)
 
 
 def make_range(cx: Context, *bounds: Value) -> Value:

@@ -25,12 +25,8 @@ REFUSED: dict[type[ast.AST], tuple[str, str]] = {
     ast.Import: ("import", _AT_MODULE_LEVEL),
     ast.ImportFrom: ("import", _AT_MODULE_LEVEL),
     ast.ClassDef: ("class", _AT_MODULE_LEVEL),
-    ast.Global: ("global", "Make it a field of the game, and write game.name."),
-    ast.Nonlocal: ("nonlocal", "Return the new value, or keep it in a field."),
     ast.AsyncFunctionDef: ("async", _NO_ASYNC),
     ast.Await: ("await", _NO_ASYNC),
-    ast.SetComp: ("a set comprehension", "Build a list, and test with `in` before you append."),
-    ast.DictComp: ("a dict comprehension", "Use a list. " + _AT_MODULE_LEVEL),
     ast.MatchMapping: ("a mapping pattern", "Match on one of its values."),
     ast.MatMult: ("@", "Multiply with *."),
 }
@@ -40,11 +36,12 @@ def is_ours(file: str) -> bool:
     return file.startswith(PACKAGE)
 
 
-def is_compilable(function: FunctionType) -> bool:
+def is_compilable(function: FunctionType | type) -> bool:
     """The standard library is not: the little that works on a device has its own lowering."""
     return (function.__module__ or "").partition(".")[0] not in sys.stdlib_module_names
 
 
+@lru_cache(maxsize=65536)
 def where_of(file: str, tree: ast.AST) -> Where:
     line, start, end = (getattr(tree, name, 0) for name in ("lineno", "col_offset", "end_col_offset"))
     source = linecache.getline(file, line)
@@ -73,7 +70,7 @@ def _definition(code: CodeType, source: str) -> Definition:
         where = Where(code.co_filename, code.co_firstlineno)
         raise BuildError(where, f"the source of {code.co_name} cannot be read", "Define it with def in a .py file.")
     _check(code.co_filename, candidates[0])
-    return candidates[0]  # type: ignore[no-any-return]
+    return candidates[0]
 
 
 def _expressions(tree: ast.AST) -> Iterator[ast.expr]:
@@ -120,6 +117,8 @@ def own_nodes(roots: Iterable[ast.AST]) -> Iterator[ast.AST]:
         yield tree
         if not isinstance(tree, SCOPES):
             stack.extend(ast.iter_child_nodes(tree))
+        elif not isinstance(tree, Definition):  # A comprehension's := assigns in the scope around it.
+            stack.extend(part.target for part in ast.walk(tree) if isinstance(part, ast.NamedExpr))
 
 
 @lru_cache(maxsize=4096)
@@ -131,6 +130,18 @@ def assigned_names(*roots: ast.AST) -> frozenset[str]:
         elif isinstance(tree, ast.MatchAs | ast.MatchStar | ast.FunctionDef) and tree.name:
             names.add(tree.name)
     return frozenset(names)
+
+
+@lru_cache(maxsize=4096)
+def outer_declared(*roots: ast.AST) -> frozenset[str]:
+    """The names in `global` and `nonlocal` statements."""
+    return frozenset(n for tree in own_nodes(roots) if isinstance(tree, ast.Global | ast.Nonlocal) for n in tree.names)
+
+
+@lru_cache(maxsize=4096)
+def nonlocal_names(root: ast.AST) -> frozenset[str]:
+    """Those that the functions inside this one may assign."""
+    return frozenset(name for tree in ast.walk(root) if isinstance(tree, ast.Nonlocal) for name in tree.names)
 
 
 @lru_cache(maxsize=4096)

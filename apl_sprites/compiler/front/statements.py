@@ -5,14 +5,16 @@ from collections.abc import Callable, Sequence
 
 from apl_sprites.behaviour import lists
 from apl_sprites.compiler.front import flow, operators, sequences
+from apl_sprites.compiler.front.aliases import same_place
 from apl_sprites.compiler.front.attributes import assign_attribute, attribute
 from apl_sprites.compiler.front.context import Context, TooLarge, syntax
-from apl_sprites.compiler.front.convert import describe
+from apl_sprites.compiler.front.convert import peek, special
 from apl_sprites.compiler.front.expressions import closure, test
 from apl_sprites.compiler.front.source import assigned_names, has_yield
 from apl_sprites.compiler.front.storage import changeable
 from apl_sprites.compiler.front.targets import assign, bind_local, pinned
-from apl_sprites.compiler.front.values import Coroutine, Frame, Place, Value, Wait
+from apl_sprites.compiler.front.values import MISSING, Bound, Coroutine, Frame, Place, Value, Wait
+from apl_sprites.compiler.ir import ops
 from apl_sprites.errors import BuildError
 
 
@@ -31,8 +33,8 @@ def run(cx: Context, body: Sequence[ast.stmt]) -> None:
             cx.env = before
 
 
-@syntax(ast.Pass)
-def _pass(_: Context, __: ast.Pass) -> None:
+@syntax(ast.Pass, ast.Global, ast.Nonlocal)
+def _pass(_: Context, __: ast.stmt) -> None:
     pass
 
 
@@ -46,10 +48,9 @@ def _expression(cx: Context, tree: ast.Expr) -> None:
     if isinstance(value, Wait):
         cx.refuse("wait does nothing without yield", f"Write yield {call}.")
     if isinstance(value, Coroutine):
-        cx.refuse(
-            "calling a script does not run it", f"Write yield from {call} to wait for it, or start_script({call})."
-        )
-    if isinstance(tree.value, ast.Attribute) and describe(value) == "bound":
+        beside = f", or start_script({call})" if value.function or value.choose else ""
+        cx.refuse("calling a script does not run it", f"Write yield {call} to wait for it{beside}.")
+    if isinstance(tree.value, ast.Attribute) and isinstance(value, Bound):
         cx.refuse("this names a method, and does not call it", f"Write {ast.unparse(tree.value)}().")
 
 
@@ -83,22 +84,31 @@ def _augmented(cx: Context, tree: ast.AugAssign) -> None:
             assert isinstance(target, ast.Subscript)
             owner, at = cx.lower(target.value), pinned(cx, "index", cx.lower(target.slice))
             old, write = sequences.subscript(cx, owner, at), lambda new: sequences.assign_item(cx, owner, at, new)
-    if isinstance(old, Place) and op == "+":
-        cx.call(lists.extend, old, cx.lower(tree.value))
-    else:
-        write(operators.binary(cx, op, old, cx.lower(tree.value)))
+    value = cx.lower(tree.value)
+    with cx.having(site=(*cx.site, tree)):
+        if method := special(cx, old, f"__i{operators.SPECIAL[op]}__"):
+            new = cx.call(method, value)
+            if not (isinstance(new, Place) and isinstance(old, Place) and same_place(cx, new, old) is ops.TRUE):
+                write(new)
+        elif op == "+" and isinstance(old, Place) and operators.kind_of(peek(cx, old)) == "list":
+            cx.call(lists.extend, old, value)
+        else:
+            write(operators.binary(cx, op, old, value))
 
 
 @syntax(ast.Delete)
 def _delete(cx: Context, tree: ast.Delete) -> None:
     for target in tree.targets:
         if not isinstance(target, ast.Subscript):
-            cx.refuse("del works only on a list's items", "Assign None. To remove a sprite, call its destroy method.")
-        items, at = changeable(cx, cx.lower(target.value)), cx.lower(target.slice)
-        if isinstance(at, slice):
-            sequences.assign_item(cx, items, at, ())
-        else:
-            cx.call(lists.pop, items, at)
+            cx.refuse("del works only on items", "Assign None. To remove a sprite, call its destroy method.")
+        items, at = cx.lower(target.value), cx.lower(target.slice)
+        with cx.having(site=(*cx.site, target)):
+            if method := special(cx, items, "__delitem__"):
+                cx.call(method, at)
+            elif isinstance(at, slice):
+                sequences.assign_item(cx, items, at, ())
+            else:
+                cx.call(lists.pop, changeable(cx, items), at)
 
 
 @syntax(ast.If)
@@ -121,7 +131,7 @@ def _loop(
 
     def whole() -> None:
         header = tree.target if isinstance(tree, ast.For) else tree.test
-        lower(turn, [(frame, name) for name in assigned_names(header, *tree.body)])
+        lower(turn, [(frame.holding(name) or frame, name) for name in assigned_names(header, *tree.body)])
         run(cx, tree.orelse)
 
     flow.block(cx, leave, whole)
@@ -183,8 +193,10 @@ def _assert(cx: Context, tree: ast.Assert) -> None:
 
 
 @syntax(ast.Raise)
-def _raise(cx: Context, _: ast.Raise) -> None:
-    cx.refuse("raise cannot be used in a game's methods", "Use assert, which stops a test and is harmless on a device.")
+def _raise(cx: Context, tree: ast.Raise) -> None:
+    """A device goes on, so the result of a function that raises is that of its other ways out."""
+    cx.raise_fault(f"this raised {ast.unparse(tree.exc) if tree.exc else 'an exception'}")
+    flow.jump(cx, cx.frame.returned, MISSING)
 
 
 @syntax(ast.Yield, ast.YieldFrom)

@@ -2,33 +2,49 @@
 
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import NoReturn
 
 from apl_sprites.api.containers import List
+from apl_sprites.compiler.front import objects
+from apl_sprites.compiler.front.aliases import Onward, displace, tied
 from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.convert import (
     as_index,
     coerce,
     contents,
+    describe,
     join,
     locate,
     most_items,
+    peek,
     required,
+    sources_in,
+    to_attribute,
     to_expr,
+    used_link,
+    with_sources,
 )
-from apl_sprites.compiler.front.values import MISSING, Borrowed, Fresh, Living, Place, Value, is_static
-from apl_sprites.compiler.front.world import Cell
+from apl_sprites.compiler.front.values import MISSING, Borrowed, Fresh, FreshDict, Living, Place, Value, is_static
+from apl_sprites.compiler.front.world import Cell, Copy
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Assign, Body, Effect, Expr, If
 from apl_sprites.compiler.ir.types import INT, Type
-from apl_sprites.limits import DEFAULT_CAPACITY
+from apl_sprites.limits import DEFAULT_CAPACITY, LOCAL_CAPACITY
 
 
 def is_list(value: Value) -> bool:
+    return value.type.kind == "list" if isinstance(value, Expr) else isinstance(value, list | deque | Living)
+
+
+def can_change(cx: Context, value: Value) -> bool:
+    """Is it a list or an object that Python could change in place?"""
     if isinstance(value, Expr):
-        return value.type.kind == "list" and not value.type.optional
-    return isinstance(value, list | deque | Place | Borrowed | Living)
+        return objects.is_changeable(value.type)
+    if isinstance(value, list | deque | dict | set | Place | Borrowed | Living):
+        return True
+    return type(value) in cx.world.records and not objects.is_frozen(type(value))
 
 
 def adopt_capacity(cx: Context, cell: Cell, value: Value) -> None:
@@ -44,20 +60,58 @@ def adopt_capacity(cx: Context, cell: Cell, value: Value) -> None:
 
 
 def widen(cx: Context, cell: Cell, type_: Type) -> None:
+    def its_own(type_: Type) -> Type:
+        return with_sources(type_, lambda part, _: frozenset(s for s in part.sources if _remembers(cell, s[0])))
+
     if not cell.varies:
+        if cell.initial is not MISSING:
+            cell.type = its_own(to_expr(cx, cell.initial).type)
         cell.varies = cx.world.changed = True
         cell.where = cell.where or cx.where
-        if cell.initial is not MISSING:
-            cell.type = to_expr(cx, cell.initial).type
-    wider = join(cx, cell.type, type_, what=cell.name.lstrip("_"), widen=True)
+    wider = join(cx, cell.type, its_own(type_), what=cell.name.rpartition(".")[2].lstrip("_"), widen=True)
     if wider != cell.type:
         cell.type, cx.world.changed = wider, True
 
 
+def _remembers(cell: Cell, source: Cell | None) -> bool:
+    """A field owns what it is given. A local only borrows it."""
+    return cell.temporary and source is not cell
+
+
 def store(cx: Context, cell: Cell, owner: Value, value: Value, fits: bool = False) -> None:
+    """Give a cell a new value."""
     value = contents(cx, value)
-    if not cell.varies and type(value) is type(cell.initial) and is_static(value) and value == cell.initial:
+    if not cell.varies and _is_same(value, cell.initial):
         return
+    if cell.mutated and not cell.temporary:
+        value = cx.capture(value) if isinstance(value, Expr) else value
+        displace(cx, cell, owner, ())
+    _write(cx, cell, owner, value, fits)
+
+
+def _is_same(a: Value, b: Value) -> bool:
+    if isinstance(a, tuple) and type(a) is type(b):
+        return len(a) == len(b) and all(map(_is_same, a, b))
+    return a is b or (type(a) is type(b) and isinstance(a, int | float | str) and a == b)
+
+
+def note_copies(cx: Context, cell: Cell, depth: int, value: Value) -> None:
+    """A value is going into a field, so deep. If another field keeps it too, neither may change it."""
+    held = peek(cx, value)
+    if not cell.temporary and (isinstance(held, Expr) or not is_static(held)):
+        for (source, inside), further in sources_in(to_expr(cx, held).type):
+            is_swap = source and cx.rebound.get(source) == cx.where.line
+            if source and source is not cell and not source.temporary and not is_swap:
+                cx.world.round.copies.append(Copy(cx.key, cx.where, (source, inside), (cell, depth + further)))
+
+
+def note_replaced(cx: Context, cell: Cell) -> None:
+    """What was copied out of it earlier has only moved."""
+    cx.rebound[cell] = cx.where.line
+    cx.world.round.copies[:] = [c for c in cx.world.round.copies if (c.procedure, c.source[0]) != (cx.key, cell)]
+
+
+def _write(cx: Context, cell: Cell, owner: Value, value: Value, fits: bool) -> None:
     adopt_capacity(cx, cell, value)
     expr = to_expr(cx, value)
     widen(cx, cell, expr.type)
@@ -94,12 +148,15 @@ def _fault(cx: Context, cause: str, remedy: str) -> Effect:
 
 
 def local_cell(cx: Context, name: str, *key: object) -> Cell:
-    return cx.world.locals.setdefault((cx.site, name, *key), Cell(name, temporary=True))
+    key = (cx.site, name, *key)
+    return cx.world.locals.get(key) or cx.world.locals.setdefault(
+        key, Cell(name, temporary=True, capacity=LOCAL_CAPACITY)
+    )
 
 
-def own_list(cx: Context, name: str, value: Value, *key: object) -> Value:
-    """Give a list that has just been made a home, in case it is changed in place."""
-    if not isinstance(value, Fresh | Living | Expr) or not is_list(value):
+def housed(cx: Context, name: str, value: Value, *key: object) -> Value:
+    """Give a list or an object that has just been made a home, in case it is changed in place."""
+    if not isinstance(value, Fresh | FreshDict | Living | Expr) or not can_change(cx, value):
         return value
     cell = local_cell(cx, name, cx.where, *key)
     if cell.varies:
@@ -110,32 +167,140 @@ def own_list(cx: Context, name: str, value: Value, *key: object) -> Value:
 
 
 def changeable(cx: Context, value: Value) -> Place:
-    if isinstance(value, Place):
-        return value
+    value = housed(cx, "list", value)
+    if not isinstance(value, Place):
+        _refuse_change(cx, value)
+    return value
+
+
+def _refuse_change(cx: Context, value: Value) -> NoReturn:
     if isinstance(value, Borrowed):
-        cx.refuse(
-            "this list may be held in several places, so it cannot be changed here", "Change it through its field."
-        )
-    if isinstance(value, Fresh) or (isinstance(value, Expr) and value.type.kind == "list"):
-        return own_list(cx, "list", required(cx, value) if isinstance(value, Expr) else value)  # type: ignore[no-any-return]
-    if isinstance(value, tuple | str) or isinstance(value, Expr):
-        cx.refuse("only a list can be changed in place", "Build a new value, and assign that.")
-    cx.refuse("what is made at module level is constant", "Make it a list that is a field of the game.")
+        if value.holder:
+            objects.hold_by_value(cx.world, value.holder)
+        cx.refuse(*_ONLY_A_COPY)
+    if can_change(cx, value):
+        cx.refuse(f"this {describe(value)} is a constant", "Make it a field of the game, and change it through that.")
+    cx.refuse(f"{describe(value)} cannot be changed in place", "Build a new value, and assign that.")
+
+
+_ONLY_A_COPY = (
+    "on a device this is only a copy of what is held elsewhere, so it cannot be changed here",
+    "Change it where it is held, as in self.rows[y][x] = 1, or make a real copy with copy.deepcopy.",
+)
 
 
 def capacity_of(place: Place) -> int:
-    return DEFAULT_CAPACITY if place.path else place.cell.capacity
+    if not place.path:
+        return place.cell.capacity
+    return LOCAL_CAPACITY if place.cell.temporary or isinstance(place.path[-1], str) else DEFAULT_CAPACITY
 
 
-def put(cx: Context, place: Place, value: Value, fits: bool = False) -> None:
-    """Replace the whole of a list."""
-    if place.path:
-        set_item(cx, replace(place, path=place.path[:-1]), place.path[-1], value)
-        return
-    place.cell.mutated = True
+def _is_named(cx: Context, cell: Cell | None) -> bool:
+    """Can code still reach what a cell holds?"""
+    if cell is None or not cell.temporary:
+        return True
+    values = (getattr(value, "known", value) for value in (cx.env or {}).values())
+    return any(isinstance(value, Place) and value.cell is cell for value in values)
+
+
+def put(cx: Context, place: Place, value: Expr) -> None:
+    """Change a list or an object in place, to hold the same as a value."""
+    held = peek(cx, place)
+    if not isinstance(held, Fresh | FreshDict | Living) and place.cell.temporary:
+        sources = {source for source, _ in to_expr(cx, held).type.sources} - {place.cell}
+        if any(_is_named(cx, source) for source in sources):
+            cx.refuse(*_ONLY_A_COPY)
     if not place.cell.varies and place.fixed is not MISSING:
         widen(cx, place.cell, to_expr(cx, place.fixed).type)
-    store(cx, place.cell, place.owner, value, fits)
+    if place.cell.mutated <= len(place.path):
+        place.cell.mutated, cx.world.changed = len(place.path) + 1, True
+    _put(cx, place, value)
+
+
+def _put(cx: Context, place: Place, value: Expr) -> None:
+    link = used_link(cx, place)
+    if link and link.gone and link.kept:
+        value = cx.capture(value)
+        with cx.having(out=[]):
+            _put(cx, replace(place, links=place.links[:-1]), value)
+            through = cx.out
+        apart: Body = [Assign(cx.where, link.kept, ops.bare(value))]
+        if not all(isinstance(step, str) for step in place.path):
+            apart = [_fault(cx, "this has moved in its list, or left it, since it was named", "Index the list again.")]
+        cx.emit(If(cx.where, ops.read(link.gone), apart, through))
+    elif place.path:
+        _put_part(cx, place.outside, place.path[-1], value)
+    else:
+        _write(cx, place.cell, place.owner, value, fits=True)
+
+
+def _put_part(cx: Context, place: Place, step: Value, value: Expr, write: Callable[..., None] = _put) -> None:
+    whole = required(cx, _as_held(cx, place))
+    if isinstance(step, str):
+        number = whole.type.names.index(step)
+        items = [value if n == number else ops.index(whole, n, item) for n, item in enumerate(whole.type.items)]
+        write(cx, place, ops.array(items, whole.type._replace(items=tuple(item.type for item in items))))
+        return
+    at, new = to_expr(cx, step), to_expr(cx, Fresh([value]))
+    inside = ops.and_(ops.compare(">=", at, 0), ops.compare("<", at, ops.length(whole)))
+    with cx.having(out=[]):
+        write(cx, place, spliced(cx, whole, at, ops.arithmetic("+", at, 1), new, whole.type.most))
+        written = cx.out
+    cx.emit(If(cx.where, inside, written, [_fault(cx, "the index is out of range", "Test it first.")]))
+
+
+def _as_held(cx: Context, place: Place) -> Expr:
+    held = contents(cx, place)
+    if isinstance(held, Mapping) and not isinstance(held, FreshDict):
+        to_expr(cx, FreshDict(held))  # It explains why a dict of several kinds of value cannot change.
+    return to_expr(cx, held)
+
+
+def from_start(cx: Context, items: Value, at: Value) -> Value:
+    """An index that counts from the start."""
+    if isinstance(at, int) and (at >= 0 or isinstance(items, list | deque)):
+        return int(at) if at >= 0 or at < -len(items) else at + len(items)
+    at = cx.capture(as_index(cx, at))
+    length = ops.length(required(cx, to_expr(cx, items)))
+    from_end = ops.and_(ops.compare("<", at, 0), ops.compare(">=", ops.arithmetic("+", at, length), 0))
+    return cx.capture(ops.select(from_end, ops.arithmetic("+", at, length), at, INT), "at")
+
+
+def set_part(cx: Context, place: Place, step: Value, value: Value) -> None:
+    """Assign an item or an attribute."""
+    if not isinstance(step, str):
+        items = peek(cx, place)
+        if to_expr(cx, items).type.kind != "list":
+            cx.refuse(f"the items of {describe(items)} cannot be assigned", "Build a new value, and assign that.")
+        step = from_start(cx, items, step)
+    note_copies(cx, place.cell, len(place.path) + 1, value)
+    held = cx.capture(to_attribute(cx, stored_away(cx, value)))
+    displace(cx, place.cell, place.owner, (*place.path, step))
+    _put_part(cx, place, step, held, put)
+    follow(cx, value, place.inside(step))
+
+
+def splice(cx: Context, place: Place, start: Value, stop: Value, new: Value) -> None:
+    """Replace a slice of a list, where None is the end. There must be room."""
+    note_copies(cx, place.cell, len(place.path), Fresh(new) if type(new) is tuple else _own_list(cx, new))
+    new = to_expr(cx, Fresh(stored_away(cx, item) for item in new) if type(new) is tuple else new)
+    first, last = (None if bound is None else as_index(cx, bound) for bound in (start, stop))
+    old = _as_held(cx, place)
+    if first and objects.is_changeable(old.type.item):
+        displace(cx, place.cell, place.owner, (*place.path, Onward(to_expr(cx, from_start(cx, old, first)))))
+    put(cx, place, spliced(cx, old, first, last, new, capacity_of(place) if new.type.most else old.type.most))
+
+
+def _own_list(cx: Context, items: Value) -> Value:
+    return shallow_copy(to_expr(cx, peek(cx, items)))
+
+
+def shallow_copy(expr: Expr) -> Expr:
+    return ops.cast(expr, expr.type._replace(sources=frozenset()))
+
+
+def deep_copy(expr: Expr) -> Expr:
+    return ops.cast(expr, with_sources(expr.type, lambda *_: frozenset()))
 
 
 def spliced(cx: Context, items: Expr, start: Expr | None, stop: Expr | None, new: Expr, most: float) -> Expr:
@@ -149,31 +314,42 @@ def spliced(cx: Context, items: Expr, start: Expr | None, stop: Expr | None, new
     return ops.concat(type_, before, new, after)
 
 
-def set_item(cx: Context, place: Place, at: Value, value: Value) -> None:
-    items, at = to_expr(cx, place), cx.capture(as_index(cx, at))
-    if items.type.kind != "list":
-        cx.refuse("only a list can be changed in place", "Build a new tuple, and assign that.")
-    length = ops.length(items)
-    at = cx.capture(ops.select(ops.compare("<", at, 0), ops.arithmetic("+", at, length), at, INT))
-    new = to_expr(cx, Fresh([value]))
-    inside = ops.and_(ops.compare(">=", at, 0), ops.compare("<", at, length))
-    with cx.having(out=[]):
-        put(cx, place, spliced(cx, items, at, ops.arithmetic("+", at, 1), new, items.type.most), fits=True)
-        written = cx.out
-    cx.emit(If(cx.where, inside, written, [_fault(cx, "the index is out of range", "Test it first.")]))
-
-
 def rename_aliases(cx: Context, old: Cell, new: Callable[[Place], Value]) -> None:
     """Point the locals that share a list at another home for it."""
-    assert cx.env is not None
-    for key, value in cx.env.items():
+    env = cx.env or {}
+    for key, value in env.items():
+        value = getattr(value, "known", value)
         if isinstance(value, Place) and value.cell is old:
-            cx.env[key] = new(value)
+            env[key] = new(value)
+
+
+def is_local(value: Value) -> bool:
+    return isinstance(value, Place) and value.cell.temporary and not value.path
 
 
 def stored_away(cx: Context, value: Value) -> Value:
-    """A list's items, as they go into another list. Changing the original would no longer reach them."""
+    """A value as it goes into a list or an object. Changing the original would no longer reach it."""
     held = contents(cx, value)
-    if isinstance(value, Place) and value.cell.temporary and not value.path:
-        rename_aliases(cx, value.cell, lambda place: Borrowed(contents(cx, place)))
-    return held
+    if not is_local(value):
+        return held
+    rename_aliases(cx, value.cell, lambda place: Borrowed(contents(cx, place), was=place))
+    return given_up(held, value.cell)
+
+
+def given_up(held: Value, cell: Cell) -> Value:
+    if not isinstance(held, Expr):
+        return held
+    return ops.cast(
+        held, with_sources(held.type, lambda part, _: frozenset(s for s in part.sources if s[0] is not cell))
+    )
+
+
+def follow(cx: Context, value: Value, home: Place) -> None:
+    """A local list has been stored in a place, so its names mean that from now on."""
+    if is_local(value):
+        env = cx.env or {}
+        for key, each in env.items():
+            each = getattr(each, "known", each)
+            was = each.was if isinstance(each, Borrowed) else each
+            if isinstance(was, Place) and was.cell is value.cell:
+                env[key] = tied(cx, replace(home, path=(*home.path, *was.path)), key[1])

@@ -3,11 +3,12 @@
 import ast
 
 from apl_sprites.compiler.front import sequences
-from apl_sprites.compiler.front.attributes import assign_attribute
+from apl_sprites.compiler.front.aliases import tied
+from apl_sprites.compiler.front.attributes import assign_attribute, assign_global
 from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.convert import settle
-from apl_sprites.compiler.front.storage import own_list
-from apl_sprites.compiler.front.values import Fresh, Value
+from apl_sprites.compiler.front.storage import housed
+from apl_sprites.compiler.front.values import Fresh, FreshDict, Place, Value
 from apl_sprites.compiler.ir.nodes import Expr
 
 
@@ -19,13 +20,21 @@ def pinned(cx: Context, name: str, value: Value, *key: object) -> Value:
         return tuple(pinned(cx, name, item, *key, number) for number, item in enumerate(value))
     elif isinstance(value, Fresh):
         value[:] = [cx.capture(item, name) if isinstance(item, Expr) else item for item in value]
-    return own_list(cx, name, value, *key)
+    elif isinstance(value, FreshDict):
+        value.update({at: cx.capture(item, name) for at, item in value.items() if isinstance(item, Expr)})
+    elif isinstance(value, Place):
+        return tied(cx, value, name, *key)
+    return housed(cx, name, value, *key)
 
 
 def bind_local(cx: Context, name: str, value: Value) -> Value:
+    frame = cx.frame.holding(name)
+    if frame is None:
+        assign_global(cx, cx.frame.function.__globals__, name, value)
+        return value
     value = pinned(cx, name, value)
     if cx.env is not None:
-        cx.env[cx.frame, name] = value
+        cx.env[frame, name] = value
     return value
 
 

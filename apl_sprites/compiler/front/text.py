@@ -1,27 +1,40 @@
 """Turn values into text, as `str`, `format` and f-strings do."""
 
+import inspect
 import re
 import string
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from apl_sprites.behaviour import builtins, formats
+from apl_sprites.behaviour import formats, strings
 from apl_sprites.compiler.front import flow, operators
 from apl_sprites.compiler.front.attributes import look_up
 from apl_sprites.compiler.front.context import Context, built_in
-from apl_sprites.compiler.front.convert import NOT_SHOWN_AS_TYPED, contents, describe, required, settle, to_expr
+from apl_sprites.compiler.front.convert import (
+    NOT_SHOWN_AS_TYPED,
+    class_of,
+    contents,
+    describe,
+    required,
+    settle,
+    special,
+    to_expr,
+)
 from apl_sprites.compiler.front.values import Value, is_static
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import STR, Type
 from apl_sprites.errors import did_you_mean
 
-SPEC = re.compile(r"(?:(?P<fill>.)?(?P<align>[<>^=]))?(?P<sign>[-+ ])?(?P<zero>0)?(?P<width>\d{1,3})?(?P<group>[,_])?(?:\.(?P<digits>\d))?(?P<kind>[dfs%])?")  # fmt: skip
+SPEC = re.compile(
+    r"(?:(?P<fill>.)?(?P<align>[<>^=]))?(?P<sign>[-+ ])?(?P<zero>0)?(?P<width>\d{1,3})?"
+    r"(?P<group>[,_])?(?:\.(?P<digits>\d))?(?P<kind>[dfs%])?"
+)
+PERCENT = re.compile(r"%([-+0]*)(\d*(?:\.\d)?)([dfsi%])|[{}]")
 METHODS = {
-    "join": builtins.join,
-    "startswith": builtins.starts_with,
-    "endswith": builtins.ends_with,
-    "zfill": formats.zfill,
+    name: function
+    for name, function in inspect.getmembers(strings, inspect.isfunction)
+    if name[0] != "_" and hasattr(str, name)
 }
 CASES = {"upper": "String.toUpperCase", "lower": "String.toLowerCase"}
 
@@ -49,18 +62,44 @@ def _str(cx: Context, value: Value = "") -> Value:
     return formatted(cx, value, "", "s")
 
 
+@built_in(repr)
+def _repr(cx: Context, value: Value) -> Value:
+    return formatted(cx, value, "", "r")
+
+
+@built_in(formats.percent)
+def _percent(cx: Context, template: str, values: Value) -> Value:
+    def as_field(found: re.Match[str]) -> str:
+        flags, size, kind = found.groups()
+        if kind in (None, "%"):
+            return kind or found[0] * 2
+        align = "<" if "-" in flags else ">" if size and kind == "s" else ""
+        return f"{{{'!s' * (kind == 's')}:{align}{flags.replace('-', '')}{size}{kind.replace('i', 'd')}}}"
+
+    items = operators.items_of_tuple(cx, values) if operators.kind_of(values) == "tuple" else (values,)
+    kinds = [found[3] for found in PERCENT.finditer(template) if found[3] not in (None, "%")]
+    if len(kinds) != len(items):
+        cx.refuse(f"this text has places for {len(kinds)} values, not {len(items)}", "Use an f-string.")
+    items = tuple(cx.call(int, item) if kind in "di" else item for kind, item in zip(kinds, items, strict=True))
+    return method(cx, PERCENT.sub(as_field, template), "format", items, {})
+
+
 @built_in(format)
 def formatted(cx: Context, value: Value, spec: Value = "", conversion: str | None = None) -> Value:
+    if shown := (conversion != "r" and special(cx, value, "__str__")) or special(cx, value, "__repr__"):
+        return formatted(cx, cx.call(shown), spec)
     value = contents(cx, value)
     if not isinstance(spec, str):
         cx.refuse("a format spec must be constant", "Write it out, as in {score:05d}.")
-    if is_static(value):
+    if is_static(value) and not isinstance(value, set | frozenset):
         try:
             return format(string.Formatter().convert_field(value, conversion), spec)
         except (ValueError, TypeError) as error:
             if not (isinstance(value, float) and spec.endswith("d")):
                 cx.refuse(f'"{spec}" cannot format {describe(value)}: {error}', "Use a spec such as 05d, .1f or >8.")
-    if isinstance(value, tuple) or operators.kind_of(value) == "tuple":
+    if operators.kind_of(value) == "list":
+        return joined(cx, ["[", cx.call(strings.join, ", ", cx.call(map, repr, value)), "]"])
+    if operators.kind_of(value) == "tuple" and not class_of(cx, value):
         items = [formatted(cx, item, "", "r") for item in operators.items_of_tuple(cx, value)]
         parts = [part for item in items for part in (", ", item)][1:]
         return formatted(cx, joined(cx, ["(", *parts, "," * (len(items) == 1) + ")"]), spec)
@@ -78,9 +117,9 @@ def formatted(cx: Context, value: Value, spec: Value = "", conversion: str | Non
             )
         case "str" if conversion in ("r", "a"):
             return formatted(cx, joined(cx, ["'", expr, "'"]), spec)
-        case "str" | "int" | "float" | "number" | "never":
-            return _by_spec(cx, expr, spec)
-    cx.refuse(f"{describe(value)} cannot be shown as text", 'Show a field of it, or its items with ", ".join(...).')
+    if not (expr.type.numeric or expr.type.kind in ("str", "never")):
+        cx.refuse(f"{describe(value)} cannot be shown as text", 'Show a field of it, or its items with ", ".join(...).')
+    return _by_spec(cx, expr, spec)
 
 
 def _by_spec(cx: Context, expr: Expr, spec: str) -> Value:
@@ -137,7 +176,8 @@ def from_template(
 
 def method(cx: Context, owner: Value, name: str, args: Sequence[Value], kwargs: Mapping[str, Value]) -> Value:
     args = [contents(cx, arg) for arg in args]
-    if isinstance(owner, str) and hasattr(owner, name) and all(map(is_static, [*args, *kwargs.values()])):
+    known_now = all(is_static(each) and not isinstance(each, set | frozenset) for each in [*args, *kwargs.values()])
+    if isinstance(owner, str) and hasattr(owner, name) and known_now:
         return cx.call(getattr(owner, name), *args, **kwargs)
     if name == "format" and isinstance(owner, str):
         known: dict[str, Any] = {str(number): arg for number, arg in enumerate(args)} | dict(kwargs)

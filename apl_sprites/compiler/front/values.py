@@ -6,7 +6,7 @@ the two. The classes here are the rest.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
@@ -32,22 +32,56 @@ class Fresh(list[Value]):
     drops = False
 
 
+class FreshDict(dict[Value, Value]):
+    """The same for a dict. Its keys are known at build time."""
+
+
+@dataclass(eq=False)
+class Link:
+    """Ties a name to what stood `depth` steps inside a cell when the name was bound, within so many `loops`."""
+
+    key: Hashable
+    depth: int
+    loops: int
+    displaced: bool = False
+    """Code that may replace that has been lowered since."""
+    looping: object = None
+    """The outermost later loop in which it was last used."""
+    gone: Cell | None = None
+    kept: Cell | None = None
+    """Once it is `gone`, the value that it had."""
+
+
 @dataclass(eq=False)
 class Place(Lowered):
-    """A list that can be changed: a field or a local, or a list inside one. Two names can share one."""
+    """A list or an object that can be changed: a field or a local, or one inside it. Two names can share one."""
 
     cell: Cell
     owner: Value = None
     path: tuple[Value, ...] = ()
+    """Indexes that are not negative, and the names of attributes."""
     fixed: Value = MISSING
-    """A local's value, for as long as nothing is found to change it."""
+    """The cell's value, for as long as nothing is found to change it in place."""
+    links: tuple[Link, ...] = ()
+
+    def inside(self, step: Value) -> Place:
+        return Place(self.cell, self.owner, (*self.path, step), self.fixed, self.links)
+
+    @property
+    def outside(self) -> Place:
+        links = tuple(link for link in self.links if link.depth < len(self.path))
+        return Place(self.cell, self.owner, self.path[:-1], self.fixed, links)
 
 
 @dataclass(eq=False)
 class Borrowed(Lowered):
-    """A list that is held somewhere that cannot be told at build time, so that it can only be read."""
+    """A list or an object that is held somewhere that cannot be told at build time, so that it can only be read."""
 
     value: Value
+    was: Place | None = None
+    """Its home before it was stored."""
+    holder: type | None = None
+    """The class of the build-time object that has it."""
 
 
 @dataclass(eq=False)
@@ -123,6 +157,12 @@ class Frame:
     returned: Any = None
     loops: list[Any] = field(default_factory=list)
     first_argument: Value = None
+    shared: frozenset[str] = frozenset()
+    """Its locals that the functions inside it assign."""
+
+    def holding(self, name: str) -> Frame | None:
+        """The frame whose local a name is, if it is not global."""
+        return self if name in self.names else self.parent.holding(name) if self.parent else None
 
 
 @dataclass(eq=False)
@@ -135,6 +175,6 @@ class Closure(Lowered):
 def is_static(value: Value) -> bool:
     if isinstance(value, Fresh | tuple):
         return all(map(is_static, value))
-    if isinstance(value, dict):
+    if isinstance(value, FreshDict):
         return all(map(is_static, value.values()))
     return not isinstance(value, Expr | Lowered)

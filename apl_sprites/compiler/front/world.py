@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from apl_sprites.api.game import Game, Scene
 from apl_sprites.api.sprite import Actor, Sprite
@@ -32,6 +32,10 @@ def remembered(memo: dict[Hashable, Any], key: Hashable, make: Callable[[], T]) 
     return cast(T, memo[key])
 
 
+class Restart(Exception):
+    """All that is known rests on a hope that has proved wrong."""
+
+
 @dataclass(eq=False, repr=False)
 class Cell(Var):
     """A field, or a local that is assigned in a loop or changed in place."""
@@ -45,7 +49,8 @@ class Cell(Var):
     """When it is full it drops an item from the other end, as a deque does."""
     where: Where | None = None
     was_read: bool = False
-    mutated: bool = False
+    mutated: int = 0
+    """How many levels of it can be changed in place: 1 for a list's items, 2 for theirs too."""
     inherited: bool = True
     """A clone takes its value."""
     restless: bool = False
@@ -89,6 +94,15 @@ class Entity:
         return name in self.cells and self.cells[name].varies
 
 
+class Copy(NamedTuple):
+    """A field was given a copy of what Python would share with another. Each stands so deep inside its cell."""
+
+    procedure: Hashable
+    where: Where
+    source: tuple[Cell, int]
+    target: tuple[Cell, int]
+
+
 @dataclass
 class Round:
     """What one go at lowering the game makes."""
@@ -100,16 +114,16 @@ class Round:
     assets: dict[str, Asset] = field(default_factory=dict)
     memo: dict[Hashable, Any] = field(default_factory=dict)
     errors: list[BuildError] = field(default_factory=list)
-    shared_lists: list[tuple[Where, Cell, Cell]] = field(default_factory=list)
+    copies: list["Copy"] = field(default_factory=list)
     wanted: dict[type, None] = field(default_factory=dict)
     """Sprite classes that code looks for, and that nothing is known to spawn."""
     statements: int = 0
 
 
 class World:
-    def __init__(self, game: Game, admit: Callable[[Entity], None]) -> None:
-        """`admit` checks each class as it is found."""
-        self.instance, self.admit = game, admit
+    def __init__(self, game: Game, admit: Callable[[Entity], None], records: set[type]) -> None:
+        """`admit` checks each class as it is found. `records` are the user's classes that are held by value."""
+        self.instance, self.admit, self.records = game, admit, records
         self.entities: dict[type, Entity] = {}
         self.changed = False
         self.locals: dict[Hashable, Cell] = {}
@@ -118,6 +132,8 @@ class World:
         self._symbol_numbers: dict[int, int] = {}
         self.tables: dict[int, tuple[Any, Expr]] = {}
         self.memo: dict[Hashable, Any] = {}
+        self.globals: dict[Hashable, Cell] = {}
+        """Module-level state, by the id of an object or by the id of a namespace and a name."""
         self.functions: dict[Any, None] = {}
         """The user's functions that were lowered."""
         self.used: set[tuple[type, str]] = set()

@@ -1,5 +1,6 @@
 """Put a whole game together: its classes' code, and the built-in behaviour that each needs, as one program."""
 
+from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
@@ -9,7 +10,7 @@ from apl_sprites.compiler.front import library, patterns  # noqa: F401 - They fi
 from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.convert import first_value
 from apl_sprites.compiler.front.source import attribute_place, is_ours
-from apl_sprites.compiler.front.world import Entity, World
+from apl_sprites.compiler.front.world import Entity, Restart, World
 from apl_sprites.compiler.game.checks import check_game
 from apl_sprites.compiler.game.describing import skill_of
 from apl_sprites.compiler.game.locales import by_locale
@@ -25,7 +26,13 @@ MOST_ROUNDS = 200
 
 def assemble(game: Game, namespace: dict[str, Any]) -> tuple[World, Program]:
     """`namespace` is that of the game's module."""
-    world = World(game, check_settings)
+    records: set[type] = set()
+    while True:
+        with suppress(Restart):
+            return _settle(World(game, check_settings, records), game, namespace)
+
+
+def _settle(world: World, game: Game, namespace: dict[str, Any]) -> tuple[World, Program]:
     world.known = _sprite_classes(namespace)
     by_locale(world, game.name, attribute_place(type(game), "name"))
     idle = [cls for cls in world.known.values() if cls.__module__ == type(game).__module__ and not cls.__subclasses__()]

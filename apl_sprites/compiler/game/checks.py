@@ -11,8 +11,10 @@ from apl_sprites.api.game import Camera, Game, Scene
 from apl_sprites.api.maps import TileMap
 from apl_sprites.api.physics import Physics
 from apl_sprites.api.pictures import Sheet
+from apl_sprites.api.sound import Music
 from apl_sprites.api.sprite import Sprite
 from apl_sprites.compiler.front.attributes import public_names
+from apl_sprites.compiler.front.builtin_fields import settings
 from apl_sprites.compiler.front.expressions import outer_names
 from apl_sprites.compiler.front.source import attribute_place, is_ours
 from apl_sprites.compiler.front.values import MISSING
@@ -21,6 +23,10 @@ from apl_sprites.errors import BuildError, Where, did_you_mean
 
 CLOSE = 0.8
 SETTING_OF = {Sheet: "sheet", Physics: "physics", Events: "events", Camera: "camera", TileMap: "tilemap"}
+OPTIONAL_SETTINGS: dict[str, dict[str, type]] = {
+    "sprite": {"physics": Physics, "events": Events},
+    **{kind: {"camera": Camera, "music": Music} for kind in ("scene", "game")},
+}
 BASES = {"sprite": Sprite, "scene": Scene, "game": Game}
 
 
@@ -28,16 +34,21 @@ def check_game(world: World) -> None:
     for entity in world.entities.values():
         _check_unused(world, entity)
         _check_unread(entity)
+    assigned = {cell.name.rpartition(".")[2] for cell in world.globals.values()}
     for function in world.functions:
-        _check_names(function)
-    for where, source, target in world.round.shared_lists:
-        if source.mutated or target.mutated:
-            cause = f"{target.name} would share a list with {source.name}, and a device cannot do that"
-            raise BuildError(where, cause, "Assign a copy, with .copy().")
+        _check_names(function, assigned)
+    for _, where, *ends in world.round.copies:
+        if any(cell.mutated > depth for cell, depth in ends):
+            source, target = (cell.name.rpartition(".")[2] for cell, _ in ends)
+            cause = f"{target} would share something that changes with {source}, and a device cannot do that"
+            raise BuildError(where, cause, "Store a copy: write .copy(), or copy.deepcopy(...) for lists in lists.")
 
 
 def _closest(name: str, names: list[str]) -> str | None:
-    return next(iter(difflib.get_close_matches(name.lower(), [n for n in names if n != name], 1, CLOSE)), None)
+    """Too many words are near a very short name, and `row1` is no slip for `row2`."""
+    stem = name.rstrip("0123456789")
+    others = [each for each in names if each.rstrip("0123456789") != stem and (len(each) > 2 or each == name.lower())]
+    return next(iter(difflib.get_close_matches(name.lower(), others, 1, CLOSE)), None)
 
 
 def _check_unused(world: World, entity: Entity) -> None:
@@ -55,6 +66,9 @@ def _check_unused(world: World, entity: Entity) -> None:
         if name in ("gravity", "friction", "top_speed", "edges") and entity.pool:
             remedy = f"Write physics = Physics({name}={value!r:.40})."
             raise BuildError(attribute_place(entity.cls, name), f"{entity.name}.{name} does nothing by itself", remedy)
+        if (kind := OPTIONAL_SETTINGS[entity.kind].get(name)) and not isinstance(value, kind | None):
+            cause = f"{entity.name}.{name} does nothing unless it is a {kind.__name__}"
+            raise BuildError(attribute_place(entity.cls, name), cause, f"Write {name} = {kind.__name__}(...).")
         meant = SETTING_OF.get(type(value))
         if meant and isinstance(getattr(entity.cls, meant, None), type(value)):
             continue
@@ -69,10 +83,16 @@ def _check_unused(world: World, entity: Entity) -> None:
 def _check_unread(entity: Entity) -> None:
     """So is a field that is assigned, but neither declared nor read."""
     for name, cell in entity.cells.items():
-        if cell.varies and cell.initial is MISSING and not cell.was_read and name[0] != "_":
-            if meant := _closest(name, public_names(entity)):
-                remedy = f'Did you mean "{meant}"? If not, declare it in the class: {name} = 0.'
-                raise BuildError(cell.where, f'{entity.name} has no field "{name}"', remedy)
+        is_unread = cell.varies and cell.initial is MISSING and not cell.was_read and name[0] != "_"
+        if is_unread and (meant := _closest(name, [each for each in public_names(entity) if _is_meant(entity, each)])):
+            remedy = f'Did you mean "{meant}"? If not, declare it in the class: {name} = 0.'
+            raise BuildError(cell.where, f'{entity.name} has no field "{name}"', remedy)
+
+
+def _is_meant(entity: Entity, name: str) -> bool:
+    if not hasattr(entity.cls, name):
+        return entity.cells[name].was_read
+    return name not in settings(entity) and not callable(getattr(entity.cls, name))
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:
@@ -82,9 +102,9 @@ def _codes(code: CodeType) -> Iterator[CodeType]:
             yield from _codes(constant)
 
 
-def _check_names(function: FunctionType) -> None:
+def _check_names(function: FunctionType, assigned: set[str]) -> None:
     """A branch that is never taken is never lowered, but a misspelt name in it should not wait for that day."""
-    known = outer_names(function).keys() | {"game"}
+    known = outer_names(function).keys() | {"game"} | assigned
     for code in _codes(function.__code__):
         if not known.issuperset(code.co_names) and not is_ours(code.co_filename):
             for step in dis.get_instructions(code):

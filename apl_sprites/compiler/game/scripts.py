@@ -59,7 +59,7 @@ def _procedure(cx: Context, entity: Entity, script: Script) -> Procedure:
             for n, a in enumerate(script.fixed)
         ]
         parameters = inspect.signature(script.function, follow_wrapped=False)
-        bound = inspect.BoundArguments(parameters, dict(zip(parameters.parameters, arguments, strict=True)))  # type: ignore[arg-type]
+        bound = inspect.BoundArguments(parameters, dict(zip(parameters.parameters, arguments, strict=True)))
         cx.call(script.function, *bound.args, **bound.kwargs).run(lambda value: _on_yield(cx, value))
 
     return procedure(cx.world, entity, script.function.__name__, build, script)
@@ -84,7 +84,7 @@ def start(cx: Context, coroutine: Coroutine, again: bool = True) -> None:
         return
     if coroutine.function is None:
         cx.refuse("only a method or a function can be started as a script", "Make this a method of the class.")
-    first = coroutine.arguments[0] if coroutine.arguments else None
+    first: Value = coroutine.arguments[0] if coroutine.arguments else None
     if varies_in_class(first) and first.type.kind == "sprite":
         rest = coroutine.arguments[1:]
         split(cx, first, lambda each: start(cx, Coroutine(coroutine.run, coroutine.function, [each, *rest]), again))
@@ -122,7 +122,7 @@ def _fixed(value: Value, owner: Value, is_built_in: bool) -> Hashable:
         return OWNER
     if isinstance(value, Instance) or (is_built_in and is_static(value) and not isinstance(value, int | float)):
         return value  # type: ignore[no-any-return]
-    return MISSING  # type: ignore[no-any-return]
+    return MISSING
 
 
 def resume(cx: Context) -> None:

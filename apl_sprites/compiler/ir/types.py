@@ -1,7 +1,7 @@
 """The types of run-time values."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 NUMERIC = ("bool", "int", "float", "number")
 
@@ -20,7 +20,11 @@ class Type(NamedTuple):
     markup: bool = False
     """Text that may hold what a Text component would not show as typed."""
     names: tuple[str, ...] = ()
-    """A named tuple's fields."""
+    """The fields of a named tuple, or the attributes of an object, which is held as a tuple of them."""
+    cls: Any = None
+    """Its class."""
+    sources: frozenset[tuple[Any, int]] = frozenset()
+    """For a copy of what Python would share: each variable that may hold the original, and how deep inside it."""
 
     @property
     def numeric(self) -> bool:
@@ -41,6 +45,8 @@ class Type(NamedTuple):
     def __str__(self) -> str:
         inside = f"[{', '.join(map(str, self.items))}]" if self.items and self.items != (NEVER,) else ""
         name = {"none": "None", "symbol": "Enum or class"}.get(self.kind, self.kind)
+        if self.cls:
+            name, inside = self.cls.__name__, inside * (self.names[0][0] == "_" if self.names else False)
         return name + inside + (" | None" if self.optional else "")
 
 
@@ -73,6 +79,8 @@ def join(a: Type, b: Type, widen: bool = False) -> Type:
     optional = a.optional or b.optional
     if a.numeric and b.numeric:
         return Type(a.kind if a.kind == b.kind else "int" if a.whole and b.whole else "number", optional)
+    if a.cls is not b.cls and not all(issubclass(each.cls or tuple, tuple) for each in (a, b)):
+        raise Mismatch
     if a.kind != b.kind and {a.kind, b.kind} == {"tuple", "list"}:
         return join(as_list(a), as_list(b), widen)
     if a.kind == b.kind == "tuple" and len(a.items) != len(b.items):
@@ -81,7 +89,9 @@ def join(a: Type, b: Type, widen: bool = False) -> Type:
         raise Mismatch
     items = tuple(join(x, y, widen) for x, y in zip(a.items, b.items, strict=True))
     most = math.inf if widen and 0 < a.most < b.most else max(a.most, b.most)
-    return Type(a.kind, optional, items, a.options | b.options, most, a.markup or b.markup, a.names or b.names)
+    named = a if a.cls else b
+    options, markup = a.options | b.options, a.markup or b.markup
+    return Type(a.kind, optional, items, options, most, markup, named.names, named.cls, a.sources | b.sources)
 
 
 def join_all(types: "list[Type] | tuple[Type, ...]") -> Type:

@@ -1,0 +1,86 @@
+"""Keep a second name for a list or an object meaning what it means in Python, although a device holds only values.
+
+A name that is bound to a field, or to something inside one, reads and writes through to it. If what it named is then
+replaced or removed, the name must keep the old value. That costs commands, so only a name that is found to be used
+after such a change gets them, in the next round.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from apl_sprites.compiler.front.context import Context
+from apl_sprites.compiler.front.convert import contents, to_expr
+from apl_sprites.compiler.front.values import MISSING, Link, Place, Value
+from apl_sprites.compiler.front.world import Cell
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import Assign, Expr, If
+from apl_sprites.compiler.ir.types import BOOL, INT
+
+
+class Onward(NamedTuple):
+    """As the last step of a path: every item from this index on."""
+
+    start: Expr
+
+
+def tied(cx: Context, place: Place, *key: object) -> Place:
+    """The place, as a name that is bound to it now sees it."""
+    cell = place.cell
+    if not cell.mutated:
+        if cell.varies and place.fixed is MISSING:
+            return replace(place, fixed=contents(cx, replace(place, path=(), links=())))
+        return place
+    if (cell.temporary and not place.path) or (place.links and place.links[-1].depth == len(place.path)):
+        return place
+    link = Link((cx.site, cx.where, *key), len(place.path), len(cx.loops))
+    if ("displaced", link.key) in cx.world.marks:
+        kept, gone = (cx.world.locals.setdefault((link.key, n), Cell(n, temporary=True)) for n in ("kept", "gone"))
+        held = to_expr(cx, place)
+        kept.type, gone.type, link.kept, link.gone = held.type, BOOL, kept, gone
+        cx.emit(Assign(cx.where, kept, ops.bare(held)))
+        cx.emit(Assign(cx.where, gone, ops.FALSE))
+    place = replace(place, links=(*place.links, link))
+    cx.aliases.setdefault(cell, []).append(place)
+    return place
+
+
+def displace(cx: Context, cell: Cell, owner: Value, path: tuple[Value, ...]) -> None:
+    """Call this just before what stands at a path is replaced."""
+    for alias in cx.aliases.get(cell, ()):
+        link = alias.links[-1]
+        if len(alias.path) < len(path):
+            continue
+        tests = [_same_step(cx, ours, theirs) for ours, theirs in zip(alias.path, path, strict=False)]
+        hit = ops.and_(*tests, *([ops.compare("==", alias.owner, owner)] if cell.pool else []))
+        if hit is ops.FALSE:
+            continue
+        link.displaced = True
+        if link.looping and len(cx.loops) > link.loops and link.looping is cx.loops[link.loops]:
+            cx.world.mark(("displaced", link.key))
+        if link.kept and link.gone:
+            with cx.having(out=[]):
+                cx.emit(Assign(cx.where, link.kept, ops.bare(to_expr(cx, replace(alias, links=_quiet(alias))))))
+                cx.emit(Assign(cx.where, link.gone, ops.TRUE))
+                keeping = cx.out
+            cx.emit(If(cx.where, ops.and_(ops.not_(ops.read(link.gone)), hit), keeping))
+
+
+def _quiet(alias: Place) -> tuple[Link, ...]:
+    """Links whose reading counts as no use."""
+    return tuple(replace(link, displaced=False) for link in alias.links[:-1])
+
+
+def _same_step(cx: Context, ours: Value, theirs: Value) -> Expr:
+    if isinstance(ours, str) or isinstance(theirs, str):
+        return ops.TRUE if ours == theirs else ops.FALSE
+    if isinstance(theirs, Onward):
+        return ops.compare(">=", to_expr(cx, ours), theirs.start)
+    return ops.compare("==", ops.cast(to_expr(cx, ours), INT), to_expr(cx, theirs))
+
+
+def same_place(cx: Context, a: Place, b: Place) -> Expr:
+    """Python's `is`."""
+    if a.cell is not b.cell or len(a.path) != len(b.path):
+        return ops.FALSE
+    owners = [ops.compare("==", a.owner, b.owner)] if a.cell.pool else []
+    return ops.and_(*owners, *(_same_step(cx, x, y) for x, y in zip(a.path, b.path, strict=True)))

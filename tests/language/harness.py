@@ -1,0 +1,107 @@
+"""Build games from text, and hold them against CPython."""
+
+import math
+import os
+import tempfile
+import textwrap
+from collections import deque
+from enum import Enum
+from pathlib import Path
+
+import pytest
+
+from apl_sprites import compiler
+from apl_sprites.errors import BuildError, GameFault
+from apl_sprites.testing import play
+from apl_sprites.testing.views import Cells, fields
+from tests.language.model import Model
+
+IMPORTS = """\
+import math
+import random
+from collections import Counter, defaultdict, deque
+from dataclasses import dataclass, field, replace
+from enum import Enum, IntEnum, auto
+from typing import NamedTuple
+
+from apl_sprites import *
+"""
+PYTHON_FAULTS = (ArithmeticError, LookupError, ValueError)
+
+
+def seeds(count):
+    """SEEDS=100:600 in the environment tries others."""
+    return range(*map(int, os.environ.get("SEEDS", str(count)).split(":")))
+
+
+def indented(text, levels=1):
+    return textwrap.indent(textwrap.dedent(text).strip("\n"), "    " * levels)
+
+
+def game_of(members, before=""):
+    """A whole game, from the body of its class and what stands before that."""
+    return f"{IMPORTS}\n{indented(before, 0)}\n\nclass Test(Game):\n{indented(members)}\n\ngame = Test()\n"
+
+
+def updating(body, fields="", before=""):
+    """A game whose update is `body`. Its field `n` counts the ticks, so the compiler cannot know it."""
+    return game_of(f"n = 0\n{indented(fields, 0)}\ndef update(self):\n    self.n += 1\n{indented(body)}", before)
+
+
+def build(source, without=()):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "game.py")
+        path.write_text(source, "utf-8")
+        return compiler.build(path, without)
+
+
+def refusal(source):
+    """The error, and the line that it points at."""
+    with pytest.raises(BuildError) as caught:
+        build(source)
+    error = caught.value
+    assert Path(error.where.file).name == "game.py"
+    return f"{error.cause}. {error.remedy}", source.splitlines()[error.where.line - 1].strip()
+
+
+def alike(got, wanted):
+    if isinstance(got, Cells):
+        return alike(got.cells, wanted.cells)
+    if isinstance(wanted, Enum):
+        return got in (wanted.name, wanted.value)
+    if isinstance(wanted, float):
+        return isinstance(got, int | float) and math.isclose(got, wanted, rel_tol=1e-12, abs_tol=1e-12)
+    if not isinstance(wanted, list | tuple | deque | int | str | None):
+        return True  # The kit does not show objects as Python has them, so tests copy out their parts.
+    if isinstance(got, list | tuple):
+        return len(got) == len(wanted) and all(map(alike, got, wanted))
+    return got == wanted
+
+
+def _differences(view, actor):
+    pairs = {name: (got, vars(actor)[name]) for name, got in fields(view).items() if name in vars(actor)}
+    return {name: pair for name, pair in pairs.items() if not alike(*pair)}
+
+
+def assert_agrees(source, ticks=6, without=(), snapshots=None, may_raise=False):
+    """Every public field is the same after every tick. With `may_raise`, that is until CPython raises."""
+    __tracebackhide__ = True
+    bundle = build(source, without)
+    game = None
+    for tick in range(ticks + 1):
+        try:
+            model.step() if tick else (model := Model(source, snapshots))  # noqa: F821
+        except PYTHON_FAULTS:
+            if may_raise:
+                return
+            raise
+        try:
+            game.step() if game else (game := play(bundle))
+        except GameFault as fault:
+            raise AssertionError(f"a fault in tick {tick}, where CPython has none: {fault}\n{source}") from None
+        pairs = [(game.game, model.game)]
+        for cls in model.classes:
+            pairs += zip(game.all(cls), cls.all(), strict=True)
+        for view, actor in pairs:
+            wrong = _differences(view, actor)
+            assert not wrong, f"in tick {tick}, {view} has (compiled, CPython) {wrong}\n{source}"
