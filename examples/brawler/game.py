@@ -15,7 +15,6 @@ from apl_sprites import (
     Tile,
     TileMap,
     command,
-    on_clip_end,
     overlaps,
     start_script,
     tween,
@@ -49,20 +48,12 @@ class Arc(Effect):
     pool = 2
 
 
-class Puff(Effect):
-    """An effect that stays where it was made, and clears itself away."""
-
-    @on_clip_end("burst")
-    def vanish(self):
-        self.destroy()
-
-
-class Leaves(Puff):
+class Leaves(Effect):
     sheet = Sheet("leaves.png", columns=4)
     pool = 4
 
 
-class Spray(Puff):
+class Spray(Effect):
     sheet = Sheet("spray.png", columns=4)
     pool = 4
 
@@ -73,7 +64,7 @@ class Imp(Sprite):
     anchor = "feet"
     hitbox = (12, 16)
     pool = 4
-    speed = 24
+    speed = 34
     health = 2
     reeling = False
 
@@ -199,8 +190,8 @@ class Ford(Game):
         Cat.spawn(x=72, y=FLOOR)
         for number in range(IMPS):
             yield wait_until(lambda: len(Imp.all()) < 3)
-            Imp.spawn(x=-12 if number % 3 == 2 else 332, y=FLOOR, speed=24 + 2 * number)
-            yield wait(2.5)
+            Imp.spawn(x=-12 if number % 3 == 2 else 332, y=FLOOR, speed=34 + 2 * number)
+            yield wait(2)
 
     def update(self):
         if not self.over and (self.health == 0 or self.beaten == IMPS):

@@ -56,6 +56,9 @@ def test_footsteps_follow_the_ground(ford):
     ford.until(lambda: ford.first("Spray"))
     assert effects(ford)[-1] == "splash.mp3"
     assert 112 <= cat.x < 208
+    ford.say("stay")
+    ford.wait(0.5)
+    assert ford.all("Effect") == []
 
 
 def test_a_leap_pushes_off_heavily(ford):
