@@ -11,6 +11,7 @@ from apl_sprites.behaviour.intrinsics import (
     peek,
     position,
     position_after,
+    rarely,
     splice,
     sprite_at,
 )
@@ -64,9 +65,12 @@ def _note(self: Any, watch: Any, other: Any, met: Any) -> None:
 
 
 def meet(self: Any, watch: Any) -> None:
-    for other in getattr(self, watch.met).copy():
-        if self and other and not (watch.first and other in getattr(self, watch.before)):
-            invoke(self, watch.method, other)
+    met = getattr(self, watch.met).copy()
+    if met:
+        rarely()
+        for other in met:
+            if self and other and not (watch.first and other in getattr(self, watch.before)):
+                invoke(self, watch.method, other)
 
 
 def bounds(self: Any, box: Any) -> Any:

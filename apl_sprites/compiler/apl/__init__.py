@@ -5,7 +5,7 @@ from typing import NamedTuple
 from apl_sprites import bundle
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.apl import controls, scenery, sprites
-from apl_sprites.compiler.apl.bindings import bindings
+from apl_sprites.compiler.apl.bindings import bindings, sieve_component
 from apl_sprites.compiler.apl.boards import grid_component
 from apl_sprites.compiler.apl.commands import LOOP, STAY_AWAKE, Commands, set_value
 from apl_sprites.compiler.apl.drawing import Drawing
@@ -46,6 +46,7 @@ def write_document(world: World, program: Program) -> Written:
     items = [
         _stage(drawing, pictures),
         *(_speaker(world, channel) for channel in CHANNELS.values() if channel in world.marks),
+        *(sieve_component(writer, sieve) for sieve in program.sieves),
         controls.pad(drawing),
         *controls.buttons(drawing),
         # Last, so that every slot has been mounted.

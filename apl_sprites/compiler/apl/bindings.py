@@ -7,8 +7,11 @@ from apl_sprites.compiler.apl.commands import Commands
 from apl_sprites.compiler.apl.expressions import Writer
 from apl_sprites.compiler.apl.names import HANDLE, NEAR_ROOT, ROOT, SLOTS
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import Formula, Pool
+from apl_sprites.compiler.ir.nodes import Formula, Pool, Sieve
 from apl_sprites.compiler.ir.types import zero
+
+UP = {"name": NEAR_ROOT, "value": f"${{{ROOT}}}"}
+"""When what a formula depends on changes, the engine searches all else that does. So each has a handle of its own."""
 
 
 def formula_bindings(writer: Writer, formulas: list[Formula]) -> list[Json]:
@@ -17,6 +20,13 @@ def formula_bindings(writer: Writer, formulas: list[Formula]) -> list[Json]:
         | ({"onChange": Commands(writer).statement(formula.on_change)} if formula.on_change else {})
         for formula in formulas
     ]
+
+
+def sieve_component(writer: Writer, sieve: Sieve) -> Json:
+    nothing = {"type": "Container", "position": "absolute", "width": 0, "height": 0}
+    turn = nothing | {"bind": [UP, *formula_bindings(writer, [sieve.formula])]}
+    writer.names.forget(sieve.formula.var)
+    return nothing | {"display": "none", "data": f"${{Array.range({sieve.count})}}", "item": turn}
 
 
 def bindings(writer: Writer, pool: Pool | None) -> list[Json]:
@@ -31,6 +41,5 @@ def bindings(writer: Writer, pool: Pool | None) -> list[Json]:
     ]
     handles = [{"name": HANDLE, "value": f"${{{ROOT}&&{ROOT}.{SLOTS}[data]}}"}] if computed else []
     if f"{NEAR_ROOT}." in json.dumps(computed):
-        # A formula that changes what it depends on searches all that depend on the same component. So it needs its own.
-        handles.append({"name": NEAR_ROOT, "value": f"${{{ROOT}}}"})
+        handles.append(UP)
     return [*handles, *stored, *computed]

@@ -1,16 +1,20 @@
 """Write statements as APL commands, and procedures as commands of the document's own."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 from apl_sprites import bundle
 from apl_sprites.bundle.shapes import Json
-from apl_sprites.compiler.apl.expressions import Writer
+from apl_sprites.compiler.apl.expressions import ATOM, Writer
 from apl_sprites.compiler.apl.names import FUEL, HANDLE, SLOTS
 from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir.effects import Footprints
 from apl_sprites.compiler.ir.nodes import Assign, Body, Call, Effect, Expr, For, If, Procedure, Statement, While
+from apl_sprites.compiler.ir.types import INT, RAW
 from apl_sprites.limits import MOST_LOOP_TURNS
 
+DATA = ops.outside("data", INT)
 LOOP = "Loop"
 LOOP_RUNS = ((3,), (4, 4), (6, 6, 6), (10, 10, 10, 10))
 """APL has no `break`. Guarded repeats, nested ever deeper, let a short loop skip few turns and a long one have many."""
@@ -84,9 +88,7 @@ class Commands:
         component = None
         if owner := assign.owner:
             slot = (
-                owner.args[0]
-                if owner.op == "slot"
-                else ops.outside(f"{self.writer.text(owner, level=9)}.data", ops.INT)
+                owner.args[0] if owner.op == "slot" else ops.outside(f"{self.writer.text(owner, level=ATOM)}.data", INT)
             )
             component = f"${{{SLOTS}[{self.writer.text(ops.arithmetic('+', slot, 1))}]}}"
         return set_value(self.writer.names.of(assign.var), self.writer.value(assign.value), component)
@@ -107,19 +109,17 @@ class Commands:
         return [{"type": "Select", "commands": choices}]
 
     def counted(self, loop: For) -> Json:
-        inner_loops = [each for each in walk.statements(loop.body) if isinstance(each, For)]
-        hidden = any(loop.index in e.reads for each in walk.statements(inner_loops) for e in walk.expressions(each))  # type: ignore[arg-type]
-        data = self.writer.value(ops.call("Array.range", ops.RAW, loop.count))
         # With no data, a Sequential would run once.
         guard = {} if loop.count.constant else {"when": self.writer.condition(_is_positive(loop.count))}
-        if hidden:
-            return _sequence(
-                [set_value(self.writer.names.of(loop.index), "${data}"), *self.body(loop.body)], **guard, data=data
-            )
-        self.writer.aliases[loop.index] = "data"
-        commands = self.body(loop.body)
-        del self.writer.aliases[loop.index]
-        return _sequence(commands, **guard, data=data)
+        data = ops.call("Array.range", RAW, loop.count)
+        inner_loops: Body = [each for each in walk.statements(loop.body) if isinstance(each, For)]
+        if any(loop.index in expr.reads for expr in _expressions(inner_loops)):  # Their `data` would hide ours.
+            body = [Assign(loop.where, loop.index, DATA), *loop.body]
+        elif item := _only_item(loop):
+            data, body = item.args[0], _replacing(loop.body, lambda expr: expr is item)
+        else:
+            body = _replacing(loop.body, lambda expr: expr.op == "read" and expr.value is loop.index)
+        return _sequence(self.body(body), **guard, data=self.writer.value(data))
 
     def repeated(self, loop: While) -> list[Json]:
         self.defined.setdefault(LOOP, _loop())
@@ -151,3 +151,22 @@ class Commands:
 
 def _is_positive(count: Expr) -> Expr:
     return ops.truth(count) if count.op == "length" else ops.compare(">", count, 0)
+
+
+def _expressions(body: Body) -> list[Expr]:
+    return [expr for statement in walk.statements(body) for expr in walk.expressions(statement)]
+
+
+def _replacing(body: Body, is_data: Callable[[Expr], bool]) -> Body:
+    return walk.rewrite_body(body, walk.rewriter(lambda expr: DATA if is_data(expr) else expr))
+
+
+def _only_item(loop: For) -> Expr | None:
+    """The `items[index]` that is all that a loop over an array makes of its index. APL would alter text or a list."""
+    if loop.count.op != "length" or not Footprints().assigned(loop.body).isdisjoint(loop.count.reads):
+        return None
+    index, roots = ops.read(loop.index), _expressions(loop.body)
+    uses = [part for part in walk.parts(roots) if index in part.args]
+    if index in roots or len(uses) != 1 or (uses[0].op, uses[0].args) != ("index", (loop.count.args[0], index)):
+        return None
+    return uses[0] if uses[0].type.kind in ("int", "sprite", "handle") and not uses[0].type.optional else None

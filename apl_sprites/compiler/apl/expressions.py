@@ -77,7 +77,6 @@ class Writer:
     def __init__(self, names: Names) -> None:
         self.names = names
         self.tables: Json = {}
-        self.aliases: dict[Var, str] = {}
         self._keys: dict[str, str] = {}
         letters = string.ascii_lowercase
         self._new_keys = (
@@ -138,8 +137,6 @@ class Writer:
         return written.text if written.level == ATOM and not written.text[0].isdigit() else f"[{written.text}][0]"
 
     def _read(self, var: Var, owner: Expr | None) -> Text:
-        if var in self.aliases:
-            return Text(self.aliases[var])
         name = self.names.of(var)
         if owner is not None and owner is not SELF:
             return Text(f"{self._path(owner)}.{name}")

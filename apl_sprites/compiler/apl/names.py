@@ -43,6 +43,10 @@ class Names:
         """Call this before the variable is first written out."""
         self.declared.setdefault(var.pool, {})[var] = name
 
+    def forget(self, var: Var) -> None:
+        """It has been declared on a component of its own."""
+        del self.declared[var.pool][var]
+
     def allocate(self, procedure: Procedure) -> int:
         """Number its temporaries above those of all that it calls. Gives the first number left free."""
         if procedure not in self._highest:

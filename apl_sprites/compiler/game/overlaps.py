@@ -17,7 +17,7 @@ from apl_sprites.compiler.game.bodies import Outline, body_of, outline
 from apl_sprites.compiler.game.spawning import pool_of
 from apl_sprites.compiler.game.viewing import expression_of
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import SELF, Assign, Expr, Formula, Var
+from apl_sprites.compiler.ir.nodes import SELF, Assign, Effect, Expr, Formula, Var
 from apl_sprites.compiler.ir.types import INT, RAW, list_of
 from apl_sprites.errors import BuildError, did_you_mean
 
@@ -112,6 +112,11 @@ def _gather(cx: Context, watch: Watch) -> None:
         anew()
 
     flow.when(cx, ops.not_(ops.same_items(living, ops.read(gathered))), if_changed)
+
+
+@built_in(intrinsics.rarely)
+def _rarely(cx: Context) -> None:
+    cx.emit(Effect(cx.where, "rarely"))
 
 
 @built_in(intrinsics.neighbours)

@@ -261,13 +261,18 @@ def start_newborn(cx: Context) -> None:
         flow.when(cx, waiting(cx, UNSTARTED), lambda: cx.emit(Call(cx.where, callee)))
 
 
+def firing(world: World, entity: Entity) -> Procedure:
+    return procedure(world, entity, "fire", lambda cx: cx.call(cues.fire, cx.actor))
+
+
 def show_newborn(cx: Context) -> None:
     """What the tick's steps would have done for sprites that were too young for them."""
 
     def first_look(cx: Context) -> None:
         cx.call(motion.find_ground, cx.actor)
         cx.call(clips.animate, cx.actor)
-        cx.call(cues.fire, cx.actor)
+        cx.emit(Call(cx.where, firing(cx.world, cx.entity), SELF))
+        cx.note("call")
         if cx.entity.varying("_owner"):
             cx.call(cues.follow, cx.actor)
 

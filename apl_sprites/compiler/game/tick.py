@@ -36,9 +36,12 @@ def lower_game(world: World) -> Program:
     return Program(boot, tick, steps, list(world.round.procedures.values()), pools, world.slots, world.clock)
 
 
-def _run(cx: Context, entity: Entity, role: str, build: Build, key: object = None) -> Procedure:
+def _run(cx: Context, entity: Entity, role: str, build: Build) -> Procedure:
+    return _each(cx, entity, procedure(cx.world, entity, role, build))
+
+
+def _each(cx: Context, entity: Entity, callee: Procedure) -> Procedure:
     """One step, for a stage if it is showing, or for each sprite of a class."""
-    callee = procedure(cx.world, entity, role, build, key)  # type: ignore[arg-type]
     if not entity.pool:
         messages.run_on_all(cx, entity, callee)
     elif entity.capacity:
@@ -102,7 +105,7 @@ def _steps(cx: Context) -> None:
     for entity in sprites:
         _run(cx, entity, "animate", _animate).snapshot = True
     for entity in sprites:
-        _run(cx, entity, "fire", _behave(cues.fire))
+        _each(cx, entity, spawning.firing(world, entity))
     for entity in sprites:
         if entity.varying("_owner"):
             _run(cx, entity, "follow", _behave(cues.follow))

@@ -151,7 +151,7 @@ class Call(Statement):
 
 @dataclass(eq=False)
 class Effect(Statement):
-    """What is no assignment: fault, seldom, play, pause, resume, report or clear."""
+    """What is no assignment: fault, seldom, rarely, play, pause, resume, report or clear."""
 
     name: str
     args: tuple[Expr, ...] = ()
@@ -224,6 +224,14 @@ class Pool:
 
 
 @dataclass(eq=False)
+class Sieve:
+    """A formula for each turn of a loop, with the turn's number as `data`."""
+
+    count: int
+    formula: Formula
+
+
+@dataclass(eq=False)
 class Program:
     boot: Procedure
     tick: Procedure
@@ -233,6 +241,6 @@ class Program:
     pools: list[Pool]
     slots: int
     clock: Var
-    formulas: list[Formula] = field(default_factory=list)
+    sieves: list[Sieve] = field(default_factory=list)
     relocate: Callable[[Expr], Expr] = lambda expr: expr
     """Rewrites an expression to read fields from where the passes have put them."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from apl_sprites.compiler.ir.nodes import Expr, Var, node
 from apl_sprites.compiler.ir.types import BOOL, INT, NONE, NUMBER, RAW, STR, Type, zero
+from apl_sprites.limits import MOST_FPS
 
 MOST_CHOICES = 8
 
@@ -244,6 +245,8 @@ def _select(type_: Type, test: Expr, a: Expr, b: Expr) -> Expr | None:
         if a.constant:
             return or_(test, b) if a.value else and_(not_(test), b)
         return or_(not_(test), a) if b.value else and_(test, a)
+    if test.op == "truth" and test.args[0] is a and _is(b, 0) and a.type.numeric:
+        return node("coalesce", type_, (a, b))
     if a.op in ("+", "-") and a.args[0] is b and b.size > 2:  # A running total is then written once, not twice.
         return _simplest(a.op, type_, (b, _simplest("select", type_, (test, a.args[1], number(0)))))
     return None
@@ -255,9 +258,24 @@ def _and(_: Type, a: Expr, b: Expr) -> Expr | None:
     return a if a is b or b is TRUE else FALSE if b is FALSE and not a.faults else None
 
 
+def _conjuncts(test: Expr, depth: int = 8) -> set[Expr]:
+    return {each for arg in test.args for each in _conjuncts(arg, depth - 1)} if test.op == "and" and depth else {test}
+
+
+def _unscaled(expr: Expr) -> Expr:
+    """What has the same sign."""
+    return expr.args[0] if expr.op == "/" and expr.args[1].constant and 0 < expr.args[1].value <= MOST_FPS else expr
+
+
+def _sign_test(op: str) -> Callable[..., Expr | None]:
+    return lambda _, a, b: compare(op, _unscaled(a), b) if _is(b, 0) and _unscaled(a) is not a else None
+
+
 def _or(_: Type, a: Expr, b: Expr) -> Expr | None:
     if a.constant:
         return a if a.value else b
+    if b.op == "and" and not b.faults and _conjuncts(a.args[1] if a.op == "or" else a) <= _conjuncts(b):
+        return a
     return a if a is b or b is FALSE else TRUE if b is TRUE and not a.faults else None
 
 
@@ -311,7 +329,9 @@ _RULES: dict[str, Callable[..., Expr | None]] = {
     "/": lambda _, a, b: a if _is(b, 1) else None,
     "neg": lambda _, a: a.args[0] if a.op == "neg" else None,
     "not": lambda _, a: a.args[0] if a.op == "not" else None,
-    "truth": lambda _, a: a if a.type == BOOL else None,
+    "truth": lambda _, a: a if a.type == BOOL else truth(_unscaled(a)) if _unscaled(a) is not a else None,
+    "<": _sign_test("<"),
+    ">": _sign_test(">"),
     "==": lambda _, a, b: TRUE if a is b and not a.faults else None,
     "!=": lambda _, a, b: not_(compare("==", a, b)),
     "select": _select,

@@ -17,7 +17,10 @@ class Printer:
 
     def program(self, program: Program) -> str:
         sections = [self.procedure(procedure) for procedure in walk.reachable(program.boot, program.tick)]
-        for name, formulas in [("game", program.formulas), *((pool.name, pool.formulas) for pool in program.pools)]:
+        for name, formulas in [
+            ("loops", [sieve.formula for sieve in program.sieves]),
+            *((pool.name, pool.formulas) for pool in program.pools),
+        ]:
             if formulas:
                 sections.append("\n".join([f"formulas of {name}:", *map(self._formula, formulas)]))
         return "\n\n".join(sections) + "\n"

@@ -7,15 +7,17 @@ from apl_sprites.compiler.ir.effects import Footprints
 from apl_sprites.compiler.ir.nodes import Body, Call, Each, Program, Statement
 from apl_sprites.compiler.passes.commands import name_shared_parts
 from apl_sprites.compiler.passes.exits import remove_exits
+from apl_sprites.compiler.passes.facts import use_facts
 from apl_sprites.compiler.passes.lift import lift, unroll_steps
 from apl_sprites.compiler.passes.loops import bound_loops
 from apl_sprites.compiler.passes.ranges import Ranges, narrow
 from apl_sprites.compiler.passes.scripts import state_machine
+from apl_sprites.compiler.passes.sieves import sieve_loops
 from apl_sprites.compiler.passes.snapshot import take_snapshots
 from apl_sprites.compiler.passes.tidy import drop_dead, tidy
 from apl_sprites.errors import Where
 
-OPTIONAL = ("tidy", "ranges", "lift", "fuse")
+OPTIONAL = ("tidy", "ranges", "facts", "sieve", "lift", "fuse")
 """The passes that only make a game faster, and that can be switched off."""
 
 
@@ -42,8 +44,13 @@ def optimise(program: Program, endless: Callable[[Where], int], without: Collect
     ranges = Ranges(None if "ranges" in without else program)
     simplify = walk.rewriter(ranges.simplify)
     each_procedure(lambda body: narrow(body, ranges, simplify))
+    if "facts" not in without:
+        footprints = Footprints()
+        each_procedure(lambda body: use_facts(body, footprints))
     tidy_all()
     take_snapshots(program)
+    if "sieve" not in without:
+        sieve_loops(program)
     if "lift" not in without:
         lift(program, fuse="fuse" not in without)
     unroll_steps(program)

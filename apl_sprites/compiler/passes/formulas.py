@@ -49,6 +49,12 @@ def watch(var: Var) -> Expr:
     return ops.watch(ops.read(var, SELF if var.pool else None))
 
 
+def alarm(var: Var, value: Expr, queue: Var, item: Expr) -> Formula:
+    """A formula that queues an item each time that it changes to anything but 0."""
+    enqueue = Assign(Where(""), queue, ops.concat(RAW, ops.read(queue), ops.array([item])))
+    return Formula(var, ops.bare(value), If(Where(""), ops.truth(ops.outside("event.current", INT)), [enqueue]))
+
+
 def bind(pool: Pool, stages: list[Pulsed], clock: Var) -> list[Home]:
     """Stages that write the same field share one record."""
     groups: list[list[Pulsed]] = []
@@ -184,10 +190,8 @@ def _share(
     if bails is ops.FALSE:
         return bails, shared
     bail = Var("bail", INT, pool)
-    enqueue = Assign(Where(""), stage.queue, ops.concat(RAW, ops.read(stage.queue), ops.array([SELF])))
-    on_change = If(Where(""), ops.truth(ops.outside("event.current", INT)), [enqueue])
     stamped = ops.select(bails, stamp, ops.number(0), INT)
-    pool.formulas.append(Formula(bail, ops.bare(_kept_fresh(trigger, [], stamped)), on_change))
+    pool.formulas.append(alarm(bail, _kept_fresh(trigger, [], stamped), stage.queue, SELF))
     return ops.truth(watch(bail)), shared
 
 

@@ -22,11 +22,13 @@ from apl_sprites.compiler.ir.nodes import (
     Statement,
     Var,
 )
-from apl_sprites.compiler.ir.types import INT, RAW
+from apl_sprites.compiler.ir.types import INT, RAW, Type
 from apl_sprites.compiler.passes.formulas import Pulsed, bind
 from apl_sprites.compiler.passes.records import store_in_records
 from apl_sprites.compiler.passes.symbolic import Contested, Outcome, evaluate
 
+FEW_SLOTS = 2
+"""So few can be visited one by one for less than a pulse and a queue cost."""
 MOST_REPLAYED = 160
 """Steps are fused only if a bail-out from one does not force more than this many terms of the others into commands."""
 
@@ -74,7 +76,7 @@ class _Planner:
                 joined = latest.get(step.pool)
                 if not (joined and self.fuse and self.fused(joined, alone)):
                     joined = None
-                    if alone.outcome.bails is not ops.TRUE or len(step.pool.slots) > 2:
+                    if alone.outcome.writes or len(step.pool.slots) > FEW_SLOTS:
                         stages.append(joined := alone)
                         latest[step.pool] = alone
             footprint = self.footprints.of([step])
@@ -144,7 +146,13 @@ def _driver(program: Program, stage: Stage, step: Each) -> Body:
     if stage.outcome.bails is not ops.FALSE:
         queue, turn = ops.read(stage.queue), Var("turn", INT, temporary=True)
         run: Body = [
-            For(where, turn, ops.length(queue), [run_if_due(program, step, ops.index(queue, ops.read(turn)))], most=1)
+            For(
+                where,
+                turn,
+                ops.length(queue),
+                [run_if_due(program, step, ops.index(queue, ops.read(turn), Type("handle")))],
+                most=1,
+            )
         ]
         if step is stage.steps[-1]:
             run.append(Assign(where, stage.queue, ops.EMPTY))
@@ -173,7 +181,7 @@ def unroll_steps(program: Program) -> None:
                 most=1,
             )
         ]
-        if len(slots) <= 2:
+        if len(slots) <= FEW_SLOTS:
             body = [visit(ops.number(slot)) for slot in slots]
         return [If(step.where, step.pool.showing, body)] if step.pool.showing else body
 

@@ -143,5 +143,8 @@ def store_in_records(program: Program, records: list[Home]) -> None:
     program.relocate = walk.rewriter(relocate)
     for procedure in program.procedures:
         procedure.body = walk.rewrite_body(change(procedure.body), program.relocate)
-    for formula in [formula for pool in program.pools for formula in pool.formulas]:
+    for formula in [
+        *(sieve.formula for sieve in program.sieves),
+        *(f for pool in program.pools for f in pool.formulas),
+    ]:
         formula.value = program.relocate(formula.value)

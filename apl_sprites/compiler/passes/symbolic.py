@@ -4,11 +4,11 @@ Whatever is not pure ends the run with a bail-out. The result then holds only wh
 """
 
 from collections import ChainMap
-from collections.abc import Set
+from collections.abc import MutableMapping, Set
 from dataclasses import dataclass, field
 
 from apl_sprites.compiler.ir import ops, walk
-from apl_sprites.compiler.ir.nodes import SELF, Assign, Body, Call, Expr, For, If, Statement, Var, While
+from apl_sprites.compiler.ir.nodes import SELF, Assign, Body, Call, Effect, Expr, For, If, Statement, Var, While
 
 MOST_UNROLLED_TURNS = 128
 MOST_UNROLLED_TERMS = 5_000
@@ -89,6 +89,8 @@ class _Run:
                 return True
             case Call(procedure=procedure, owner=owner) if owner is SELF:
                 return self.run(procedure.body, state)
+            case Effect(name="rarely"):
+                return True
             case If():
                 return self.branch(self.value(statement.test, state), statement.then, statement.otherwise, state)
             case For() if not statement.live or statement.most <= self.most_turns:
@@ -140,9 +142,8 @@ class _Run:
             return self.run(then if test.value else otherwise, state)
         arms = []
         for condition, body in ((test, then), (ops.not_(test), otherwise)):
-            inner = state.new_child()
             self.path.append(condition)
-            arms.append(inner.maps[0] if self.run(body, inner) else None)
+            arms.append(self.arm(body, state.new_child()))
             self.path.pop()
         first, second = arms
         if first is None or second is None:
@@ -153,6 +154,16 @@ class _Run:
             a, b = first.get(var, old), second.get(var, old)
             state[var] = ops.bare(ops.select(test, a, b, var.type)) if a and b else first.get(var) or second[var]
         return True
+
+    def arm(self, body: Body, state: State) -> MutableMapping[Var, Expr] | None:
+        """What it assigns, or None if it always bails out."""
+        before = len(self.result.bail_outs)
+        is_rare = bool(body) and isinstance(body[0], Effect) and body[0].name == "rarely"
+        goes_on = self.run(body[is_rare:], state)
+        if is_rare and len(self.result.bail_outs) > before and all(var.temporary for var in state.maps[0]):
+            del self.result.bail_outs[before:]
+            goes_on = self.bail()
+        return state.maps[0] if goes_on else None
 
     def unroll(self, loop: For, state: State) -> bool:
         """A loop that may be long gets one turn, and bails out if it needs more."""

@@ -1,0 +1,51 @@
+"""Inside a branch, use what its test has shown, for as long as nothing that the test read is assigned."""
+
+from dataclasses import replace
+
+from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir.effects import Footprints
+from apl_sprites.compiler.ir.nodes import Body, Expr, For, If, Var, While
+
+Facts = dict[Expr, bool]
+MOST_FACTS = 16
+
+
+def use_facts(body: Body, footprints: Footprints, facts: Facts | None = None) -> Body:
+    facts = dict(facts or {})
+    result: Body = []
+    for statement in body:
+        if isinstance(statement, For | While):
+            facts = _without(facts, footprints.assigned([statement])) if facts else facts
+        if facts:
+            statement = walk.with_expressions(statement, walk.rewriter(lambda expr: _given(facts, expr)))  # noqa: B023
+        if isinstance(statement, If):
+            then = use_facts(statement.then, footprints, _with(facts, statement.test, True))
+            otherwise = use_facts(statement.otherwise, footprints, _with(facts, statement.test, False))
+            statement = replace(statement, then=then, otherwise=otherwise)
+        else:
+            statement = walk.with_bodies(statement, lambda inner: use_facts(inner, footprints, facts))  # noqa: B023
+        facts = _without(facts, footprints.assigned([statement])) if facts else facts
+        result.append(statement)
+    return result
+
+
+def _without(facts: Facts, assigned: set[Var]) -> Facts:
+    return {test: holds for test, holds in facts.items() if assigned.isdisjoint(test.reads)}
+
+
+def _with(facts: Facts, test: Expr, holds: bool) -> Facts:
+    if test.op == "not":
+        return _with(facts, test.args[0], not holds)
+    if test.op == ("and" if holds else "or"):
+        return _with(_with(facts, test.args[0], holds), test.args[1], holds)
+    if test.constant or test.type.kind != "bool" or test.type.optional:
+        return facts
+    return dict([*facts.items(), (test, holds)][-MOST_FACTS:])
+
+
+def _given(facts: Facts, expr: Expr) -> Expr:
+    if expr in facts:
+        return ops.TRUE if facts[expr] else ops.FALSE
+    if expr.op == "coalesce" and facts.get(ops.compare("==", expr.args[0], ops.NULL)) is False:
+        return expr.args[0]
+    return expr
