@@ -27,6 +27,8 @@ class Var:
     """Its value when the document loads."""
     external: bool = False
     """Something other than an Assign gives it values."""
+    length: int | None = None
+    """That of a list whose length never changes."""
     scratch: bool = False
     """Only statements read it: no view and no tool."""
 

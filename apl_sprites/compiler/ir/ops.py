@@ -301,6 +301,12 @@ def _index(type_: Type, items: Expr, at: Expr) -> Expr | None:
     return _over_literals(items, type_, lambda known: _at(known, at.value) or NULL) if at.constant else None
 
 
+def _length(type_: Type, items: Expr) -> Expr | None:
+    if items.op == "read" and items.value.length is not None:
+        return number(items.value.length)
+    return _over_literals(items, type_, lambda known: number(len(known)))
+
+
 def _concat(type_: Type, *parts: Expr) -> Expr | None:
     flat = [p for part in parts for p in (part.args if part.op == "concat" else [part]) if not _is(part, ())]
     if all(part.constant for part in flat):
@@ -340,7 +346,7 @@ _RULES: dict[str, Callable[..., Expr | None]] = {
     "coalesce": _coalesce,
     "index": _index,
     "concat": _concat,
-    "length": lambda type_, items: _over_literals(items, type_, lambda known: number(len(known))),
+    "length": _length,
     "array": lambda type_, *items: (
         const(tuple(item.value for item in items), type_) if all(item.constant for item in items) else None
     ),

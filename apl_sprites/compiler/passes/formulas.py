@@ -182,9 +182,14 @@ def _share(
 ) -> tuple[Expr, list[Expr]]:
     """Adds the formulas that lead up to some values. Gives whether the sprite has bailed out, and the values."""
     pool, outcome = stage.pool, stage.outcome
+    # A concat cannot stand inside the choice that each value goes into. In a box it is an inner part, and gets a name.
+    boxed = [ops.array([value]) if value.op == "concat" else value for value in values]
     going_on = [ops.not_(rewrite(bail)) for bail in outcome.bail_outs]
-    roots = [(rewrite(outcome.bails), []), *((value, going_on) for value in values)]
+    roots = [(rewrite(outcome.bails), []), *((value, going_on) for value in boxed)]
     named, (bails, *shared) = share(roots, PRICES, lambda expr: Var("part", expr.type, pool), watch, lazy=True)
+    shared = [
+        ops.bare(ops.index(new, 0)) if old.op == "concat" else new for old, new in zip(values, shared, strict=True)
+    ]
     for var, guard, part in named:
         pool.formulas.append(Formula(var, ops.bare(_kept_fresh(trigger, guard, part))))
     if bails is ops.FALSE:

@@ -160,7 +160,8 @@ class _Run:
         before = len(self.result.bail_outs)
         is_rare = bool(body) and isinstance(body[0], Effect) and body[0].name == "rarely"
         goes_on = self.run(body[is_rare:], state)
-        if is_rare and len(self.result.bail_outs) > before and all(var.temporary for var in state.maps[0]):
+        is_idle = is_rare and len(self.result.bail_outs) > before and all(var.temporary for var in state.maps[0])
+        if is_idle or not goes_on:
             del self.result.bail_outs[before:]
             goes_on = self.bail()
         return state.maps[0] if goes_on else None
