@@ -84,6 +84,6 @@ def platformer_pose(self: Any, idle: str, run: str, jump: str, fall: str) -> str
     push = self._ax if used(self._ax) else self.vx if abs(self.vx) > DEAD_ZONE else 0
     if push:
         self.flip_x = push < 0
-    if not self._on_ground:
+    if used(self._on_ground) and not self._on_ground:
         return jump if self.vy < 0 else fall
     return run if abs(self.vx) > DEAD_ZONE else idle

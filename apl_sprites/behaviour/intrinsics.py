@@ -22,7 +22,9 @@ actor = _declare("actor", "(): the sprite, scene or game whose code is running."
 now = _declare("now", "(): the number of this tick.")
 real_seconds = _declare("real_seconds", "(): the time since the launch, pauses included.")
 seldom = _declare("seldom", "(): what follows is too rare to lift into bindings.")
-rarely = _declare("rarely", "(): lift this branch only if it changes a field. If not, its test alone says when to bail out.")
+rarely = _declare(
+    "rarely", "(): lift this branch only if it changes a field. If not, its test alone says when to bail out."
+)
 fault = _declare("fault", "(cause, remedy): raise a run-time fault, and go on.")
 present = _declare("present", "(value, cause, remedy): the value, or a fault if it is None.")
 

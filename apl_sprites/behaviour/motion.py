@@ -111,7 +111,8 @@ def _along(self: Any, body: Any, axis: int, push: Any, friction: Any, falls: boo
     elif edges == "vanish" and ((place < -far and speed <= 0) or (place > end - near and speed >= 0)):
         self.destroy()
     if edges == "bounce":
-        speed = -speed if side else speed
+        if side:
+            speed = _rebound(speed, side, place - self.y, self._gravity) if falls else -speed
     elif falls or used(push) or used(friction):  # Otherwise it walks on when the wall ends.
         speed = 0 if side else speed
     if axis:
@@ -119,6 +120,13 @@ def _along(self: Any, body: Any, axis: int, push: Any, friction: Any, falls: boo
     else:
         self.x, self.vx = place, speed
     return side
+
+
+def _rebound(speed: Any, side: Any, fallen: Any, gravity: Any) -> Any:
+    """The speed that keeps a falling sprite's energy. If it were only reversed, each bounce would go higher."""
+    half_step = gravity / game.fps / 2
+    true_speed = speed - half_step
+    return side * (half_step - math.sqrt(max(true_speed * true_speed + 2 * gravity * fallen, 0)))
 
 
 def _wall_ahead(self: Any, body: Any, axis: int, edge: Any, step: Any, way: Any) -> Any:

@@ -159,6 +159,20 @@ def test_a_clip_that_another_sprites_late_handler_starts_shows_its_first_frame_i
     assert frames(play(with_one(Dancer, Starter)()), Dancer, 5) == "01245"
 
 
+def test_a_clip_plays_on_sprites_of_several_classes():
+    class Partner(Dancer):
+        clips = {"wait": Clip([3]), "spin": Clip([2]), "bow": Clip([1])}
+
+    class Caller(Sprite):
+        def update(self):
+            for dancer in Dancer.all():
+                dancer.play(name="spin")
+
+    p = play(with_one(Dancer, Partner, Caller)())
+    p.step()
+    assert [(dancer.clip, dancer.frame) for dancer in p.all(Dancer)] == [("spin", 4), ("spin", 2)]
+
+
 def test_a_clip_named_at_run_time():
     class Named(Dancer):
         names = ["spin", "wlak"]

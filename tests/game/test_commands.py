@@ -209,6 +209,31 @@ def test_the_key_that_is_still_down_takes_over(walk, let_go, speed):
     assert p.one(Walker).vx == speed
 
 
+def test_a_button_that_goes_with_its_scene_is_still_let_go():
+    class Menu(Scene):
+        @command(button="Go")
+        def leave(self):
+            game.go(Level)
+
+    class Level(Scene):
+        def update(self):
+            game.down = held(Menu.leave)
+
+    class Whole(Game):
+        down = False
+
+        def start(self):
+            self.go(Menu)
+
+    p = play(Whole())
+    p.hold_button("Go")
+    p.step(2)
+    assert p.game.down
+    p.lift()
+    p.step()
+    assert not p.game.down
+
+
 def test_a_key_up_alone_releases_nothing(walk):
     p = play(walk)
     p.say("left")

@@ -22,12 +22,12 @@ class Post(Sprite):
     anchor = "feet"
 
 
-def tiled(body, inside=""):
+def tiled(body, inside="", attributes=""):
     tileset = (
         '<tileset firstgid="1" name="t" tilewidth="16" tileheight="16" tilecount="8" columns="8">'
         f'<image source="tiles.png" width="128" height="16"/>{inside}</tileset>'
     )
-    text = f'<map orientation="orthogonal" width="3" height="2" tilewidth="16" tileheight="16">{tileset}{body}</map>'
+    text = f'<map {attributes} orientation="orthogonal" width="3" height="2" tilewidth="16" tileheight="16">{tileset}{body}</map>'
     return TileMap(save(file("tiles.png", strip(8, marked=True)).with_name("level.tmx"), text))
 
 
@@ -100,6 +100,15 @@ def test_tiled_objects_give_their_sprites_fields_and_front_layers_cover_them():
     p = play(Level(), screen=SMALL)
     assert [(gem.x, gem.worth, gem.word) for gem in p.all(Gem)] == [(8, 5, "${x}"), (24, 1, "")]
     assert seen(p, (8, 8), (20, 4), (28, 4)) == [7, 3, MARK]
+
+
+@pytest.mark.parametrize(("given", "expected"), [(None, (255, 0, 0)), ("blue", (0, 0, 255))])
+def test_a_tiled_maps_colour_shows_where_the_game_has_no_background(given, expected):
+    class Level(Game):
+        background = given
+        tilemap = tiled(layer("1,0,0,0,0,0"), attributes='backgroundcolor="#ff0000"')
+
+    assert seen(play(Level(), screen=SMALL), (12, 12), (24, 8)) == [0, expected]
 
 
 class Mine(Game):
@@ -219,6 +228,10 @@ def test_mistakes():
     class Lost(Game):
         camera = Camera("Gme")
 
+    class Soft(Game):
+        tilemap = TileMap(["?" * 100] * 50, tiles=TILES, legend={"?": Tile(1, changeable=True)})
+
+    refuses(Soft, "5,000 changeable tiles", "4,096")
     refuses(Kind, 'no map has a kind of tile "dsut"', '"dust"')
     refuses(Fixed, "no map has a tile that can change", "changeable=True")
     refuses(Name, '"Gme" is not a sprite class', '"Gem"')

@@ -225,6 +225,14 @@ def test_a_ball_bounces_off_tiles():
     assert p.game.log == "right "
 
 
+@pytest.mark.parametrize(("height", "speed"), [(80, 0), (73, -50), (30, 300)])
+def test_a_ball_that_bounces_under_gravity_keeps_its_energy(height, speed):
+    p, ball = launch(at=(160, height), physics=Physics(gravity=600, edges="bounce"), vy=speed)
+    energies = trace(p, lambda: (ball.vy - 15) ** 2 - 1200 * ball.y, 60)
+    assert p.game.log.count("land") > 1
+    assert energies == pytest.approx([energies[0]] * 60)
+
+
 def test_edges_are_the_maps_when_it_is_larger_than_the_stage():
     p, body = launch(["#" + "." * 29], physics=Physics(edges="stop"), vx=2000)
     p.wait(1)
@@ -364,6 +372,12 @@ def test_the_platformer_pose_faces_a_speed_that_is_set_and_makes_do_with_fewer_c
     p.say("throw 40 0")
     p.wait(0.5)
     assert (hero.clip, hero.flip_x) == ("idle", False)
+
+
+def test_with_no_gravity_the_platformer_pose_stands_and_runs():
+    p, hero = launch(base=Hero, physics=None)
+    p.say("throw 40 40")
+    assert trace(p, lambda: hero.clip, 2) == ["idle", "run"]
 
 
 def test_mistakes():

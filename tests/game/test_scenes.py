@@ -4,7 +4,21 @@ from functools import partial
 
 import pytest
 
-from apl_sprites import Clip, Game, Label, Music, Scene, Sound, Sprite, broadcast, command, on_message, saved, wait
+from apl_sprites import (
+    Clip,
+    Game,
+    Label,
+    Music,
+    Scene,
+    Sound,
+    Sprite,
+    TileMap,
+    broadcast,
+    command,
+    on_message,
+    saved,
+    wait,
+)
 from apl_sprites.compiler import compile_game
 from apl_sprites.simulator import Simulator
 from apl_sprites.testing import play
@@ -154,7 +168,7 @@ def test_a_paused_game_changes_no_property_and_goes_on_where_it_was(arcade):
     p.press_button("Beep")
     resting = work(p, 30)
     assert (p.game.paused, resting.properties, p.scene.ticks, bird.x, p.game.time) == (True, 0, ticks, x, time)
-    say(p, "resume", 2)
+    say(p, "resume")
     assert (p.game.paused, p.scene.ticks, bird.x, p.game.marks, p.game.late) == (False, ticks + 1, x + 1, [1], 0)
 
 
@@ -230,6 +244,28 @@ def test_music_replaces_music_and_stops_by_name_or_at_a_restart():
         assert [name for name, loops in playing(p) if loops] == music
     say(p, "both")
     assert playing(p) == [("boop.mp3", False)]
+
+
+def test_a_scene_has_the_games_settings_unless_it_gives_its_own():
+    class Same(Scene):
+        pass
+
+    class Bare(Scene):
+        tilemap = music = background = None
+
+    class Whole(Game):
+        tilemap = TileMap(["#b"], tiles=cells(), legend={"#": 0, "b": Bird})
+        music, background = THEME, "red"
+
+        @command("scene {number}")
+        def choose(self, number):
+            self.go([Same, Bare][number])
+
+    p = play(Whole(), screen=SMALL)
+    say(p, "scene 0")
+    assert (seen(p, (8, 8), (24, 8), (99, 99)), playing(p)) == ([0, 1, (255, 0, 0)], [("theme.mp3", True)])
+    say(p, "scene 1")
+    assert (seen(p, (8, 8), (24, 8), (99, 99)), playing(p)) == ([None] * 3, [])
 
 
 def test_a_device_with_no_video_plays_in_silence(arcade):

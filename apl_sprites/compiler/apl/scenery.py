@@ -2,8 +2,9 @@
 
 import math
 import os
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from PIL import ImageColor
 
@@ -17,11 +18,13 @@ from apl_sprites.compiler.apl.drawing import Drawing
 from apl_sprites.compiler.apl.geometry import FILLING, OVERSIZED, UPRIGHT, pixels_per_unit, placed
 from apl_sprites.compiler.front.source import attribute_place
 from apl_sprites.compiler.front.world import Entity, World
-from apl_sprites.compiler.game.terrain import level_of, map_of
+from apl_sprites.compiler.game.terrain import declarer, level_of, map_of
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import NUMBER
 from apl_sprites.errors import BuildError, Where, did_you_mean
+
+T = TypeVar("T")
 
 
 def colour(given: object, where: Where) -> str:
@@ -34,13 +37,9 @@ def colour(given: object, where: Where) -> str:
         raise BuildError(where, f'"{given}" is not a colour', remedy) from None
 
 
-def _fill(given: object, where: Where) -> Json:
-    return {"type": "Frame", **FILLING, "backgroundColor": colour(given, where)}
-
-
-def _grouped(world: World, key: Any) -> dict[Any, list[Entity]]:
+def _grouped(world: World, key: Callable[[Entity], T | None]) -> dict[T, list[Entity]]:
     """The stages that have each thing."""
-    groups: dict[Any, list[Entity]] = {}
+    groups: dict[T, list[Entity]] = {}
     for stage in [world.game, *world.scenes]:
         if thing := key(stage):
             groups.setdefault(thing, []).append(stage)
@@ -52,25 +51,28 @@ def _within(drawing: Drawing, stages: list[Entity], items: list[Json]) -> list[J
     return [{"type": "Container", **FILLING, **shown, "items": items}] if shown and items else items
 
 
-def backgrounds(drawing: Drawing) -> list[Json]:
-    world = drawing.world
-
-    def layers(stage: Entity) -> tuple[tuple[object, Where], ...]:
-        owner = stage.cls if stage.cls.background else world.game.cls
-        given = owner.background or []
+def _behind(world: World, stage: Entity) -> tuple[tuple[object, Where], ...]:
+    """The layers of a stage's own background, or else the game's, or else its map's colour."""
+    owner, tilemap = declarer(world, stage, "background").cls, map_of(world, stage)
+    if given := owner.background:
         where = attribute_place(owner, "background")
         return tuple((layer, where) for layer in (given if isinstance(given, list | tuple) else [given]))
+    if tilemap and (fill := level_of(world, tilemap).background):
+        return ((fill, tilemap.where),)
+    return ()
 
-    groups = _grouped(world, layers).items()
-    return [
-        part for each, stages in groups for part in _within(drawing, stages, [_background(drawing, *e) for e in each])
-    ]
+
+def backgrounds(drawing: Drawing) -> list[Json]:
+    items = []
+    for layers, stages in _grouped(drawing.world, partial(_behind, drawing.world)).items():
+        items += _within(drawing, stages, [_background(drawing, *layer) for layer in layers])
+    return items
 
 
 def _background(drawing: Drawing, given: Any, where: Where) -> Json:
     world = drawing.world
     if isinstance(given, str) and not os.path.splitext(given)[1][1:].isalpha():
-        return _fill(given, where)
+        return {"type": "Frame", **FILLING, "backgroundColor": colour(given, where)}
     repeats = isinstance(given, Backdrop)
     backdrop = given if repeats else Backdrop(given)
     backdrop.where = backdrop.where if repeats else where
@@ -115,10 +117,4 @@ def _map(drawing: Drawing, tilemap: TileMap, front: bool) -> list[Json]:
     level = level_of(world, tilemap)
     layers = world.remember(("baked", tilemap), lambda: bake(level, pixels_per_unit(world.size), world.size))
     items = [_pictures(drawing, layer, [0], *_shifts(drawing, layer)) for layer in layers if layer.front == front]
-    if front:
-        return items
-    return [
-        *([_fill(level.background, tilemap.where)] if level.background else []),
-        *items,
-        *changeable_tiles(drawing, tilemap),
-    ]
+    return items if front else items + changeable_tiles(drawing, tilemap)

@@ -47,8 +47,9 @@ class Order:
 
     @property
     def owner(self) -> str:
-        """The id of the component whose `cmd` takes its entries."""
-        return self.entities[0].name if self.entities[0].pool else bundle.GAME
+        """The id of the component whose `cmd` takes its entries. An id holds only ASCII."""
+        first = self.entities[0]
+        return first.name if first.pool and first.name.isascii() else bundle.GAME
 
     @property
     def slots(self) -> list[Parameter]:

@@ -2,6 +2,7 @@
 
 from functools import partial
 from itertools import groupby
+from typing import TypeVar
 
 from apl_sprites.api.game import Camera, Game, Scene
 from apl_sprites.api.sound import Music
@@ -16,12 +17,13 @@ from apl_sprites.compiler.front.values import Fresh, Instance, Value
 from apl_sprites.compiler.front.world import Entity, World
 from apl_sprites.compiler.game import link, messages, scripts, sound, spawning
 from apl_sprites.compiler.game.bodies import ANCHORS, whole
-from apl_sprites.compiler.game.terrain import extent, level_of, map_of, terrain_of
+from apl_sprites.compiler.game.terrain import declarer, extent, level_of, map_of, terrain_of
 from apl_sprites.compiler.game.viewing import showing
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Call, Expr
 from apl_sprites.compiler.ir.types import INT
 
+T = TypeVar("T")
 OUTLIVE_RESTART = frozenset(
     ["_seed", "_spawner", "_held", "_pointer_x", "_pointer_y", "_pointer_down", "_music", "_paused", "_place"]
 )
@@ -70,15 +72,15 @@ def _enter(cx: Context) -> None:
         assign_attribute(cx, cx.game, "_tiles", Fresh(terrain.changeable[number]))
     if music := _inherited(world, entity, "music", Music):
         cx.call(Music.play, music)
-    elif any(declarations.setting(scene, "music", Music) for scene in world.scenes):
+    elif any(declarations.setting(scene, "music", Music) for scene in [world.game, *world.scenes]):
         sound.silence_music(cx)
     if tilemap:
         _place_sprites(cx, level_of(world, tilemap).placements)
     scripts.invoke(cx, Instance(entity), "start")
 
 
-def _inherited(world: World, entity: Entity, name: str, kind: type[Value]) -> Value:
-    return declarations.setting(entity, name, kind) or declarations.setting(world.game, name, kind)
+def _inherited(world: World, entity: Entity, name: str, kind: type[T]) -> T | None:
+    return declarations.setting(declarer(world, entity, name), name, kind)
 
 
 def _place_sprites(cx: Context, placements: list[Placement]) -> None:

@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 
-from apl_sprites.api.game import Game
+from apl_sprites.api.game import Game, Stage
 from apl_sprites.api.maps import TileMap
 from apl_sprites.art.maps import Level, TileKind, read_map
 from apl_sprites.behaviour import intrinsics, tiles
-from apl_sprites.compiler.front import sequences
+from apl_sprites.compiler.front import declarations, sequences
 from apl_sprites.compiler.front.context import Context, built_in
 from apl_sprites.compiler.front.values import Value
 from apl_sprites.compiler.front.world import Entity, World
-from apl_sprites.errors import did_you_mean
+from apl_sprites.errors import BuildError, did_you_mean
+from apl_sprites.limits import MOST_CELLS
 
 
 @dataclass(eq=False)
@@ -34,14 +35,21 @@ class Terrain:
     changes: bool
 
 
+def declarer(world: World, stage: Entity, name: str) -> Entity:
+    """A scene has the game's setting unless it gives its own, which may be None."""
+    return stage if any(name in vars(base) for base in stage.cls.__mro__ if base is not Stage) else world.game
+
+
 def map_of(world: World, stage: Entity) -> TileMap | None:
-    tilemap: TileMap | None = stage.cls.tilemap or world.game.cls.tilemap
-    return tilemap
+    return declarations.setting(declarer(world, stage, "tilemap"), "tilemap", TileMap)
 
 
 def level_of(world: World, tilemap: TileMap) -> Level:
     level = world.remember(tilemap, lambda: read_map(tilemap, list(world.known)))
     world.files.update(dict.fromkeys(level.files))
+    if len(level.changeable) > MOST_CELLS:
+        cause = f"this map has {len(level.changeable):,} changeable tiles, and the limit is {MOST_CELLS:,}"
+        raise BuildError(tilemap.where, cause, "Each is drawn by itself, so mark only those that code changes.")
     return level
 
 
