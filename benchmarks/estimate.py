@@ -8,6 +8,7 @@ least, and none is negative. "Left out" is the error of weights that were fitted
 
 import statistics
 import sys
+from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import islice
 from typing import NamedTuple
@@ -19,7 +20,7 @@ from apl_sprites.cli.costs import WEIGHTS
 from apl_sprites.simulator import AmazonEngine, AplError, Engine, Simulator
 
 TICKS, STRETCH, ROUNDS = 400, 20, 3
-WALKERS, WALKER_TICK_MS = 100, 50
+WALKERS, BASELINE_SPRITES, BASELINE_TICK_MS = 100, 20, 50
 SWEEPS = 3000
 
 Weights = dict[str, float]
@@ -48,7 +49,7 @@ def measure(recorded: Recorder) -> list[Stretch]:
             for stretch in stretches:
                 before, plain_before = engine.cpu_ms, plain.cpu_ms
                 play_stretch(engine, recorded, stretch)
-                plain.advance(2 * WALKER_TICK_MS, WALKER_TICK_MS)
+                plain.advance(2 * BASELINE_TICK_MS, BASELINE_TICK_MS)
                 costs.append((engine.cpu_ms - before) / (plain.cpu_ms - plain_before) * 2 * WALKERS * 1000)
             rounds.append(costs)
     simulator, found = Simulator(*recorded.sources), []
@@ -75,8 +76,20 @@ def error(stretches: list[Stretch], weights: Weights) -> float:
     return sum(each.estimate(weights) for each in stretches) / sum(each.cost for each in stretches) - 1
 
 
+def recordings() -> Iterator[tuple[str, Recorder]]:
+    """The hand-written baselines are there to keep the fit true for documents with another mix of work."""
+    for name, bundle in games(sys.argv[1:], EXAMPLES + SCENES):
+        yield name, record(bundle, TICKS)
+    for scene, styles in BASELINES.items():
+        for style in ("plain", "bound"):
+            recorded = Recorder(styles[style](BASELINE_SPRITES))
+            for _ in range(TICKS):
+                recorded.advance(BASELINE_TICK_MS, BASELINE_TICK_MS)
+            yield f"{scene} {style}", recorded
+
+
 def main() -> None:
-    measured = {name: measure(record(bundle, TICKS)) for name, bundle in games(sys.argv[1:], EXAMPLES + SCENES)}
+    measured = {name: measure(recorded) for name, recorded in recordings()}
     weights = fit([each for stretches in measured.values() for each in stretches])
     print(f"{'':18}{'walkers a tick':>16}{'error now':>12}{'refitted':>12}{'left out':>12}")
     for name, own in measured.items():

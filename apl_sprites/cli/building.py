@@ -1,6 +1,7 @@
 """`apl-sprites build`."""
 
 import json
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,8 @@ import typer
 
 from apl_sprites.cli.common import GameFile, protect, write_whole
 from apl_sprites.errors import GameError
+
+FOLDER_URL = re.compile(r"https://[^/?#\s][^?#\s]*", re.IGNORECASE)
 
 
 def build(
@@ -32,8 +35,8 @@ def build(
     if ir:
         typer.echo(compiler.explain(game))
         return
-    if assets_url is not None and not assets_url.lower().startswith("https://"):
-        cause = f'--assets-url cannot be "{assets_url}": devices load only over HTTPS.'
+    if assets_url is not None and not FOLDER_URL.fullmatch(assets_url):
+        cause = f'--assets-url cannot be "{assets_url}": devices load only over HTTPS, and file names go at its end.'
         raise GameError(None, cause, "Give the URL of a folder, such as https://example.com/my-game.")
     bundle = compiler.build(game)
     output = output or game.parent / "build" / f"{game.stem}.json"

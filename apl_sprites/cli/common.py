@@ -41,3 +41,5 @@ def write_whole(path: Path, content: bytes) -> None:
 def protect(sources: list[str], output: Path) -> None:
     if output.resolve() in {Path(source).resolve() for source in sources}:
         raise GameError(Where(os.path.abspath(output)), "is one of the game's own files", "Give -o another name.")
+    if output.suffix.lower() == ".py":
+        raise GameError(Where(os.path.abspath(output)), "is a name for Python code", "Give -o another name.")

@@ -12,9 +12,9 @@ from PIL import Image
 from rich.progress import Progress
 
 from apl_sprites.bundle.shapes import Json
-from apl_sprites.cli.script import Cue
-from apl_sprites.errors import GameError
-from apl_sprites.testing import Play
+from apl_sprites.cli.script import KEYED, Cue
+from apl_sprites.errors import GameError, did_you_mean
+from apl_sprites.testing.player import Play, code_and_key
 
 MOST_GIF_PIXELS = 1_000_000_000
 """Pillow holds every frame of a GIF, at a byte a pixel, until it writes them."""
@@ -34,6 +34,7 @@ class Film:
     def __post_init__(self) -> None:
         self.fps = self.playing.bundle.fps
         self.last_tick = round(self.seconds * self.fps)
+        self._codes = {code_and_key(key)[0] for key in self.playing.keys}
         self._said: Cue | None = None
 
     def png(self) -> bytes:
@@ -71,6 +72,9 @@ class Film:
             yield tick + 1
 
     def _perform(self, cue: Cue) -> None:
+        if cue.action in KEYED and code_and_key(key := str(cue.arguments[0]))[0] not in self._codes:
+            remedy = did_you_mean(key, self.playing.keys, "The game's keys")
+            raise GameError(cue.where, f'no command has the key "{key:.80}"', remedy)
         try:
             getattr(self.playing, cue.action)(*cue.arguments)
         except GameError as error:

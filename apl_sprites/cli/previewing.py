@@ -9,6 +9,7 @@ from apl_sprites.cli.common import GameFile
 from apl_sprites.errors import GameError, Where
 
 DEFAULT_PORT = 8722
+NO_GAME_REMEDY = "Start a game with: apl-sprites new NAME"
 
 
 def preview(
@@ -26,7 +27,8 @@ def preview(
     from apl_sprites.preview import listen, serve
 
     if not game.is_file():
-        raise GameError(Where(os.path.abspath(game)), "there is no such file", "`apl-sprites new NAME` starts a game.")
+        remedy = f"Name the file in it, such as {game / 'game.py'}." if game.is_dir() else NO_GAME_REMEDY
+        raise GameError(Where(os.path.abspath(game)), "there is no such file", remedy)
     try:
         listener = listen(DEFAULT_PORT if port is None else port)
     except OSError as error:

@@ -19,6 +19,7 @@ EXAMPLES = {
     "drag": "160 80",
     "lift": "",
 }
+KEYED = ("press", "hold", "release")
 PLACED = ("tap", "touch", "drag")
 
 

@@ -42,15 +42,16 @@ def marks(state: State, drawn: list[Json]) -> list[Json]:
 
 
 def field_groups(state: State) -> list[Json]:
-    """The fields of the game, of its scene, and of the oldest few sprites of each class."""
+    """The fields of the game, of its scene, and of the oldest few sprites of each class, the player's own first."""
     groups = [_group(view, view._class) for view in (state.game, state.scene) if view is not None]
     sprites = state.sprites()
-    for name in state.pools:
+    steered = {command["owner"] for command in state.device.bundle.skill["commands"]}
+    for name in sorted(state.pools, key=lambda name: steered.isdisjoint([name, *state.pools[name]["bases"]])):
         own = [sprite for sprite in sprites if sprite._class == name]
         for place, sprite in enumerate(own[:MOST_LISTED_SPRITES], 1):
             title = f"{name} {place} of {len(own)}" if len(own) > 1 else name
             groups.append(_group(sprite, title) | {"key": f"{name} {place}"})
-    return groups
+    return [group for group in groups if group["values"]]
 
 
 def _group(view: View, title: str) -> Json:

@@ -2,23 +2,19 @@
 
 import asyncio
 import linecache
-import traceback
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from watchfiles import awatch
 
-from apl_sprites import compiler
 from apl_sprites.bundle import Bundle
-from apl_sprites.deploy.server_code import ServerCode
-from apl_sprites.errors import GameError
+from apl_sprites.preview.builder import Builder, Outcome
 
 QUIET_MS = 40
 """An editor saves in several steps. A build waits until the files have been still for this long."""
-
-
-def describe(error: BaseException) -> str:
-    return str(error) if isinstance(error, GameError) else "".join(traceback.format_exception(error))
+PATIENCE_SECONDS = 10
+"""After this long the page says that a build may be stuck, and a save abandons it."""
 
 
 class Project:
@@ -34,40 +30,37 @@ class Project:
         self._sources = {self.path}
         self._watched: set[Path] = set()
         self._stale = asyncio.Event()
-        self._stopping = asyncio.Event()
 
     async def follow(self) -> None:
-        """Build, and go on building until `stop`."""
-        async with asyncio.TaskGroup() as watchers:
-            self._stale.set()
-            while await self._stale.wait() and not self._stopping.is_set():
-                self._stale.clear()
-                self._watch_more(watchers)
-                await self._rebuild()
-                self._watch_more(watchers)
+        """Build, and go on building until cancelled."""
+        with closing(Builder(self.path)) as builder:
+            async with asyncio.TaskGroup() as tasks:
+                while True:
+                    self._stale.clear()
+                    self._watch_more(tasks)
+                    build = tasks.create_task(self._rebuild(builder, tasks))
+                    await asyncio.wait([build], timeout=PATIENCE_SECONDS)
+                    if not build.done():
+                        cause = f"{self.path.name}: the build has taken more than {PATIENCE_SECONDS} seconds"
+                        self._publish(Outcome(error=f"{cause}\nLook for an endless loop outside the classes."))
+                    await self._stale.wait()
+                    build.cancel()
+                    await asyncio.wait([build])
 
-    def stop(self) -> None:
-        self._stopping.set()
-        self._stale.set()
+    async def _rebuild(self, builder: Builder, tasks: asyncio.TaskGroup) -> None:
+        self._publish(await builder.build())
+        self._watch_more(tasks)
 
-    async def _rebuild(self) -> None:
+    def _publish(self, outcome: Outcome) -> None:
+        linecache.clearcache()  # A fault quotes the line as it is now.
         before = self.bundle, self._server_code, self.error
-        self.bundle, self._server_code, self.error = await asyncio.to_thread(self._build)
+        self.error = outcome.error
+        if outcome.bundle:
+            self.bundle, self._server_code, self._sources = outcome.bundle, outcome.server_code, {self.path}
+        self._sources |= outcome.sources
         if (self.bundle, self._server_code, self.error) != before:
             for listener in self.listeners:
                 listener()
-
-    def _build(self) -> tuple[Bundle | None, bytes, str | None]:
-        linecache.clearcache()  # Messages quote the line as it is now.
-        try:
-            bundle = compiler.build(self.path)
-            server_files = ServerCode(bundle).files
-            self._sources = {self.path, *map(Path, bundle.sources), *server_files}
-            return bundle, b"".join(map(Path.read_bytes, server_files)), None
-        except BaseException as error:  # A game's module may do anything, even exit.
-            if isinstance(error, GameError) and error.where:
-                self._sources = self._sources | {Path(error.where.file)}
-            return self.bundle, self._server_code, describe(error)
 
     def _watch_more(self, watchers: asyncio.TaskGroup) -> None:
         """Folders are watched one by one, since a game may lie at the top of a huge tree."""
@@ -79,9 +72,7 @@ class Project:
             watchers.create_task(self._watch(new))
 
     async def _watch(self, folders: set[Path]) -> None:
-        async for changes in awatch(
-            *folders, recursive=False, step=QUIET_MS, stop_event=self._stopping, ignore_permission_denied=True
-        ):
+        async for changes in awatch(*folders, recursive=False, step=QUIET_MS, ignore_permission_denied=True):
             kinds = {source.suffix for source in self._sources}
             if self.error or any(Path(path).suffix in kinds for _, path in changes):
                 self._stale.set()

@@ -83,8 +83,9 @@ def create_app(game: Path, seed: int | None = None) -> Starlette:
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         following = asyncio.create_task(project.follow())
         yield
-        project.stop()
-        await following
+        following.cancel()
+        with suppress(asyncio.CancelledError):
+            await following
 
     routes = [
         Route("/", page),

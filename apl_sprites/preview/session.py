@@ -9,7 +9,8 @@ from apl_sprites import voice
 from apl_sprites.alexa.saves import FileStore
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.preview import display
-from apl_sprites.preview.project import Project, describe
+from apl_sprites.preview.builder import describe
+from apl_sprites.preview.project import Project
 from apl_sprites.simulator import Simulator
 from apl_sprites.testing.device import Device, asset_url
 from apl_sprites.testing.views import State

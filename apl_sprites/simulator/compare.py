@@ -34,7 +34,10 @@ def difference(ours: Any, theirs: Any, where: str, slack: float = 0.0) -> str | 
 
 
 def _item_difference(ours: Json, theirs: Json, where: str) -> str | None:
-    exact = _first(difference(ours.get(key), theirs.get(key), f"{where}.{key}") for key in _EXACT)
+    unequal = [key for key in _EXACT if ours.get(key) != theirs.get(key)]
+    exact = _first(difference(ours.get(key), theirs.get(key), f"{where}.{key}") for key in unequal)
+    if all(ours[key] == theirs[key] for key in _GEOMETRY):
+        return exact
     # An error in the last digit of a large coordinate, as in a scrolled world, carries over to small ones.
     largest = max((abs(number) for matrix, *size in ours["clips"] for number in (*matrix, *size)), default=0.0)
     slack = SLIVER / 4 + PRECISION * max(largest, *map(abs, ours["box"]))

@@ -21,7 +21,7 @@ class Monkey:
     def __init__(self, playing: Play, seed: int = 1, interrupts: bool = True) -> None:
         self._playing, self._dice, self._interrupts = playing, random.Random(seed), interrupts
         self._phrases = playing.conversation.phrases()
-        self._keys = list(dict.fromkeys(key for each in playing.bundle.skill["commands"] for key in each["keys"]))
+        self._keys = playing.keys
         self._held: list[str] = []
         self._has_paused = False
 

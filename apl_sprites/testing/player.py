@@ -78,19 +78,24 @@ class Play(Device):
             raise GameError(None, f'The skill does not understand "{utterance}".', remedy)
         return reply.speech
 
+    @property
+    def keys(self) -> list[str]:
+        """Those that the game's commands have, in any scene."""
+        return list(dict.fromkeys(key for command in self.bundle.skill["commands"] for key in command["keys"]))
+
     def press(self, key: str) -> None:
         self.hold(key)
         self.release(key)
 
     def hold(self, key: str) -> None:
-        self.key("down", *_code_and_key(key))
+        self.key("down", *code_and_key(key))
 
     def repeat(self, key: str) -> None:
         """What a keyboard sends again and again while a key is down."""
-        self.key("down", *_code_and_key(key), repeat=True)
+        self.key("down", *code_and_key(key), repeat=True)
 
     def release(self, key: str) -> None:
-        self.key("up", *_code_and_key(key))
+        self.key("up", *code_and_key(key))
 
     def tap(self, x: float, y: float) -> None:
         self.touch(x, y)
@@ -198,7 +203,7 @@ class Play(Device):
         return Rasterizer(lambda url: assets[url].content)
 
 
-def _code_and_key(name: str) -> tuple[str, str]:
+def code_and_key(name: str) -> tuple[str, str]:
     """A key event names the key twice: by its place, as in "KeyA", and by what it types, as in "a"."""
     if name in ("Space", " "):
         return "Space", " "

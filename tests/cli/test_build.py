@@ -53,6 +53,9 @@ def test_an_error_prints_whole_and_leaves_the_output_alone(cli, game):
         (["game.py", "-o", "apple.png/out.json"], "cannot be written"),
         (["game.py", "-o", "."], "cannot be written"),
         (["game.py", "--assets-url", "example.com"], "HTTPS"),
+        (["game.py", "--assets-url", "https://"], "HTTPS"),
+        (["game.py", "--assets-url", "https://example.com/art?v=2"], "file names go at its end"),
+        (["game.py", "-o", "test_game.py"], "a name for Python code"),
     ],
 )
 def test_bad_arguments_are_named(cli, game, arguments, message):

@@ -61,6 +61,7 @@ def test_a_script_reads_the_same_as_windows_saves_it(tmp_path):
         ("1 tap 5", 'like "1 tap 160 80"'),
         ("1 say", 'like "1 say go left"'),
         ("0 say lfet", 'Did you mean "left"'),
+        ("0 hold ArowLeft", 'Did you mean "ArrowLeft"'),
         ("0 press_button up", 'no button "up"'),
     ],
 )

@@ -142,6 +142,7 @@ def test_an_edit_reloads(page, server):
         ('return "walk"', 'return "wlak"', r'game\.py:\d+[^$]*return "wlak"[^$]*Did you mean "walk"'),
         ("game = Meadow()", "game = Meadow(", r"game\.py:\d+"),
         ("game = Meadow()", "raise SystemExit('<b>gone</b>')", "<b>gone</b>"),
+        ("game = Meadow()", "import os; os._exit(3)", "Python stopped"),
     ],
 )
 def test_an_error_shows_until_it_is_mended(page, server, old, new, shown):
