@@ -3,10 +3,11 @@
 import logging
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
+from apl_sprites.bundle.forms import KEYS, VALUES, to_parts
 from apl_sprites.bundle.shapes import Shape
-from apl_sprites.bundle.values import Misfit, number, to_held
+from apl_sprites.bundle.values import Misfit, number, to_held, to_python
 from apl_sprites.limits import DEFAULT_CAPACITY
 
 SET_ASIDE = "{} (set aside)"  # No field can have such a name.
@@ -53,12 +54,24 @@ def _nearest(value: object, shape: Shape) -> Any:
             return bool(value)
         case "list", list(items) | tuple(items):
             return _those_that_fit(_nearest, items, shape["item"])[: shape.get("capacity", DEFAULT_CAPACITY)]
+        case "tuple", dict() | list() if shape.get("form") == "dict":
+            return to_held(_nearest_pairs(value, shape), shape)
+        case "tuple", dict() | list() if shape.get("form") == ("record" if isinstance(value, dict) else "set"):
+            return list(map(_nearest, cast(list[object], to_parts(value, shape)), shape["items"]))
         case "tuple", list(items) | tuple(items) if len(items) == len(shape["items"]):
             return list(map(_nearest, items, shape["items"]))
         case "grid", list(rows):
             _check_size(rows, shape)
             return [_nearest(cell, shape["item"]) for row in rows for cell in row]
     return to_held(value, shape)
+
+
+def _nearest_pairs(stored: Any, shape: Shape) -> list[Any]:
+    """A dict's entries stay or go whole."""
+    keys, values = (shape["items"][shape["fields"].index(name)] for name in (KEYS, VALUES))
+    pair = Shape(kind="tuple", items=[keys["item"], values["item"]])
+    pairs = Shape(kind="list", item=pair, capacity=keys["capacity"])
+    return list(to_python(_nearest(list(stored.items()) if isinstance(stored, dict) else stored, pairs), pairs))
 
 
 def _check_size(rows: list[object], grid: Shape) -> None:

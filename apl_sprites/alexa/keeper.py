@@ -10,6 +10,7 @@ from apl_sprites.alexa.reports import Snapshot
 from apl_sprites.alexa.saves import MOST_SAVE_BYTES, Save, Store
 from apl_sprites.alexa.turn import OnError, Turn
 from apl_sprites.bundle import Skill
+from apl_sprites.bundle.forms import as_json
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +49,7 @@ class Keeper:
         """Every report holds every saved field, so the next one makes up for a write that fails."""
         if not (self._store and turn.user and snapshot and self._launches.may_save(snapshot.stamp)):
             return
-        fields = {name: value for name, value in snapshot.fields.items() if name in self._shapes}
+        fields = {name: as_json(value) for name, value in snapshot.fields.items() if name in self._shapes}
         if fields and self._fits(turn, fit(fields, self._shapes).held):
             try:
                 self._store.write(turn.user, snapshot._replace(fields=fields))

@@ -8,6 +8,7 @@ class Shape(TypedDict):
 
     none, bool, int, float, str: no others. Text is held as `text.to_device` gives it.
     tuple: `items`. list: `item` and `capacity`. Both are held as arrays.
+        A tuple with a `form` holds a dict, a set or an object: `fields` names its items, and `defaults` fills some.
     grid: `item`, `columns` and `rows`, held as one array, row by row.
     symbol: an Enum's member, a class or another build-time object, held as a number. `names` maps each number, as
         text, to its name. For an Enum's members, `enum` is that class's name.
@@ -17,12 +18,19 @@ class Shape(TypedDict):
     kind: Literal["none", "bool", "int", "float", "str", "tuple", "list", "grid", "symbol", "sprite"]
     optional: NotRequired[bool]
     items: NotRequired[list["Shape"]]
+    form: NotRequired[Literal["dict", "set", "record"]]
+    fields: NotRequired[list[str]]
+    defaults: NotRequired[dict[str, Any]]
     item: NotRequired["Shape"]
     capacity: NotRequired[int]
     columns: NotRequired[int]
     rows: NotRequired[int]
     names: NotRequired[dict[str, str]]
     enum: NotRequired[str]
+
+
+class Misfit(ValueError):
+    """A value does not have its shape. The message never quotes the value, so it is safe to log."""
 
 
 Json = dict[str, Any]

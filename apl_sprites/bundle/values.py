@@ -8,13 +8,12 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from apl_sprites.bundle.shapes import Shape
+from apl_sprites.bundle.forms import from_parts, to_parts
+from apl_sprites.bundle.shapes import Misfit, Shape
 from apl_sprites.bundle.text import from_device, to_device
 from apl_sprites.limits import DEFAULT_CAPACITY, MOST_TEXT_LENGTH
 
-
-class Misfit(ValueError):
-    """A value does not have its shape. The message never quotes the value, so it is safe to log."""
+__all__ = ["Misfit", "number", "to_held", "to_python", "whole"]
 
 
 def to_python(held: object, shape: Shape) -> Any:
@@ -29,7 +28,7 @@ def to_python(held: object, shape: Shape) -> Any:
                 raise Misfit("expected the number of a known name")
             return name
         case "tuple":
-            return tuple(_items(held, shape, to_python))
+            return from_parts(_items(held, shape, to_python), shape)
         case "list":
             return _items(held, shape, to_python)
         case "grid":
@@ -53,7 +52,7 @@ def to_held(value: object, shape: Shape) -> Any:
                     return int(key)
             raise Misfit(f"expected one of {', '.join(shape['names'].values())}")
         case "tuple" | "list":
-            return _items(value, shape, to_held)
+            return _items(to_parts(value, shape), shape, to_held)
         case "grid":
             rows = [_exactly(shape["columns"], row) for row in _exactly(shape["rows"], value)]
             return [to_held(cell, shape["item"]) for row in rows for cell in row]

@@ -1,9 +1,11 @@
 """Checks a question's answer, which is a `str.format` template that only the skill fills in."""
 
 import re
+from collections import defaultdict
 from string import Formatter
 
 from apl_sprites.bundle import Question
+from apl_sprites.bundle.forms import VALUES, from_parts
 from apl_sprites.bundle.shapes import Shape
 from apl_sprites.errors import BuildError, Where, did_you_mean
 
@@ -29,8 +31,10 @@ def _sample(shape: Shape) -> object:
     match shape["kind"]:
         case "str" | "symbol":
             return "text"
+        case "tuple" if shape.get("form") == "dict":
+            return defaultdict(lambda: _sample(shape["items"][shape["fields"].index(VALUES)]["item"]))
         case "tuple":
-            return tuple(map(_sample, shape["items"]))
+            return from_parts(list(map(_sample, shape["items"])), shape)
         case "list":
             return [_sample(shape["item"])] * shape["capacity"]
         case "grid":

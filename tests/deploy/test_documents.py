@@ -2,7 +2,6 @@
 
 import copy
 import json
-import re
 import subprocess
 from pathlib import Path
 
@@ -31,12 +30,6 @@ def bundles():
     return {name: build(path) for name, path in GAMES.items()}
 
 
-def is_the_linters_own_gap(finding):
-    """It knows `onChange` in a component's `bind` but not in a layout's, where the engine supports it alike."""
-    in_a_layout = re.fullmatch(r"/layouts/\w+/bind/\d+", finding["path"])
-    return in_a_layout and finding["errorMessage"] == "should NOT have additional properties : onChange"
-
-
 def test_amazons_linter_finds_nothing(bundles):
     documents = {name: bundle.document for name, bundle in bundles.items()}
     documents["faulty"] = documents["skill"] | {"mainTemplate": {"item": {"type": "Text", "txet": "a"}}}
@@ -46,7 +39,6 @@ def test_amazons_linter_finds_nothing(bundles):
         f"{name}: {finding['path']}: {finding['errorMessage']}"
         for name, found in json.loads(output).items()
         for finding in found
-        if not is_the_linters_own_gap(finding)
     ]
     assert findings == ["faulty: /mainTemplate/item: should NOT have additional properties : txet"]
 

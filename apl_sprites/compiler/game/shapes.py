@@ -1,12 +1,16 @@
 """Describe types to those who read a bundle."""
 
+import inspect
 from enum import Enum
+from types import NoneType
+from typing import Literal
 
 from apl_sprites.api.containers import Grid
+from apl_sprites.behaviour.collections import Dict, Set
 from apl_sprites.bundle.shapes import Shape
 from apl_sprites.compiler.front.world import World
 from apl_sprites.compiler.ir.types import Type
-from apl_sprites.limits import DEFAULT_CAPACITY
+from apl_sprites.limits import DEFAULT_CAPACITY, LOCAL_CAPACITY
 
 _KINDS = {"number": "float", "never": "int"}
 
@@ -18,7 +22,10 @@ def shape_of(world: World, type_: Type, capacity: int = DEFAULT_CAPACITY, grid: 
     if type_.optional:
         shape["optional"] = True
     if type_.kind == "tuple":
-        shape["items"] = [shape_of(world, item) for item in type_.items]
+        shape["items"] = [shape_of(world, item, _inner_capacity(type_)) for item in type_.items]
+        if type_.cls:
+            shape["form"], shape["fields"] = _form(type_.cls), list(type_.names)
+            shape["defaults"] = _defaults(type_.cls, dict(zip(type_.names, shape["items"], strict=True)))
     elif type_.kind == "list":
         shape["item"], shape["capacity"] = shape_of(world, type_.item), capacity
     elif type_.kind == "symbol":
@@ -28,6 +35,21 @@ def shape_of(world: World, type_: Type, capacity: int = DEFAULT_CAPACITY, grid: 
         if len(enums) == 1 and issubclass(enum := enums.pop(), Enum):
             shape["enum"] = enum.__name__
     return shape
+
+
+def _inner_capacity(type_: Type) -> int:
+    return LOCAL_CAPACITY if type_.names else DEFAULT_CAPACITY
+
+
+def _form(cls: type) -> Literal["dict", "set", "record"]:
+    return "dict" if issubclass(cls, Dict) else "set" if issubclass(cls, Set) else "record"
+
+
+def _defaults(cls: type, fields: dict[str, Shape]) -> dict[str, object]:
+    """What a value from outside may leave out: a class's plain defaults, and a defaultdict's factory."""
+    given = getattr(cls, "_field_defaults", None) or dict(inspect.getmembers_static(cls))
+    plain = {name: given[name] for name in fields if type(given.get(name, ...)) in (bool, int, float, str, NoneType)}
+    return plain | {name: min(shape["names"].values()) for name, shape in fields.items() if name == "_factory"}
 
 
 def _name(symbol: object, number: int) -> str:
@@ -40,5 +62,5 @@ def holds_sprites(type_: Type) -> bool:
 
 def from_outside(type_: Type, capacity: int = DEFAULT_CAPACITY) -> Type:
     """What comes from the skill may be any text, and as long as its capacity allows."""
-    items = tuple(map(from_outside, type_.items))
+    items = tuple(from_outside(item, _inner_capacity(type_)) for item in type_.items)
     return type_._replace(items=items, markup=type_.kind == "str", most=capacity if type_.kind == "list" else 0)
