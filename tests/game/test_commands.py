@@ -131,6 +131,23 @@ def test_a_letter_works_in_either_case_and_other_keys_do_nothing(pets):
     assert p.game.log == "bp"
 
 
+def test_any_character_can_be_a_key():
+    keys = list("'\"\\${}@#7é")
+
+    class Typist(Game):
+        presses = 0
+
+        @command(key=keys)
+        def count(self):
+            self.presses += 1
+
+    p = play(Typist())
+    for key in keys:
+        p.press(key)
+    p.step()
+    assert p.game.presses == len(keys)
+
+
 def test_each_class_with_commands_has_a_queue_that_empties(pets):
     p = play(pets)
     p.say("bark")
@@ -469,6 +486,12 @@ def test_mistakes_in_a_method():
         def face(self, way: "Wya"):  # noqa: F821
             pass
 
+    class ByName(Game):
+        @command("add {count}")
+        def add(self, *, count=1):
+            pass
+
+    refuses(ByName, "only plain parameters")
     refuses(OnHook, "update is a hook")
     refuses(NoDefault, "no value for steps", "steps=1")
     refuses(Text, "cannot be given word", "Enum")

@@ -236,7 +236,14 @@ class Gem(Enum):
 
 @pytest.mark.parametrize(
     ("fill", "value", "blank", "expected"),
-    [(Gem.RED, Gem.BLUE, 0, [3, 2]), (Gem.NONE, Gem.RED, 0, [2, None]), (False, True, None, [1, 0]), (2, 2, 0, [2, 2])],
+    [
+        (Gem.RED, Gem.BLUE, 0, [3, 2]),
+        (Gem.NONE, Gem.RED, 0, [2, None]),
+        (Gem.BLUE, Gem.RED, Gem.BLUE, [2, None]),
+        (None, 0, None, [0, None]),
+        (False, True, None, [1, 0]),
+        (2, 2, 0, [2, 2]),
+    ],
 )
 def test_a_scenes_grid_draws_enums_and_flags(fill, value, blank, expected):
     class Well(Scene):

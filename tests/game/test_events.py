@@ -169,6 +169,29 @@ def test_a_state_ends_when_its_clip_is_interrupted_or_its_sprite_is_destroyed(bu
     assert (p.game.log, p.all(Arc)) == ("armoured False", [])
 
 
+def test_a_state_ends_when_the_pose_changes_and_an_attack_meets_first_in_each_pass():
+    class Knight(Sprite):
+        sheet, clips, blade = SHEET, {"swing": Clip([0], fps=2), "rest": Clip([1])}, Box(8, 8)
+        events = Events(Event("swing", 0, "state", "armoured", 5), Event("swing", 0.1, "hit", "blade", 0.2))
+        armoured = False
+
+        def pose(self):
+            return "swing" if game.time < 1.5 else "rest"
+
+        @overlaps(Dummy, box="blade", first=True)
+        def strike(self, dummy):
+            dummy.hits += 1
+
+    class Yard(Game):
+        def start(self):
+            Knight.spawn()
+            Dummy.spawn()
+
+    p = play(Yard())
+    p.step(29)
+    assert (trace(p, lambda: p.one(Knight).armoured, 2), p.one(Dummy).hits) == ([True, False], 3)
+
+
 def test_a_clone_does_not_stay_armoured(built):
     p, _ = begin(built, "slash")
     p.step(2)

@@ -27,7 +27,8 @@ def tiled(body, inside="", attributes=""):
         '<tileset firstgid="1" name="t" tilewidth="16" tileheight="16" tilecount="8" columns="8">'
         f'<image source="tiles.png" width="128" height="16"/>{inside}</tileset>'
     )
-    text = f'<map {attributes} orientation="orthogonal" width="3" height="2" tilewidth="16" tileheight="16">{tileset}{body}</map>'
+    size = 'width="3" height="2" tilewidth="16" tileheight="16"'
+    text = f'<map {attributes} orientation="orthogonal" {size}>{tileset}{body}</map>'
     return TileMap(save(file("tiles.png", strip(8, marked=True)).with_name("level.tmx"), text))
 
 

@@ -191,6 +191,11 @@ def test_mistakes():
         def hit(self, other):
             pass
 
+    class Idle(Boxed):
+        @overlaps("Idle", box="blade")
+        def hit(self, other):
+            other.x += 1
+
     class OnGame(Game):
         @overlaps(Named)
         def hit(self, other):
@@ -199,4 +204,5 @@ def test_mistakes():
     refuses(with_one(Named), '"Nmaed" is not a sprite class', '"Named"')
     refuses(with_one(Sizeless), "have no size", "hitbox")
     refuses(with_one(Boxed), 'no box "bldae"', '"blade"')
+    refuses(with_one(Idle), 'nothing switches on Idle\'s box "blade"')
     refuses(OnGame, "only a sprite")

@@ -129,6 +129,35 @@ def test_nothing_tunnels_at_any_speed(size):
         assert all(abs(place - 88) <= reach for place in fields(body, "x", "y").values())
 
 
+@pytest.mark.parametrize(("tile", "box"), [((10.5, 7.25), (10.5, 7.25)), ((8, 8), (24, 3))])
+def test_a_sprite_that_is_thrown_about_is_never_inside_a_tile(tile, box):
+    chance = random.Random(1)
+    rows = ["#" * 12, *("#" + "".join(chance.choices("......#=", k=10)) + "#" for _ in range(8)), "#" * 12]
+    rows[3:6] = [row[:3] + "......" + row[9:] for row in rows[3:6]]
+
+    class Flea(Sprite):
+        hitbox, anchor, physics = box, "topleft", Physics(gravity=555)
+
+        def update(self):
+            if random.random() < 0.2:
+                self.vx, self.vy = random.uniform(-300, 300), random.uniform(-300, 0)
+
+    class Cave(Game):
+        tilemap = TileMap(rows, tiles=SHEET, legend=LEGEND, size=tile)
+
+        def start(self):
+            Flea.spawn(x=4 * tile[0], y=4 * tile[1])
+
+    p = play(Cave())
+    flea = p.one(Flea)
+    for place in trace(p, lambda: fields(flea, "x", "y").values(), 150):
+        across, down = (
+            slice(int((at + 0.01) // size), int((at + length - 0.01) // size) + 1)
+            for at, length, size in zip(place, box, tile, strict=True)
+        )
+        assert not any("#" in row[across] for row in rows[down])
+
+
 def test_a_wide_sprite_rests_on_one_tile_and_falls_when_it_is_past_it():
     p, body = launch(["....", "..#."], (40, 16), physics=Physics(gravity=600), anchor="feet", hitbox=(48, 8), vx=160)
     assert trace(p, lambda: body.on_ground, 6) == [True] * 4 + [False] * 2

@@ -55,7 +55,8 @@ def grid_component(drawing: Drawing, stage: Entity, name: str, grid: Grid[Any]) 
     assert frames
     count, (width, height) = len(frames.images), frames.size
     meant = _cells_meant(world, grid, cells.type.item, count)
-    shown = {held: cell for held, cell in meant.items() if cell != grid.blank and 0 <= cell < count}
+    blank = getattr(grid.blank, "value", grid.blank)
+    shown = {held: cell for held, cell in meant.items() if cell != blank and 0 <= cell < count}
     atlas = drawing.atlas(frames, sorted(shown.values()) or [0])
     slides = [slide(atlas, frames.size, shown.get(held)) for held in range(max(meant) + 2)]
     held = "(row[data]?1:0)" if cells.type.item.kind == "bool" else "(row[data]??-1)"

@@ -4,7 +4,6 @@ from typing import Any
 
 from apl_sprites import bundle
 from apl_sprites.bundle.shapes import Json
-from apl_sprites.bundle.text import to_device
 from apl_sprites.compiler.apl.drawing import Drawing
 from apl_sprites.compiler.apl.geometry import FILLING
 from apl_sprites.compiler.front.world import Entity
@@ -78,12 +77,13 @@ def _released(drawing: Drawing, orders: list[Order]) -> list[Json]:
     return [_append(orders, entries)] if entries else []
 
 
-def _is_key(drawing: Drawing, key: str) -> str:
+def _is_key(key: str) -> str:
     if key == "Space":
         return "event.keyboard.code=='Space'"
     if len(key) > 1:
         return f"event.keyboard.key=='{key}'"
-    return f"String.toLowerCase(event.keyboard.key)=={drawing.writer.text(ops.const(to_device(key), STR))}"
+    quote = '"' if key == "'" else "'"
+    return f"String.toLowerCase(event.keyboard.key)=={quote}{key}{quote}"
 
 
 def pad(drawing: Drawing) -> Json:
@@ -97,7 +97,7 @@ def _key_handlers(drawing: Drawing) -> Json:
     downs: list[Json] = []
     ups: list[Json] = []
     for key in dict.fromkeys(key for order in orders for key in order.keys):
-        own, is_key = [order for order in orders if key in order.keys], _is_key(drawing, key)
+        own, is_key = [order for order in orders if key in order.keys], _is_key(key)
         repeating = [order for order in own if order.trigger.repeat]
         if repeating != own:
             again = [_pressed(drawing, repeating)] if repeating else []

@@ -59,8 +59,14 @@ def outline(entity: Entity, box: Box | Pair, scale: float = 1) -> Outline:
     return Outline(whole(half), whole(middle), whole((x * scale, y * scale)))
 
 
-def _mirrored_with(drawn: Outline, box: Outline) -> Outline:
+def _drawn_size(world: World, entity: Entity) -> Box | Pair:
+    frames = declarations.frames(world, entity.cls.sheet)
+    return frames.size if frames else entity.cls.hitbox or (0, 0)
+
+
+def box_on(world: World, entity: Entity, given: Box | Pair, scale: float = 1) -> Outline:
     """A picture flips about its own middle, wherever the anchor is, and takes a box that was moved with it."""
+    drawn, box = outline(entity, _drawn_size(world, entity), scale), outline(entity, given, scale)
     middle = whole(drawn.middle[axis] if box.at[axis] else box.middle[axis] for axis in AXES)
     return Outline(box.half, middle, whole(box.middle[axis] + box.at[axis] - middle[axis] for axis in AXES))
 
@@ -83,15 +89,10 @@ def body_of(world: World, entity: Entity) -> Body:
 
 
 def _body(world: World, entity: Entity, flips: tuple[bool, ...]) -> Body:
-    frames, terrain = declarations.frames(world, entity.cls.sheet), terrain_of(world)
-    drawn = frames.size if frames else entity.cls.hitbox or (0, 0)
+    drawn, terrain = _drawn_size(world, entity), terrain_of(world)
     box = entity.cls.hitbox or drawn
     physics = declarations.setting(entity, "physics", Physics) or Physics(walls=False)
-    hit, solid = (
-        _mirrored_with(outline(entity, drawn, scale), outline(entity, box, scale))
-        for scale in (1, abs(entity.cls.scale))
-    )
-    solid = _either_way(solid, flips)
+    solid = _either_way(box_on(world, entity, box, abs(entity.cls.scale)), flips)
     across, down = (_feelers(2 * solid.half[axis], min(terrain.tile[axis])) for axis in AXES)
     edges, top = physics.edges, physics.top_speed
     on_wall, on_land, on_tap, on_drag = (
@@ -99,7 +100,7 @@ def _body(world: World, entity: Entity, flips: tuple[bool, ...]) -> Body:
         for kind in ("on_wall", "on_land", "on_tap", "on_drag")
     )
     return Body(
-        hit,
+        box_on(world, entity, box),
         outline(entity, drawn),
         solid,
         (across, down),

@@ -77,12 +77,18 @@ def _check_grounds(world: World, entity: Entity) -> None:
             raise BuildError(entity.cls.events.where, f'no map has a kind of tile "{name}"', remedy)
 
 
+def _start_on_first_cell(world: World, entity: Entity) -> None:
+    """A free slot, too, needs a cell that is in the image."""
+    cells, frame = reel_of(world, entity).cells, entity.cells.get("frame")
+    if frame and len(cells) > 1 and frame.initial != cells[1]:
+        frame.initial, world.changed = cells[1], True
+
+
 def note_poses(world: World, entity: Entity) -> None:
-    """Also checks what a class's clips need of the whole game, which is known only in the last round."""
+    """Runs in each round, so it also does what depends on the whole game."""
     _check_grounds(world, entity)
-    pose, reel, frame = entity.cls.pose, reel_of(world, entity), entity.cells.get("frame")
-    if frame and len(reel.cells) > 1 and frame.initial != reel.cells[1]:
-        frame.initial, world.changed = reel.cells[1], True  # A free slot, too, needs a cell that is in the image.
+    _start_on_first_cell(world, entity)
+    pose = entity.cls.pose
     if declarations.overrides(entity, "pose") and pose is not Sprite.platformer_pose:
         tree = definition(pose)
         returned = [tree.body] if isinstance(tree, ast.Lambda) else []

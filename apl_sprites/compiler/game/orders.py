@@ -101,6 +101,8 @@ def _key(name: str, where: Where) -> str:
 
 def _parameters(function: FunctionType, trigger: Command) -> list[Parameter]:
     declared = dict(list(inspect.signature(function).parameters.items())[1:])
+    if any(each.kind not in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD) for each in declared.values()):
+        raise BuildError(trigger.where, "a command takes only plain parameters", "Remove the * or the **.")
     for name in trigger.values:
         if name not in declared:
             cause = f'{function.__name__} has no parameter "{name}"'

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from apl_sprites.api.events import Event, Events
-from apl_sprites.api.handlers import Hook
+from apl_sprites.api.handlers import Hook, Overlap
 from apl_sprites.api.physics import Box
 from apl_sprites.api.pictures import Clip
 from apl_sprites.api.sound import Sound
@@ -138,11 +138,20 @@ class _Builder:
             by_clip[row.clip].append(row)
         for name, clip in clips.items():
             self.add_clip(name, clip, by_clip[name])
+        self.check_boxes()
         for method, hook in declarations.triggers(entity, Hook):
             if hook.kind == "on_clip_end":
                 if hook.name not in clips:
                     raise no_such_clip(world, entity, hook.name, hook.where)
                 self.reel.enders.append(Ender(self.reel.names.index(hook.name), method))
+
+    def check_boxes(self) -> None:
+        for _, watch in declarations.triggers(self.entity, Overlap):
+            is_box = watch.box and declarations.setting(self.entity, watch.box, Box)
+            if is_box and Timed(f"_box.{watch.box}") not in self.reel.timed:
+                cause = f'nothing switches on {self.entity.name}\'s box "{watch.box}"'
+                remedy = f'Add an event such as Event("slash", 0.1, "hit", "{watch.box}", 0.2) to its Events.'
+                raise BuildError(watch.where, cause, remedy)
 
     def ticks(self, seconds: float) -> int:
         return round(round(seconds * self.world.fps, 9))

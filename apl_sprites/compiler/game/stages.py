@@ -70,7 +70,7 @@ def _enter(cx: Context) -> None:
         assign_attribute(cx, cx.game, name, value)
     if terrain.changes:
         assign_attribute(cx, cx.game, "_tiles", Fresh(terrain.changeable[number]))
-    if music := _inherited(world, entity, "music", Music):
+    if music := setting_of(world, entity, "music", Music):
         cx.call(Music.play, music)
     elif any(declarations.setting(scene, "music", Music) for scene in [world.game, *world.scenes]):
         sound.silence_music(cx)
@@ -79,7 +79,7 @@ def _enter(cx: Context) -> None:
     scripts.invoke(cx, Instance(entity), "start")
 
 
-def _inherited(world: World, entity: Entity, name: str, kind: type[T]) -> T | None:
+def setting_of(world: World, entity: Entity, name: str, kind: type[T]) -> T | None:
     return declarations.setting(declarer(world, entity, name), name, kind)
 
 
@@ -148,7 +148,7 @@ def move_camera(cx: Context) -> None:
     world = cx.world
     groups: dict[tuple[Camera, Value], list[Entity]] = {}
     for entity in [world.game, *world.scenes]:
-        if camera := _inherited(world, entity, "camera", Camera):
+        if camera := setting_of(world, entity, "camera", Camera):
             tilemap = map_of(world, entity)
             groups.setdefault((camera, tilemap and extent(world, tilemap)), []).append(entity)
     for (camera, ends), entities in groups.items():
