@@ -9,14 +9,14 @@ from apl_sprites.simulator.work import Place
 from apl_sprites.testing import Monkey, Play
 
 WEIGHTS = {
-    "commands": 60,
-    "skipped": 20,
-    "bindings": 3,
+    "commands": 81,
+    "skipped": 44,
+    "bindings": 14,
     "properties": 20,
-    "terms": 1.2,
-    "parsed": 3,
-    "ticks": 500,
-    "items": 1,
+    "terms": 0.35,
+    "parsed": 0.23,
+    "ticks": 110,
+    "items": 2,
 }
 """In thousandths of a plain walker, as benchmarks/estimate.py fits them to the engine's CPU time."""
 

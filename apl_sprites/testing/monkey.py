@@ -41,10 +41,14 @@ class Monkey:
         while self._dice.random() < 1 / (1 + SECONDS_BETWEEN_INPUTS * self._playing.bundle.fps):
             actions = [self._touch, *[self._speak] * bool(self._phrases), *[self._type] * bool(self._keys)]
             self._dice.choice(actions)()
-            if self._has_paused or (self._interrupts and self._dice.randrange(INPUTS_BETWEEN_INTERRUPTIONS) == 0):
+            if self._has_paused:
+                self._has_paused = False
+                if self._playing.game.paused:  # A restart may have ended the pause.
+                    self._playing.press_button(PAUSE)
+            elif self._interrupts and self._dice.randrange(INPUTS_BETWEEN_INTERRUPTIONS) == 0:
+                self._has_paused = True
                 self._playing.press_button(PAUSE)
-                self._has_paused = not self._has_paused
-                return  # The button means "resume" only once a tick has paused the game.
+                return  # The game is paused only once a tick has run.
 
     def inspect(self) -> None:
         """Read every field of the game, its scene and its sprites, and fail if one is NaN."""
@@ -88,6 +92,6 @@ class Monkey:
 def _floats(value: object) -> Iterator[float]:
     if isinstance(value, float):
         yield value
-    elif isinstance(value, list | tuple | Cells):
-        for item in value:
+    elif isinstance(value, list | tuple | set | dict | Cells):
+        for item in value.values() if isinstance(value, dict) else value:
             yield from _floats(item)

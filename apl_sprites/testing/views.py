@@ -6,6 +6,7 @@ from enum import Enum
 from itertools import count, repeat
 from typing import Any
 
+from apl_sprites.bundle.forms import from_parts
 from apl_sprites.bundle.shapes import Shape
 from apl_sprites.bundle.values import to_python
 from apl_sprites.errors import GameError, did_you_mean
@@ -138,7 +139,7 @@ class State:
             case "symbol":
                 return self.symbol(shape, to_python(held, shape))
             case "tuple":
-                return tuple(self._items(held, shape["items"], expression))
+                return from_parts(self._items(held, shape["items"], expression), shape)
             case "list":
                 return self._items(held, repeat(shape["item"]), expression)
             case "grid":
