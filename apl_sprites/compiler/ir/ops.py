@@ -297,7 +297,17 @@ def _over_literals(expr: Expr, type_: Type, use: Callable[[tuple[Expr, ...]], Ex
     return None
 
 
+def from_start(items: Expr, at: Expr) -> Expr:
+    """The same index, counted from the start."""
+    moved = arithmetic("+", at, length(items))
+    return select(and_(compare("<", at, 0), compare(">=", moved, 0)), moved, at, INT)
+
+
 def _index(type_: Type, items: Expr, at: Expr) -> Expr | None:
+    if at.op == "select" or (at.op == "+" and at.args[1].op == "select"):
+        signed = at.args[2 if at.op == "select" else 0]
+        if bare(from_start(items, signed)) is at:
+            return _simplest("index", type_, (items, signed))
     return _over_literals(items, type_, lambda known: _at(known, at.value) or NULL) if at.constant else None
 
 

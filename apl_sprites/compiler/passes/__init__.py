@@ -40,6 +40,7 @@ def optimise(program: Program, endless: Callable[[Where], int], without: Collect
     for script in scripts:
         script.body = state_machine(script, endless, script in interrupted)
     each_procedure(remove_exits)
+    take_snapshots(program)
     tidy_all()
     ranges = Ranges(None if "ranges" in without else program)
     simplify = walk.rewriter(ranges.simplify)
@@ -48,7 +49,6 @@ def optimise(program: Program, endless: Callable[[Where], int], without: Collect
         footprints = Footprints()
         each_procedure(lambda body: use_facts(body, footprints))
     tidy_all()
-    take_snapshots(program)
     if "sieve" not in without:
         sieve_loops(program)
     if "lift" not in without:

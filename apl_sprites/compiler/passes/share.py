@@ -44,14 +44,15 @@ def share(
     named, sizes = _choose(order, [root for root, _ in roots], prices)
     if not named:
         return [], [root for root, _ in roots]
-    guards = _guards(order, roots, named, sizes, prices, lazy)
+    guards, eager = _guards(order, roots, named, sizes, prices, lazy)
+    harmless = walk.rewriter(lambda expr: expr.args[0] if expr.op == "fault" else expr)
     result = []
     done: dict[Expr, Expr] = {}
     for expr in order:
         done[expr] = ops.rebuild(expr, tuple([done[arg] for arg in expr.args])) if expr.args else expr
         if expr in named:
             guard = [done[test] if holds else ops.not_(done[test]) for test, holds in guards[expr]]
-            result.append(Named(new_var(expr), guard, done[expr]))
+            result.append(Named(new_var(expr), guard, harmless(done[expr]) if expr in eager else done[expr]))
             done[expr] = use(result[-1].var)
     return result, [done[root] for root, _ in roots]
 
@@ -79,17 +80,14 @@ def _choose(order: list[Expr], roots: list[Expr], prices: Prices) -> tuple[set[E
         depth = 1 + max([0 if arg in named else depths[arg] for arg in expr.args], default=0)
         sizes[expr], depths[expr] = size, depth
         saved = (uses[expr] - 1) * size - uses[expr] * prices.reading
-        is_view = expr.op == "call" and expr.value == "Array.slice"
-        if (
-            expr.args
-            and not is_view
-            and expr.op not in ("watch", "settled", "fault")
-            and expr.args != (SELF,)
-            and expr in inner
-        ):
-            if saved > prices.naming or depth > DEEPEST or expr.op == "concat":
-                named.add(expr)
+        if expr in inner and _can_be_named(expr) and (saved > prices.naming or depth > DEEPEST or expr.op == "concat"):
+            named.add(expr)
     return named, sizes
+
+
+def _can_be_named(expr: Expr) -> bool:
+    is_view = expr.op == "call" and expr.value == "Array.slice"
+    return expr.args not in ((), (SELF,)) and not is_view and expr.op not in ("watch", "settled", "fault")
 
 
 def _own_size(expr: Expr, prices: Prices) -> float:
@@ -104,6 +102,8 @@ def _conditions(test: Expr, holds: bool) -> list[Condition]:
         return _conditions(test.args[0], not holds)
     if test.op == "and" and holds:
         return _conditions(test.args[0], True) + _conditions(test.args[1], True)
+    if test.op == "or" and not holds:
+        return [(test, False), *_conditions(test.args[0], False)]
     return [] if test.constant else [(test, holds)]
 
 
@@ -118,8 +118,8 @@ def _guards(
     sizes: dict[Expr, float],
     prices: Prices,
     lazy: bool,
-) -> dict[Expr, list[Condition]]:
-    """Also names the tests that guards repeat."""
+) -> tuple[dict[Expr, list[Condition]], set[Expr]]:
+    """Gives the guards, and the parts that may be computed when Python would not. Also names tests that guards repeat."""
     position = {expr: number for number, expr in enumerate(order)}
     under: dict[Expr, frozenset[Condition]] = {}
 
@@ -135,20 +135,19 @@ def _guards(
         reach(root, frozenset(part for test in conditions for part in _conditions(test, True)))
     guards: dict[Expr, list[Condition]] = {}
     tests: set[Expr] = set()
+    eager: set[Expr] = set()
     for expr in reversed(order):
         if expr not in under:
             named.discard(expr)
             continue
         conditions = under.pop(expr)
         surely = fewest[expr] == len(conditions)
-        if (
-            expr.faults
-            and not surely
-            and sizes[expr] < DEEPEST * prices.reading
-            and expr.op != "concat"
-            and expr not in tests
-        ):
-            named.discard(expr)  # No guard says just when it is needed.
+        if expr in named and expr.faults and not surely:  # No guard says just when it is needed.
+            if sizes[expr] < DEEPEST * prices.reading and expr.op != "concat" and expr not in tests:
+                named.discard(expr)
+                named.update(arg for arg in expr.args if _can_be_named(arg) and sizes[arg] > prices.naming)
+            else:
+                eager.add(expr)
         for number, arg in enumerate(expr.args):
             holds = number == 1 and expr.op != "or"
             branches = number and expr.op in ("select", "and", "or") and arg.args
@@ -161,6 +160,7 @@ def _guards(
             guard = sorted(
                 (c for c in conditions if position[c[0]] < position[expr]), key=lambda c: (position[c[0]], c[1])
             )
+            guard = [c for c in guard if not any(o[0].op == "or" and o[0].args[0] is c[0] and not o[1] for o in guard)]
             if not expr.faults:
                 # While a test of named parts is false, the engine does not look at what it guards.
                 gates = [c for c in guard if c[1] and _is_gate(c[0], named)]
@@ -171,4 +171,4 @@ def _guards(
                     named.add(test)
                     tests.add(test)
             guards[expr] = guard
-    return guards
+    return guards, eager

@@ -41,7 +41,7 @@ def _read_copies(
         newborn = ops.compare("==", ops.read(var.pool.born, owner), ops.read(program.clock))
         # The step that copies passes over newborns, and so does every step that could change them.
         old = ops.select(newborn, ops.make("settled", var.type, expr), ops.read(copy, owner))
-        if var in footprint.own_writes:
+        if var.pool is procedure.pool:
             is_self = ops.compare("==", ops.read(var.pool.id, owner), ops.read(var.pool.id, SELF))
             return ops.select(is_self, ops.read(var, SELF), old)
         return old
