@@ -1,5 +1,6 @@
 """From a game to a bundle: load it, assemble it as IR, run the passes, and write APL."""
 
+import gc
 import os
 import sys
 from collections.abc import Collection, Iterator
@@ -32,14 +33,14 @@ def compile_game(game: Game, without: Collection[str] = ()) -> Bundle:
 def explain(path: str | os.PathLike[str], without: Collection[str] = ()) -> str:
     """The game's IR as text, as the back end gets it."""
     game, namespace, _ = load(Path(path))
-    with _deep_recursion():
+    with _room_to_work():
         world, program = assemble(game, namespace)
         optimise(program, world.endless, without)
         return Printer().program(program)
 
 
 def _compile(loaded: Loaded, without: Collection[str]) -> Bundle:
-    with _deep_recursion():
+    with _room_to_work():
         world, program = assemble(loaded.game, loaded.namespace)
         skill = skill_of(world)
         voice.check(skill)
@@ -53,11 +54,14 @@ def _compile(loaded: Loaded, without: Collection[str]) -> Bundle:
 
 
 @contextmanager
-def _deep_recursion() -> Iterator[None]:
-    """Lowering takes some twenty frames for each level of the user's code."""
-    before = sys.getrecursionlimit()
+def _room_to_work() -> Iterator[None]:
+    """Lowering takes some twenty frames for each level of the user's code, and the collector a fifth of its time."""
+    before, collecting = sys.getrecursionlimit(), gc.isenabled()
+    gc.disable()
     sys.setrecursionlimit(max(before, RECURSION_LIMIT))
     try:
         yield
     finally:
         sys.setrecursionlimit(before)
+        if collecting:
+            gc.enable()

@@ -46,7 +46,7 @@ SPRITE_LAYOUT = {
         },
     },
 }
-"""A window the size of one cell, with a sheet behind it. It reads the names in `sheet_of`, and `frame`, from around it."""
+"""A window the size of one cell, with a sheet behind it. `frame` and the names in `sheet_of` are bound around it."""
 CELL_LAYOUT = {"parameters": ["sheet", "across", "down", "raised", "frame"], "item": {"type": "Sprite"}}
 
 

@@ -3,6 +3,7 @@
 import itertools
 from dataclasses import dataclass, field
 
+from apl_sprites.api.game import Camera
 from apl_sprites.art.sheets import Frames
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.apl.bindings import bindings, formula_bindings
@@ -16,6 +17,7 @@ from apl_sprites.compiler.front.world import Cell, Entity, World
 from apl_sprites.compiler.game.bodies import ANCHORS
 from apl_sprites.compiler.game.clips import cells_shown
 from apl_sprites.compiler.game.spawning import pool_of
+from apl_sprites.compiler.game.stages import setting_of
 from apl_sprites.compiler.game.terrain import extent, map_of
 from apl_sprites.compiler.game.viewing import field_of, stages_of
 from apl_sprites.compiler.ir import ops
@@ -58,7 +60,7 @@ class Picture:
 
 
 def class_layout(drawing: Drawing, entity: Entity, picture: Picture) -> Json:
-    item, own = picture.item | {"onMount": ENLIST}, bindings(drawing.writer, entity.pool)
+    item, own = picture.item | {"onMount": [ENLIST]}, bindings(drawing.writer, entity.pool)
     if picture.frame is None:
         return {"item": item | {"bind": own}}
     if all(binding["name"] != FRAME for binding in own):
@@ -82,7 +84,7 @@ def pool_component(drawing: Drawing, entity: Entity, picture: Picture | None) ->
     if len(slots) <= GROUP and not world_size:
         return component | {"data": f"${{Array.range({slots.start},{slots.stop},{slots.step})}}", "item": sprite}
     own = f"${{Array.range(data,Math.min(data+{stride},{slots.stop}),{slots.step})}}"
-    group = {"type": "Container", **FILLING, **(UPRIGHT if world_size else {}), "data": own, "item": sprite}
+    group: Json = {"type": "Container", **FILLING, **(UPRIGHT if world_size else {}), "data": own, "item": sprite}
     if pulses := formula_bindings(drawing.writer, [each for each in pool_of(entity).formulas if each.of_group]):
         group["bind"] = pulses
     return component | {"data": f"${{Array.range({slots.start},{slots.stop},{stride})}}", "item": group}
@@ -91,7 +93,9 @@ def pool_component(drawing: Drawing, entity: Entity, picture: Picture | None) ->
 def _scrolls_as_one(drawing: Drawing, entity: Entity) -> tuple[float, float] | None:
     """Sprites that keep their place on a map scroll in one container of its size."""
     world = drawing.world
-    maps = [map_of(world, stage) for stage in stages_of(world, entity)]
+    # A Camera stays inside the map. Code that scrolls by hand may not.
+    stages = stages_of(world, entity)
+    maps = [map_of(world, stage) if setting_of(world, stage, "camera", Camera) else None for stage in stages]
     moves = any(_changes(field_of(world, entity, name)) for name in "xy")
     if moves or all(each.constant for each in drawing.camera()) or not all(maps):
         return None
@@ -153,7 +157,7 @@ def picture_of(drawing: Drawing, entity: Entity) -> Picture:
         item[side] = drawing.follow(in_dp(ops.arithmetic("-", place, (across * width, down * height)[steady[0]])))
         del move[key]
     turns = _turning(drawing, state("angle"), state("scale"), pivot)
-    item["transform"] = [move, *turns] if turns else move
+    item["transform"] = [move, *turns]
     if not (opacity := state("opacity")).constant or opacity.value != 1:
         item["opacity"] = drawing.follow(opacity)
     picture.item = item | drawing.display(ops.and_(alive, ops.truth(state("visible"))))

@@ -13,7 +13,7 @@ from apl_sprites.compiler.front.context import Context, built_in
 from apl_sprites.compiler.front.convert import to_expr
 from apl_sprites.compiler.front.values import Value
 from apl_sprites.compiler.front.world import Entity, World, remembered
-from apl_sprites.compiler.game.bodies import Outline, body_of, outline
+from apl_sprites.compiler.game.bodies import Outline, body_of, box_on
 from apl_sprites.compiler.game.spawning import pool_of
 from apl_sprites.compiler.game.viewing import expression_of
 from apl_sprites.compiler.ir import ops
@@ -43,7 +43,7 @@ class Watch:
 def watches(world: World, entity: Entity) -> list[Watch]:
     found = []
     for number, (method, trigger) in enumerate(declarations.triggers(entity, Overlap)):
-        box = _attack_box(entity, trigger) if trigger.box else body_of(world, entity).box
+        box = _attack_box(world, entity, trigger) if trigger.box else body_of(world, entity).box
         for target in world.family(declarations.sprite_class(world, trigger.other, trigger.where)):
             theirs, cell = body_of(world, target).box, None
             if not any(box.half) and not any(theirs.half):
@@ -61,12 +61,12 @@ def watches(world: World, entity: Entity) -> list[Watch]:
     return found
 
 
-def _attack_box(entity: Entity, trigger: Overlap) -> Outline:
+def _attack_box(world: World, entity: Entity, trigger: Overlap) -> Outline:
     boxes = {name: box for name in dir(entity.cls) if isinstance(box := getattr(entity.cls, name), Box)}
     if trigger.box not in boxes:
         cause = f'{entity.name} has no box "{trigger.box}"'
         raise BuildError(trigger.where, cause, did_you_mean(trigger.box, boxes, "Its boxes"))
-    return outline(entity, boxes[trigger.box])
+    return box_on(world, entity, boxes[trigger.box])
 
 
 def _keys(world: World, watch: Watch) -> Var:

@@ -36,7 +36,8 @@ def _newest(world: World) -> Var:
 def _needs_first_look(world: World, entity: Entity) -> bool:
     """Otherwise the first frame that it shows is known at build time."""
     reel = reel_of(world, entity)
-    falls = entity.varying("_gravity") or getattr(declarations.setting(entity, "physics", Physics), "gravity", 0)
+    physics = declarations.setting(entity, "physics", Physics)
+    falls = entity.varying("_gravity") or (physics and physics.gravity)
     return bool(falls or reel.posed or reel.cued or "plays" in entity.marks or entity.varying("_owner"))
 
 

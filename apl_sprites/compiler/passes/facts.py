@@ -1,6 +1,7 @@
 """Inside a branch, use what its test has shown, for as long as nothing that the test read is assigned."""
 
 from dataclasses import replace
+from functools import partial
 
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.effects import Footprints
@@ -10,20 +11,20 @@ Facts = dict[Expr, bool]
 MOST_FACTS = 16
 
 
-def use_facts(body: Body, footprints: Footprints, facts: Facts | None = None) -> Body:
-    facts = dict(facts or {})
+def use_facts(body: Body, footprints: Footprints, given: Facts | None = None) -> Body:
+    facts = dict(given or {})
     result: Body = []
     for statement in body:
         if isinstance(statement, For | While):
             facts = _without(facts, footprints.assigned([statement])) if facts else facts
         if facts:
-            statement = walk.with_expressions(statement, walk.rewriter(lambda expr: _given(facts, expr)))  # noqa: B023
+            statement = walk.with_expressions(statement, walk.rewriter(partial(_given, facts)))
         if isinstance(statement, If):
             then = use_facts(statement.then, footprints, _with(facts, statement.test, True))
             otherwise = use_facts(statement.otherwise, footprints, _with(facts, statement.test, False))
             statement = replace(statement, then=then, otherwise=otherwise)
         else:
-            statement = walk.with_bodies(statement, lambda inner: use_facts(inner, footprints, facts))  # noqa: B023
+            statement = walk.with_bodies(statement, partial(use_facts, footprints=footprints, given=facts))
         facts = _without(facts, footprints.assigned([statement])) if facts else facts
         result.append(statement)
     return result

@@ -129,8 +129,8 @@ def _bind_loose(stage: Pulsed, values: dict[Var, Expr], clock: Var) -> Loose:
     tick, written, last = watch(var), watch(home.written), ops.read(var, SELF)
     stamp = ops.index(written, 0, INT)
     # A sprite that is destroyed keeps its tick, and so its fields.
-    latest = (ops.select(ops.compare("<", stamp, each), each, ops.number(0), INT) for each in (pulse, last))
-    pool.formulas.append(Formula(var, ops.select(ops.truth(watch(pool.born)), *latest)))
+    living, gone = (ops.select(ops.compare("<", stamp, each), each, ops.number(0), INT) for each in (pulse, last))
+    pool.formulas.append(Formula(var, ops.select(ops.truth(watch(pool.born)), living, gone)))
     first_part = len(pool.formulas)
     bailed, shared = _share(stage, tick, tick, *values.values())
     parts, pool.formulas = pool.formulas[first_part:], pool.formulas[:first_part]

@@ -39,7 +39,7 @@ def share(
     use: Callable[[Var], Expr] = ops.read,
     lazy: bool = False,
 ) -> tuple[list[Named], list[Expr]]:
-    """Each root comes with the conditions under which it is used. With `lazy`, parts that cannot fault get guards too."""
+    """Each root comes with the conditions under which it is used. With `lazy`, safe parts get guards too."""
     order = walk.parts(expr for root, conditions in roots for expr in (*conditions, root))
     named, sizes = _choose(order, [root for root, _ in roots], prices)
     if not named:
@@ -68,7 +68,7 @@ def guarded(guard: Expr, value: Expr) -> Expr:
 
 def _choose(order: list[Expr], roots: list[Expr], prices: Prices) -> tuple[set[Expr], dict[Expr, float]]:
     uses = Counter(roots)
-    inner = set()
+    inner: set[Expr] = set()
     for expr in order:
         uses.update(expr.args)
         inner.update(expr.args)
@@ -119,7 +119,7 @@ def _guards(
     prices: Prices,
     lazy: bool,
 ) -> tuple[dict[Expr, list[Condition]], set[Expr]]:
-    """Gives the guards, and the parts that may be computed when Python would not. Also names tests that guards repeat."""
+    """The guards, and the parts that may be computed when Python would not. Also names tests that guards repeat."""
     position = {expr: number for number, expr in enumerate(order)}
     under: dict[Expr, frozenset[Condition]] = {}
 
@@ -131,8 +131,8 @@ def _guards(
             under[expr] = old if old is conditions else old & conditions
             fewest[expr] = min(fewest.get(expr, math.inf), len(conditions) if surely else math.inf)
 
-    for root, conditions in roots:
-        reach(root, frozenset(part for test in conditions for part in _conditions(test, True)))
+    for root, given in roots:
+        reach(root, frozenset(part for test in given for part in _conditions(test, True)))
     guards: dict[Expr, list[Condition]] = {}
     tests: set[Expr] = set()
     eager: set[Expr] = set()
