@@ -25,6 +25,7 @@ seldom = _declare("seldom", "(): what follows is too rare to lift into bindings.
 rarely = _declare(
     "rarely", "(): lift this branch only if it changes a field. If not, its test alone says when to bail out."
 )
+usually = _declare("usually", "(turns): lift this many turns of the loop around it, in place of one.")
 fault = _declare("fault", "(cause, remedy): raise a run-time fault, and go on.")
 present = _declare("present", "(value, cause, remedy): the value, or a fault if it is None.")
 

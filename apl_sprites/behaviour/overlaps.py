@@ -14,6 +14,7 @@ from apl_sprites.behaviour.intrinsics import (
     rarely,
     splice,
     sprite_at,
+    usually,
 )
 from apl_sprites.behaviour.motion import centre
 
@@ -51,6 +52,7 @@ def detect(self: Any, watch: Any) -> None:
             keys = neighbours(watch)
             at = position(keys, cell_key(self, watch.box, watch.cell, 0))
             while at >= 0:
+                usually(watch.candidates)
                 _note(self, watch, sprite_at(watch.target, at // KEYS_EACH), met)
                 at = position_after(keys, peek(keys, at), at)
         else:
@@ -69,6 +71,7 @@ def meet(self: Any, watch: Any) -> None:
     if met:
         rarely()
         for other in met:
+            usually(watch.contacts)
             if self and other and not (watch.first and other in getattr(self, watch.before)):
                 invoke(self, watch.method, other)
 

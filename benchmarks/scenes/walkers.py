@@ -10,7 +10,7 @@ COUNT = int(os.environ.get("COUNT", "100"))
 class Walker(Sprite):
     sheet = Sheet("sheet.png", columns=4, rows=4)
     anchor = "topleft"
-    pool = COUNT
+    pool = int(os.environ.get("POOL", COUNT))
     speed = 4
 
     def update(self):

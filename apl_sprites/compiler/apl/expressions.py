@@ -59,6 +59,15 @@ def _has_truth(test: Expr) -> bool:
     return test.op == "truth" or (test.op in ("and", "or") and any(map(_has_truth, test.args)))
 
 
+def _clamped(call: Expr) -> tuple[Expr, Expr, Expr] | None:
+    """The parts of `max(low, min(x, high))`, which the engine can do in one call."""
+    if call.value == "Math.max" and len(call.args) == 2 and call.args[1].op == "call":
+        low, inner = call.args
+        if inner.value == "Math.min" and len(inner.args) == 2 and low.constant and inner.args[1].constant:
+            return (low, inner.args[0], inner.args[1]) if low.value <= inner.args[1].value else None
+    return None
+
+
 def _is_json(value: Any) -> bool:
     return (
         all(map(_is_json, value))
@@ -186,6 +195,8 @@ class Writer:
                 return Text(self._path(args[0]) + ".length")
             case "array":
                 return Text(f"[{','.join(self._write(arg).text for arg in args)}]")
+            case "call" if bounds := _clamped(expr):
+                return Text(f"Math.clamp({','.join(self._write(arg).text for arg in bounds)})")
             case "call":
                 return Text(f"{expr.value}({','.join(self._write(arg).text for arg in args)})")
         sign, level = INFIX[expr.op]

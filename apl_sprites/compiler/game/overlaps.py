@@ -1,5 +1,6 @@
 """The steps that find overlaps, and the broad phase that keeps them linear."""
 
+import math
 from dataclasses import dataclass
 
 from apl_sprites.api.declaration import Pair
@@ -15,14 +16,17 @@ from apl_sprites.compiler.front.values import Value
 from apl_sprites.compiler.front.world import Entity, World, remembered
 from apl_sprites.compiler.game.bodies import Outline, body_of, box_on
 from apl_sprites.compiler.game.spawning import pool_of
-from apl_sprites.compiler.game.viewing import expression_of
+from apl_sprites.compiler.game.terrain import extent, map_of
+from apl_sprites.compiler.game.viewing import expression_of, stages_of
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import SELF, Assign, Effect, Expr, Formula, Var
 from apl_sprites.compiler.ir.types import INT, RAW, list_of
+from apl_sprites.compiler.passes.lift import FEW_SLOTS
 from apl_sprites.errors import BuildError, did_you_mean
 
 MOST_TESTED_DIRECTLY = 4
 GATHERED_AT_ONCE = 10
+MOST_LIFTED_TURNS = 6
 
 
 @dataclass(eq=False)
@@ -38,6 +42,9 @@ class Watch:
     """The size of the broad phase's cells, if it has one."""
     met: str
     before: str
+    candidates: int
+    contacts: int
+    """How many of each a sprite seldom has more than. With more, it takes the slower way, through commands."""
 
 
 def watches(world: World, entity: Entity) -> list[Watch]:
@@ -55,10 +62,21 @@ def watches(world: World, entity: Entity) -> list[Watch]:
                 cell = (width, height) if width and height else None
             name, switch = f"{number}.{target.name}", trigger.box and f"_box.{trigger.box}"
             if target.capacity:
-                found.append(
-                    Watch(method, target.cls, box, switch, trigger.first, cell, f"_met.{name}", f"_was.{name}")
-                )
+                fields = f"_met.{name}", f"_was.{name}"
+                near = _crowding(world, entity, target, cell)
+                turns = _enough(near * overlaps.KEYS_EACH) + (target is entity), _enough(near)
+                found.append(Watch(method, target.cls, box, switch, trigger.first, cell, *fields, *turns))
     return found
+
+
+def _crowding(world: World, entity: Entity, target: Entity, cell: Pair | None) -> float:
+    """How many targets one cell holds, when a full pool is spread evenly."""
+    areas = [math.prod(extent(world, map_of(world, stage))) for stage in stages_of(world, entity)]
+    return target.capacity * math.prod(cell) / min(areas) if cell and areas and entity.capacity > FEW_SLOTS else 0
+
+
+def _enough(mean: float) -> int:
+    return min(max(math.floor(mean + 2 * math.sqrt(mean) + 0.5), 1), MOST_LIFTED_TURNS)
 
 
 def _attack_box(world: World, entity: Entity, trigger: Overlap) -> Outline:
@@ -117,6 +135,11 @@ def _gather(cx: Context, watch: Watch) -> None:
 @built_in(intrinsics.rarely)
 def _rarely(cx: Context) -> None:
     cx.emit(Effect(cx.where, "rarely"))
+
+
+@built_in(intrinsics.usually)
+def _usually(cx: Context, turns: int) -> None:
+    cx.emit(Effect(cx.where, "usually", value=turns))
 
 
 @built_in(intrinsics.neighbours)

@@ -48,7 +48,7 @@ def _restart(cx: Context, _: Value) -> None:
 
 def seed_streams(cx: Context) -> None:
     if cx.world.game.varying("_spawner"):
-        assign_attribute(cx, cx.game, "_spawner", ops.outside("launch.seed", INT))
+        assign_attribute(cx, cx.game, "_spawner", ops.call("Math.abs", INT, ops.outside("launch.seed", INT)))
         for _ in range(STIRS):
             cx.call(chance.new_seed)
     for entity in [cx.world.game, *cx.world.scenes]:

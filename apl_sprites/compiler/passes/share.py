@@ -51,7 +51,7 @@ def share(
     for expr in order:
         done[expr] = ops.rebuild(expr, tuple([done[arg] for arg in expr.args])) if expr.args else expr
         if expr in named:
-            guard = [done[test] if holds else ops.not_(done[test]) for test, holds in guards[expr]]
+            guard = [harmless(done[test] if holds else ops.not_(done[test])) for test, holds in guards[expr]]
             result.append(Named(new_var(expr), guard, harmless(done[expr]) if expr in eager else done[expr]))
             done[expr] = use(result[-1].var)
     return result, [done[root] for root, _ in roots]

@@ -53,6 +53,10 @@ def evaluate(body: Body, contested: Contested = Contested()) -> Outcome:  # noqa
         return _Run(contested, 1).outcome(body)
 
 
+def _usual_turns(loop: For | While) -> int:
+    return next((each.value for each in loop.body if isinstance(each, Effect) and each.name == "usually"), 1)
+
+
 class _Run:
     def __init__(self, contested: Contested, most_turns: int) -> None:
         self.contested, self.most_turns = contested, most_turns
@@ -89,7 +93,7 @@ class _Run:
                 return True
             case Call(procedure=procedure, owner=owner) if owner is SELF:
                 return self.run(procedure.body, state)
-            case Effect(name="rarely"):
+            case Effect(name="rarely" | "usually"):
                 return True
             case If():
                 return self.branch(self.value(statement.test, state), statement.then, statement.otherwise, state)
@@ -97,7 +101,9 @@ class _Run:
                 return self.unroll(statement, state)
             case While(where=where, head=head, test=test):
                 again: Body = [*head, If(where, test, [Statement(where)])]
-                return self.run([*head, If(where, test, statement.body + again)], state)
+                for _ in range(_usual_turns(statement)):
+                    again = [*head, If(where, test, statement.body + again)]
+                return self.run(again, state)
         return self.bail()
 
     def reads_safely(self, statement: Statement, state: State) -> bool:
@@ -167,13 +173,13 @@ class _Run:
         return state.maps[0] if goes_on else None
 
     def unroll(self, loop: For, state: State) -> bool:
-        """A loop that may be long gets one turn, and bails out if it needs more."""
+        """A loop that may be long gets its usual turns, and bails out if it needs more."""
         where, count = loop.where, loop.count
         if not loop.live:
             count = ops.read(kept := Var("count", count.type, temporary=True))
             state[kept] = self.value(loop.count, state)
         whole = loop.most <= self.most_turns
-        turns = int(loop.most) if whole else 1
+        turns = int(loop.most) if whole else _usual_turns(loop)
 
         def turn(number: int, body: Body) -> Body:
             inside: Body = [If(where, ops.compare(">", count, number), body)]
