@@ -123,45 +123,6 @@ def first_equal(items: Any, wanted: Any) -> Any:
     return next((at for at, each in enumerate(items) if each == wanted), -1)
 
 
-def product(*factors: Any, repeat: int = 1) -> Any:
-    factors *= repeat
-    if len(factors) == 2:
-        return ((a, b) for a in factors[0] for b in factors[1])
-    if len(factors) == 1:
-        return ((a,) for a in factors[0])
-    return ((*rest, last) for rest in product(*factors[:-1]) for last in factors[-1])
-
-
-def chain(*iterables: Any) -> Iterator[Any]:
-    for items in iterables:
-        yield from items
-
-
-def pairwise(items: Any) -> Any:
-    items = list(items)
-    return zip(items[:-1], items[1:], strict=True)  # noqa: RUF007
-
-
-def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
-    while True:
-        yield start
-        start += step
-
-
-def cycle(items: Any) -> Iterator[Any]:
-    items = list(items)
-    while items:
-        yield from items
-
-
-def itemgetter(*keys: Any) -> Any:
-    return lambda each: each[keys[0]] if len(keys) == 1 else tuple([each[key] for key in keys])
-
-
-def attrgetter(*names: str) -> Any:
-    return lambda each: getattr(each, names[0]) if len(names) == 1 else tuple([getattr(each, name) for name in names])
-
-
 def chr_(code: int) -> str:
     if not 32 <= code < 127:
         fault("a device knows only the codes of ASCII, from 32 to 126", "Index a text of the characters instead.")
@@ -270,3 +231,31 @@ def transposed(rows: Any) -> Any:
     """`zip(*rows)`."""
     rows = list(rows)
     return [[row[at] for row in rows] for at in range(min((len(row) for row in rows), default=0))]
+
+
+def lcm(a: int, b: int) -> int:
+    return abs(a * b) // (gcd(a, b) or 1)
+
+
+def isqrt(n: int) -> int:
+    return int(math.sqrt(n))
+
+
+def factorial(n: int) -> Any:
+    return prod(range(2, n + 1))
+
+
+def is_integer(number: float) -> bool:
+    return number % 1 == 0
+
+
+def bit_length(number: int) -> int:
+    return len(f"{abs(number):b}") if number else 0
+
+
+def bin_(number: int) -> str:
+    return f"{'-' if number < 0 else ''}0b{abs(number):b}"
+
+
+def hex_(number: int) -> str:
+    return f"{'-' if number < 0 else ''}0x{abs(number):x}"

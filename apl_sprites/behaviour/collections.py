@@ -216,7 +216,13 @@ class Set:
         self.difference_update(other)
         return self
 
-    __or__, __and__, __sub__, __xor__ = union, intersection, difference, symmetric_difference
+    def __or__(self, other: Any) -> Any:
+        return self.union(other)
+
+    def __sub__(self, other: Any) -> Any:
+        return self.difference(other)
+
+    __and__, __xor__ = intersection, symmetric_difference
     __le__, __ge__ = issubset, issuperset
 
 

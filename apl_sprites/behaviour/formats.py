@@ -32,6 +32,14 @@ def number(value: float, plus: str, group: Any, places: Any, is_percent: bool, i
     return "-" if value < 0 else plus, text + "%" if is_percent else text
 
 
+def in_base(value: int, plus: str, numerals: str) -> tuple[str, str]:
+    size = abs(value)
+    text = numerals[size % len(numerals)]
+    while size := size // len(numerals):
+        text = numerals[size % len(numerals)] + text
+    return "-" if value < 0 else plus, text
+
+
 def _grouped(text: str, group: Any) -> str:
     if not group:
         return text

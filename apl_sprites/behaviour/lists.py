@@ -123,11 +123,11 @@ def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
         splice(items, low, low, (item,))
 
 
-def index(items: Any, item: Any) -> Any:
-    at = position(items, item)
+def index(items: Any, item: Any, start: int = 0) -> Any:
+    at = position(items[start:] if start else items, item)
     if at < 0:
         fault("the item is not in the list", "Test with `in` first.")
-    return max(at, 0)
+    return max(at, 0) + (len(items[:start]) if start else 0)
 
 
 def count(items: Any, wanted: Any) -> int:

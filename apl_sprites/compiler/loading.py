@@ -1,6 +1,7 @@
 """Run a game's file as a module, and turn whatever goes wrong into a message."""
 
 import linecache
+import re
 import runpy
 import sys
 import traceback
@@ -69,6 +70,9 @@ def _own_modules(folder: Path, files: list[Path]) -> Iterator[None]:
 
 
 def _explained(error: BaseException, path: Path) -> BuildError:
+    if type(error) in (SyntaxError, ValueError) and re.search("null bytes|'utf-8' codec|Non-UTF-8", str(error)):
+        file = getattr(error, "filename", None) or str(path)
+        return BuildError(Where(file), "this file is not in UTF-8", "Save it as UTF-8.")
     if isinstance(error, SyntaxError):
         start, end = ((column or 1) - 1 for column in (error.offset, error.end_offset))
         return BuildError(Where(error.filename or str(path), error.lineno or 0, start, end), error.msg)
@@ -87,6 +91,9 @@ def _explained(error: BaseException, path: Path) -> BuildError:
     elif isinstance(error, ImportError) and error.name == apl_sprites.__name__:
         name = error.msg.split("'")[1]
         return BuildError(where, f'apl_sprites has no "{name}"', did_you_mean(name, apl_sprites.__all__))
+    elif isinstance(error, ImportError) and error.name == MODULE:
+        remedy = "In a method, `game` needs no import. For editors, put this line under `if TYPE_CHECKING:`."
+        return BuildError(where, "this module and the game's file import each other", remedy)
     elif isinstance(error, AttributeError):
         remedy = did_you_mean(error.name, dir(error.obj))
     return BuildError(where, f"{type(error).__name__}: {error}", remedy)

@@ -82,7 +82,8 @@ FORMS = {
         [<I>, <I>]; (<L> + <L>); <L>[1:]; <L>[<I> % 5 - 2 : <I> % 5]; <L>[::-1]; <L>[::2]; sorted(<L>); list(<T>)
         sorted(<L>, key=lambda v: v % 3, reverse=<B>); [v + <I> for v in <L>]; [v for v in <L> if v % 2]
         list(range(<I> % 4)); list(reversed(<L>)); ([<I>] * (<I> % 3)); [*<L>, <I>]; list(map(abs, <L>))
-        [v * w for v in range(2) for w in <L>]; list(filter(None, <L>)); list(self.book); self.rows[<I> % len(self.rows)][:]
+        [v * w for v in range(2) for w in <L>]; list(filter(None, <L>)); list(self.book)
+        self.rows[<I> % len(self.rows)][:]
         <L>[<I> % 5 : <I> % 5 - 3 : <I> % 4 - 2 or 2]
     """,
     "T": "(<I>, <I>); divmod(<I>, 3); STEPS[<E>]; <T>[::-1]; max(<T>, <T>)",
@@ -100,8 +101,8 @@ CHANGES = """
 KEPT_SMALL = {"I": "<I> % 201 - 100", "F": "clamp(<F>, -50.0, 50.0)", "S": "<S>[:8]", "L": "[v % 50 for v in <L>[:6]]"}
 KEPT_SMALL["T"] = "(<I> % 9, clamp(<T>[1]))"
 FIELDS = {"a": "I", "b": "I", "c": "I", "f": "F", "p": "B", "s": "S", "items": "L", "pair": "T", "way": "E"}
-STORES = "n = 0\nmaybe = None\ngrid = Grid(3, 2)\nbook = {1: 5}\nrows = [[1, 2], [3]]"
-COMPOUND = ("if", "if", "for", "for", "while", "match")
+STORES = "n = 0\nmaybe = None\ngrid = Grid(3, 2)\nfield = Grid(6, 3, 2)\nbook = {1: 5}\nrows = [[1, 2], [3]]"
+COMPOUND = ("if", "if", "for", "for", "while", "match", "scan")
 
 
 def _options(text):
@@ -185,7 +186,8 @@ class Writer:
             return "".join(f"\n{self.fill(head)}:\n{self.block(2, depth, in_loop)}" for head in heads)
 
         if kind == "if":
-            head = self.fill(f"if <{choose('BBB' + self.kinds)}>:\n")
+            number = choose([each for each, kind in (self.names | self.fixed).items() if kind == "I"])
+            head = self.fill(f"if {choose([f'<{choose(self.kinds)}>', '<B>', f'0 <= {number} < 5'])}:\n")
             return head + self.block(3, depth, in_loop) + otherwise(*choose([[], ["else"], ["elif <B>", "else"]]))
         if kind == "match":
             cases = {
@@ -196,6 +198,12 @@ class Writer:
             }
             subject = choose(self.usable("\n".join(cases)))
             return self.fill(f"match {subject}:\n") + indented(otherwise(*cases[subject]))
+        if kind == "scan":
+            near = f"self.field.get({name} % 6 + 1, {name} // 6) == self.field.get({name} % 6, {name} // 6 - 1)"
+            test = self.fill(f"self.field[{name} % 6, {name} // 6] > <I> % 3 and {near}", 1)
+            change = self.fill(f"self.field[<I> % 6, {name} // 6] = <I> % 4", 1)
+            body = indented(f"if {test}:\n    {change}\n{self.block(1, 0, True, **{name: 'I'})}")
+            return f"self.field[self.n % 6, 1] = 3\nfor {name} in range(18):\n{body}"
         if kind == "for":
             over = "range(3); range(<I> % 5); range(<I> % 7, 0, -2); (<I> % 9, 2); TABLE; <L>[:4]; range(1, 6)"
             head = self.fill(f"for {name} in {choose(self.usable(over))}:\n", 1)
@@ -259,7 +267,7 @@ def society(seed):
             writer.fill(f"if (game.n + self.k) % {choose([2, 3])}:\n    {each} += <I> % 9 + 1") for each in written
         ]
         lines.insert(choose(range(len(lines) + 1)), "if self.k >= 0:\n" + writer.block(4, 1).replace("return ", "pass"))
-        body = re.sub(r"self\.(grid|maybe|book|rows)", r"game.\1", "\n".join(lines))
+        body = re.sub(r"self\.(grid|field|n|maybe|book|rows)\b", r"game.\1", "\n".join(lines))
         classes.append(f"class {name}(Sprite):\n    pool = 3\n    k = {own}1 = {own}2 = 1\n    def update(self):")
         classes.append(indented(body, 2))
         snapshots[name] = {"u", "w", "a1", "a2", "b1"} - {each.rpartition(".")[2] for each in written}

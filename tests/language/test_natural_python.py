@@ -241,7 +241,7 @@ CASES = {
     "text": """
         text = f"  it is {self.n},  OK  "
         self.a = text.strip(), text.split(), text.split(","), text.replace("i", "<>"), text.title(), text.count("i")
-        self.b = text.find("is"), text[2:].capitalize(), str(self.n).center(4, "*"), str(self.n).rjust(3), text.isdigit()
+        self.b = text.find("is"), text[2:].capitalize(), str(self.n).center(4, "*"), text.rjust(19), text.isdigit()
         self.c = chr(64 + self.n), ord(text[8]), "%d of %-3s|%05.1f%%" % (self.n, "x", self.n / 4), int(f" -{self.n} ")
         self.d = f"{[self.n, 2]} {text[2:4]!r} {self.n=}", text.lstrip().startswith(("x", "it")), text[9:1:-2]
     """,
@@ -297,6 +297,38 @@ CASES = {
         ---
         ---
         import itertools, operator
+    """,
+    "heaps and searches": """
+        heapq.heappush(self.heap, (self.n * 5 % 7, self.n))
+        if self.n % 3 == 0:
+            self.least = heapq.heappop(self.heap)
+        bisect.insort(self.scores, self.n * 3 % 5)
+        self.out = functools.reduce(lambda a, b: a * b, range(1, self.n + 1), 1), bisect.bisect_left(self.scores, 3)
+        ---
+        heap, scores, least = [], [], (0, 0)
+        ---
+        import bisect, functools, heapq
+    """,
+    "whole numbers": """
+        self.a = math.factorial(self.n), math.isqrt(self.n), math.lcm(self.n, 4), (self.n / 2).is_integer()
+        self.b = self.n.bit_length(), bin(-self.n), f"{self.n * 7:02X} {self.n:05b}", [1, 2, 1].index(1, self.n % 3)
+    """,
+    "private names, __init__ and decorators": """
+        self.__total += self.twice(self._steps[self.n % 2])
+        for items in [self._steps, self.more]:
+            items.append(self.__total)
+        ---
+        __total, more = 0, []
+        def __init__(self):
+            self._steps = [3, 4]
+        @plus_one
+        def twice(self, n):
+            return n * 2
+        ---
+        def plus_one(function):
+            def wrapper(*args):
+                return function(*args) + 1
+            return wrapper
     """,
     "queues": """
         self.trail.append(self.n)
@@ -376,6 +408,23 @@ CASES = {
         history = []
         ---
         import copy
+    """,
+    "walking a copy, to change and remove its items": """
+        self.sparks += [Spark(self.n % 3 + 1), Spark(1), Spark(2)]
+        for spark in self.sparks[:]:
+            spark.life -= 1
+            if not spark.life:
+                self.sparks.remove(spark)
+            elif spark.life == 2:
+                self.sparks.append(Spark(2))
+                self.sparks.insert(0, Spark(5))
+        self.out = [spark.life for spark in self.sparks]
+        ---
+        sparks = []
+        ---
+        @dataclass
+        class Spark:
+            life: int
     """,
     "removing while walking": """
         self.shots.append([self.n % 3 + 1])

@@ -13,8 +13,11 @@ from apl_sprites.compiler.front.convert import contents, to_expr
 from apl_sprites.compiler.front.values import MISSING, Link, Place, Value
 from apl_sprites.compiler.front.world import Cell
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import Assign, Expr, If
+from apl_sprites.compiler.ir.nodes import Assign, Effect, Expr, If, Statement
 from apl_sprites.compiler.ir.types import BOOL, INT
+
+Count = tuple[Expr, Expr] | None
+"""For a splice: how many items it takes out, and how many it puts in."""
 
 
 class Onward(NamedTuple):
@@ -44,14 +47,14 @@ def tied(cx: Context, place: Place, *key: object) -> Place:
     return place
 
 
-def displace(cx: Context, cell: Cell, owner: Value, path: tuple[Value, ...]) -> None:
+def displace(cx: Context, cell: Cell, owner: Value, path: tuple[Value, ...], count: Count = None) -> None:
     """Call this just before what stands at a path is replaced."""
+    _keep_step(cx, cell, owner, path, count)
     for alias in cx.aliases.get(cell, ()):
         link = alias.links[-1]
         if len(alias.path) < len(path):
             continue
-        tests = [_same_step(cx, ours, theirs) for ours, theirs in zip(alias.path, path, strict=False)]
-        hit = ops.and_(*tests, *([ops.compare("==", alias.owner, owner)] if cell.pool else []))
+        hit = _meets(cx, alias, owner, path)
         if hit is ops.FALSE:
             continue
         link.displaced = True
@@ -78,9 +81,31 @@ def _same_step(cx: Context, ours: Value, theirs: Value) -> Expr:
     return ops.compare("==", ops.cast(to_expr(cx, ours), INT), to_expr(cx, theirs))
 
 
+def _keep_step(cx: Context, cell: Cell, owner: Value, path: tuple[Value, ...], count: Count) -> None:
+    for walk in cx.walks:
+        place, at, end = walk.place, ops.read(walk.next), ops.read(walk.end)
+        if place.cell is not cell or len(path) > len(place.path) + 1:
+            continue
+        hit = _meets(cx, place, owner, path)
+        ahead, moves = ops.TRUE, list[Statement]()
+        if len(path) > len(place.path):
+            start = cx.capture(path[-1].start if isinstance(path[-1], Onward) else to_expr(cx, path[-1]))
+            out, into = count or (ops.number(1), ops.number(1))
+            behind = ops.compare("<=", ops.arithmetic("+", start, out), at)
+            ahead = ops.and_(ops.not_(behind), ops.compare("<", start, end))
+            shift = cx.capture(ops.select(behind, ops.arithmetic("-", into, out), ops.number(0)))
+            moves = [Assign(cx.where, var, ops.arithmetic("+", ops.read(var), shift)) for var in (walk.next, walk.end)]
+        cause = "this moves items that the loop over a copy of the list has yet to reach"
+        fault = Effect(cx.where, "fault", value=cx.world.fault(cx.where, cause, "Do it after the loop."))
+        is_spoilt = ops.and_(ahead, ops.compare("<", at, end))
+        cx.emit(If(cx.where, hit, [If(cx.where, is_spoilt, [fault, Assign(cx.where, walk.end, at)], moves)]))
+
+
+def _meets(cx: Context, place: Place, owner: Value, path: tuple[Value, ...]) -> Expr:
+    tests = [_same_step(cx, ours, theirs) for ours, theirs in zip(place.path, path, strict=False)]
+    return ops.and_(*tests, *([ops.compare("==", place.owner, owner)] if place.cell.pool else []))
+
+
 def same_place(cx: Context, a: Place, b: Place) -> Expr:
     """Python's `is`."""
-    if a.cell is not b.cell or len(a.path) != len(b.path):
-        return ops.FALSE
-    owners = [ops.compare("==", a.owner, b.owner)] if a.cell.pool else []
-    return ops.and_(*owners, *(_same_step(cx, x, y) for x, y in zip(a.path, b.path, strict=True)))
+    return _meets(cx, a, b.owner, b.path) if a.cell is b.cell and len(a.path) == len(b.path) else ops.FALSE

@@ -6,7 +6,7 @@ from enum import Enum
 from functools import cached_property
 from sys import stdlib_module_names
 from types import FunctionType, MethodType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 from apl_sprites.api.containers import Grid
 from apl_sprites.api.game import Game, Scene
@@ -128,9 +128,9 @@ def look_up(cx: Context, symbol: Expr, use: Callable[[Value], Value]) -> Value:
 
 def declared(cx: Context, entity: Entity, name: str) -> Any:
     """What the class says of a name, or what module-level code set on the game."""
-    if entity is cx.world.game and name in vars(cx.world.instance) and not name.startswith("_"):
+    if entity is cx.world.game and name in vars(cx.world.instance) and name != "_made":
         return vars(cx.world.instance)[name]
-    return inspect.getattr_static(entity.cls, name, MISSING)
+    return entity.members.get(name, MISSING)
 
 
 def cell_of(cx: Context, entity: Entity, name: str, initial: Value = MISSING) -> Cell:
@@ -253,8 +253,10 @@ def _bind(cx: Context, found: Any, receiver: Value, cls: type) -> Value:
             return found.__func__
         case classmethod():
             return Bound(found.__func__, cls)
-        case property(fget=getter) | cached_property(func=getter):
+        case property(fget=getter):
             return cx.call(getter, receiver)
+        case cached_property():
+            cx.refuse("a device cannot cache a property", "Use @property, or assign a field in start.")
     return wrapped(cx, found)
 
 
@@ -333,12 +335,12 @@ def assign_attribute(cx: Context, owner: Value, name: str, value: Value) -> None
             f"Make it a field of the game: game.{name}.",
         )
     elif is_users_module(owner):
-        assign_global(cx, vars(owner), name, value)
+        assign_global(cx, cast(dict[str, Any], vars(owner)), name, value)
     elif (cls := class_of(cx, owner)) and not issubclass(cls, tuple) and not objects.is_frozen(cls):
         _assign_in_record(cx, owner, cls, name, value)
     else:
         remedy = "Make a new one with _replace or dataclasses.replace." if cls else "Keep state in a field."
-        cx.refuse(f"the attributes of {describe(owner)} cannot change", remedy)
+        cx.refuse(f"the attributes of {getattr(owner, '__name__', describe(owner))} cannot change", remedy)
 
 
 def _assign_in_record(cx: Context, owner: Value, cls: type, name: str, value: Value) -> None:

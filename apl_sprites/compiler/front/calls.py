@@ -14,7 +14,7 @@ from apl_sprites.api.declaration import Declaration
 from apl_sprites.api.sprite import Actor
 from apl_sprites.behaviour import builtins, lists
 from apl_sprites.compiler.front import flow, objects, operators, sequences, text
-from apl_sprites.compiler.front.attributes import attribute, split, varies_in_class
+from apl_sprites.compiler.front.attributes import attribute, entity_of, split, varies_in_class
 from apl_sprites.compiler.front.context import BUILT_INS, Context, TooLarge, calls, syntax
 from apl_sprites.compiler.front.convert import class_of, contents, describe, peek, record, special, to_expr
 from apl_sprites.compiler.front.expressions import spread
@@ -45,6 +45,7 @@ from apl_sprites.compiler.front.values import (
     is_static,
 )
 from apl_sprites.compiler.ir.nodes import Expr
+from apl_sprites.compiler.ir.types import NUMERIC
 from apl_sprites.errors import did_you_mean
 from apl_sprites.limits import MOST_TABLE_ITEMS
 
@@ -96,6 +97,8 @@ def call_method(
         kind = "object"
         if name == "_replace":
             return replaced(cx, owner, **kwargs)
+    if kind in NUMERIC and name in ("is_integer", "bit_length"):
+        return cx.call(getattr(builtins, name), owner, *args)
     if kind == "str":
         return text.method(cx, owner, name, args, kwargs)
     if kind == "never" and name in lists.CHANGING + lists.READING:
@@ -184,6 +187,7 @@ def split_call(cx: Context, owner: Expr, use: Callable[[Value], Value]) -> Value
     return Coroutine(
         lambda on_yield: split(cx, owner, lambda each: use(each).run(on_yield)),
         choose=lambda start: split(cx, owner, lambda each: start(use(each))),
+        loops=len(cx.loops),
     )
 
 
@@ -220,7 +224,9 @@ def _bind(
         return parameters.bind(*args, **kwargs)
     except TypeError as error:
         names = [each for each in parameters.parameters if each not in ("cx", "self", "cls", "_")]
-        cx.refuse(f"{name} was called wrongly: {error}", f"It takes ({', '.join(names)}).")
+        lacks_self = args and entity_of(cx, args[0]) and not parameters.parameters
+        remedy = f"A method begins def {name}(self)." if lacks_self else f"It takes ({', '.join(names)})."
+        cx.refuse(f"{name} was called wrongly: {error}", remedy)
 
 
 def _apply_defaults(bound: inspect.BoundArguments) -> None:
@@ -232,7 +238,8 @@ def _apply_defaults(bound: inspect.BoundArguments) -> None:
 
 def _built_in(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -> Value:
     handler = BUILT_INS[callee]
-    _bind(cx, callee.__name__, signature(handler), (cx, *args), kwargs)
+    if kwargs or len(args) + 1 != handler.__code__.co_argcount or handler.__code__.co_kwonlyargcount:
+        _bind(cx, callee.__name__, signature(handler), (cx, *args), kwargs)
     constants = (held if isinstance(held := peek(cx, arg), Mapping) and is_static(held) else arg for arg in args)
     return handler(cx, *constants, **kwargs)
 
@@ -246,6 +253,9 @@ def _function(cx: Context, callee: FunctionType, args: Arguments, kwargs: Keywor
     if not is_ours(callee.__code__.co_filename):
         cx.world.functions[callee] = None
     parameters = signature(callee, follow_wrapped=False)
+    code = callee.__code__
+    if not kwargs and len(args) == code.co_argcount == len(parameters.parameters):
+        return _inline(cx, callee, definition(callee), None, dict(zip(parameters.parameters, args, strict=True)))
     bound = _bind(cx, callee.__name__.rstrip("_"), parameters, args, kwargs)
     _apply_defaults(bound)
     return _inline(cx, callee, definition(callee), None, bound.arguments)
@@ -294,7 +304,7 @@ def _inline(cx: Context, function: FunctionType, tree: Definition, parent: Frame
         return result
 
     if has_yield(*body):
-        return Coroutine(lower, None if parent else function, list(arguments.values()))
+        return Coroutine(lower, None if parent else function, list(arguments.values()), loops=len(cx.loops))
     return lower()
 
 
@@ -338,7 +348,7 @@ def at_build_time(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -
         remedy = "Call it at module level and keep the result, or see docs/language.md for what works."
         if module in ("time", "datetime"):
             remedy = "Use yield wait(seconds), or read game.time."
-        prefix = f"{module}." if module and module != "builtins" and not isinstance(callee, type) else ""
+        prefix = f"{module.lstrip('_')}." if module and module != "builtins" and not isinstance(callee, type) else ""
         cx.refuse(f"{prefix}{name} cannot be used while the game plays", remedy)
     try:
         result = callee(*args, **kwargs)

@@ -1,13 +1,12 @@
 """The state of lowering one procedure, and the tables through which the front end's modules reach each other."""
 
 import ast
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
 from types import FunctionType
 from typing import Any, NoReturn, TypeVar, cast
 
 from apl_sprites.compiler.front.source import is_ours, where_of
-from apl_sprites.compiler.front.values import Frame, Instance, Place, Value
+from apl_sprites.compiler.front.values import Frame, Instance, Place, Value, Walk
 from apl_sprites.compiler.front.world import Cell, Entity, World
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import SELF, Assign, Body, Effect, Expr, Procedure, Statement, Var
@@ -44,6 +43,20 @@ class TooLarge(BuildError):
     """Lowering cannot go on past this."""
 
 
+class _Having:
+    """Sets attributes for the length of a `with`. A generator would cost a tenth of the front end's time."""
+
+    def __init__(self, attributes: dict[str, Any], state: dict[str, Any]) -> None:
+        self.attributes, self.state = attributes, state
+
+    def __enter__(self) -> None:
+        self.outer = {name: self.attributes.get(name) for name in self.state}
+        self.attributes.update(self.state)
+
+    def __exit__(self, *_: object) -> None:
+        self.attributes.update(self.outer)
+
+
 class Context:
     frame: Frame
     tree: ast.Call
@@ -63,6 +76,7 @@ class Context:
         self._calls: dict[Hashable, int] = {}
         self.unrolled = 1
         self.loops: tuple[object, ...] = ()
+        self.walks: tuple[Walk, ...] = ()
         self.aliases: dict[Cell, list[Place]] = {}
         self.rebound: dict[Cell, int] = {}
         """The line that last gave each field a whole new value."""
@@ -105,23 +119,11 @@ class Context:
         self._calls[key] = count = self._calls.get(key, 0) + 1
         return (*self.site, (self.node, count), definition)
 
-    @contextmanager
-    def at(self, place: ast.AST | Where) -> Iterator[None]:
-        outer = self.where
-        self.where = place if isinstance(place, Where) else self._where_of(place)
-        try:
-            yield
-        finally:
-            self.where = outer
+    def at(self, place: ast.AST | Where) -> "_Having":
+        return self.having(where=place if isinstance(place, Where) else self._where_of(place))
 
-    @contextmanager
-    def having(self, **state: Any) -> Iterator[None]:
-        outer = {name: getattr(self, name, None) for name in state}
-        vars(self).update(state)
-        try:
-            yield
-        finally:
-            vars(self).update(outer)
+    def having(self, **state: Any) -> "_Having":
+        return _Having(vars(self), state)
 
     def call(self, callee: Value, /, *args: Value, **kwargs: Value) -> Value:
         return (CALLABLES.get(type(callee)) or CALLABLES[object])(self, callee, args, kwargs)
@@ -170,8 +172,9 @@ def procedure(
     made = world.round.procedures.get(key)
     if made is None:
         name = f"{entity.name}_{role}"
-        twins = sum(other.name.rstrip("0123456789") == name for other in world.round.procedures.values())
-        made = world.round.procedures[key] = Procedure(name + str(twins or ""), pool=entity.pool)
+        twins = world.round.names[stem := name.rstrip("0123456789")]
+        world.round.names[stem] += 1
+        made = world.round.procedures[key] = Procedure(stem + str(twins or ""), pool=entity.pool)
         world.round.unfinished.add(made)
         cx = Context(world, key, entity, entity.where)
         try:

@@ -34,10 +34,10 @@ from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import SELF, Expr, Pool
 from apl_sprites.compiler.ir.types import BOOL, FLOAT, INT, MARKUP, NEVER, STR, Mismatch, Type
 from apl_sprites.errors import BuildError
-from apl_sprites.limits import MOST_TABLE_ITEMS
+from apl_sprites.limits import DEEPEST_TYPE, MOST_TABLE_ITEMS
 
 NOT_SHOWN_AS_TYPED = re.compile(r"""[<>&{@'"\t\r\n]|^ | $|  """)
-DEEPEST_TYPE = 8
+_PLAIN = {type(None), bool, int, float, str, tuple, list, range, Fresh, Instance, Living, Indexed, Coroutine}
 _KINDS = dict.fromkeys([Place, Borrowed, Living, Fresh], "list") | {
     type(None): "None",
     FreshDict: "dict",
@@ -72,6 +72,8 @@ def to_expr(cx: Context, value: Value) -> Expr:
             return ops.const(value, INT if isinstance(value, int) else FLOAT)
         case str():
             return ops.const(to_device(value), MARKUP if NOT_SHOWN_AS_TYPED.search(value) else STR)
+        case bytes() | complex():
+            cx.refuse(f"a device cannot hold {type(value).__name__}", "Use text, or a tuple of numbers.")
         case Fresh():
             return _array(cx, value)
         case list() | tuple() | range() | deque():
@@ -82,7 +84,9 @@ def to_expr(cx: Context, value: Value) -> Expr:
                 array = _copied(array, None) if isinstance(value, list | deque) else array
                 cx.world.tables[id(value)] = value, array
             return cx.world.tables[id(value)][1]
-        case Place() | Borrowed():
+        case Place(cell=cell, path=path):
+            return _copied(to_expr(cx, contents(cx, value)), cell, len(path))
+        case Borrowed():
             return to_expr(cx, contents(cx, value))
         case Living(parts=parts):
             item = join(cx, *(entity.type for entity, _ in parts))
@@ -143,9 +147,9 @@ def sources_in(type_: Type, depth: int = 0) -> Iterator[tuple[tuple[Any, int], i
         yield from sources_in(item, depth + 1)
 
 
-def _copied(expr: Expr, cell: Cell | None) -> Expr:
+def _copied(expr: Expr, cell: Cell | None, depth: int = 0) -> Expr:
     """Note where Python would still have the lists and objects in a value. None is a build-time constant."""
-    return ops.cast(expr, with_sources(expr.type, lambda type_, depth: type_.sources | {(cell, depth)}))
+    return ops.cast(expr, with_sources(expr.type, lambda type_, inside: type_.sources | {(cell, inside)}, depth))
 
 
 def contents(cx: Context, value: Value) -> Value:
@@ -187,6 +191,7 @@ def peek(cx: Context, value: Value) -> Value:
 def part_of(cx: Context, whole: Value, step: Value) -> Value:
     """An item or an attribute."""
     if isinstance(step, str):
+        whole = to_expr(cx, whole) if isinstance(whole, Bound) else whole
         if not isinstance(whole, Expr):
             return objects.attributes_of(cx.world, whole).get(step, ops.const(0, NEVER))
         number = whole.type.names.index(step)
@@ -201,7 +206,7 @@ def class_of(cx: Context, value: Value) -> type | None:
     value = peek(cx, value)
     if isinstance(value, Expr):
         return value.type.cls  # type: ignore[no-any-return]
-    if isinstance(value, int | float | str | list | None) or type(value) is tuple:
+    if type(value) in _PLAIN:
         return None
     if isinstance(value, Bound):
         return Method
@@ -211,7 +216,7 @@ def class_of(cx: Context, value: Value) -> type | None:
 
 def special(cx: Context, value: Value, name: str) -> Bound | None:
     """An object's method for an operator or a protocol, such as `__add__`."""
-    cls = class_of(cx, value)
+    cls = value.type.cls if type(value) is Expr else class_of(cx, value)
     method = cls and objects.user_method(cls, name)
     return Bound(method, value) if method else None
 

@@ -49,6 +49,8 @@ def _name(cx: Context, tree: ast.Name) -> Value:
         value = flow.resolved(cx, (cx.env or {}).get((frame, name), MISSING))
         if value is MISSING:
             cx.refuse(f"{name} is read before it has a value", f"Assign it first. A field is written self.{name}.")
+        if isinstance(value, Coroutine) and not is_ours(frame.function.__code__.co_filename):
+            _use_up(cx, frame, name, value)
         return value
     if name == "game":
         return cx.game
@@ -64,6 +66,14 @@ def _name(cx: Context, tree: ast.Name) -> Value:
         remedy = unknown_name_remedy(cx, name, [*outer_names(function), *cx.frame.names])
         cx.refuse(f'there is nothing called "{name}"', remedy)
     return value
+
+
+def _use_up(cx: Context, frame: Frame, name: str, iterator: Coroutine) -> None:
+    """Each use would begin it anew, where Python goes on from the last."""
+    env = cx.env or {}
+    if (frame, "used " + name) in env or len(cx.loops) > iterator.loops:
+        cx.refuse(f"{name} is an iterator, which a device can go through only once", "Make it a list, with list(...).")
+    env[frame, "used " + name] = True
 
 
 def unknown_name_remedy(cx: Context, name: str, known: Sequence[str]) -> str:
@@ -322,7 +332,7 @@ def _generator(cx: Context, tree: Comprehension, first: Value = MISSING, unroll:
         with cx.having(frame=frame, site=(*cx.site, tree)), cx.at(tree):
             loop(0)
 
-    return Coroutine(run)
+    return Coroutine(run, loops=len(cx.loops))
 
 
 @syntax(ast.ListComp)

@@ -4,9 +4,11 @@ A local that differs between two ways in becomes a `Merge`. It gets a temporary,
 way, only when something reads it.
 """
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from operator import is_not
 from typing import NamedTuple
 
 from apl_sprites.compiler.front.context import Context, Env
@@ -14,9 +16,9 @@ from apl_sprites.compiler.front.convert import coerce, join, to_expr
 from apl_sprites.compiler.front.storage import can_change, housed, local_cell, store
 from apl_sprites.compiler.front.values import MISSING, Borrowed, Frame, Place, Value
 from apl_sprites.compiler.front.world import Cell
-from apl_sprites.compiler.ir import ops, types
+from apl_sprites.compiler.ir import ops, types, walk
 from apl_sprites.compiler.ir.effects import Footprints
-from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Exit, Expr, For, If, Var, While
+from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Exit, Expr, For, If, Var, While, Yield
 from apl_sprites.compiler.ir.types import INT
 
 
@@ -97,11 +99,15 @@ def _merge(cx: Context, arrivals: list[Arrival]) -> Value:
     cx.env = env = {}
     for arrival in arrivals:
         env.update(arrival.env)
-    for key, value in env.items():
-        ways = [(arrival.slot, arrival.env.get(key, MISSING)) for arrival in arrivals]
-        if any(other is not value for _, other in ways):
-            env[key] = Merge(key[1], ways, cx.site, cx.where)
+    differing = [key for arrival in arrivals for key in _differences(env, arrival.env)]
+    for key in dict.fromkeys(differing):
+        env[key] = Merge(key[1], [(each.slot, each.env.get(key, MISSING)) for each in arrivals], cx.site, cx.where)
     return Merge("result", [(arrival.slot, arrival.value) for arrival in arrivals], cx.site, cx.where).value(cx)
+
+
+def _differences(env: Env, other: Env) -> Iterator[tuple[Frame, str]]:
+    """This sees every local at every branch, so it takes no step in Python for those that are alike."""
+    return itertools.compress(env, map(is_not, env.values(), map(other.get, env, itertools.repeat(MISSING))))
 
 
 def resolved(cx: Context, value: Value) -> Value:
@@ -254,12 +260,15 @@ def count(
             body = cx.out
             now = live() if live else None
     cx.env = before
-    changes = isinstance(now, Expr) and (cx.is_script or any(_assigns(body, var) for var in now.reads))
-    cx.emit(For(cx.where, index, ops.bare(now if changes else to_expr(cx, turns)), body, live=changes))  # type: ignore[arg-type]
+    if isinstance(now, Expr) and _may_change(body, now):
+        cx.emit(For(cx.where, index, ops.bare(now), body, live=True))
+    else:
+        cx.emit(For(cx.where, index, ops.bare(to_expr(cx, turns)), body))
 
 
-def _assigns(body: Body, var: Var) -> bool:
-    return var in Footprints().assigned(body)
+def _may_change(body: Body, value: Expr) -> bool:
+    pauses = any(isinstance(statement, Yield) for statement in walk.statements(body))
+    return pauses or not value.reads.isdisjoint(Footprints().assigned(body))
 
 
 def repeat(

@@ -1,8 +1,11 @@
 """Python's built-in functions, `math` and `random`. Those that are loops are written in `behaviour`."""
 
+import bisect
 import builtins as python
 import copy
 import dataclasses
+import functools
+import heapq
 import itertools
 import math
 import operator
@@ -12,7 +15,7 @@ from collections.abc import Callable
 from typing import Any, cast
 
 from apl_sprites.api.containers import List
-from apl_sprites.behaviour import builtins, chance, collections, intrinsics, lists
+from apl_sprites.behaviour import builtins, chance, collections, intrinsics, lists, standard
 from apl_sprites.compiler.front import flow, objects, operators, sequences
 from apl_sprites.compiler.front.attributes import (
     assign_attribute,
@@ -52,13 +55,14 @@ from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Effect, Expr
 from apl_sprites.compiler.ir.types import BOOL, FLOAT, INT, NUMBER
 from apl_sprites.errors import did_you_mean
+from apl_sprites.limits import MOST_TABLE_ITEMS
 
 
 def _is_plain(value: Value) -> bool:
     """Can ordinary Python be given it now, and run none of the user's code?"""
     if isinstance(value, list | tuple):
         return all(type(item) in (int, float, bool, str) or (type(item) is tuple and _is_plain(item)) for item in value)
-    return isinstance(value, int | float | str | range)
+    return len(value) <= MOST_TABLE_ITEMS if isinstance(value, range) else isinstance(value, int | float | str)
 
 
 def written_as(original: Any, replacement: Callable[..., Any], folds: bool = True) -> None:
@@ -79,9 +83,22 @@ def written_as(original: Any, replacement: Callable[..., Any], folds: bool = Tru
     BUILT_INS[original] = lower
 
 
-for _name in ("any", "all", "sum", "sorted", "round", "divmod", "pow"):
+for _name in ("any", "all", "sum", "sorted", "round", "divmod", "pow", "chr", "ord", "bin", "hex"):
     written_as(getattr(python, _name), getattr(builtins, _name + "_"))
-for _name in ("degrees", "radians", "copysign", "dist", "isclose", "gcd", "prod", "fmod", "log"):
+for _name in (
+    "degrees",
+    "radians",
+    "copysign",
+    "dist",
+    "isclose",
+    "gcd",
+    "prod",
+    "fmod",
+    "log",
+    "lcm",
+    "isqrt",
+    "factorial",
+):
     written_as(getattr(math, _name), getattr(builtins, _name))
 for _name in ("map", "filter"):
     written_as(getattr(python, _name), getattr(builtins, _name + "_"), folds=False)
@@ -91,17 +108,18 @@ for _python, _ours in [
     *((python_class, ours) for ours, python_class in objects.STANDS_FOR.items()),
     (frozenset, collections.Set),
     (dict.fromkeys, collections.from_keys),
-    (itertools.product, builtins.product),
-    (itertools.chain, builtins.chain),
-    (itertools.pairwise, builtins.pairwise),
-    (itertools.count, builtins.count),
-    (itertools.cycle, builtins.cycle),
-    (operator.itemgetter, builtins.itemgetter),
-    (operator.attrgetter, builtins.attrgetter),
+    (itertools.product, standard.product),
+    (itertools.chain, standard.chain),
+    (itertools.pairwise, standard.pairwise),
+    (itertools.count, standard.count),
+    (itertools.cycle, standard.cycle),
+    (functools.reduce, standard.reduce),
+    *((getattr(bisect, name), getattr(standard, name)) for name in ("bisect_left", "bisect_right", "insort")),
+    *((getattr(heapq, name), getattr(standard, name)) for name in ("heappush", "heappop", "heapify")),
+    (operator.itemgetter, standard.itemgetter),
+    (operator.attrgetter, standard.attrgetter),
 ]:
     written_as(_python, _ours, folds=False)  # type: ignore[arg-type]
-written_as(chr, builtins.chr_)
-written_as(ord, builtins.ord_)
 built_in(dataclasses.replace)(replaced)
 written_as(next, builtins.next_, folds=False)
 
@@ -137,6 +155,7 @@ for _name in ("floor", "ceil", "trunc"):
 _math_function(abs, "abs", None)
 _math_function(math.fabs, "abs", FLOAT)
 _math_function(math.isfinite, "isFinite", BOOL)
+_math_function(math.isnan, "isNaN", BOOL)
 _math_function(math.isinf, "isInf", BOOL)
 _math_function(intrinsics.natural_log, "log", FLOAT, partial=True)
 _math_function(intrinsics.round_away, "round", INT)

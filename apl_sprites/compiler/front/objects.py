@@ -68,13 +68,12 @@ def is_changeable(type_: Type) -> bool:
     return type_.kind == "list" or (is_object(type_) and not is_frozen(type_.cls))
 
 
-def user_method(cls: type | None, name: str) -> FunctionType | None:
+def user_method(cls: type, name: str) -> FunctionType | None:
     """Not one that Python or `dataclass` wrote."""
-    found = inspect.getattr_static(cls, name, None)
-    written = (
-        isinstance(found, FunctionType) and not found.__code__.co_filename.startswith("<") and is_compilable(found)
-    )
-    return found if written and found.__code__.co_name != "wrapper" else None
+    found = next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), None)
+    if not isinstance(found, FunctionType) or found.__code__.co_filename.startswith("<") or not is_compilable(found):
+        return None
+    return None if name == "__repr__" and hasattr(found, "__wrapped__") else found
 
 
 def layout(world: World, cls: type) -> tuple[str, ...]:

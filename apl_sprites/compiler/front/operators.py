@@ -1,6 +1,7 @@
 """Python's operators, with Python's meaning. docs/language.md lists the few differences."""
 
 import ast
+import inspect
 import operator
 from collections import deque
 from collections.abc import Callable
@@ -137,7 +138,7 @@ def binary(cx: Context, op: str, left: Value, right: Value) -> Value:
         return cx.call(method, right)
     if method := special(cx, right, f"__r{SPECIAL[op]}__"):
         return cx.call(method, left)
-    left, right = contents(cx, left), contents(cx, right)
+    left, right = (_as_text(cx, contents(cx, each)) for each in (left, right))
     kinds = kind_of(left), kind_of(right)
     if op == "*" and {"list", "tuple", "str"} & set(kinds):
         return _repeat(cx, *((left, right) if kinds[0] in ("list", "tuple", "str") else (right, left)))
@@ -171,6 +172,14 @@ def binary(cx: Context, op: str, left: Value, right: Value) -> Value:
         a, b = to_expr(cx, left), to_expr(cx, right)
         return settle(cx, ops.and_(a, b) if op == "&" else ops.or_(a, b) if op == "|" else ops.compare("!=", a, b))
     return settle(cx, _arithmetic(cx, op, as_number(cx, left), as_number(cx, right)))
+
+
+def _as_text(cx: Context, value: Value) -> Value:
+    """A StrEnum's member is text."""
+    members = {n: cx.world.symbols[n] for n in value.type.options} if kind_of(value) == "symbol" else {}
+    if members and all(isinstance(member, str) for member in members.values()):
+        return table(cx, required(cx, value), {number: member.value for number, member in members.items()})
+    return value
 
 
 def _operand_remedy(kinds: tuple[str, str]) -> str:
@@ -287,7 +296,7 @@ def equal(cx: Context, left: Value, right: Value) -> Value:
             if method := special(cx, one, "__eq__"):
                 return _by_method(cx, method.function, one, other)
         cls = class_of(cx, left)
-        if cls in cx.world.records and cls.__eq__ is object.__eq__:
+        if cls in cx.world.records and inspect.getattr_static(cls, "__eq__") is object.__eq__:
             return identical(cx, left, right)
     left, right = contents(cx, left), contents(cx, right)
     if is_static(left) and is_static(right):
@@ -415,6 +424,7 @@ def contains(cx: Context, items: Value, item: Value) -> Value:
             cx.refuse(f"`in` cannot find {describe(item)} in text", "Write str(...) around it.")
         return order(cx, ">=", cx.call(strings.find, items, item), 0)
     if isinstance(items, range) and items.step == 1 and kind_of(item) == "int":
+        item = cx.capture(ops.make("coalesce", INT, item, ops.number(items.stop)) if item.type.optional else item)
         return settle(cx, ops.and_(ops.compare(">=", item, items.start), ops.compare("<", item, items.stop)))
     if isinstance(items, EnumMeta):
         items = tuple(items)

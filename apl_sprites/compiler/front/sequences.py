@@ -26,7 +26,7 @@ from apl_sprites.compiler.front.convert import (
     to_expr,
 )
 from apl_sprites.compiler.front.operators import items_of_tuple, kind_of, truth
-from apl_sprites.compiler.front.storage import can_change, changeable, from_start, set_part
+from apl_sprites.compiler.front.storage import can_change, changeable, from_start, local_cell, set_part
 from apl_sprites.compiler.front.values import (
     Borrowed,
     Coroutine,
@@ -37,11 +37,13 @@ from apl_sprites.compiler.front.values import (
     Part,
     Place,
     Value,
+    Walk,
 )
 from apl_sprites.compiler.front.world import Entity
 from apl_sprites.compiler.ir import ops, types
-from apl_sprites.compiler.ir.nodes import Expr
+from apl_sprites.compiler.ir.nodes import Assign, Expr
 from apl_sprites.compiler.ir.types import INT, MARKUP, Mismatch
+from apl_sprites.limits import MOST_TABLE_ITEMS
 
 SHORT = 4
 MOST_UNROLLED = 9
@@ -64,7 +66,7 @@ def known_items(cx: Context, value: Value) -> Sequence[Value] | None:
         return objects.in_order(held)
     if isinstance(held, Mapping | EnumMeta):
         return list(held)
-    if not isinstance(held, Sequence):
+    if not isinstance(held, Sequence) or (isinstance(held, range) and held[MOST_TABLE_ITEMS:]):
         return None
     if isinstance(value, Place | Borrowed) and any(can_change(cx, item) for item in held):
         return [part(cx, value, number) for number in range(len(held))]
@@ -178,6 +180,29 @@ def iterate(
     flow.count(cx, sequence.length, assigned, lambda at: each(sequence.item(at)), sequence.live)
 
 
+def walk_copy(cx: Context, place: Place, assigned: Keys, each: Callable[[Value], object]) -> None:
+    """`for item in items[:]`, whose body may change the item, remove it, and append others."""
+    at, end = (local_cell(cx, name, cx.where) for name in ("next", "end"))
+    at.type = end.type = INT
+    cx.emit(Assign(cx.where, at, ops.number(0)))
+    cx.emit(Assign(cx.where, end, ops.length(required(cx, to_expr(cx, place)))))
+
+    def turn() -> None:
+        item = place.inside(cx.capture(ops.read(at), "at"))
+        cx.emit(Assign(cx.where, at, ops.arithmetic("+", ops.read(at), 1)))
+        with cx.having(walks=(*cx.walks, Walk(place, at, end))):
+            each(item)
+
+    flow.repeat(cx, lambda: ops.compare("<", ops.read(at), ops.read(end)), assigned, turn)
+
+
+def holds_changeables(cx: Context, value: Value) -> bool:
+    held = peek(cx, value)
+    if kind_of(held) != "list":
+        return False
+    return objects.is_changeable(held.type.item) if isinstance(held, Expr) else _any_changes(cx, held)
+
+
 def unroll(cx: Context, items: Sequence[Value], each: Callable[[Value], object]) -> None:
     for number, item in enumerate(items):
         if cx.env is not None:
@@ -250,7 +275,7 @@ def subscript(cx: Context, owner: Value, at: Value) -> Value:
     if isinstance(held, EnumMeta):
         return subscript(cx, cx.world.remember(("members", held), lambda: dict(held.__members__)), at)
     if isinstance(owner, Place | Borrowed) and kind_of(held) == "list":
-        is_nested = objects.is_changeable(held.type.item) if isinstance(held, Expr) else _any_changes(cx, held)
+        is_nested = holds_changeables(cx, held)
         is_known = isinstance(at, int) and isinstance(held, list | deque)
         return part(cx, owner, from_start(cx, held, at) if is_nested or is_known else as_index(cx, at))
     held = contents(cx, owner)

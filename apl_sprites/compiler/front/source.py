@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from apl_sprites.errors import PACKAGE, BuildError, Where
 from apl_sprites.limits import MOST_NESTING
@@ -15,6 +16,7 @@ from apl_sprites.limits import MOST_NESTING
 Definition = ast.FunctionDef | ast.Lambda
 SCOPES = (ast.FunctionDef, ast.Lambda, ast.ListComp, ast.GeneratorExp, ast.SetComp, ast.DictComp)
 
+_FOUND: WeakKeyDictionary[FunctionType, tuple[list[str], Definition]] = WeakKeyDictionary()
 _AT_MODULE_LEVEL = "Do it at module level, which runs as ordinary Python when the game is built."
 _NO_EXCEPTIONS = "There are no exceptions on the device. Test first with if, and return."
 _NO_ASYNC = "Use yield, which makes a method a script."
@@ -55,7 +57,10 @@ def where_of(file: str, tree: ast.AST) -> Where:
 def definition(function: FunctionType) -> Definition:
     code = function.__code__
     lines = linecache.getlines(code.co_filename, function.__globals__)
-    return _definition(code, "".join(lines))
+    known = _FOUND.get(function)
+    if known is None or known[0] is not lines:
+        known = _FOUND[function] = lines, _definition(code, "".join(lines))
+    return known[1]
 
 
 @lru_cache(maxsize=2048)
@@ -79,7 +84,13 @@ def _expressions(tree: ast.AST) -> Iterator[ast.expr]:
 
 @lru_cache(maxsize=64)
 def _tree(source: str) -> ast.Module:
-    return ast.parse(source)
+    module = ast.parse(source)
+    classes = [tree for tree in ast.walk(module) if isinstance(tree, ast.ClassDef)] if ".__" in source else []
+    for cls in reversed(classes):  # As Python does, it writes `self.__x` in a class A as `self._A__x`.
+        for tree in ast.walk(cls):
+            if isinstance(tree, ast.Attribute) and tree.attr.startswith("__") and not tree.attr.endswith("__"):
+                tree.attr = f"_{cls.name.lstrip('_')}{tree.attr}"
+    return module
 
 
 @lru_cache(maxsize=64)
@@ -160,13 +171,18 @@ def has_yield_in(function: FunctionType) -> bool:
     return bool(function.__code__.co_flags & inspect.CO_GENERATOR)
 
 
+@lru_cache(maxsize=64)
+def _classes(source: str) -> list[ast.ClassDef]:
+    return [tree for tree in ast.walk(_tree(source)) if isinstance(tree, ast.ClassDef)]
+
+
 def attribute_place(cls: Any, name: str) -> Where:
     """The line of a class, or of one above it, that gives it an attribute."""
     owner = next((base for base in cls.__mro__ if name in vars(base)), cls)
     where: Where = getattr(owner, "_where", cls._where)
     if is_ours(where.file) or not linecache.getline(where.file, where.line):
         return cls._where  # type: ignore[no-any-return]
-    classes = [c for c in ast.walk(_tree("".join(linecache.getlines(where.file)))) if isinstance(c, ast.ClassDef)]
+    classes = _classes("".join(linecache.getlines(where.file)))
     for tree in own_nodes(part for each in classes if each.lineno == where.line for part in each.body):
         if name == (
             tree.id if isinstance(tree, ast.Name) and isinstance(tree.ctx, ast.Store) else getattr(tree, "name", 0)

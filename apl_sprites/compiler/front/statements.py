@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable, Sequence
 
-from apl_sprites.behaviour import lists
+from apl_sprites.behaviour import lists, standard
 from apl_sprites.compiler.front import flow, operators, sequences
 from apl_sprites.compiler.front.aliases import same_place
 from apl_sprites.compiler.front.attributes import assign_attribute, attribute
@@ -11,11 +11,14 @@ from apl_sprites.compiler.front.context import Context, TooLarge, syntax
 from apl_sprites.compiler.front.convert import peek, special
 from apl_sprites.compiler.front.expressions import closure, test
 from apl_sprites.compiler.front.source import assigned_names, has_yield
-from apl_sprites.compiler.front.storage import changeable
+from apl_sprites.compiler.front.storage import OnlyACopy, changeable
 from apl_sprites.compiler.front.targets import assign, bind_local, pinned
 from apl_sprites.compiler.front.values import MISSING, Bound, Coroutine, Frame, Place, Value, Wait
 from apl_sprites.compiler.ir import ops
 from apl_sprites.errors import BuildError
+
+ITERATORS = ("iter", "zip", "enumerate", "reversed")
+"""These are lowered as sequences, which could be walked twice."""
 
 
 def run(cx: Context, body: Sequence[ast.stmt]) -> None:
@@ -57,6 +60,8 @@ def _expression(cx: Context, tree: ast.Expr) -> None:
 @syntax(ast.Assign)
 def _assign(cx: Context, tree: ast.Assign) -> None:
     value = cx.lower(tree.value)
+    if getattr(getattr(tree.value, "func", None), "id", None) in ITERATORS and not isinstance(value, Coroutine):
+        value = cx.call(standard.chain, value) if isinstance(tree.targets[0], ast.Name) else value
     if len(tree.targets) > 1:
         value = pinned(cx, "value", value)
     for target in tree.targets:
@@ -99,8 +104,11 @@ def _augmented(cx: Context, tree: ast.AugAssign) -> None:
 @syntax(ast.Delete)
 def _delete(cx: Context, tree: ast.Delete) -> None:
     for target in tree.targets:
+        if isinstance(target, ast.Name) and cx.env is not None:
+            cx.env.pop((cx.frame, target.id), None)
+            continue
         if not isinstance(target, ast.Subscript):
-            cx.refuse("del works only on items", "Assign None. To remove a sprite, call its destroy method.")
+            cx.refuse("del works only on items and locals", "Assign None. To remove a sprite, call its destroy method.")
         items, at = cx.lower(target.value), cx.lower(target.slice)
         with cx.having(site=(*cx.site, target)):
             if method := special(cx, items, "__delitem__"):
@@ -137,9 +145,25 @@ def _loop(
     flow.block(cx, leave, whole)
 
 
+def _walked(cx: Context, tree: ast.expr) -> tuple[Value, bool]:
+    """What a loop goes through, and whether it is a copy of that. A new list would hold only copies of its items."""
+    match tree:
+        case ast.List(elts=items) if not any(isinstance(each, ast.Starred) for each in items):
+            return tuple(map(cx.lower, items)), False
+        case (
+            ast.Subscript(value=source, slice=ast.Slice(lower=None, upper=None, step=None))
+            | ast.Call(func=ast.Attribute(value=source, attr="copy"), args=[])
+            | ast.Call(func=ast.Name(id="list"), args=[source])
+        ) if isinstance(source, ast.Name | ast.Attribute) and ("changes items", tree) in cx.world.marks:
+            original = cx.lower(source)
+            if isinstance(original, Place) and sequences.holds_changeables(cx, original):
+                return original, True
+    return cx.lower(tree), False
+
+
 @syntax(ast.For)
 def _for(cx: Context, tree: ast.For) -> None:
-    iterable = cx.lower(tree.iter)
+    iterable, is_copy = _walked(cx, tree.iter)
 
     def lower(turn: Callable[[], None], assigned: list[tuple[Frame, str]]) -> None:
         def each(item: Value) -> None:
@@ -147,9 +171,15 @@ def _for(cx: Context, tree: ast.For) -> None:
             turn()
 
         with cx.at(tree.iter):
-            sequences.iterate(cx, iterable, assigned, each, compact=has_yield(*tree.body) or _is_long(tree))
+            if is_copy:
+                sequences.walk_copy(cx, iterable, assigned, each)
+            else:
+                sequences.iterate(cx, iterable, assigned, each, compact=has_yield(*tree.body) or _is_long(tree))
 
+    errors = len(cx.world.round.errors)
     _loop(cx, tree, lower)
+    if any(isinstance(error, OnlyACopy) for error in cx.world.round.errors[errors:]):
+        cx.world.mark(("changes items", tree.iter))
 
 
 def _is_long(tree: ast.For) -> bool:

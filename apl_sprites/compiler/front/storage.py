@@ -31,6 +31,7 @@ from apl_sprites.compiler.front.world import Cell, Copy
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Assign, Body, Effect, Expr, If
 from apl_sprites.compiler.ir.types import INT, Type
+from apl_sprites.errors import BuildError, Where
 from apl_sprites.limits import DEFAULT_CAPACITY, LOCAL_CAPACITY
 
 
@@ -97,9 +98,10 @@ def _is_same(a: Value, b: Value) -> bool:
 
 def note_copies(cx: Context, cell: Cell, depth: int, value: Value) -> None:
     """A value is going into a field, so deep. If another field keeps it too, neither may change it."""
-    held = peek(cx, value)
-    if not cell.temporary and (isinstance(held, Expr) or not is_static(held)):
-        for (source, inside), further in sources_in(to_expr(cx, held).type):
+    if not cell.temporary and not is_static(value):
+        with cx.having(out=[], capturing=False):
+            type_ = to_expr(cx, value).type
+        for (source, inside), further in sources_in(type_):
             is_swap = source and cx.rebound.get(source) == cx.where.line
             if source and source is not cell and not source.temporary and not is_swap:
                 cx.world.round.copies.append(Copy(cx.key, cx.where, (source, inside), (cell, depth + further)))
@@ -170,23 +172,24 @@ def changeable(cx: Context, value: Value) -> Place:
     value = housed(cx, "list", value)
     if not isinstance(value, Place):
         _refuse_change(cx, value)
+    if value.path[-1:] == ("_values",) and isinstance(held := peek(cx, value.outside), Mapping):
+        to_expr(cx, FreshDict(held))  # It explains why a dict of several kinds of value cannot change.
     return value
 
 
 def _refuse_change(cx: Context, value: Value) -> NoReturn:
-    if isinstance(value, Borrowed):
-        if value.holder:
-            objects.hold_by_value(cx.world, value.holder)
-        cx.refuse(*_ONLY_A_COPY)
+    if isinstance(value, Borrowed) and value.holder:
+        objects.hold_by_value(cx.world, value.holder)
     if can_change(cx, value):
-        cx.refuse(f"this {describe(value)} is a constant", "Make it a field of the game, and change it through that.")
+        raise OnlyACopy(cx.where)
     cx.refuse(f"{describe(value)} cannot be changed in place", "Build a new value, and assign that.")
 
 
-_ONLY_A_COPY = (
-    "on a device this is only a copy of what is held elsewhere, so it cannot be changed here",
-    "Change it where it is held, as in self.rows[y][x] = 1, or make a real copy with copy.deepcopy.",
-)
+class OnlyACopy(BuildError):
+    def __init__(self, where: Where) -> None:
+        cause = "on a device this is only a copy of what is held elsewhere, so it cannot be changed here"
+        remedy = "Change it through the field that holds it, as in self.rows[y][x] = 1, or copy it with copy.deepcopy."
+        super().__init__(where, cause, remedy)
 
 
 def capacity_of(place: Place) -> int:
@@ -209,7 +212,7 @@ def put(cx: Context, place: Place, value: Expr) -> None:
     if not isinstance(held, Fresh | FreshDict | Living) and place.cell.temporary:
         sources = {source for source, _ in to_expr(cx, held).type.sources} - {place.cell}
         if any(_is_named(cx, source) for source in sources):
-            cx.refuse(*_ONLY_A_COPY)
+            raise OnlyACopy(cx.where)
     if not place.cell.varies and place.fixed is not MISSING:
         widen(cx, place.cell, to_expr(cx, place.fixed).type)
     if place.cell.mutated <= len(place.path):
@@ -235,7 +238,7 @@ def _put(cx: Context, place: Place, value: Expr) -> None:
 
 
 def _put_part(cx: Context, place: Place, step: Value, value: Expr, write: Callable[..., None] = _put) -> None:
-    whole = required(cx, _as_held(cx, place))
+    whole = required(cx, to_expr(cx, place))
     if isinstance(step, str):
         number = whole.type.names.index(step)
         items = [value if n == number else ops.index(whole, n, item) for n, item in enumerate(whole.type.items)]
@@ -249,21 +252,11 @@ def _put_part(cx: Context, place: Place, step: Value, value: Expr, write: Callab
     cx.emit(If(cx.where, inside, written, [_fault(cx, "the index is out of range", "Test it first.")]))
 
 
-def _as_held(cx: Context, place: Place) -> Expr:
-    held = contents(cx, place)
-    if isinstance(held, Mapping) and not isinstance(held, FreshDict):
-        to_expr(cx, FreshDict(held))  # It explains why a dict of several kinds of value cannot change.
-    return to_expr(cx, held)
-
-
 def from_start(cx: Context, items: Value, at: Value) -> Value:
     """An index that counts from the start."""
     if isinstance(at, int) and (at >= 0 or isinstance(items, list | deque)):
         return int(at) if at >= 0 or at < -len(items) else at + len(items)
-    at = cx.capture(as_index(cx, at))
-    length = ops.length(required(cx, to_expr(cx, items)))
-    from_end = ops.and_(ops.compare("<", at, 0), ops.compare(">=", ops.arithmetic("+", at, length), 0))
-    return cx.capture(ops.select(from_end, ops.arithmetic("+", at, length), at, INT), "at")
+    return cx.capture(ops.from_start(required(cx, to_expr(cx, items)), cx.capture(as_index(cx, at))), "at")
 
 
 def set_part(cx: Context, place: Place, step: Value, value: Value) -> None:
@@ -285,10 +278,23 @@ def splice(cx: Context, place: Place, start: Value, stop: Value, new: Value) -> 
     note_copies(cx, place.cell, len(place.path), Fresh(new) if type(new) is tuple else _own_list(cx, new))
     new = to_expr(cx, Fresh(stored_away(cx, item) for item in new) if type(new) is tuple else new)
     first, last = (None if bound is None else as_index(cx, bound) for bound in (start, stop))
-    old = _as_held(cx, place)
+    old = to_expr(cx, place)
     if first and objects.is_changeable(old.type.item):
-        displace(cx, place.cell, place.owner, (*place.path, Onward(to_expr(cx, from_start(cx, old, first)))))
+        low, high = (_within(cx, old, bound) for bound in (first, last))
+        count = ops.arithmetic("-", high, low), ops.length(new)
+        displace(cx, place.cell, place.owner, (*place.path, Onward(low)), count)
     put(cx, place, spliced(cx, old, first, last, new, capacity_of(place) if new.type.most else old.type.most))
+
+
+def _within(cx: Context, items: Expr, bound: Expr | None) -> Expr:
+    if bound is None:
+        return ops.length(items)
+    return ops.call(
+        "Math.max",
+        INT,
+        ops.call("Math.min", INT, to_expr(cx, from_start(cx, items, bound)), ops.length(items)),
+        ops.number(0),
+    )
 
 
 def _own_list(cx: Context, items: Value) -> Value:

@@ -35,6 +35,7 @@ def bind_local(cx: Context, name: str, value: Value) -> Value:
     value = pinned(cx, name, value)
     if cx.env is not None:
         cx.env[frame, name] = value
+        cx.env.pop((frame, "used " + name), None)
     return value
 
 

@@ -4,11 +4,12 @@ import inspect
 import re
 import string
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial, reduce
 from typing import Any
 
 from apl_sprites.behaviour import formats, strings
 from apl_sprites.compiler.front import flow, operators
-from apl_sprites.compiler.front.attributes import look_up
+from apl_sprites.compiler.front.attributes import attribute, look_up
 from apl_sprites.compiler.front.context import Context, built_in
 from apl_sprites.compiler.front.convert import (
     NOT_SHOWN_AS_TYPED,
@@ -28,7 +29,7 @@ from apl_sprites.errors import did_you_mean
 
 SPEC = re.compile(
     r"(?:(?P<fill>.)?(?P<align>[<>^=]))?(?P<sign>[-+ ])?(?P<zero>0)?(?P<width>\d{1,3})?"
-    r"(?P<group>[,_])?(?:\.(?P<digits>\d))?(?P<kind>[dfs%])?"
+    r"(?P<group>[,_])?(?:\.(?P<digits>\d))?(?P<kind>[dfs%bxX])?"
 )
 PERCENT = re.compile(r"%([-+0]*)(\d*(?:\.\d)?)([dfsi%])|[{}]")
 METHODS = {
@@ -36,6 +37,7 @@ METHODS = {
     for name, function in inspect.getmembers(strings, inspect.isfunction)
     if name[0] != "_" and hasattr(str, name)
 }
+NUMERALS = {"b": "01", "x": "0123456789abcdef", "X": "0123456789ABCDEF"}
 CASES = {"upper": "String.toUpperCase", "lower": "String.toLowerCase"}
 
 
@@ -141,9 +143,11 @@ def _by_spec(cx: Context, expr: Expr, spec: str) -> Value:
         return cx.call(formats.padded, "", expr, fill, align, width)
     places = int(parts["digits"] or 6) if kind in ("f", "%") else None
     sign = (parts["sign"] or "").strip("-")
-    pieces = cx.call(
-        formats.number, expr, sign, parts["group"], places, kind == "%", expr.type.kind == "float" and not kind
-    )
+    if kind in NUMERALS:
+        pieces = cx.call(formats.in_base, expr, sign, NUMERALS[kind])
+    else:
+        is_float = expr.type.kind == "float" and not kind
+        pieces = cx.call(formats.number, expr, sign, parts["group"], places, kind == "%", is_float)
     result = cx.call(formats.padded, *pieces, fill, align, width)
     plain = not NOT_SHOWN_AS_TYPED.search(sign + "0" + fill * 2 * bool(width) + "0") and sign != " "
     return ops.cast(result, STR) if plain and isinstance(result, Expr) else result
@@ -184,10 +188,11 @@ def method(cx: Context, owner: Value, name: str, args: Sequence[Value], kwargs: 
         automatic = iter(map(str, range(len(template := owner) + 1)))
 
         def field(key: str) -> Value:
+            key, *names = key.split(".")
             key = key or next(automatic)
             if key not in known:
                 cx.refuse(f"format was given nothing for {{{key}}}", "Use an f-string.")
-            return known[key]
+            return reduce(partial(attribute, cx), names, known[key])
 
         return from_template(cx, template, field)
     if name in CASES:

@@ -109,6 +109,8 @@ class Coroutine(Lowered):
     arguments: Sequence[Value] = ()
     choose: Callable[[Callable[[Coroutine], Value]], Value] | None = None
     """For a method of a sprite whose class is not known: calls back with the script of each class."""
+    loops: int = 0
+    """How many loops it was made in."""
 
 
 @dataclass(eq=False)
@@ -178,3 +180,12 @@ def is_static(value: Value) -> bool:
     if isinstance(value, FreshDict):
         return all(map(is_static, value.values()))
     return not isinstance(value, Expr | Lowered)
+
+
+@dataclass
+class Walk:
+    """A loop over a copy of a list, which goes through the list itself so that its items can be changed."""
+
+    place: Place
+    next: Cell
+    end: Cell

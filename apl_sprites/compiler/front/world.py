@@ -4,9 +4,11 @@ Which fields are state, what their types are and which classes take part depend 
 front end starts by hoping for the least, notes here each time that it is proved wrong, and goes round again.
 """
 
+from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -90,6 +92,11 @@ class Entity:
     def type(self) -> Type:
         return Type("sprite", options=frozenset([self.number]))
 
+    @cached_property
+    def members(self) -> dict[str, Any]:
+        """What its class and those above it define."""
+        return {name: value for base in reversed(self.cls.__mro__) for name, value in vars(base).items()}
+
     def varying(self, name: str) -> bool:
         return name in self.cells and self.cells[name].varies
 
@@ -108,6 +115,7 @@ class Round:
     """What one go at lowering the game makes."""
 
     procedures: dict[Hashable, Procedure] = field(default_factory=dict)
+    names: Counter[str] = field(default_factory=Counter)
     unfinished: set[Procedure] = field(default_factory=set)
     formulas: list[Formula] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
@@ -120,6 +128,18 @@ class Round:
     statements: int = 0
 
 
+class Marks(set[Hashable]):
+    """Facts. A new one calls for another round only if this round has gone by its absence."""
+
+    def __init__(self) -> None:
+        self.missed: set[object] = set()
+
+    def __contains__(self, fact: object) -> bool:
+        if not (found := super().__contains__(fact)):
+            self.missed.add(fact)
+        return found
+
+
 class World:
     def __init__(self, game: Game, admit: Callable[[Entity], None], records: set[type]) -> None:
         """`admit` checks each class as it is found. `records` are the user's classes that are held by value."""
@@ -127,7 +147,7 @@ class World:
         self.entities: dict[type, Entity] = {}
         self.changed = False
         self.locals: dict[Hashable, Cell] = {}
-        self.marks: set[Hashable] = set()
+        self.marks = Marks()
         self.symbols: list[Any] = [None]
         self._symbol_numbers: dict[int, int] = {}
         self.tables: dict[int, tuple[Any, Expr]] = {}
@@ -183,10 +203,9 @@ class World:
         return [entity for entity in self.sprites if issubclass(entity.cls, cls)]
 
     def mark(self, fact: Hashable, entity: Entity | None = None) -> None:
-        marks = entity.marks if entity else self.marks
-        if fact not in marks:
-            marks.add(fact)
+        if fact not in entity.marks if entity else fact in self.marks.missed:
             self.changed = True
+        (entity or self).marks.add(fact)
 
     def var(self, name: str, type_: Type = RAW, first: Expr = ops.EMPTY, external: bool = True) -> Var:
         """One of the engine's own variables, which no game's code can name."""
@@ -198,6 +217,7 @@ class World:
 
     def begin_round(self) -> None:
         self.round, self.changed = Round(), False
+        self.marks.missed.clear()
         self.slots = SLOT_WIDTH  # The first slot is empty, for ids that name no sprite.
         for entity in self.sprites:
             assert entity.pool

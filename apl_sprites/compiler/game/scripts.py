@@ -116,12 +116,12 @@ def start(cx: Context, coroutine: Coroutine, again: bool = True) -> None:
     flow.when(cx, truth(cx, owner), if_idle)
 
 
-def _fixed(value: Value, owner: Value, is_built_in: bool) -> Hashable:
+def _fixed(value: Value, owner: Value, is_built_in: bool) -> Value:
     """Tweens of two fields are two scripts, but a user's method is one, whatever it is given."""
     if value is owner:
         return OWNER
     if isinstance(value, Instance) or (is_built_in and is_static(value) and not isinstance(value, int | float)):
-        return value  # type: ignore[no-any-return]
+        return value
     return MISSING
 
 

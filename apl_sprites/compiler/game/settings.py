@@ -29,6 +29,10 @@ def _is_background(value: Any) -> bool:
     return value is None or all(isinstance(layer, str | os.PathLike | Backdrop) for layer in layers)
 
 
+def _is_needed(parameter: inspect.Parameter) -> bool:
+    return parameter.default is parameter.empty and parameter.kind is parameter.POSITIONAL_OR_KEYWORD
+
+
 def _all_are(kind: type, values: Any) -> bool:
     return all(isinstance(value, kind) for value in values)
 
@@ -80,6 +84,11 @@ def check_settings(entity: Entity) -> None:
     for hook in ("start", "update", *["pose"] * bool(entity.pool)):
         if not inspect.isfunction(getattr(cls, hook)):
             raise refuse(hook, f"{hook} is a hook, and must be a method", "Give your own field another name.")
+        if extra := [
+            each for each in list(inspect.signature(getattr(cls, hook)).parameters.values())[1:] if _is_needed(each)
+        ]:
+            remedy = f"Write def {hook}(self). A tick is always 1 / game.fps seconds, and spawn sets fields by name."
+            raise refuse(hook, f"nothing gives {hook} its {extra[0].name}", remedy)
     if entity.pool and has_yield_in(cls.pose):
         raise refuse("pose", "pose cannot yield", "Return a clip's name. Do what takes time in a script.")
     if entity.kind != "game" and any(

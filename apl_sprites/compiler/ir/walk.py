@@ -1,7 +1,6 @@
 """Visit and rewrite expressions and statements."""
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
-from copy import copy
 from typing import TypeVar
 
 from apl_sprites.compiler.ir import ops
@@ -43,15 +42,19 @@ _EXPRESSIONS: dict[type, tuple[str, ...]] = {
 def parts(roots: Iterable[Expr], known: Container[Expr] = ()) -> list[Expr]:
     """Each distinct part once, after its own parts. It does not recurse, since a chain can be thousands deep."""
     done: dict[Expr, None] = {}
-    stack = [(root, False) for root in reversed(list(roots))]
-    while stack:
-        expr, opened = stack.pop()
-        if opened or not expr.args:
-            if expr not in known:
-                done[expr] = None
-        elif expr not in done and expr not in known:
-            stack.append((expr, True))
-            stack.extend([(arg, False) for arg in reversed(expr.args)])
+    for root in roots:
+        if root in done or root in known:
+            continue
+        stack = [(root, iter(root.args))]
+        while stack:
+            for arg in stack[-1][1]:
+                if arg not in done and arg not in known:
+                    if arg.args:
+                        stack.append((arg, iter(arg.args)))
+                        break
+                    done[arg] = None
+            else:
+                done[stack.pop()[0]] = None
     return list(done)
 
 
@@ -69,7 +72,7 @@ def rewriter(change: Callable[[Expr], Expr]) -> Callable[[Expr], Expr]:
 
 def substitute(root: Expr, values: Mapping[Var, Expr], owner: Expr | None = None) -> Expr:
     """Replace the reads of some variables: those of no sprite, and those of `owner`."""
-    if not any(var in values for var in root.reads):
+    if values.keys().isdisjoint(root.reads):
         return root
     done: dict[Expr, Expr] = {}
     for expr in parts([root]):
@@ -81,11 +84,14 @@ def substitute(root: Expr, values: Mapping[Var, Expr], owner: Expr | None = None
 
 
 def bodies(statement: Statement) -> list[Body]:
-    return [getattr(statement, name) for name in _BODIES.get(type(statement), ())]
+    names = _BODIES.get(type(statement))
+    return [getattr(statement, name) for name in names] if names else []
 
 
 def expressions(statement: Statement) -> list[Expr]:
     """Its own, not those of the statements inside it."""
+    if type(statement) is Assign:
+        return [statement.owner, statement.value] if statement.owner else [statement.value]
     if isinstance(statement, Effect):
         return list(statement.args)
     return [expr for name in _EXPRESSIONS.get(type(statement), ()) if (expr := getattr(statement, name))]
@@ -97,8 +103,15 @@ def statements(body: Body) -> Iterator[Statement]:
     while stack:
         statement = stack.pop()
         yield statement
-        for inner in reversed(bodies(statement)):
-            stack.extend(reversed(inner))
+        for name in _BODIES.get(type(statement), ())[::-1]:
+            stack += getattr(statement, name)[::-1]
+
+
+def copy(statement: S) -> S:
+    """`copy.copy` takes five times as long."""
+    twin = object.__new__(type(statement))
+    vars(twin).update(vars(statement))
+    return twin
 
 
 def with_bodies(statement: S, change: Callable[[Body], Body]) -> S:
@@ -125,7 +138,8 @@ def transform(body: Body, change: Callable[[Statement], Body]) -> Body:
     """Replace each statement, the inner ones first."""
     result = []
     for statement in body:
-        result += change(with_bodies(statement, lambda inner: transform(inner, change)))
+        nests = type(statement) in _BODIES
+        result += change(with_bodies(statement, lambda inner: transform(inner, change)) if nests else statement)
     return result
 
 

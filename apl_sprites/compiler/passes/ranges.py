@@ -3,16 +3,20 @@
 import math
 from collections import Counter
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from apl_sprites.compiler.ir import ops, walk
-from apl_sprites.compiler.ir.nodes import Assign, Body, Expr, For, Program, Statement, Var
+from apl_sprites.compiler.ir.effects import Footprints
+from apl_sprites.compiler.ir.nodes import Assign, Body, Expr, For, If, Program, Var, While
 
 Interval = tuple[float, float]
+Bounds = dict[Expr, Interval]
 ANY: Interval = (-math.inf, math.inf)
 NO_VALUE: Interval = (math.inf, -math.inf)
+MOST_BOUNDS = 12
 PATIENCE = 3
 """How often a variable's interval may grow before it is taken to grow for ever."""
 
@@ -60,6 +64,8 @@ class Ranges:
     def __init__(self, program: Program | None = None) -> None:
         self._vars: dict[Var, Interval] = {}
         self._known: dict[Expr, Interval] = {}
+        self._bounds: Bounds = {}
+        self.footprints = Footprints()
         self._of_constant = cache(_of_constant)
         if program:
             self._solve([each for procedure in program.procedures for each in walk.statements(procedure.body)])
@@ -95,8 +101,38 @@ class Ranges:
 
     def of(self, root: Expr) -> Interval:
         for expr in walk.parts([root], self._known):
-            self._known[expr] = self._interval(expr, [self._known[arg] for arg in expr.args])
+            low, high = self._interval(expr, [self._known[arg] for arg in expr.args])
+            least, most = self._bounds.get(expr, ANY)
+            self._known[expr] = max(low, least), min(high, most)
         return self._known[root]
+
+    def _with(self, bounds: Bounds) -> "Ranges":
+        if bounds == self._bounds:
+            return self
+        other = copy(self)
+        other._bounds, other._known = dict(list(bounds.items())[-MOST_BOUNDS:]), {}
+        return other
+
+    def given(self, test: Expr, holds: bool) -> "Ranges":
+        """What is known inside a branch."""
+        if not self._vars:
+            return self
+        if test.op == "not":
+            return self.given(test.args[0], not holds)
+        if test.op == ("and" if holds else "or"):
+            return self.given(test.args[0], holds).given(test.args[1], holds)
+        if test.op not in ("<", "<=", ">", ">=") or not all(map(_sure_number, test.args)):
+            return self
+        small, large = test.args if (test.op[0] == "<") == holds else test.args[::-1]
+        gap = (len(test.op) == 1) == holds and small.type.whole and large.type.whole
+        (low, high), (least, most) = self.of(small), self.of(large)
+        found = {small: (low, min(high, most - gap)), large: (max(least, low + gap), most)}
+        return self._with(self._bounds | {expr: each for expr, each in found.items() if each != self.of(expr)})
+
+    def after(self, body: Body) -> "Ranges":
+        """What is still known once some statements may have run."""
+        assigned = self.footprints.assigned(body) if self._bounds else set()
+        return self._with({expr: each for expr, each in self._bounds.items() if assigned.isdisjoint(expr.reads)})
 
     def _interval(self, expr: Expr, args: list[Interval]) -> Interval:
         match expr.op:
@@ -154,10 +190,10 @@ class Ranges:
                 "truth": (below or above, False),
             }[expr.op]
             return ops.TRUE if holds else ops.FALSE if fails else expr
-        if expr.op == "coalesce" and expr.args[0].op == "index" and expr.args[0].args[0].constant:
-            table, at = expr.args[0].args
-            low, high = self.of(at)
-            if _sure_number(at) and -len(table.value) <= low <= high < len(table.value) and None not in table.value:
+        if expr.op == "coalesce" and expr.args[0].op == "index":
+            items, at = expr.args[0].args
+            length, (low, high) = _sure_length(items), self.of(at)
+            if _sure_number(at) and -length <= low <= high < length:
                 return expr.args[0]
         return expr
 
@@ -178,11 +214,38 @@ def _sure_number(expr: Expr) -> bool:
     return expr.type.kind in ("int", "float", "number") and not expr.type.optional
 
 
+def _sure_length(items: Expr) -> int:
+    """That of an array which holds no None, or 0 if that is not known."""
+    if items.constant:
+        return 0 if items.value is None or None in items.value else len(items.value)
+    is_full = items.op == "read" and items.type.kind == "list" and not items.type.item.optional
+    return (is_full and items.value.length) or 0
+
+
 def narrow(body: Body, ranges: Ranges, simplify: Callable[[Expr], Expr]) -> Body:
-    def change(statement: Statement) -> Body:
+    """`simplify` rewrites with `ranges`, and remembers what it has seen."""
+
+    def inside(inner: Body, known: Ranges) -> Body:
+        return narrow(inner, known, simplify if known is ranges else walk.rewriter(known.simplify))
+
+    def forget(ran: Body) -> None:
+        nonlocal ranges, simplify
+        if (known := ranges.after(ran)) is not ranges:
+            ranges, simplify = known, walk.rewriter(known.simplify)
+
+    result: Body = []
+    for statement in body:
+        if isinstance(statement, For | While):
+            forget([statement])
         statement = walk.with_expressions(statement, simplify)
+        if isinstance(statement, If):
+            then, otherwise = (ranges.given(statement.test, holds) for holds in (True, False))
+            arms = inside(statement.then, then), inside(statement.otherwise, otherwise)
+            statement = If(statement.where, statement.test, *arms)
+        else:
+            statement = walk.with_bodies(statement, lambda inner: inside(inner, ranges))
         if isinstance(statement, For):
             statement = replace(statement, most=min(statement.most, max(ranges.of(statement.count)[1], 0)))
-        return [statement]
-
-    return walk.transform(body, change)
+        forget([statement])
+        result.append(statement)
+    return result

@@ -14,11 +14,18 @@ ROUNDS = 3
 
 
 def tidy(body: Body, footprints: Footprints) -> Body:
+    body = drop_dead(body)
+    size = _size(body)
     for _ in range(ROUNDS):
-        body = drop_dead(body)
         body = _Flattener(body).body(body)
-        body = _Forwarder(body, footprints).body(body, {})
-    return drop_dead(body)
+        body = drop_dead(_Forwarder(body, footprints).body(body, {}))
+        if size == (size := _size(body)):
+            break
+    return body
+
+
+def _size(body: Body) -> int:
+    return sum(1 for _ in walk.statements(body))
 
 
 def drop_dead(body: Body) -> Body:
@@ -80,7 +87,7 @@ def _read_in(loop: For | While, body: Body) -> set[Var]:
 
 
 class _Flattener:
-    """Turns a branch that only computes one temporary into a conditional expression."""
+    """Turns a branch that only computes one temporary, or only chooses one value, into a conditional expression."""
 
     def __init__(self, body: Body) -> None:
         self.spans: dict[Var, tuple[int, int]] = {}
@@ -96,11 +103,16 @@ class _Flattener:
         for statement in body:
             self.position += 1
             start = self.position
-            statement = walk.with_bodies(statement, self.body)
+            if not isinstance(statement, Assign):
+                statement = walk.with_bodies(statement, self.body)
             result.append((isinstance(statement, If) and self.flattened(statement, start)) or statement)
         return result
 
     def flattened(self, branch: If, start: int) -> Assign | None:
+        match branch.then, branch.otherwise:
+            case [Assign() as a], [Assign() as b] if (a.var, a.owner, a.newborn) == (b.var, b.owner, b.newborn):
+                if a.var.type.kind not in ("list", "raw") and "concat" not in (a.value.op, b.value.op):
+                    return replace(a, value=ops.bare(ops.select(branch.test, a.value, b.value, a.var.type)))
         arms: list[dict[Var, Expr]] = []
         for arm in (branch.then, branch.otherwise):
             arms.append({})
@@ -125,9 +137,8 @@ class _Forwarder:
 
     def __init__(self, body: Body, footprints: Footprints) -> None:
         self.footprints = footprints
-        self.uses: Counter[Var] = Counter()
-        for statement in walk.statements(body):
-            self.uses.update(_reads(statement))
+        self.reads = {statement: _reads(statement) for statement in walk.statements(body)}
+        self.uses = Counter(var for statement in walk.statements(body) for var in self.reads[statement])
         self.left = self.uses.copy()
 
     def body(self, body: Body, known: dict[Var, Expr]) -> Body:
@@ -139,13 +150,12 @@ class _Forwarder:
         statement = self.substituted(statement, known)
         if isinstance(statement, If):
             otherwise = dict(known)
-            statement = replace(
-                statement, then=self.body(statement.then, known), otherwise=self.body(statement.otherwise, otherwise)
-            )
+            arms = self.body(statement.then, known), self.body(statement.otherwise, otherwise)
+            statement = If(statement.where, statement.test, *arms)
             for var in [var for var, value in known.items() if otherwise.get(var) is not value]:
                 del known[var]
             return statement
-        _forget(known, self.footprints.assigned([statement]))
+        _forget(known, {statement.var} if isinstance(statement, Assign) else self.footprints.assigned([statement]))
         if isinstance(statement, Assign) and statement.var.temporary and self.worth_moving(statement):
             known[statement.var] = statement.value
         return statement
@@ -160,8 +170,9 @@ class _Forwarder:
         )
 
     def substituted(self, statement: Statement, known: dict[Var, Expr]) -> Statement:
-        used = _reads(statement)
-        statement = walk.with_expressions(statement, lambda expr: walk.substitute(expr, known))
+        used = self.reads[statement]
+        if used:
+            statement = walk.with_expressions(statement, lambda expr: walk.substitute(expr, known))
         for var in used:
             self.left[var] -= 1
             if not self.left[var]:
@@ -183,9 +194,13 @@ class _Forwarder:
 
 def _reads(statement: Statement) -> list[Var]:
     """The temporaries that it reads, each as often as it is an operand."""
-    roots = walk.expressions(statement)
-    operands = roots + [arg for expr in walk.parts(roots) for arg in expr.args]
-    return [expr.value for expr in operands if expr.op == "read" and expr.value.temporary]
+    return [var for root in walk.expressions(statement) for var in _operands(root)]
+
+
+def _operands(root: Expr) -> list[Var]:
+    if not root.args or not any(var.temporary for var in root.reads):
+        return [var for var in root.reads if var.temporary]
+    return [arg.value for expr in walk.parts([root]) for arg in expr.args if arg.op == "read" and arg.value.temporary]
 
 
 def _forget(known: dict[Var, Expr], changed: set[Var]) -> None:

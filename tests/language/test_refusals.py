@@ -1,0 +1,135 @@
+"""What cannot compile gets one message, with the line and the remedy."""
+
+import re
+
+import pytest
+
+from tests.language.harness import game_of, refusal, updating
+
+FIELDS = """
+score, items, rows, other, text = 0, [1], [[1], [2]], [], "a"
+grid = Grid(2, 2)
+def helper(self, a):
+    return a
+def blink(self):
+    yield
+"""
+BEFORE = """
+class Bat(Sprite):
+    pass
+class Way(Enum):
+    UP = 1
+@dataclass(frozen=True)
+class Vec:
+    x: int
+@dataclass
+class Box2:
+    width: int
+LOOSE = Grid(2, 2)
+"""
+# The line that is blamed is the last, or the one that is marked.
+IN_UPDATE = {
+    "try:  # here\n    pass\nexcept ValueError:\n    pass": "try cannot be used.*Test first",
+    "with open('f'):  # here\n    pass": "with cannot be used",
+    "import os": "import cannot be used.*module level",
+    "print(self.n)": "nowhere to print.*Label",
+    "self.score = open('f')": "open cannot be used while the game plays",
+    "self.score = scroe": 'nothing called "scroe"',
+    "self.n = score": r"self\.score",
+    "if not Way.UP:\n    self.score = mth.pi": 'nothing called "mth".*"math"',
+    "self.n = self.scroe": 'no field "scroe".*"score"',
+    "self.scroe = self.n": 'no field "scroe".*"score"',
+    "self.hleper(1)": 'Did you mean "helper"',
+    "self.helper()": r"helper was called wrongly.*takes \(a\)",
+    "self.helper": r"does not call it.*self\.helper\(\)",
+    "self.score()": "cannot be called",
+    "self.score = math.sqr(self.n)": 'Did you mean "sqrt"',
+    "self.score = Way.DWON": 'has no "DWON"',
+    "self.items.apend(1)": 'Did you mean "append"',
+    "self.text = str(self.n).uper()": 'Did you mean "upper"',
+    "self.score = {1: self.n}.gett(1)": 'Did you mean "get"',
+    "self.score = {'left': 1}['lfet']": "no key 'lfet'.*\"left\"",
+    "self.score = Box2(self.n).widht": 'Did you mean "width"',
+    "Box2(self.n).widht = 1": 'Did you mean "width"',
+    "self.score = Box2().width": "Box2 was called wrongly",
+    "Vec(self.n).x = 1": "cannot change.*replace",
+    "self.score = 'a'": "score would be both int and str",
+    "self.items.append('a')": r"both list\[int\] and list\[str\]",
+    "self.text = 'Score ' + self.n": "f-string",
+    "self.score = self.n < 'a'": "a number is needed here, not str",
+    "self.score = len(self.n)": "int has no items",
+    "for k in self.n:  # here\n    pass": "int has no items",
+    "self.score = self.n[0]": "int has no items",
+    "self.score = self.items['a']": "a number is needed here, not str",
+    "self.score = self.grid[1]": r"grid\[x, y\]",
+    "self.score = LOOSE[0, self.n]": "Grid must be a field",
+    "self.text[0] = 'b'": "cannot be changed in place",
+    "pair = (self.n, 1)\npair[0] = 2": "tuple cannot be changed in place",
+    "a, b = self.n, 1, 2": "3 items, not 2",
+    "self.score += later  # here\nlater = 1": "read before it has a value",
+    "self.text = f'{self.n:q}'": "cannot format",
+    "self.rows = [[0] * 2] * 2": "every row the same list",
+    "self.other = self.items  # here\nself.items.append(1)": r"other would share.*items.*\.copy\(\)",
+    "self.rows.append(self.items)  # here\nself.items.append(1)": "rows would share",
+    "for row in sorted(self.rows):\n    row.append(1)": "only a copy",
+    "max(self.rows).append(1)": "only a copy",
+    "a = [self.n]\nb = a\nif self.n:\n    a = [2]\na.append(3)  # here\nself.items = b": "only a copy",
+    "info = {'hp': 1, 'name': 'x'}\ninfo['hp'] = self.n": "one kind of value.*dataclass",
+    "self.later = lambda: 1": "lambda.*cannot be stored",
+    "each = iter(self.items)\nself.score = next(each) + next(each)": r"only once.*list\(",
+    "each = (k for k in self.items)\nfor _ in range(9):\n    self.score += sum(each)": "only once",
+    "wait(1)": r"yield wait\(1\)",
+    "self.blink()": r"start_script\(self\.blink\(\)\)",
+    "start_script(self.blink)": "Call it",
+    "yield 2": r"wait\(seconds\)",
+    "Bat()": r"Bat\.spawn",
+    "Bat.spawn(1, 2)": "by name",
+    "Bat.x += 1": "belongs to a class",
+    "while True:  # here\n    self.score += 1": "can never end.*yield",
+    "self.update()": "cannot recurse.*loop",
+    "self.score = 10**10**10": "too large",
+    "self.items = [0] * 10**9": "cannot be repeated",
+    "self.score = b'a'": "cannot hold bytes",
+    "self.score = 1j": "cannot hold complex",
+}
+
+
+@pytest.mark.parametrize("body", IN_UPDATE)
+def test_a_mistake_in_a_method(body):
+    message, line = refusal(updating(body, FIELDS, BEFORE))
+    lines = [each.strip() for each in body.splitlines()]
+    assert re.search(IN_UPDATE[body], message)
+    assert line == next((each for each in lines if each.endswith("# here")), lines[-1])
+
+
+@pytest.mark.parametrize(
+    ("members", "wanted", "line"),
+    [
+        ("def updat(self): pass", 'Did you mean "update"', "def updat(self): pass"),
+        ("def on_start(self): pass", 'Did you mean "start"', "def on_start(self): pass"),
+        ("def update(): pass", "self", "def update(): pass"),
+        ("def update(self, dt): pass", "dt", "def update(self, dt): pass"),
+        ("async def update(self): pass", "yield", "async def update(self): pass"),
+        ("backgrond = 'red'", 'Did you mean "background"', "backgrond = 'red'"),
+        ("update = 3", "must be a method", "update = 3"),
+        ("fps = 500", "from 1 to 60", "fps = 500"),
+        ("music = 'theme.mp3'", r"Music\(", "music = 'theme.mp3'"),
+        ("size = (1, 2) 3", "syntax", "size = (1, 2) 3"),
+        ("hud = [Lable('a')]", 'Did you mean "Label"', "hud = [Lable('a')]"),
+        (
+            "@property\ndef p(self): return self.p\ndef update(self): self.q = self.p",
+            "recurse",
+            "def p(self): return self.p",
+        ),
+    ],
+)
+def test_a_mistake_in_a_class(members, wanted, line):
+    message, blamed = refusal(game_of(members))
+    assert re.search(wanted, message)
+    assert blamed == line
+
+
+def test_helpers_that_multiply_past_the_limit_are_refused():
+    helpers = "\n".join(f"def f{k}(n):\n    return f{k + 1}(n) + f{k + 1}(n + 1)" for k in range(40))
+    message, _ = refusal(updating("self.out = f0(self.n)", before=f"{helpers}\ndef f40(n):\n    return n"))
+    assert "written out where it is called" in message
