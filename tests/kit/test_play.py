@@ -187,6 +187,16 @@ def test_a_monkey_plays_alike_for_one_seed():
     assert seen(1) == seen(1) != seen(2)
 
 
+def test_a_monkey_pauses_only_for_moments(tmp_path):
+    p = play(write_game(tmp_path / "game.py", counter() + "\n        if self.n == 2:\n            self.restart()"))
+    monkey, paused = Monkey(p), 0
+    for _ in range(1500):
+        monkey.act()
+        p.step()
+        paused += p.game.paused
+    assert 0 < paused < 150
+
+
 def test_the_seed_decides_the_game(tmp_path):
     path = write_game(tmp_path / "game.py", counter("random.randint(0, 999)"))
 
