@@ -143,7 +143,7 @@ def _guards(
         conditions = under.pop(expr)
         surely = fewest[expr] == len(conditions)
         if expr in named and expr.faults and not surely:  # No guard says just when it is needed.
-            if sizes[expr] < DEEPEST * prices.reading and expr.op != "concat" and expr not in tests:
+            if expr.size < 10 * DEEPEST and expr.op != "concat" and expr not in tests:
                 named.discard(expr)
                 named.update(arg for arg in expr.args if _can_be_named(arg) and sizes[arg] > prices.naming)
             else:
