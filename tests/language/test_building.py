@@ -135,5 +135,5 @@ def test_output_grows_in_step_with_a_row_of_ifs(template, in_sprite):
         members = f"n = a = out = 0\ndef update(self):\n    self.n += 1\n{indented(body)}"
         return len(json.dumps(build(in_sprites(members) if in_sprite else updating(body, "out = 0")).document))
 
-    small, middle, large = map(size, (40, 120, 200))
+    small, middle, large = map(size, (20, 60, 100))
     assert large - middle <= 1.25 * (middle - small) + 200

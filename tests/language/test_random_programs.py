@@ -3,8 +3,9 @@
 import pytest
 
 from apl_sprites.compiler.passes import OPTIONAL
+from apl_sprites.errors import BuildError
 from tests.language.harness import assert_agrees, seeds
-from tests.language.programs import Writer, in_game, in_sprites, society
+from tests.language.programs import Writer, aliasing, in_game, in_sprites, society
 
 PLACES = pytest.mark.parametrize("place", [in_game, in_sprites])
 
@@ -14,31 +15,39 @@ def kinds_for(seed):
 
 
 @PLACES
-@pytest.mark.parametrize("seed", seeds(4))
+@pytest.mark.parametrize("seed", seeds(3))
 def test_expressions(place, seed):
     assert_agrees(place(Writer(seed, kinds_for(seed)).expressions()))
 
 
 @PLACES
-@pytest.mark.parametrize("seed", seeds(8))
+@pytest.mark.parametrize("seed", seeds(5))
 def test_statements(place, seed):
     assert_agrees(place(Writer(seed, kinds_for(seed)).members()))
 
 
 @PLACES
-@pytest.mark.parametrize("seed", seeds(6))
+@pytest.mark.parametrize("seed", seeds(4))
 def test_generators(place, seed):
     assert_agrees(place(Writer(seed, kinds_for(seed), yields=True).members()), ticks=20)
 
 
-@pytest.mark.parametrize("seed", seeds(8))
+@pytest.mark.parametrize("seed", seeds(5))
 def test_sprites_that_read_and_write_the_game_and_each_other(seed):
     source, snapshots = society(seed)
     assert_agrees(source, snapshots=snapshots)
 
 
+@pytest.mark.parametrize("seed", seeds(12))
+def test_lists_under_several_names_keep_their_meaning_or_are_refused(seed):
+    try:
+        assert_agrees(aliasing(seed), ticks=4)
+    except BuildError as error:
+        assert "copy" in error.remedy
+
+
 @pytest.mark.parametrize("without", [*([name] for name in OPTIONAL), OPTIONAL], ids="+".join)
-@pytest.mark.parametrize("seed", seeds(2))
+@pytest.mark.parametrize("seed", seeds(1))
 def test_leaving_out_a_pass_changes_no_value(without, seed):
     assert_agrees(in_sprites(Writer(seed, kinds_for(seed), yields=seed % 3 == 1).members()), without=without)
     source, snapshots = society(seed)

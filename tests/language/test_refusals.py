@@ -4,7 +4,9 @@ import re
 
 import pytest
 
-from tests.language.harness import game_of, refusal, updating
+from apl_sprites.errors import BuildError
+from tests.language.harness import build, game_of, refusal, seeds, updating
+from tests.language.programs import ill_typed
 
 FIELDS = """
 score, items, rows, other, text = 0, [1], [[1], [2]], [], "a"
@@ -133,3 +135,11 @@ def test_helpers_that_multiply_past_the_limit_are_refused():
     helpers = "\n".join(f"def f{k}(n):\n    return f{k + 1}(n) + f{k + 1}(n + 1)" for k in range(40))
     message, _ = refusal(updating("self.out = f0(self.n)", before=f"{helpers}\ndef f40(n):\n    return n"))
     assert "written out where it is called" in message
+
+
+@pytest.mark.parametrize("seed", seeds(20))
+def test_a_program_with_the_wrong_types_compiles_or_is_refused_and_never_crashes(seed):
+    try:
+        assert build(ill_typed(seed)).document
+    except BuildError as error:
+        assert error.where.line

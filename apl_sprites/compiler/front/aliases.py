@@ -37,11 +37,16 @@ def tied(cx: Context, place: Place, *key: object) -> Place:
         return place
     link = Link((cx.site, cx.where, *key), len(place.path), len(cx.loops))
     if ("displaced", link.key) in cx.world.marks:
-        kept, gone = (cx.world.locals.setdefault((link.key, n), Cell(n, temporary=True)) for n in ("kept", "gone"))
+        names = ("kept", "gone", "at")
+        kept, gone, at = (cx.world.locals.setdefault((link.key, n), Cell(n, temporary=True)) for n in names)
         held = to_expr(cx, place)
         kept.type, gone.type, link.kept, link.gone = held.type, BOOL, kept, gone
         cx.emit(Assign(cx.where, kept, ops.bare(held)))
         cx.emit(Assign(cx.where, gone, ops.FALSE))
+        if place.path and not isinstance(place.path[-1], str):
+            at.type, link.at = INT, at
+            cx.emit(Assign(cx.where, at, ops.bare(to_expr(cx, place.path[-1]))))
+            place = replace(place, path=(*place.path[:-1], ops.read(at)))
     place = replace(place, links=(*place.links, link))
     cx.aliases.setdefault(cell, []).append(place)
     return place
@@ -50,7 +55,7 @@ def tied(cx: Context, place: Place, *key: object) -> Place:
 def displace(cx: Context, cell: Cell, owner: Value, path: tuple[Value, ...], count: Count = None) -> None:
     """Call this just before what stands at a path is replaced."""
     _keep_step(cx, cell, owner, path, count)
-    for alias in cx.aliases.get(cell, ()):
+    for alias in reversed(cx.aliases.get(cell, ())):  # A later one may be inside an earlier one, whose index moves.
         link = alias.links[-1]
         if len(alias.path) < len(path):
             continue
@@ -65,6 +70,12 @@ def displace(cx: Context, cell: Cell, owner: Value, path: tuple[Value, ...], cou
                 cx.emit(Assign(cx.where, link.kept, ops.bare(to_expr(cx, replace(alias, links=_quiet(alias))))))
                 cx.emit(Assign(cx.where, link.gone, ops.TRUE))
                 keeping = cx.out
+            if link.at and count and len(path) == link.depth:
+                at, (out, into) = ops.read(link.at), count
+                moved = Assign(cx.where, link.at, ops.arithmetic("-", ops.arithmetic("+", at, into), out))
+                keeping = [
+                    If(cx.where, ops.compare("<", ops.arithmetic("-", at, out), path[-1].start), keeping, [moved])
+                ]
             cx.emit(If(cx.where, ops.and_(ops.not_(ops.read(link.gone)), hit), keeping))
 
 

@@ -376,6 +376,7 @@ def _assign_cell(cx: Context, cell: Cell, owner: Value, value: Value) -> None:
     if can_change(cx, value):
         if not (cell.pool and ops.bare(owner) in cx.newborn):  # A new sprite gets its own copy of everything.
             note_copies(cx, cell, 0, value)
-        note_replaced(cx, cell)
+        if not (isinstance(value, Place) and value.cell is cell):
+            note_replaced(cx, cell)
     store(cx, cell, owner, value)
     follow(cx, value, Place(cell, owner))

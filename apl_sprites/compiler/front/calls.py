@@ -30,7 +30,7 @@ from apl_sprites.compiler.front.source import (
     outer_declared,
 )
 from apl_sprites.compiler.front.statements import run
-from apl_sprites.compiler.front.storage import changeable, follow, given_up, housed, is_local, stored_away
+from apl_sprites.compiler.front.storage import changeable, follow, given_up, housed, is_local, note_copies, stored_away
 from apl_sprites.compiler.front.targets import pinned
 from apl_sprites.compiler.front.values import (
     Bound,
@@ -44,6 +44,7 @@ from apl_sprites.compiler.front.values import (
     Value,
     is_static,
 )
+from apl_sprites.compiler.front.world import Copy
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import NUMERIC
 from apl_sprites.errors import did_you_mean
@@ -116,7 +117,12 @@ def _list_method(cx: Context, items: Value, name: str, args: Arguments, kwargs: 
     if name not in lists.CHANGING:
         cx.refuse(f'a list has no method "{name}"', did_you_mean(name, lists.CHANGING + lists.READING, "Its methods"))
     place = changeable(cx, items)
+    added = args[-1] if args and name in ("append", "appendleft", "insert") else None
+    if isinstance(added, Place) and added.cell is place.cell and not any(link.displaced for link in added.links):
+        twice = (added.cell, len(added.path)), (place.cell, len(place.path) + 1)
+        cx.world.round.copies.append(Copy(None, cx.where, *twice))
     if name == "append" and len(args) == 1 and is_local(args[0]):
+        note_copies(cx, place.cell, len(place.path) + 1, args[0])
         cx.call(lists.append, place, stored_away(cx, args[0]))
         follow(cx, args[0], place.inside(pinned(cx, "last", operators.binary(cx, "-", cx.call(len, place), 1))))
         return None

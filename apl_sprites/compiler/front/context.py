@@ -78,6 +78,10 @@ class Context:
         self.loops: tuple[object, ...] = ()
         self.walks: tuple[Walk, ...] = ()
         self.aliases: dict[Cell, list[Place]] = {}
+        self.changes: list[tuple[Cell, int]] = []
+        """Each change in place so far, with how deep inside its cell it was. Their number serves as a clock."""
+        self.made: dict[Cell, tuple[int, int]] = {}
+        """When each local got its list or object, and within how many loops."""
         self.rebound: dict[Cell, int] = {}
         """The line that last gave each field a whole new value."""
         self.handles: dict[Expr, Expr] = {}

@@ -14,9 +14,19 @@ from apl_sprites.compiler.front.context import Context, syntax
 from apl_sprites.compiler.front.convert import Conflict, peek, record, special
 from apl_sprites.compiler.front.operators import truth
 from apl_sprites.compiler.front.source import assigned_names, is_ours
-from apl_sprites.compiler.front.storage import stored_away
+from apl_sprites.compiler.front.storage import check_current, stored_away
 from apl_sprites.compiler.front.targets import assign, bind_local, pinned
-from apl_sprites.compiler.front.values import MISSING, Closure, Coroutine, Frame, Fresh, FreshDict, Value, is_static
+from apl_sprites.compiler.front.values import (
+    MISSING,
+    Closure,
+    Coroutine,
+    Frame,
+    Fresh,
+    FreshDict,
+    Place,
+    Value,
+    is_static,
+)
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.errors import did_you_mean
@@ -51,6 +61,8 @@ def _name(cx: Context, tree: ast.Name) -> Value:
             cx.refuse(f"{name} is read before it has a value", f"Assign it first. A field is written self.{name}.")
         if isinstance(value, Coroutine) and not is_ours(frame.function.__code__.co_filename):
             _use_up(cx, frame, name, value)
+        if isinstance(value, Place) and not is_ours(frame.function.__code__.co_filename):
+            check_current(cx, name, value)
         return value
     if name == "game":
         return cx.game

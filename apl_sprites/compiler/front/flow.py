@@ -101,7 +101,8 @@ def _merge(cx: Context, arrivals: list[Arrival]) -> Value:
         env.update(arrival.env)
     differing = [key for arrival in arrivals for key in _differences(env, arrival.env)]
     for key in dict.fromkeys(differing):
-        env[key] = Merge(key[1], [(each.slot, each.env.get(key, MISSING)) for each in arrivals], cx.site, cx.where)
+        merge = Merge(key[1], [(each.slot, each.env.get(key, MISSING)) for each in arrivals], cx.site, cx.where)
+        env[key], merge.made = merge, (len(cx.changes), len(cx.loops))
     return Merge("result", [(arrival.slot, arrival.value) for arrival in arrivals], cx.site, cx.where).value(cx)
 
 
@@ -123,6 +124,7 @@ def _alike(a: Value, b: Value) -> bool:
 class Merge:
     def __init__(self, name: str, ways: list[tuple[Body, Value]], *key: object) -> None:
         self.name, self.ways, self.key = name, ways, key
+        self.made: tuple[int, int] | None = None
         self.known: Value = MISSING
 
     def value(self, cx: Context) -> Value:
@@ -161,6 +163,7 @@ class Merge:
         for slot, _ in ways:
             with cx.having(out=slot, site=(self.key,), where=self.key[1]):
                 place = housed(cx, self.name, result)
+        cx.made[place.cell] = self.made or cx.made[place.cell]
         return place
 
     def _one_place(self, cx: Context, ways: list[tuple[Body, Value]]) -> Place | None:
@@ -241,6 +244,7 @@ def _carrying(cx: Context, assigned: Iterable[tuple[Frame, str]]) -> Iterator[Ca
 
     with cx.having(loops=(*cx.loops, entry)):
         yield end_turn
+    cx.made.update({each.cell: (len(cx.changes), len(cx.loops)) for each in carried.values()})
 
 
 def count(

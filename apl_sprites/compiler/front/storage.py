@@ -32,7 +32,7 @@ from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Assign, Body, Effect, Expr, If
 from apl_sprites.compiler.ir.types import INT, Type
 from apl_sprites.errors import BuildError, Where
-from apl_sprites.limits import DEFAULT_CAPACITY, LOCAL_CAPACITY
+from apl_sprites.limits import DEEPEST_TYPE, DEFAULT_CAPACITY, LOCAL_CAPACITY
 
 
 def is_list(value: Value) -> bool:
@@ -105,6 +105,10 @@ def note_copies(cx: Context, cell: Cell, depth: int, value: Value) -> None:
             is_swap = source and cx.rebound.get(source) == cx.where.line
             if source and source is not cell and not source.temporary and not is_swap:
                 cx.world.round.copies.append(Copy(cx.key, cx.where, (source, inside), (cell, depth + further)))
+        if is_local(value) and cx.made.get(value.cell, (0, math.inf))[1] < len(
+            cx.loops
+        ):  # `follow` ends with the loop.
+            cx.world.round.copies.append(Copy(cx.key, cx.where, (value.cell, DEEPEST_TYPE), (cell, depth)))
 
 
 def note_replaced(cx: Context, cell: Cell) -> None:
@@ -161,6 +165,7 @@ def housed(cx: Context, name: str, value: Value, *key: object) -> Value:
     if not isinstance(value, Fresh | FreshDict | Living | Expr) or not can_change(cx, value):
         return value
     cell = local_cell(cx, name, cx.where, *key)
+    cx.made[cell] = len(cx.changes), len(cx.loops)
     if cell.varies:
         store(cx, cell, None, value)
     else:
@@ -217,7 +222,19 @@ def put(cx: Context, place: Place, value: Expr) -> None:
         widen(cx, place.cell, to_expr(cx, place.fixed).type)
     if place.cell.mutated <= len(place.path):
         place.cell.mutated, cx.world.changed = len(place.path) + 1, True
+    cx.changes.append((place.cell, len(place.path)))
     _put(cx, place, value)
+
+
+def check_current(cx: Context, name: str, place: Place) -> None:
+    """A local that is only a copy must not be read once its original may have changed."""
+    since = cx.changes[cx.made[place.cell][0] :] if place.cell in cx.made else ()
+    held = since and peek(cx, place)
+    if isinstance(held, Expr):
+        sources = {source for source, _ in sources_in(held.type) if source[0] is not place.cell}
+        if any(cell is source and depth >= inside for cell, depth in since for source, inside in sources):
+            cause = f"on a device {name} is only a copy, and what it was taken from may have changed since"
+            cx.refuse(cause, "Take it again after the change, or make a real copy with copy.deepcopy.")
 
 
 def _put(cx: Context, place: Place, value: Expr) -> None:
@@ -229,7 +246,13 @@ def _put(cx: Context, place: Place, value: Expr) -> None:
             through = cx.out
         apart: Body = [Assign(cx.where, link.kept, ops.bare(value))]
         if not all(isinstance(step, str) for step in place.path):
-            apart = [_fault(cx, "this has moved in its list, or left it, since it was named", "Index the list again.")]
+            apart = [
+                _fault(
+                    cx,
+                    "this has left its list since it was named, or the list was put in another order",
+                    "Index the list again.",
+                )
+            ]
         cx.emit(If(cx.where, ops.read(link.gone), apart, through))
     elif place.path:
         _put_part(cx, place.outside, place.path[-1], value)

@@ -47,6 +47,8 @@ class Link:
     """Code that may replace that has been lowered since."""
     looping: object = None
     """The outermost later loop in which it was last used."""
+    at: Cell | None = None
+    """An item's index, which follows it as others are inserted and removed."""
     gone: Cell | None = None
     kept: Cell | None = None
     """Once it is `gone`, the value that it had."""

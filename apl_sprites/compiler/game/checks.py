@@ -39,7 +39,9 @@ def check_game(world: World) -> None:
         _check_names(function, assigned)
     for _, where, *ends in world.round.copies:
         if any(cell.mutated > depth for cell, depth in ends):
-            source, target = (cell.name.rpartition(".")[2] for cell, _ in ends)
+            source, target = (
+                "the script" if "_arg" in cell.name[:4] else cell.name.rpartition(".")[2] for cell, _ in ends
+            )
             cause = f"{target} would share something that changes with {source}, and a device cannot do that"
             raise BuildError(where, cause, "Store a copy: write .copy(), or copy.deepcopy(...) for lists in lists.")
 

@@ -13,7 +13,7 @@ from apl_sprites.compiler.front.context import Context, built_in, procedure
 from apl_sprites.compiler.front.convert import describe, locate, settle, to_expr
 from apl_sprites.compiler.front.operators import negate, truth
 from apl_sprites.compiler.front.source import is_ours, method_place
-from apl_sprites.compiler.front.storage import store, widen
+from apl_sprites.compiler.front.storage import note_copies, store, widen
 from apl_sprites.compiler.front.values import MISSING, Bound, Coroutine, Instance, Value, Wait, is_static
 from apl_sprites.compiler.front.world import Cell, Entity
 from apl_sprites.compiler.ir import ops
@@ -101,7 +101,9 @@ def start(cx: Context, coroutine: Coroutine, again: bool = True) -> None:
     def begin() -> None:
         for number, (value, fixed) in enumerate(zip(coroutine.arguments, script.fixed, strict=True)):
             if fixed is MISSING:
-                store(cx, _cell(cx, entity, script, f"arg{number}"), owner, value)
+                cell = _cell(cx, entity, script, f"arg{number}")
+                note_copies(cx, cell, 0, value)
+                store(cx, cell, owner, value)
         callee = _procedure(cx, entity, script)
         recursive = callee in cx.world.round.unfinished  # Then it begins in the next tick.
         store(cx, _cell(cx, entity, script, "place"), owner, 0)
