@@ -71,6 +71,7 @@ CASES = {
         self.pairs = sorted(self.counts.items(), key=lambda pair: (-pair[1], pair[0]))
         squares = {k: k * k for k in range(self.n)}
         self.out = sum(squares.values()), squares.pop(2, -1), len(squares), {**squares, 0: 9}[0], squares == {0: 0}
+        self.unlike = squares == [0], squares == {0}
         self.evens = list(self.groups.get(0, []))
         ---
         counts = {}

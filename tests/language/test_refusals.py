@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from apl_sprites.compiler.front import context
 from apl_sprites.errors import BuildError
 from tests.language.harness import build, game_of, refusal, seeds, updating
 from tests.language.programs import ill_typed
@@ -131,9 +132,11 @@ def test_a_mistake_in_a_class(members, wanted, line):
     assert blamed == line
 
 
-def test_helpers_that_multiply_past_the_limit_are_refused():
+@pytest.mark.parametrize("argument", ["self.n", "1"])
+def test_helpers_that_multiply_past_the_limit_are_refused(monkeypatch, argument):
+    monkeypatch.setattr(context, "MOST_STATEMENTS", 2_000)
     helpers = "\n".join(f"def f{k}(n):\n    return f{k + 1}(n) + f{k + 1}(n + 1)" for k in range(40))
-    message, _ = refusal(updating("self.out = f0(self.n)", before=f"{helpers}\ndef f40(n):\n    return n"))
+    message, _ = refusal(updating(f"self.out = f0({argument})", before=f"{helpers}\ndef f40(n):\n    return n"))
     assert "written out where it is called" in message
 
 

@@ -296,6 +296,7 @@ def _inline(cx: Context, function: FunctionType, tree: Definition, parent: Frame
     def lower(on_yield: Callable[[Value], Value] | None = None) -> Value:
         frame = Frame(function, names, len(cx.site), parent, on_yield, flow.Label(), shared=nonlocal_names(tree))
         frame.first_argument = parent.first_argument if parent else next(iter(arguments.values()), None)
+        cx.count_statement()  # A call that folds away takes time too.
         if cx.site.count(tree) > DEEPEST_REENTRY:
             _refuse_recursion(cx)
         with cx.having(frame=frame, site=cx.site_of_call(tree)):

@@ -136,11 +136,14 @@ class Context:
         raise BuildError(self.where, cause, remedy)
 
     def emit(self, statement: Statement) -> None:
+        self.count_statement()
+        self.out.append(statement)
+
+    def count_statement(self) -> None:
         self.world.round.statements += 1
         if self.world.round.statements > MOST_STATEMENTS:
             cause = f"with every helper written out where it is called, the game passes {MOST_STATEMENTS} statements"
             raise TooLarge(self.where, cause, "Call large helpers from fewer places, for instance from one loop.")
-        self.out.append(statement)
 
     def capture(self, expr: Expr, name: str = "t") -> Expr:
         """The value as it is now, whatever is assigned later."""

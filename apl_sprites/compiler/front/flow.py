@@ -163,6 +163,7 @@ class Merge:
         for slot, _ in ways:
             with cx.having(out=slot, site=(self.key,), where=self.key[1]):
                 place = housed(cx, self.name, result)
+        assert isinstance(place, Place)
         cx.made[place.cell] = self.made or cx.made[place.cell]
         return place
 

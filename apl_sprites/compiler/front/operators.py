@@ -294,6 +294,11 @@ def equal(cx: Context, left: Value, right: Value) -> Value:
     if left is not None and right is not None:
         for one, other in ((left, right), (right, left)):
             if method := special(cx, one, "__eq__"):
+                alike = special(cx, other, "__eq__")
+                if not objects.is_users(class_of(cx, one) or object) and not (
+                    alike and alike.function is method.function
+                ):
+                    return False  # A dict, a set or a method equals only another.
                 return _by_method(cx, method.function, one, other)
         cls = class_of(cx, left)
         if cls in cx.world.records and inspect.getattr_static(cls, "__eq__") is object.__eq__:

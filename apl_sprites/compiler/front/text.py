@@ -4,6 +4,7 @@ import inspect
 import re
 import string
 from collections.abc import Callable, Mapping, Sequence
+from enum import Enum
 from functools import partial, reduce
 from typing import Any
 
@@ -93,6 +94,9 @@ def formatted(cx: Context, value: Value, spec: Value = "", conversion: str | Non
     value = contents(cx, value)
     if not isinstance(spec, str):
         cx.refuse("a format spec must be constant", "Write it out, as in {score:05d}.")
+    has_address = is_static(value) and not isinstance(value, str) and " at 0x" in repr(value)
+    if has_address and not isinstance(value, Enum):
+        cx.refuse(f"{describe(value)} cannot be shown as text", "Show a field of it, or give its class a __str__.")
     if is_static(value) and not isinstance(value, set | frozenset):
         try:
             return format(string.Formatter().convert_field(value, conversion), spec)
