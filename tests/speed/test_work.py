@@ -1,12 +1,14 @@
 """Counted work stands in for time, which a test cannot measure steadily."""
 
 import json
+import math
 import sys
 
 import pytest
 
+from apl_sprites.compiler.ir.nodes import GROUP
 from apl_sprites.simulator import open_engine
-from tests.speed.work import RECORDED, SCENES, scene, work_of
+from tests.speed.work import RECORDED, SCENES, TICKS, scene, work_of
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in SCENES.glob("*.py")))
@@ -30,7 +32,7 @@ def test_a_scene_plays_by_its_rules(name, monkeypatch):
 def test_free_slots_cost_next_to_nothing():
     full, roomy = (work_of(scene("walkers", COUNT=5, POOL=pool)) for pool in (5, 200))
     assert (roomy["commands"], roomy["properties"]) == (full["commands"], full["properties"])
-    assert roomy["bindings"] <= 1.5 * full["bindings"]
+    assert roomy["bindings"] - full["bindings"] <= math.ceil(200 / GROUP) * TICKS
 
 
 @pytest.mark.parametrize("name", ["walkers", "jumpers"])

@@ -3,15 +3,15 @@
 A binding that reads through a handle (`me.x`) sees the current value without depending on it, so bindings can compute
 a sprite's next state from its last. A few fields are cheapest loose:
 
-    tick := the pulse, if this sprite lives and no command has written since
-    part := something that is worth computing once
-    bail := tick, if this step needs a command            (a change queues the sprite)
-    x    := its next value if tick, else what was written
+    going := the sprite lives, and the class has been pulsed since a command last wrote to it
+    part  := something that is worth computing once
+    bail  := the pulse, if this step needs a command      (a change queues the sprite)
+    x     := its next value at each pulse while going, else what was written
 
 More fields, or those that several pulses write, are cheaper as one record:
 
-    old  := now, each time that the class is pulsed while this sprite lives
-    now  := what was written, if its stamp is past old's; else the next fields
+    old   := now, each time that the class is pulsed while this sprite lives
+    now   := what was written, if its stamp is past old's; else the next fields
 """
 
 import itertools
@@ -20,7 +20,7 @@ from dataclasses import dataclass
 
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import GROUP, SELF, Assign, Expr, Formula, If, Pool, Var
-from apl_sprites.compiler.ir.types import INT, RAW
+from apl_sprites.compiler.ir.types import BOOL, INT, RAW
 from apl_sprites.compiler.passes.records import Home, Loose, Record
 from apl_sprites.compiler.passes.share import Prices, guarded, share
 from apl_sprites.compiler.passes.symbolic import Outcome
@@ -101,19 +101,13 @@ def _in_turn(writes: dict[Var, Expr]) -> dict[Var, Expr]:
     for order in itertools.permutations(writes):
         values: dict[Var, Expr] = {}
         for var in order:
-            known = {writes[earlier]: _stepped(earlier) for earlier in values if writes[earlier].size > 2}
+            known = {writes[earlier]: watch(earlier) for earlier in values if writes[earlier].size > 2}
             values[var] = _replaced(writes[var], known)
-            if any(
-                ops.read(other, SELF) in walk.parts([values[var]], _Opaque("settled")) for other in list(values)[:-1]
-            ):
+            if any(ops.read(other, SELF) in walk.parts([values[var]], _Opaque("watch")) for other in list(values)[:-1]):
                 break
         else:
             orders.append(values)
     return min(orders, key=lambda values: sum(value.size for value in values.values()), default={})
-
-
-def _stepped(var: Var) -> Expr:
-    return ops.make("settled", var.type, ops.read(var, SELF))
 
 
 def _replaced(root: Expr, known: dict[Expr, Expr]) -> Expr:
@@ -125,14 +119,14 @@ def _replaced(root: Expr, known: dict[Expr, Expr]) -> Expr:
 
 def _bind_loose(stage: Pulsed, values: dict[Var, Expr], clock: Var) -> Loose:
     pool, pulse = stage.pool, _pulse(stage)
-    home, var = Loose(pool, list(values), stage.pulse, clock), Var("tick", INT, pool)
-    tick, written, last = watch(var), watch(home.written), ops.read(var, SELF)
-    stamp = ops.index(written, 0, INT)
-    # A sprite that is destroyed keeps its tick, and so its fields.
-    living, gone = (ops.select(ops.compare("<", stamp, each), each, ops.number(0), INT) for each in (pulse, last))
-    pool.formulas.append(Formula(var, ops.select(ops.truth(watch(pool.born)), living, gone)))
+    home, going = Loose(pool, list(values), stage.pulse, clock), Var("going", BOOL, pool)
+    written = watch(home.written)
+    # Once the first test holds, this no longer watches the pulse, and so costs nothing until the next write.
+    past = (ops.compare("<", ops.index(written, 0, INT), each) for each in (pulse.args[0], pulse))
+    pool.formulas.append(Formula(going, ops.and_(ops.truth(watch(pool.born)), ops.or_(*past))))
+    tick = ops.and_(watch(going), ops.truth(pulse))
     first_part = len(pool.formulas)
-    bailed, shared = _share(stage, tick, tick, *values.values())
+    bailed, shared = _share(stage, tick, ops.select(watch(going), pulse, ops.number(0)), *values.values())
     parts, pool.formulas = pool.formulas[first_part:], pool.formulas[:first_part]
     for field, value in zip(values, shared, strict=True):
         # A part that reads a field's new value waits for the first field that needs it.

@@ -119,6 +119,15 @@ def store_in_records(program: Program, records: list[Home]) -> None:
         value = record.write(owner, pending.values, pending.first.newborn)
         return [Assign(pending.first.where, record.written, value, owner)]
 
+    def parting(statement: Statement) -> Body:
+        """Loose fields go back to what was written when their sprite is destroyed, so write what they are."""
+        if not (isinstance(statement, Assign) and statement.owner and statement.value is ops.number(0)):
+            return []
+        pool, owner = statement.var.pool, statement.owner
+        loose = [each for each in records if isinstance(each, Loose) and each.written.pool is pool]
+        writes: Body = [Assign(statement.where, each.written, each.write(owner, {}, False), owner) for each in loose]
+        return writes if pool and statement.var is pool.born else []
+
     def change(body: Body) -> Body:
         result: Body = []
         pending: _Pending | None = None
@@ -126,7 +135,7 @@ def store_in_records(program: Program, records: list[Home]) -> None:
             if not (isinstance(statement, Assign) and statement.var in homes):
                 if pending and not pending.can_wait_for(statement):
                     result, pending = result + flushed(pending), None
-                result.append(walk.with_bodies(statement, change))
+                result += [*parting(statement), walk.with_bodies(statement, change)]
                 continue
             reads = {var for expr in walk.expressions(statement) for var in expr.reads}
             alike = pending and (homes[pending.first.var], pending.first.owner) == (
