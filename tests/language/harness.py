@@ -71,8 +71,10 @@ def alike(got, wanted):
         return got in (wanted.name, wanted.value)
     if isinstance(wanted, float):
         return isinstance(got, int | float) and math.isclose(got, wanted, rel_tol=1e-12, abs_tol=1e-12)
+    if isinstance(wanted, dict | set):
+        return got == wanted
     if not isinstance(wanted, list | tuple | deque | int | str | None):
-        return True  # The kit does not show objects as Python has them, so tests copy out their parts.
+        return True  # An object is of another class in the kit, so tests copy out its parts.
     if isinstance(got, list | tuple):
         return len(got) == len(wanted) and all(map(alike, got, wanted))
     return got == wanted

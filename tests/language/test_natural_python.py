@@ -101,8 +101,8 @@ CASES = {
     """,
     "tables of dicts": """
         level = LEVELS[self.n % 2]
-        self.level = level
-        self.out = level["name"], self.level["speed"] * 2, level.get("boss", 0), "boss" in level, PRICES[level["name"]]
+        self._level = level
+        self.out = level["name"], self._level["speed"] * 2, level.get("boss", 0), "boss" in level, PRICES[level["name"]]
         self.names = [name for name, price in PRICES.items() if price > self.n]
         self.first = WAVES["a" if self.n % 2 else "b"][0]
         ---
