@@ -76,6 +76,8 @@ def _explained(error: BaseException, path: Path) -> BuildError:
     if isinstance(error, SyntaxError):
         start, end = ((column or 1) - 1 for column in (error.offset, error.end_offset))
         return BuildError(Where(error.filename or str(path), error.lineno or 0, start, end), error.msg)
+    if isinstance(error, MemoryError) or (isinstance(error, RecursionError) and "compil" in str(error)):
+        return BuildError(Where(str(path)), "this file is too large or too deeply nested for Python", "Simplify it.")
     frames = [
         each
         for each in traceback.walk_tb(error.__traceback__)

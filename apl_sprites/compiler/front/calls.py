@@ -19,6 +19,7 @@ from apl_sprites.compiler.front.context import BUILT_INS, Context, TooLarge, cal
 from apl_sprites.compiler.front.convert import class_of, contents, describe, peek, record, special, to_expr
 from apl_sprites.compiler.front.expressions import spread
 from apl_sprites.compiler.front.operators import kind_of
+from apl_sprites.compiler.front.sizes import check_call
 from apl_sprites.compiler.front.source import (
     Definition,
     assigned_names,
@@ -54,6 +55,7 @@ Arguments = Sequence[Value]
 Keywords = Mapping[str, Value]
 PURE_MODULES = ("math", "builtins", "operator", "_operator", "itertools", "string", "colorsys", None)
 IMPURE = (print, input, open, exec, eval, id, hash)
+LONGEST_SITE = 1_000  # A call adds two steps.
 DEEPEST_REENTRY = 16
 """A generator's own code can be entered again from the loop that walks it, which is no recursion."""
 signature = cache(inspect.signature)
@@ -297,6 +299,8 @@ def _inline(cx: Context, function: FunctionType, tree: Definition, parent: Frame
         frame = Frame(function, names, len(cx.site), parent, on_yield, flow.Label(), shared=nonlocal_names(tree))
         frame.first_argument = parent.first_argument if parent else next(iter(arguments.values()), None)
         cx.count_statement()  # A call that folds away takes time too.
+        if len(cx.site) > LONGEST_SITE:
+            cx.refuse("these helpers call each other too deeply", "Use a loop, or a table.")
         if cx.site.count(tree) > DEEPEST_REENTRY:
             _refuse_recursion(cx)
         with cx.having(frame=frame, site=cx.site_of_call(tree)):
@@ -357,6 +361,7 @@ def at_build_time(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -
             remedy = "Use yield wait(seconds), or read game.time."
         prefix = f"{module.lstrip('_')}." if module and module != "builtins" and not isinstance(callee, type) else ""
         cx.refuse(f"{prefix}{name} cannot be used while the game plays", remedy)
+    check_call(cx, callee, args)
     try:
         result = callee(*args, **kwargs)
     except Exception as error:

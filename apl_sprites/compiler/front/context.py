@@ -109,6 +109,8 @@ class Context:
             if handler is None:
                 self.refuse(f"{type(tree).__name__} cannot be used in a game's methods", "See docs/language.md.")
             return handler(self, tree)
+        except RecursionError:
+            self.refuse("this is nested too deeply, with the helpers that it calls", "Use a loop, or a table.")
         finally:
             self.where, self.node = outer
 

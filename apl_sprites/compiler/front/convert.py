@@ -11,6 +11,7 @@ from apl_sprites.behaviour.collections import Method
 from apl_sprites.bundle.text import from_device, to_device
 from apl_sprites.compiler.front import objects
 from apl_sprites.compiler.front.context import Context
+from apl_sprites.compiler.front.sizes import bounded
 from apl_sprites.compiler.front.values import (
     MISSING,
     Borrowed,
@@ -78,7 +79,7 @@ def to_expr(cx: Context, value: Value) -> Expr:
             return _array(cx, value)
         case list() | tuple() | range() | deque():
             if id(value) not in cx.world.tables:
-                array = _array(cx, value)
+                array = _array(cx, bounded(cx, value))
                 if not array.constant:
                     return array
                 array = _copied(array, None) if isinstance(value, list | deque) else array

@@ -13,6 +13,7 @@ from apl_sprites.compiler.front.attributes import attribute, read_global, wrappe
 from apl_sprites.compiler.front.context import Context, syntax
 from apl_sprites.compiler.front.convert import Conflict, peek, record, special
 from apl_sprites.compiler.front.operators import truth
+from apl_sprites.compiler.front.sizes import bounded
 from apl_sprites.compiler.front.source import assigned_names, is_ours
 from apl_sprites.compiler.front.storage import check_current, stored_away
 from apl_sprites.compiler.front.targets import assign, bind_local, pinned
@@ -228,7 +229,7 @@ def spread(cx: Context, trees: Sequence[ast.expr]) -> list[Value]:
 
 @syntax(ast.Tuple)
 def _tuple(cx: Context, tree: ast.Tuple) -> Value:
-    return tuple(spread(cx, tree.elts))
+    return bounded(cx, tuple(spread(cx, tree.elts)))
 
 
 @syntax(ast.List)

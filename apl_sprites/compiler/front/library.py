@@ -30,6 +30,7 @@ from apl_sprites.compiler.front.calls import at_build_time, replaced
 from apl_sprites.compiler.front.context import BUILT_INS, Context, built_in
 from apl_sprites.compiler.front.convert import as_number, class_of, contents, peek, settle, special, to_expr
 from apl_sprites.compiler.front.operators import kind_of, truth
+from apl_sprites.compiler.front.sizes import bounded, check_call
 from apl_sprites.compiler.front.storage import (
     can_change,
     capacity_of,
@@ -70,10 +71,11 @@ def written_as(original: Any, replacement: Callable[..., Any], folds: bool = Tru
 
     def lower(cx: Context, *args: Value, **kwargs: Value) -> Value:
         held = [peek(cx, arg) for arg in args]
+        check_call(cx, original, held)
         if folds and all(map(_is_plain, held)) and all(is_static(v) and not callable(v) for v in kwargs.values()):
             try:
                 result = original(*held, **kwargs)
-                return Fresh(result) if isinstance(result, list) else result
+                return Fresh(result) if isinstance(result, list) else bounded(cx, result)
             except (ArithmeticError, ValueError):
                 pass  # It faults if it ever runs.
             except TypeError as error:

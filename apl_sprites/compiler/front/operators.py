@@ -3,6 +3,7 @@
 import ast
 import inspect
 import operator
+import re
 from collections import deque
 from collections.abc import Callable
 from enum import EnumMeta
@@ -31,6 +32,7 @@ from apl_sprites.compiler.front.convert import (
     to_expr,
 )
 from apl_sprites.compiler.front.flow import branch
+from apl_sprites.compiler.front.sizes import bounded, check_spec, too_large
 from apl_sprites.compiler.front.storage import can_change
 from apl_sprites.compiler.front.values import Fresh, Indexed, Instance, Living, Lowered, Part, Place, Value, is_static
 from apl_sprites.compiler.ir import ops, types
@@ -148,14 +150,17 @@ def binary(cx: Context, op: str, left: Value, right: Value) -> Value:
         and type(left) in (tuple, Fresh, list)
         and type(right) in (tuple, Fresh, list)
     ):
-        return left + right if kinds[0] == "tuple" else Fresh([*left, *right])
+        joined = left + right if kinds[0] == "tuple" else Fresh([*left, *right])
+        return bounded(cx, joined) if len(right) > 1 else joined  # A list is written out one item at a time.
     if is_static(left) and is_static(right):
         if op in ("**", "<<") and isinstance(right, int) and abs(right) > 1000:
-            cx.refuse("this number is too large", "Numbers on a device stay below 1e308.")
+            too_large(cx)
+        if op == "%" and isinstance(left, str):
+            check_spec(cx, " ".join(re.findall("%[-+ #.0-9]*", left)))
         try:
             result = _FOLD[op](left, right)
             if not isinstance(result, complex):
-                return result
+                return bounded(cx, result)
         except ArithmeticError:
             pass  # It faults if it ever runs.
         except (TypeError, ValueError) as error:
@@ -419,6 +424,8 @@ def contains(cx: Context, items: Value, item: Value) -> Value:
         return split(cx, items, lambda each: contains(cx, each, item))
     if isinstance(items, Part):
         return cx.call(type(items.declared).__contains__, items, item)
+    if isinstance(items, range) and type(item) is not int and is_static(item):  # Python would try every number.
+        return isinstance(item, int | float) and item % 1 == 0 and int(item) in items
     if is_static(items) and is_static(item):
         try:
             return item in items

@@ -26,6 +26,7 @@ from apl_sprites.compiler.front.convert import (
     to_expr,
 )
 from apl_sprites.compiler.front.operators import items_of_tuple, kind_of, truth
+from apl_sprites.compiler.front.sizes import bounded
 from apl_sprites.compiler.front.storage import can_change, changeable, from_start, local_cell, set_part
 from apl_sprites.compiler.front.values import (
     Borrowed,
@@ -291,7 +292,7 @@ def subscript(cx: Context, owner: Value, at: Value) -> Value:
 
 
 def _any_changes(cx: Context, items: Value) -> bool:
-    return not isinstance(items, Living) and any(can_change(cx, item) for item in items)
+    return not isinstance(items, Living) and any(can_change(cx, item) for item in bounded(cx, items))
 
 
 def _refuse_items(cx: Context, value: Value) -> NoReturn:

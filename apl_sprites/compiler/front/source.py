@@ -20,6 +20,8 @@ _FOUND: WeakKeyDictionary[FunctionType, tuple[list[str], Definition]] = WeakKeyD
 _AT_MODULE_LEVEL = "Do it at module level, which runs as ordinary Python when the game is built."
 _NO_EXCEPTIONS = "There are no exceptions on the device. Test first with if, and return."
 _NO_ASYNC = "Use yield, which makes a method a script."
+CHAINS = {ast.BoolOp: "values", ast.Compare: "ops", ast.Match: "cases"}
+"""Syntax that is flat as written, and nests when it is lowered."""
 REFUSED: dict[type[ast.AST], tuple[str, str]] = {
     ast.Try: ("try", _NO_EXCEPTIONS),
     ast.TryStar: ("try", _NO_EXCEPTIONS),
@@ -105,7 +107,7 @@ def _definitions(source: str) -> dict[tuple[int, str], list[Definition]]:
 
 def _check(file: str, root: ast.AST) -> None:
     """Refuse what never compiles, even in a branch that is never taken."""
-    stack: list[tuple[ast.AST, ast.AST, int]] = [(root, root, 0)]
+    stack: list[tuple[ast.AST, ast.AST, float]] = [(root, root, 0)]
     while stack:
         tree, placed, depth = stack.pop()
         placed = tree if hasattr(tree, "lineno") else placed
@@ -115,9 +117,10 @@ def _check(file: str, root: ast.AST) -> None:
         if depth > MOST_NESTING:
             cause = f"this code is nested more than {MOST_NESTING} deep"
             raise BuildError(where_of(file, placed), cause, "Give some of its parts names of their own.")
+        links = len(getattr(tree, CHAINS.get(type(tree), ""), ()))
         for child in reversed(list(ast.iter_child_nodes(tree))):
             chained = type(child) is type(tree) and isinstance(tree, ast.If | ast.BinOp | ast.IfExp)
-            stack.append((child, placed, depth + (0.1 if chained else 1)))  # type: ignore[arg-type]
+            stack.append((child, placed, depth + (0.1 if chained else 1) + 0.1 * links))
 
 
 def own_nodes(roots: Iterable[ast.AST]) -> Iterator[ast.AST]:

@@ -22,6 +22,7 @@ from apl_sprites.compiler.front.convert import (
     special,
     to_expr,
 )
+from apl_sprites.compiler.front.sizes import check_spec
 from apl_sprites.compiler.front.values import Value, is_static
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
@@ -94,6 +95,7 @@ def formatted(cx: Context, value: Value, spec: Value = "", conversion: str | Non
     value = contents(cx, value)
     if not isinstance(spec, str):
         cx.refuse("a format spec must be constant", "Write it out, as in {score:05d}.")
+    check_spec(cx, spec)
     has_address = is_static(value) and not isinstance(value, str) and " at 0x" in repr(value)
     if has_address and not isinstance(value, Enum):
         cx.refuse(f"{describe(value)} cannot be shown as text", "Show a field of it, or give its class a __str__.")
