@@ -36,6 +36,15 @@ def _under(test: str, commands: list[Json]) -> Json:
     return {"type": commands[0]["type"], "when": test} | commands[0] if alone else _sequence(commands, when=test)
 
 
+def _only_if(test: str, commands: list[Json]) -> Json:
+    """As `_under`, but a lone command's own test may be joined to it. In a Select, that would let later choices in."""
+    if len(commands) != 1 or "when" not in commands[0] or "sequencer" in commands[0]:
+        return _under(test, commands)
+    tests = [each[2:-1] for each in dict.fromkeys([test, commands[0]["when"]])]
+    joined = "&&".join(f"({each})" if "?" in each or "||" in each else each for each in tests)
+    return commands[0] | {"when": f"${{{joined}}}"}
+
+
 def _loop() -> Json:
     """Runs `do` while the tick's fuel is positive. A loop ends itself by making it negative."""
     runs = []
@@ -94,12 +103,9 @@ class Commands:
         return set_value(self.writer.names.of(assign.var), self.writer.value(assign.value), component)
 
     def branch(self, branch: If) -> list[Json]:
-        test, then = branch.test, branch.then
         if not branch.otherwise:
-            while len(then) == 1 and isinstance(then[0], If) and not then[0].otherwise:
-                test, then = ops.and_(test, then[0].test), then[0].then
-            commands = self.body(then)
-            return [_under(self.writer.condition(test), commands)] if commands or test.faults else []
+            commands = self.body(branch.then)
+            return [_only_if(self.writer.condition(branch.test), commands)] if commands or branch.test.faults else []
         choices, rest = [], [branch]
         while len(rest) == 1 and isinstance(rest[0], If):
             choices.append(_under(self.writer.condition(rest[0].test), self.body(rest[0].then)))
