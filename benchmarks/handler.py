@@ -2,18 +2,26 @@
 
 python benchmarks/handler.py
 
-A cold start is the CPU time of a fresh Python that loads the handler and answers a launch. The rabbit saves, so a
-deployed launch also loads botocore and reads DynamoDB. That is timed apart, as far as it can be with no network.
+A cold start is the CPU time of a fresh Python that loads the handler and answers a launch. The rabbit saves, so its
+launch also loads botocore and every root certificate, and reads a save over TLS from a stand-in on loopback.
 """
 
+import compileall
 import json
+import logging
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
+
+import certifi
+from werkzeug.serving import make_server, make_ssl_devcert
 
 from apl_sprites.cli.common import write_whole
 from apl_sprites.compiler import build
@@ -49,19 +57,11 @@ for _ in range(1000):
 assert "SetValue" in response and "speech" not in response.lower()
 print(time.process_time() - start, len(response))
 """
-STORE = """
-import sys, time
-sys.path += sys.argv[1:]
-import lambda_function
-start = time.process_time()
-from apl_sprites.alexa.dynamo import DynamoStore
-DynamoStore("saves").client
-print((time.process_time() - start) * 1000)
-"""
+ITEM = {"format": {"N": "1"}, "stamp": {"N": "1"}, "step": {"N": "2"}, "field:best": {"S": "12"}}
 ENVIRONMENT = {
     "SKILL_ID": "skill",
     "ASSETS_URL": "https://art.test",
-    "AWS_DEFAULT_REGION": "us-east-1",
+    "AWS_REGION": "us-east-1",
     "AWS_ACCESS_KEY_ID": "none",
     "AWS_SECRET_ACCESS_KEY": "none",
     "AWS_EC2_METADATA_DISABLED": "true",
@@ -82,28 +82,59 @@ def envelope(**request: object) -> str:
     )
 
 
-def run(folder: Path, script: str, *arguments: str) -> list[float]:
-    """As on Lambda, the folder is all that can be imported, and no .pyc file can be written."""
+@contextmanager
+def store(scratch: Path) -> Iterator[dict[str, str]]:
+    """The environment of a function whose table holds one save."""
+    asked = []
+
+    def answer(environ, start_response):
+        asked.append(environ["wsgi.input"].read(int(environ["CONTENT_LENGTH"])))
+        start_response("200 OK", [])
+        return [json.dumps({"Item": ITEM}).encode()]
+
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    certificate, key = make_ssl_devcert(str(scratch / "store"), host="localhost")
+    roots = scratch / "roots.pem"
+    roots.write_bytes(Path(certifi.where()).read_bytes() + Path(certificate).read_bytes())
+    server = make_server("127.0.0.1", 0, answer, ssl_context=(certificate, key))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    yield {"SAVES_TABLE": "saves", "AWS_ENDPOINT_URL": f"https://localhost:{server.port}", "AWS_CA_BUNDLE": str(roots)}
+    server.shutdown()
+    assert len(asked) == ROUNDS, "Each launch must read the save once."
+
+
+def install(folder: Path, *libraries: str, ignore: list[str]) -> None:
+    for name in libraries:
+        shutil.copytree(Path(find_spec(name).origin).parent, folder / name, ignore=shutil.ignore_patterns(*ignore))
+
+
+def run(folder: Path, script: str, *arguments: str, **settings: str) -> list[float]:
+    """As on Lambda, only the folder and the libraries provided can be imported, and no .pyc file can be written."""
     command = [sys.executable, "-S", "-B", "-c", script, *arguments]
-    return list(map(float, subprocess.check_output(command, cwd=folder, env=ENVIRONMENT).split()))
+    provided = {"PYTHONPATH": str(folder.with_name("provided"))}
+    return list(map(float, subprocess.check_output(command, cwd=folder, env=ENVIRONMENT | provided | settings).split()))
 
 
 def main() -> None:
     launch, jump = envelope(type="LaunchRequest"), envelope(type="IntentRequest", intent={"name": "JumpIntent"})
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, store(Path(scratch)) as table:
         rabbit, minimal = Path(scratch, "lambda"), Path(scratch, "minimal")
         package(build(Path(__file__).parents[1] / "skill/game.py"), Path(scratch), write_whole)
-        shutil.copytree(rabbit, minimal, ignore=shutil.ignore_patterns("__pycache__"))
+        install(minimal, "ask_sdk_core", "ask_sdk_model", "ask_sdk_runtime", "dateutil", ignore=["__pycache__"])
+        install(Path(scratch, "provided"), "botocore", "jmespath", "urllib3", ignore=["data"])
+        compileall.compile_dir(Path(scratch, "provided"), quiet=1)
+        shutil.copy(find_spec("six").origin, minimal)
         (minimal / "lambda_function.py").write_text(MINIMAL)
-        rounds = [run(rabbit, COLD, launch) + run(minimal, COLD, launch) for _ in range(ROUNDS)]
-        ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+        rounds = [
+            run(rabbit, COLD, launch, **table) + run(rabbit, COLD, launch) + run(minimal, COLD, launch)
+            for _ in range(ROUNDS)
+        ]
+        ours, unsaved, theirs = map(statistics.median, zip(*rounds, strict=True))
         warm, size = run(rabbit, WARM, launch, jump)
-        libraries = str(Path(find_spec("botocore").origin).parents[1])
-        store = statistics.median(run(rabbit, STORE, libraries)[0] for _ in range(5))
     print(
         f"cold start    {ours:.0f} ms, against {theirs:.0f} ms: {ours / theirs:.2f} (goal: {MOST_COLD_RATIO} or less)"
     )
-    print(f"              and {store:.0f} ms to make the DynamoDB client, in a game that saves")
+    print(f"with no save  {unsaved:.0f} ms: {unsaved / theirs:.2f}")
     print(f"warm command  {warm:.3f} ms (goal: under {MOST_WARM_MS})")
     print(f"its response  {size:.0f} bytes (goal: under {MOST_RESPONSE_BYTES})")
     sys.exit(not (ours / theirs <= MOST_COLD_RATIO and warm < MOST_WARM_MS and size < MOST_RESPONSE_BYTES))

@@ -1,17 +1,18 @@
-"""Saves in DynamoDB, through the botocore that Lambda provides.
+"""Saves in DynamoDB.
 
 The SDK's adapter cannot write on a condition, which is what keeps a late event from overwriting a newer save.
 """
 
 import json
-from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING
 
 from apl_sprites.alexa.saves import FORMAT, Save, from_record
 
+if TYPE_CHECKING:
+    from apl_sprites.alexa.dynamo_client import Client
+
 FIELD = "field:"
-TIMEOUT_SECONDS = 1  # Two tries must leave time to answer Alexa, which waits about 8 seconds.
 IS_NEWER = (
     "attribute_not_exists(id) OR (#format = :format AND (#stamp < :stamp OR (#stamp = :stamp AND #step < :step)))"
 )
@@ -24,17 +25,14 @@ class DynamoStore:
         self._table = table
 
     @cached_property
-    def client(self) -> Any:
-        # botocore is slow to import, and a command does not need it.
-        from botocore.config import Config  # type: ignore[import-untyped]
-        from botocore.session import Session  # type: ignore[import-untyped]
+    def _client(self) -> "Client":
+        from apl_sprites.alexa.dynamo_client import Client  # It is slow to import, and a command does not need it.
 
-        retries = {"total_max_attempts": 2}
-        config = Config(connect_timeout=TIMEOUT_SECONDS, read_timeout=TIMEOUT_SECONDS, retries=retries)
-        return Session().create_client("dynamodb", config=config)
+        return Client()
 
     def read(self, user: str) -> Save | None:
-        item = self.client.get_item(TableName=self._table, Key={"id": {"S": user}}, ConsistentRead=True).get("Item")
+        found = self._client.call("GetItem", TableName=self._table, Key={"id": {"S": user}}, ConsistentRead=True)
+        item = found.get("Item")
         if item is None:
             return None
         fields = {name.removeprefix(FIELD): json.loads(item[name]["S"]) for name in item if name.startswith(FIELD)}
@@ -45,12 +43,12 @@ class DynamoStore:
         changes = {name: (name, {"N": str(value)}) for name, value in order.items()}
         for index, (name, value) in enumerate(save.fields.items()):
             changes[f"{index:x}"] = (FIELD + name, {"S": json.dumps(value, ensure_ascii=False)})
-        with suppress(self.client.exceptions.ConditionalCheckFailedException):
-            self.client.update_item(
-                TableName=self._table,
-                Key={"id": {"S": user}},
-                UpdateExpression="SET " + ",".join(f"#{key}=:{key}" for key in changes),
-                ConditionExpression=IS_NEWER,
-                ExpressionAttributeNames={f"#{key}": name for key, (name, _) in changes.items()},
-                ExpressionAttributeValues={f":{key}": value for key, (_, value) in changes.items()},
-            )
+        self._client.call(
+            "UpdateItem",
+            TableName=self._table,
+            Key={"id": {"S": user}},
+            UpdateExpression="SET " + ",".join(f"#{key}=:{key}" for key in changes),
+            ConditionExpression=IS_NEWER,
+            ExpressionAttributeNames={f"#{key}": name for key, (name, _) in changes.items()},
+            ExpressionAttributeValues={f":{key}": value for key, (_, value) in changes.items()},
+        )

@@ -1,4 +1,4 @@
-"""The skill: the game's answers and the user's own handlers, behind the ASK SDK's dispatcher."""
+"""The skill: the game's answers and the user's own handlers, in the order that they get a request."""
 
 import logging
 import os
@@ -7,20 +7,17 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any, cast
 
-from ask_sdk_core.dispatch_components.request_components import AbstractRequestHandler
-from ask_sdk_core.handler_input import HandlerInput
-from ask_sdk_core.skill_builder import CustomSkillBuilder
+from ask_sdk_core.serialize import DefaultSerializer
 from ask_sdk_model.response import Response
 from ask_sdk_model.response_envelope import ResponseEnvelope
 
 from apl_sprites.alexa.answers import Answers
-from apl_sprites.alexa.envelope import Envelope
 from apl_sprites.alexa.keeper import Keeper
 from apl_sprites.alexa.launches import Launches
 from apl_sprites.alexa.program import Program
 from apl_sprites.alexa.saves import Store
 from apl_sprites.alexa.server import ADD_HANDLERS
-from apl_sprites.alexa.turn import APL, OnError, Turn, find
+from apl_sprites.alexa.turn import APL, OnError, Rule, Turn, find
 from apl_sprites.bundle import EVENT
 from apl_sprites.bundle.shapes import Json
 
@@ -42,17 +39,6 @@ def log_error(turn: Turn, error: Exception) -> None:
     log.error("%s", turn.redact("".join(traceback.format_exception(error))))
 
 
-class Rule(AbstractRequestHandler):
-    def __init__(self, applies: Callable[[Turn], bool], answer: Callable[[Turn], Response]) -> None:
-        self._applies, self._answer = applies, answer
-
-    def can_handle(self, handler_input: HandlerInput) -> bool:
-        return self._applies(cast(Envelope, handler_input.request_envelope).turn)
-
-    def handle(self, handler_input: HandlerInput) -> Response:
-        return self._answer(cast(Envelope, handler_input.request_envelope).turn)
-
-
 class Handler:
     """Call it as Lambda does. `url` gives a hosted file's address, and `on_error` gets what the user's code raises."""
 
@@ -71,38 +57,46 @@ class Handler:
         self._launches = Launches(self._skill)
         self._keeper = Keeper(self._skill, self._launches, store, on_error)
         self._answers = answers = Answers(program, self._launches, self._keeper, url, seed, server, on_error)
-        self._add_handlers = getattr(server, ADD_HANDLERS, None)
 
         # The first rule that applies wins. No handler of the user's can keep a player in, or swallow a save.
-        builder = CustomSkillBuilder()
-        builder.add_request_handler(Rule(lambda turn: turn.intent in LEAVING, answers.leave))
-        builder.add_request_handler(Rule(_is_report, answers.report))
-        if self._add_handlers:
-            self._add_handlers(builder)
-        builder.add_request_handler(Rule(lambda turn: turn.type == "LaunchRequest", answers.launch))
-        builder.add_request_handler(Rule(lambda turn: turn.type == "IntentRequest", answers.intent))
-        builder.add_request_handler(Rule(lambda turn: True, _note))
-        self._sdk = builder.create()
+        before = [Rule(lambda turn: turn.intent in LEAVING, answers.leave), Rule(_is_report, answers.report)]
+        after = [
+            Rule(lambda turn: turn.type == "LaunchRequest", answers.launch),
+            Rule(lambda turn: turn.type == "IntentRequest", answers.intent),
+            Rule(lambda turn: True, _note),
+        ]
+        self._dispatch = _first_of([*before, *after])
+        if add_handlers := getattr(server, ADD_HANDLERS, None):
+            from apl_sprites.alexa.dispatch import dispatcher  # It is slow to import, and most games do not need it.
+
+            self._dispatch = dispatcher(before, add_handlers, after)
 
     def __call__(self, event: object, context: Any = None) -> Json:
         turn = Turn(event, self._skill, self._launches)
         if self._skill_id is not None and turn.skill_id != self._skill_id:
             raise WrongSkill("The request is for another skill.")
         try:
-            reply = self._sdk.invoke(Envelope(turn, whole=bool(self._add_handlers)), context)
+            reply = self._dispatch(turn, context)
         except Exception as error:
             self._on_error(turn, error)
             reply = ResponseEnvelope(version="1.0", response=self._after_error(turn))
         reply.response = reply.response or Response()
         if reply.response.should_end_session or turn.type == "SessionEndedRequest":
             self._keeper.keep(turn, turn.snapshot)
-        return cast(Json, self._sdk.serializer.serialize(reply))
+        return cast(Json, DefaultSerializer().serialize(reply))
 
     def _after_error(self, turn: Turn) -> Response:
         """The user's interceptors run for every request, and may be what raised."""
         if turn.intent in LEAVING:
             return self._answers.leave(turn)
         return self._answers.trouble(turn) if turn.type in ("LaunchRequest", "IntentRequest") else Response()
+
+
+def _first_of(rules: list[Rule]) -> Callable[[Turn, Any], ResponseEnvelope]:
+    def dispatch(turn: Turn, context: Any) -> ResponseEnvelope:
+        return ResponseEnvelope(version="1.0", response=next(rule for rule in rules if rule.applies(turn)).answer(turn))
+
+    return dispatch
 
 
 def _is_report(turn: Turn) -> bool:

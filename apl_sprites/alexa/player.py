@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, cast
 if TYPE_CHECKING:
     from ask_sdk_core.handler_input import HandlerInput
 
-    from apl_sprites.alexa.envelope import Envelope
+    from apl_sprites.alexa.dispatch import Envelope
 
 
 @dataclass(frozen=True)

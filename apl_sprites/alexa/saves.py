@@ -12,6 +12,7 @@ from apl_sprites.bundle.values import whole
 
 FORMAT = 1
 MOST_SAVE_BYTES = 50_000
+MOST_STAMP = 2**53 - 2**16  # The next launch's must still be exact on a device.
 
 Save = Snapshot
 
@@ -28,6 +29,8 @@ class Store(Protocol):
 def from_record(record: Json) -> Save:
     if record["format"] != FORMAT:
         raise ValueError(f"the save's format is not {FORMAT}, the only one that this version reads")
+    if not 0 <= whole(record["stamp"]) < MOST_STAMP:
+        raise ValueError("the save's stamp is out of range")
     return Save(whole(record["stamp"]), whole(record["step"]), dict(record["fields"]))
 
 

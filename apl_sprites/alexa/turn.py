@@ -7,7 +7,9 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
+
+from ask_sdk_model.response import Response
 
 from apl_sprites.alexa.launches import Launches
 from apl_sprites.alexa.player import Player
@@ -23,6 +25,11 @@ MOST_COMPONENTS_SEARCHED = 64
 T = TypeVar("T")
 OnError = Callable[["Turn", Exception], None]
 """Gets the errors that the game's author must mend. The request is still answered if it returns."""
+
+
+class Rule(NamedTuple):
+    applies: Callable[["Turn"], bool]
+    answer: Callable[["Turn"], Response]
 
 
 def find(kind: type[T], tree: object, *path: str) -> T:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from apl_sprites.alexa.hosted import PROGRAM_FILE
 from apl_sprites.alexa.program import Program
+from apl_sprites.deploy.lazy_imports import lazy
 from apl_sprites.deploy.server_code import RUNTIME_PACKAGES, ServerCode
 from apl_sprites.errors import BuildError, GameError, Where
 
@@ -74,4 +75,5 @@ def _installed(name: str) -> Iterator[tuple[str, bytes]]:
     for file in files:
         about_install = file.parts[0].endswith(".dist-info") and file.name in ("RECORD", "WHEEL", "direct_url.json")
         if not (file.parts[0] in ("..", "bin") or file.suffix in NOT_PORTABLE or about_install):
-            yield file.as_posix(), file.read_binary()
+            is_index = file.parts[0] == "ask_sdk_model" and file.name == "__init__.py"
+            yield file.as_posix(), lazy(file.read_binary()) if is_index else file.read_binary()

@@ -80,7 +80,7 @@ def test_the_lambda_is_light_and_its_bytecode_goes_by_hash(untouched):
     command = [sys.executable, "-S", "-B", "-v", "-c", "import lambda_function"]
     log = subprocess.run(command, cwd=code, env=ENVIRONMENT, capture_output=True, text=True, check=True).stderr
     loaded = [line for line in log.splitlines() if line.startswith("# code object from") and str(code) in line]
-    assert len(loaded) > 50
+    assert len(loaded) > 30
     assert all(line.endswith(".pyc'") for line in loaded)
 
 
@@ -148,3 +148,21 @@ def test_a_broken_edit_is_named_and_nothing_is_written(project):
     with pytest.raises(GameError, match=r"skill.json:2: cannot be read"):
         package(bundle(command(1, "leap")), project, write_whole)
     assert contents(project) == before
+
+
+def test_the_packaged_sdk_has_every_name_and_loads_it_on_first_use(untouched):
+    script = """
+import importlib, pkgutil, sys, ask_sdk_model
+print(len([name for name in sys.modules if name.startswith("ask_sdk_model.")]))
+for found in pkgutil.walk_packages(ask_sdk_model.__path__, "ask_sdk_model."):
+    if found.ispkg:
+        names = {}
+        exec(f"from {found.name} import *", names)
+        print(sorted(f"{each.__module__}.{each.__name__}" for each in names.values() if isinstance(each, type)))
+"""
+    packaged, installed = (
+        subprocess.check_output([sys.executable, "-B", "-c", script], cwd=folder).splitlines()
+        for folder in (untouched / "lambda", untouched)
+    )
+    assert int(packaged[0]) == 0 < int(installed[0])
+    assert packaged[1:] == installed[1:]

@@ -1,0 +1,69 @@
+"""The ASK SDK's dispatcher, for a game whose server.py adds handlers of its own."""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Any, cast
+
+from ask_sdk_core.dispatch_components.request_components import AbstractRequestHandler
+from ask_sdk_core.exceptions import SerializationException
+from ask_sdk_core.handler_input import HandlerInput
+from ask_sdk_core.serialize import DefaultSerializer
+from ask_sdk_core.skill_builder import CustomSkillBuilder
+from ask_sdk_model.context import Context
+from ask_sdk_model.request import Request
+from ask_sdk_model.request_envelope import RequestEnvelope
+from ask_sdk_model.response import Response
+from ask_sdk_model.response_envelope import ResponseEnvelope
+from ask_sdk_model.session import Session
+
+from apl_sprites.alexa.turn import Rule, Turn, find
+
+
+def dispatcher(
+    before: Sequence[Rule], add_handlers: Callable[[CustomSkillBuilder], object], after: Sequence[Rule]
+) -> Callable[[Turn, Any], ResponseEnvelope]:
+    builder = CustomSkillBuilder()
+    for rule in before:
+        builder.add_request_handler(RuleHandler(rule))
+    add_handlers(builder)
+    for rule in after:
+        builder.add_request_handler(RuleHandler(rule))
+    skill = builder.create()
+    return lambda turn, context: skill.invoke(Envelope(turn), context)
+
+
+class RuleHandler(AbstractRequestHandler):
+    def __init__(self, rule: Rule) -> None:
+        self._rule = rule
+
+    def can_handle(self, handler_input: HandlerInput) -> bool:
+        return self._rule.applies(cast(Envelope, handler_input.request_envelope).turn)
+
+    def handle(self, handler_input: HandlerInput) -> Response:
+        return self._rule.answer(cast(Envelope, handler_input.request_envelope).turn)
+
+
+class UnknownRequest(Request):
+    """A request that the SDK cannot read. Handlers still see its type and locale."""
+
+    def __init__(self, turn: Turn) -> None:
+        super().__init__(object_type=turn.type, locale=turn.locale)
+
+
+class Envelope(RequestEnvelope):
+    """A request as the SDK's model. A part that the SDK cannot read is left out, and does not take the rest with it."""
+
+    def __init__(self, turn: Turn) -> None:
+        context, request = Context(), _read(turn.request, Request) or UnknownRequest(turn)
+        for name, key in Context.attribute_map.items():
+            if part := find(dict, turn.context, key):
+                setattr(context, name, _read(part, Context.deserialized_types[name]))
+        super().__init__(version="1.0", session=_read(turn.session or None, Session), context=context, request=request)
+        self.turn = turn
+
+
+def _read(part: object, kind: Any) -> Any:
+    try:
+        return DefaultSerializer().deserialize(json.dumps(part), kind)
+    except (SerializationException, RecursionError):
+        return None
