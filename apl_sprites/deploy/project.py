@@ -50,7 +50,7 @@ def read_json(path: Path, remedy: str) -> Json:
 def package(bundle: Bundle, folder: Path, write: Callable[[Path, bytes], None], profile: str = "default") -> Packaged:
     """All is worked out before anything is written. `write` must replace a file whole."""
     folder = folder.absolute()
-    record = read_json(folder / RECORD, "Restore it. Without it, every file there counts as your own edit.")
+    record = _read_record(folder / RECORD)
     # Once there is a table it stays, or a build that briefly saved nothing would cut players off from their saves.
     saves = bool(record.get("saves") or bundle.skill["saved"])
     profiles = list(dict.fromkeys([*record.get("profiles", ()), profile]))
@@ -80,6 +80,16 @@ def package(bundle: Bundle, folder: Path, write: Callable[[Path, bytes], None], 
     for change in bytecode(folder / "lambda"):
         apply(*change)
     return Packaged(hosted, sorted(update.kept))
+
+
+def _read_record(path: Path) -> Json:
+    remedy = "Restore it. Without it, every file there counts as your own edit."
+    record = read_json(path, remedy)
+    for key, kind in (("profiles", list), ("documents", dict), ("files", dict)):
+        names = record.get(key, kind())
+        if not (isinstance(names, kind) and all(isinstance(name, str) for name in names)):
+            raise GameError(Where(str(path)), f'"{key}" is not as apl-sprites wrote it', remedy)
+    return record
 
 
 def _generate(bundle: Bundle) -> tuple[dict[str, Json], dict[str, bytes], list[Asset]]:

@@ -114,7 +114,8 @@ async def _converse(connection: WebSocket, project: Project, session: Session) -
 
     async def receive() -> None:
         while True:
-            post(await connection.receive_json())
+            with suppress(ValueError, KeyError, RecursionError):  # It is not JSON text, so not from the page.
+                post(await connection.receive_json())
 
     async def respond() -> None:
         while True:

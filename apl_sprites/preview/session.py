@@ -19,6 +19,7 @@ MOST_TICKS_BEHIND = 3
 """Past this the game slows down, rather than falling ever further behind."""
 FIELDS_SECONDS = 0.2
 RATE_SECONDS = 2
+FARTHEST_POINTER = 1e6
 
 
 class AudibleDevice(Device):
@@ -96,7 +97,8 @@ class Session:
             }:
                 device.key(type, code, key, again)
             case {"op": "pointer", "type": "down" | "move" | "up" | "cancel" as type, "x": x, "y": y}:
-                device.pointer(type, float(x), float(y))
+                if all(isinstance(each, int | float) and abs(each) < FARTHEST_POINTER for each in (x, y)):
+                    device.pointer(type, float(x), float(y))
             case {"op": "step"}:
                 device.step()
                 self._changed = True

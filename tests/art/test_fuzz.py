@@ -1,9 +1,7 @@
-"""Damaged files give a result or a BuildError, and nothing else. FUZZ_ROUNDS makes the run longer."""
+"""Damaged files give a result or a BuildError, and nothing else."""
 
 import json
-import os
 import random
-import re
 
 import pytest
 
@@ -14,11 +12,7 @@ from apl_sprites.art.maps import bake, read_map
 from apl_sprites.art.sheets import read_sheet
 from apl_sprites.errors import BuildError
 from tests.art.helpers import export, layer, packed, properties, save, tileset, tmj, tmx
-
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "150"))
-TOKEN = re.compile(rb'"[^"]*"|[\w.+-]+|.', re.DOTALL)
-VALUES = [b"", b"0", b"-1", b"7", b"0.5", b"99999", b"4294967295", b"1e308", b"1e999", b"9" * 400, b"NaN", b"null"]
-VALUES += [b"true", b"[]", b"{}", b"[1]", b"x", b".", b",", b";", b'"', b"\n", b"\0", b"\xff", "²".encode()]
+from tests.fuzz.damage import ROUNDS, damaged
 
 FIELDS = [{"name": "speed", "type": "float", "value": 1.5}, {"name": "tint", "type": "color", "value": "#ff102030"}]
 FILES = {
@@ -45,15 +39,6 @@ FILES = {
     "sheet.png": None,
     "events.csv": 'Data,sec,event,id,durationTime,comment\nrun,0.15,se,step,0,"a, b"\nrun,0,hit,blade,0.2,\n',
 }
-
-
-def damaged(content, chance):
-    tokens = TOKEN.findall(content)
-    for _ in range(chance.randint(1, 2)):
-        index = chance.choices(range(len(tokens)), [1 if len(t) == 1 and not t.isalnum() else 8 for t in tokens])[0]
-        value = chance.choice([*VALUES, chance.choice(tokens)])
-        tokens[index] = b'"%s"' % value if tokens[index].startswith(b'"') and chance.random() < 0.8 else value
-    return b"".join(tokens)
 
 
 def read(path, tiles):

@@ -61,3 +61,11 @@ def test_only_what_the_build_made_is_served(server, first_frame):
         "static/..%2F..%2F__init__.py",
     ):
         assert get(server, path).status_code == 404
+
+
+def test_what_is_not_a_message_is_ignored(server):
+    with open_game(server, server.url.rstrip("/")) as connection:
+        for junk in ("{", b"\xff", "[" * 4000, "null"):
+            connection.send(junk)
+        connection.send(json.dumps({"op": "launch", "screen": "show5", "locale": ""}))
+        assert json.loads(connection.recv(timeout=30))["type"] == "game"
