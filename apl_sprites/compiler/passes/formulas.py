@@ -26,7 +26,7 @@ from apl_sprites.compiler.passes.share import Prices, guarded, share
 from apl_sprites.compiler.passes.symbolic import Outcome
 from apl_sprites.errors import Where
 
-PRICES = Prices(naming=13, reading=3, fetching=5, calling=4)
+PRICES = Prices(naming=16, reading=3, fetching=5, calling=4)
 """Measured in the engine's instructions, with an operator as 1."""
 MOST_LOOSE = 3
 
@@ -195,14 +195,17 @@ def _share(
 
 
 def _kept_fresh(trigger: Expr, guard: list[Expr], value: Expr) -> Expr:
-    """What reads through a handle must also watch the trigger. So must what could fault before the first pulse.
+    """What reads through a handle must also watch the trigger, and nothing may fault before the first pulse.
 
     While a guard that is watched is false, the engine does not so much as look at the formula.
     """
     watched = [test for test in guard if not _fetches(test) and not test.faults and guard.index(test) == 0]
     value = guarded(ops.and_(*guard[len(watched) :]), value)
-    if value.faults or (_fetches(value) and not _surely_evaluates(value, trigger)):
+    if _fetches(value) and not _surely_evaluates(value, trigger):
         value = guarded(ops.truth(trigger), value)
+    elif value.faults:
+        ticking = ops.truth(trigger)
+        value = walk.rewriter(lambda e: ops.bare(ops.select(ticking, e, e.args[0])) if e.op == "fault" else e)(value)
     return guarded(ops.and_(*watched), value)
 
 
