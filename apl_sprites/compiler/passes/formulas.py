@@ -14,9 +14,9 @@ More fields, or those that several pulses write, are cheaper as one record:
     now   := what was written, if its stamp is past old's; else the next fields
 """
 
+import dataclasses
 import itertools
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import GROUP, SELF, Assign, Expr, Formula, If, Pool, Var
@@ -31,14 +31,14 @@ PRICES = Prices(naming=16, reading=3, fetching=5, calling=4)
 MOST_LOOSE = 3
 
 
-@dataclass(eq=False)
+@dataclasses.dataclass(eq=False)
 class Pulsed:
     """What one pulse computes for each sprite of a pool. Those that bail out go in `queue`."""
 
     pool: Pool
     outcome: Outcome
-    pulse: Var
-    queue: Var
+    pulse: Var = dataclasses.field(default_factory=lambda: Var("pulse", INT, first=ops.number(0)))
+    queue: Var = dataclasses.field(default_factory=lambda: Var("queue", RAW, first=ops.EMPTY))
 
     @property
     def writes(self) -> dict[Var, Expr]:
@@ -55,7 +55,7 @@ def alarm(var: Var, value: Expr, queue: Var, item: Expr) -> Formula:
     return Formula(var, ops.bare(value), If(Where(""), ops.truth(ops.outside("event.current", INT)), [enqueue]))
 
 
-def bind(pool: Pool, stages: list[Pulsed], clock: Var) -> list[Home]:
+def bind(pool: Pool, stages: Sequence[Pulsed], clock: Var) -> list[Home]:
     """Stages that write the same field share one record."""
     groups: list[list[Pulsed]] = []
     for stage in stages:
@@ -209,7 +209,7 @@ def _kept_fresh(trigger: Expr, guard: list[Expr], value: Expr) -> Expr:
     return guarded(ops.and_(*watched), value)
 
 
-@dataclass
+@dataclasses.dataclass
 class _Opaque:
     """Stops a walk at one kind of expression."""
 

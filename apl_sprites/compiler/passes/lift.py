@@ -5,6 +5,7 @@ A sprite that meets something impure keeps its old fields and bails out to the s
 chooses the stages that pulses compute, and `formulas` writes their bindings.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from apl_sprites.compiler.ir import ops, walk
@@ -27,6 +28,7 @@ from apl_sprites.compiler.passes.formulas import Pulsed, bind
 from apl_sprites.compiler.passes.records import store_in_records
 from apl_sprites.compiler.passes.symbolic import Contested, Outcome, evaluate
 
+HANDLE = Type("handle")
 FEW_SLOTS = 2
 """So few can be visited one by one for less than a pulse and a queue cost."""
 MOST_REPLAYED = 160
@@ -34,16 +36,12 @@ MOST_REPLAYED = 160
 
 
 @dataclass(eq=False)
-class Stage:
+class Stage(Pulsed):
     """Steps of one class that one pulse computes."""
 
-    pool: Pool
-    steps: list[Each]
-    outcome: Outcome
+    steps: list[Each] = field(default_factory=list)
     between: Footprint = field(default_factory=Footprint)
     """Everything else that runs after the first step, so far."""
-    pulse: Var = field(default_factory=lambda: Var("pulse", INT, first=ops.number(0)))
-    queue: Var = field(default_factory=lambda: Var("queue", RAW, first=ops.EMPTY))
 
 
 def lift(program: Program, fuse: bool = True) -> None:
@@ -52,12 +50,10 @@ def lift(program: Program, fuse: bool = True) -> None:
     program.steps.body = [new for step in program.steps.body for new in drivers.get(step, [step])]
     for stage in stages:
         _forget_scratch(program, stage)
-    records = []
-    for pool in program.pools:
-        records += bind(
-            pool, [Pulsed(pool, s.outcome, s.pulse, s.queue) for s in stages if s.pool is pool], program.clock
-        )
-    store_in_records(program, records)
+    homes = [
+        home for pool in program.pools for home in bind(pool, [s for s in stages if s.pool is pool], program.clock)
+    ]
+    store_in_records(program, homes)
 
 
 class _Planner:
@@ -72,11 +68,11 @@ class _Planner:
         for step in self.program.steps.body:
             joined = None
             if isinstance(step, Each):
-                alone = Stage(step.pool, [step], self.evaluate([step]))
+                alone = Stage(step.pool, self.evaluate([step]), steps=[step])
                 joined = latest.get(step.pool)
                 if not (joined and self.fuse and self.fused(joined, alone)):
                     joined = None
-                    if alone.outcome.writes or len(step.pool.slots) > FEW_SLOTS:
+                    if alone.writes or len(step.pool.slots) > FEW_SLOTS:
                         stages.append(joined := alone)
                         latest[step.pool] = alone
             footprint = self.footprints.of([step])
@@ -99,10 +95,10 @@ class _Planner:
     def fused(self, stage: Stage, later: Stage) -> bool:
         """Add a step to a stage, if computing it that early changes nothing and is cheaper."""
         steps = stage.steps + later.steps
-        if not (stage.outcome.writes and later.outcome.writes):
+        if not (stage.writes and later.writes):
             return False
-        own = Footprint().note([later.outcome.bails, *later.outcome.writes.values()])
-        reads, writes = own.reads | own.own_reads, set(later.outcome.writes)
+        own = Footprint().note([later.outcome.bails, *later.writes.values()])
+        reads, writes = own.reads | own.own_reads, set(later.writes)
         if (reads | writes) & stage.between.writes - self.bookkeeping or writes & stage.between.reads:
             return False
         bailing = [each.outcome.bails is not ops.FALSE for each in (stage, later)]
@@ -110,8 +106,8 @@ class _Planner:
         if sum(_terms(step.procedure.body) for step in replayed) > MOST_REPLAYED:
             return False
         apart, together = [self.contested(each.steps) for each in (stage, later)], self.contested(steps)
-        touched = reads | writes | Footprint().note([stage.outcome.bails, *stage.outcome.writes.values()]).own_reads
-        touched |= set(stage.outcome.writes)
+        touched = reads | writes | Footprint().note([stage.outcome.bails, *stage.writes.values()]).own_reads
+        touched |= set(stage.writes)
         if together.own_write & touched != (apart[0].own_write | apart[1].own_write) & touched:
             return False
         stage.steps, stage.outcome = steps, self.evaluate(steps)
@@ -133,10 +129,16 @@ def _terms(body: Body) -> int:
     return sum(3 + len(walk.parts(walk.expressions(statement))) for statement in walk.statements(body))
 
 
-def run_if_due(program: Program, step: Each, sprite: Expr) -> Statement:
+def _run_if_due(program: Program, step: Each, sprite: Expr) -> Statement:
     born = ops.read(step.pool.born, sprite)
     due = ops.and_(ops.truth(born), ops.compare("<", born, ops.read(program.clock)))
     return If(step.where, due, [Call(step.where, step.procedure, sprite)])
+
+
+def _visiting(program: Program, step: Each, count: Expr, sprite: Callable[[Expr], Expr]) -> Body:
+    """It counts as one turn, since a pool is bounded and the cap on loops is for those in a user's code."""
+    turn = Var("turn", INT, temporary=True)
+    return [For(step.where, turn, count, [_run_if_due(program, step, sprite(ops.read(turn)))], most=1)]
 
 
 def _driver(program: Program, stage: Stage, step: Each) -> Body:
@@ -144,16 +146,8 @@ def _driver(program: Program, stage: Stage, step: Each) -> Body:
     where = step.where
     body: Body = [Assign(where, stage.pulse, ops.read(program.clock))] if step is stage.steps[0] else []
     if stage.outcome.bails is not ops.FALSE:
-        queue, turn = ops.read(stage.queue), Var("turn", INT, temporary=True)
-        run: Body = [
-            For(
-                where,
-                turn,
-                ops.length(queue),
-                [run_if_due(program, step, ops.index(queue, ops.read(turn), Type("handle")))],
-                most=1,
-            )
-        ]
+        queue = ops.read(stage.queue)
+        run = _visiting(program, step, ops.length(queue), lambda turn: ops.index(queue, turn, HANDLE))
         if step is stage.steps[-1]:
             run.append(Assign(where, stage.queue, ops.EMPTY))
         body.append(If(where, ops.truth(ops.length(queue)), run))
@@ -166,23 +160,15 @@ def unroll_steps(program: Program) -> None:
     def change(step: Statement) -> Body:
         if not isinstance(step, Each):
             return [step]
-        turn, slots = Var("turn", INT, temporary=True), step.pool.slots
+        slots = step.pool.slots
 
-        def visit(slot: Expr) -> Statement:
-            assert isinstance(step, Each)
-            return run_if_due(program, step, ops.make("slot", RAW, slot))
+        def sprite(turn: Expr) -> Expr:
+            return ops.make("slot", RAW, ops.arithmetic("+", ops.arithmetic("*", turn, slots.step), slots.start))
 
-        body: Body = [
-            For(
-                step.where,
-                turn,
-                ops.number(len(slots)),
-                [visit(ops.arithmetic("+", ops.arithmetic("*", ops.read(turn), slots.step), slots.start))],
-                most=1,
-            )
-        ]
         if len(slots) <= FEW_SLOTS:
-            body = [visit(ops.number(slot)) for slot in slots]
+            body = [_run_if_due(program, step, sprite(ops.number(turn))) for turn in range(len(slots))]
+        else:
+            body = _visiting(program, step, ops.number(len(slots)), sprite)
         return [If(step.where, step.pool.showing, body)] if step.pool.showing else body
 
     steps: Body = []
