@@ -24,6 +24,7 @@ class Row(NamedTuple):
 
 def parse_json(text: str, path: Path) -> Any:
     whole = Where(str(path))
+    _check_shape(0, text.count("{") + text.count("["), whole)  # Parsed, each would take some 30 times the room.
     try:
         document = json.loads(text, parse_float=_number, parse_constant=str)  # NaN is no number here.
     except json.JSONDecodeError as error:
@@ -34,11 +35,10 @@ def parse_json(text: str, path: Path) -> Any:
     except RecursionError:
         cause = f"This file has hundreds of levels of nesting, and the limit is {MOST_DATA_NESTING}"
         raise BuildError(whole, cause, SAVE_AGAIN) from None
-    depth = elements = 0
-    level = [document]
+    depth, level = 0, [document]
     while level := [value for value in level if isinstance(value, dict | list)]:
-        depth, elements = depth + 1, elements + len(level)
-        _check_shape(depth, elements, whole)
+        depth += 1
+        _check_shape(depth, len(level), whole)
         level = [child for value in level for child in (value.values() if isinstance(value, dict) else value)]
     return document
 

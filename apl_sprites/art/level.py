@@ -12,6 +12,8 @@ from apl_sprites.art.pictures import blank
 from apl_sprites.art.sheets import Frames
 from apl_sprites.errors import BuildError, Where
 
+SPLIT_MAP = "Split it into levels, a scene for each."
+
 
 @dataclass(frozen=True)
 class TileKind:
@@ -177,4 +179,4 @@ class Draft:
 
 def check_map_size(columns: int, rows: int, where: Where) -> None:
     subject = f"This map of {columns:,}×{rows:,}"
-    within(MOST_MAP_PLACES, columns * rows, where, subject, "places", "Split it into levels, a scene for each.")
+    within(MOST_MAP_PLACES, columns * rows, where, subject, "places", SPLIT_MAP)
