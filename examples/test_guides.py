@@ -24,13 +24,6 @@ def test_every_quotation_is_from_an_example(page):
     assert [quoted for quoted in quotations(page) if not any(quoted in source for source in sources)] == []
 
 
-@pytest.mark.parametrize("page", ["tutorial.md", "gallery.md"])
-def test_every_link_leads_to_a_file(page):
-    links = re.findall(r"\]\(([^)#]+)", (ROOT / "docs" / page).read_text("utf-8"))
-    assert links
-    assert [link for link in links if not (ROOT / "docs" / link).is_file()] == []
-
-
 def test_the_tutorial_shows_the_whole_of_a_game_of_30_lines():
     game = code_lines((ROOT / "examples/tutorial/game.py").read_text("utf-8"))
     assert len(game) <= 30

@@ -1,7 +1,7 @@
 """Lists with a stated capacity, and grids. Both work in plain Python too, so that logic can be tested bare."""
 
 from collections.abc import Iterable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypedDict, TypeVar, Unpack, overload
 
 from apl_sprites.api.declaration import Declaration, Pair
 from apl_sprites.api.pictures import Sheet
@@ -22,6 +22,13 @@ class List(list[T]):
         self.capacity = capacity
 
 
+class _Look(TypedDict, total=False):
+    sheet: Sheet | None
+    at: Pair
+    blank: int | None
+    layer: float
+
+
 class Grid(Declaration, Generic[T]):
     """Cells read and written as `grid[x, y]`.
 
@@ -29,11 +36,15 @@ class Grid(Declaration, Generic[T]):
     that holds `blank` shows nothing.
     """
 
+    @overload
+    def __init__(self: "Grid[int]", columns: int, rows: int, **look: Unpack[_Look]) -> None: ...
+    @overload
+    def __init__(self, columns: int, rows: int, fill: T, **look: Unpack[_Look]) -> None: ...
     def __init__(
         self,
         columns: int,
         rows: int,
-        fill: T = 0,  # type: ignore[assignment]
+        fill: Any = 0,
         *,
         sheet: Sheet | None = None,
         at: Pair = (0, 0),

@@ -1,11 +1,13 @@
 """What all declarations share: they know the line that made them, and check their arguments there."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NoReturn, TypeAlias
 
 from apl_sprites.errors import BuildError, Where, caller, did_you_mean
+
+LARGEST_SETTING = 1e9
+"""No size, speed or time is meant to be larger, and sums of these stay exact."""
 
 Text: TypeAlias = str | Mapping[str, str]
 """Text for every locale, or for each by name."""
@@ -15,14 +17,18 @@ Phrase: TypeAlias = str | Mapping[str, str | Sequence[str]]
 
 Pair: TypeAlias = tuple[float, float]
 
+Colour: TypeAlias = str | tuple[int, int, int] | tuple[int, int, int, int]
+"""As in CSS, or as red, green, blue and perhaps opacity, each from 0 to 255."""
+
 
 def on_device(name: str) -> NoReturn:
     """The body of a built-in that only the compiler can run."""
-    raise BuildError(caller(), f"{name} works only while the game plays", "Call it from a method, such as start.")
+    remedy = "Call it from a method, such as start. Call no method at module level: the device runs start by itself."
+    raise BuildError(caller(), f"{name} works only while the game plays", remedy)
 
 
 def is_number(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= LARGEST_SETTING
 
 
 def is_text(value: object) -> bool:
@@ -30,8 +36,19 @@ def is_text(value: object) -> bool:
     return bool(options) and all(isinstance(option, str) for option in options)
 
 
+def is_phrase(value: object) -> bool:
+    if not isinstance(value, Mapping):
+        return isinstance(value, str)
+    ways = (each if isinstance(each, list | tuple) else [each] for each in value.values())
+    return all(isinstance(way, str) for each in ways for way in each)
+
+
 def is_pair(value: object) -> bool:
     return isinstance(value, tuple | list) and len(value) == 2 and all(map(is_number, value))
+
+
+def is_rgb(value: object) -> bool:
+    return isinstance(value, tuple) and len(value) in (3, 4) and all(type(n) is int and 0 <= n <= 255 for n in value)
 
 
 @dataclass(eq=False)

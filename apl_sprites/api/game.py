@@ -3,18 +3,22 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from apl_sprites.api.declaration import Declaration, Pair, Text, on_device
+from apl_sprites.api.declaration import Colour, Declaration, Pair, Text, is_rgb, on_device
 from apl_sprites.api.hud import Label
 from apl_sprites.api.maps import TileMap
 from apl_sprites.api.pictures import Backdrop
 from apl_sprites.api.skill import Shared
 from apl_sprites.api.sound import Music
 from apl_sprites.api.sprite import Actor, Alias
-from apl_sprites.errors import caller
+from apl_sprites.errors import BuildError, caller
 
-Background = str | os.PathLike[str] | Backdrop
+Background = Colour | os.PathLike[str] | Backdrop
+
+
+def layers_of(background: object) -> Sequence[object]:
+    return background if isinstance(background, list | tuple) and not is_rgb(background) else [background]
 
 
 @dataclass(eq=False)
@@ -66,10 +70,23 @@ class Game(Stage):
     pointer_y = Alias[float](writable=False)
     pointer_down = Alias[bool](writable=False)
     paused = Alias[bool](writable=False)
-    scene = Alias[type[Scene] | None](writable=False)
+    scene = Alias[Any](writable=False)  # Its fields depend on which scene it is.
 
     def __init__(self) -> None:
-        self._made = caller()
+        if type(self) is Game:
+            raise BuildError(caller(), "Game is only the base of a game", "Call your own subclass: game = MyGame().")
+
+    if not TYPE_CHECKING:  # Otherwise mypy would allow any misspelt field.
+
+        def __setattr__(self, name: str, value: object) -> None:
+            """What `__init__` or module-level code declares counts as if the class had."""
+            if isinstance(value, Shared):
+                type(self)._shared = self._shared | {name: value}
+                setattr(type(self), name, value.value)
+            elif isinstance(value, Declaration) or name in ("name", "size", "fps", "background", "hud"):
+                setattr(type(self), name, value)
+            else:
+                super().__setattr__(name, value)
 
     def go(self, scene: type[Scene]) -> None:
         """Switch at the tick's end. Sprites and the old scene's scripts end; the game's fields stay."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from types import FunctionType
 from typing import Any, TypeVar
 
-from apl_sprites.api.declaration import Declaration, Phrase, Text, is_text, on_device
+from apl_sprites.api.declaration import Declaration, Phrase, Text, is_phrase, is_text, on_device
 from apl_sprites.errors import BuildError, caller
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -17,7 +17,8 @@ class Trigger(Declaration):
 
     def __call__(self, method: Method) -> Method:
         if not isinstance(method, FunctionType):
-            raise BuildError(self.where, "this decorator needs a method", "Put it on the line above a def.")
+            remedy = "Put it on the line above a def. @on_wall, @on_land, @on_tap and @on_drag have no brackets."
+            raise BuildError(self.where, "this decorator needs a method", remedy)
         vars(method).setdefault("triggers", []).insert(0, self)
         return method
 
@@ -33,7 +34,7 @@ class Command(Trigger):
     values: Mapping[str, object]
 
     def __post_init__(self) -> None:
-        worded = all(isinstance(phrase, str | Mapping) for phrase in self.phrases)
+        worded = all(map(is_phrase, self.phrases))
         self._require("phrases", worded, 'what the player says, such as @command("jump", "hop")')
         self._require("keys", all(isinstance(key, str) for key in self.keys), 'a key\'s name, such as "ArrowLeft"')
         self._require("button", self.button is None or is_text(self.button), 'the button\'s text, such as "←"')
@@ -52,7 +53,10 @@ class Overlap(Trigger):
     box: str | None
 
     def __post_init__(self) -> None:
-        self._require("other", isinstance(self.other, type | str), "a sprite class, or its name")
+        if not isinstance(self.other, type | str):
+            raise BuildError(
+                self.where, "@overlaps needs a sprite class", 'Write @overlaps(Coin), or @overlaps("Coin").'
+            )
 
 
 @dataclass(eq=False)
@@ -66,7 +70,7 @@ class Hook(Trigger):
 
 
 def command(
-    *phrases: Phrase,
+    *phrases: Phrase | Sequence[str],
     key: str | Sequence[str] = (),
     button: Text | None = None,
     tap: bool = False,
@@ -81,7 +85,8 @@ def command(
     if phrases and callable(phrases[0]):
         raise BuildError(caller(), "@command needs a phrase or a key", 'Write @command("jump", key="Space").')
     keys = list(key) if isinstance(key, list | tuple) else [key]
-    return Command(phrases, keys, button, tap, release, repeat, values or {})  # type: ignore[arg-type]
+    said = [way for each in phrases for way in (each if isinstance(each, list | tuple) else [each])]
+    return Command(said, keys, button, tap, release, repeat, values or {})  # type: ignore[arg-type]
 
 
 def overlaps(other: type | str, *, first: bool = False, box: str | None = None) -> Overlap:

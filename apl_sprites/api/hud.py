@@ -1,8 +1,11 @@
 """Text over the stage."""
 
+import re
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
+from types import FunctionType
 
-from apl_sprites.api.declaration import Declaration, Pair, Text, is_text
+from apl_sprites.api.declaration import Colour, Declaration, Pair, Text, is_rgb, is_text
 
 LABEL_ANCHORS = {
     "topleft": (0, 0),
@@ -20,19 +23,26 @@ LABEL_ANCHORS = {
 
 @dataclass(eq=False)
 class Label(Declaration):
-    """Text whose `{fields}` follow the game. `when` names a field that shows it. `size` is in stage units."""
+    """Text whose `{fields}` follow the game. `size` is in stage units.
+
+    `when` shows it: a field's name, or a test of its scene or game, such as `lambda self: self.lives == 0`.
+    """
 
     text: Text
     at: Pair = (0, 0)
     anchor: str = "topleft"
-    when: str | None = None
+    when: str | Callable[..., object] | None = None
     _: KW_ONLY
     size: float | None = None
-    color: str = "white"
+    color: Colour = "white"
 
     def __post_init__(self) -> None:
         self._require("text", is_text(self.text), 'text, such as "Score {score}"')
-        self._require("when", isinstance(self.when, str | None), 'a field\'s name, such as "over"')
+        is_field = isinstance(self.when, str) and re.fullmatch(r"\w+(\.\w+|\[-?\d+\])*", self.when)
+        wanted = 'a field\'s name, such as "over", or a test, such as lambda self: self.lives == 0'
+        self._require("when", is_field or isinstance(self.when, FunctionType | None), wanted)
+        wanted = 'a name such as "gold", or red, green and blue from 0 to 255'
+        self._require("color", isinstance(self.color, str) or is_rgb(self.color), wanted)
         self._pair("at")
         self._one_of("anchor", list(LABEL_ANCHORS))
         self._numbers("size", positive=True)

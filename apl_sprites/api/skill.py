@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar, cast
 
-from apl_sprites.api.declaration import Declaration, Phrase, Text, is_text, on_device
+from apl_sprites.api.declaration import Declaration, Phrase, Text, is_phrase, is_text, on_device
 from apl_sprites.errors import Where, caller
 
 T = TypeVar("T")
@@ -34,7 +34,7 @@ class Question(Declaration):
         self.where = caller()
         self.phrases: Sequence[Phrase] = phrases
         self.answer = answer
-        self._require("phrases", phrases, "at least one way to ask")
+        self._require("phrases", phrases and all(map(is_phrase, phrases)), "at least one way to ask, as text")
         self._require("answer", is_text(answer), 'text, such as "You have {score}"')
 
 

@@ -56,7 +56,7 @@ class Actor:
 
 
 class Sprite(Actor):
-    """A picture with state. Subclass it, and make one with `spawn`."""
+    """A picture with state. Subclass it, and make one with `spawn` or by calling the class."""
 
     sheet: ClassVar[Sheet | None] = None
     clips: ClassVar[Mapping[str, Clip]] = {}
@@ -87,9 +87,14 @@ class Sprite(Actor):
     clip = Alias[str](writable=False)
     clip_done = Alias[bool](writable=False)
 
-    def __init__(self, *arguments: object, **fields: object) -> None:
-        name = type(self).__name__
-        raise BuildError(caller(), f"{name}() makes no sprite", f"Call {name}.spawn(x=..., y=...) from a method.")
+    def __new__(cls, *arguments: Any, **fields: Any) -> Self:
+        """In a method, calling the class spawns a sprite."""
+        remedy = f"Spawn it in a method, such as start. To name the class, write {cls.__name__} with no brackets."
+        raise BuildError(caller(), f"{cls.__name__}() works only while the game plays", remedy)
+
+    def __init__(self, **fields: object) -> None:
+        """Sets fields by name."""
+        on_device("__init__")
 
     def pose(self) -> str | None:
         """Names the clip to show. `None` leaves the clip as it is."""

@@ -11,6 +11,7 @@ record() { # name, folder, seconds, frames a second
 record rabbit skill 8 20
 record snake examples/snake 18 20
 record jewels examples/jewels 17 20
+record maze examples/maze 11 10
 record tutorial examples/tutorial 6 10
 record platformer examples/platformer 4.3 10
 record brawler examples/brawler 11 10

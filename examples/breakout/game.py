@@ -1,4 +1,4 @@
-"""Breakout: drag the crab, and serve its five pearls one at a time or all at once."""
+"""Breakout: drag or steer the crab, and serve its five pearls one at a time or all at once."""
 
 import math
 
@@ -15,7 +15,16 @@ class Crab(Sprite):
 
     @on_drag
     def follow(self, x, y):
-        self.x = x
+        self.x, self.vx = x, 0
+
+    @command("left", key="ArrowLeft", release="stay", values={"way": -1})
+    @command("right", key="ArrowRight", release="stay", values={"way": 1})
+    def scuttle(self, way):
+        self.vx = 180 * way
+
+    @command("stay")
+    def stay(self):
+        self.vx = 0
 
     @command("serve", key="Space", button="Serve")
     def serve(self):

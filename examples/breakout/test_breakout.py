@@ -11,6 +11,14 @@ def reef():
         yield playing
 
 
+def test_the_crab_scuttles_while_an_arrow_is_held(reef):
+    reef.hold("ArrowLeft")
+    reef.wait(0.5)
+    reef.release("ArrowLeft")
+    reef.wait(0.5)
+    assert reef.one("Crab").x == pytest.approx(70)
+
+
 def test_the_crab_follows_a_finger_and_stays_on_the_stage(reef):
     crab = reef.one("Crab")
     reef.touch(160, 144)

@@ -298,8 +298,8 @@ def test_mistakes():
 
     class Called(Game):
         def start(self):
-            Ball(x=1)
+            Ball(1, 2)
 
     refuses(Positional, "spawn takes fields by name")
     refuses(Misspelt, '"sped"', '"speed"')
-    refuses(Called, "Ball.spawn")
+    refuses(Called, "by name")

@@ -293,7 +293,7 @@ def test_mistakes():
     class Named(Game):
         music = "theme.mp3"
 
-    refuses(Instance, "go needs a scene class")
+    refuses(Instance, "Bird is not a scene")
     refuses(Assigned, "game.go(Scene)")
     refuses(Missing, "no such tune.mp3")
     refuses(Effect, "Music(")

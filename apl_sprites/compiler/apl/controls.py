@@ -6,7 +6,7 @@ from apl_sprites import bundle
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.apl.drawing import Drawing
 from apl_sprites.compiler.apl.geometry import FILLING
-from apl_sprites.compiler.front.world import Entity
+from apl_sprites.compiler.front.world import Entity, World
 from apl_sprites.compiler.game import inbox
 from apl_sprites.compiler.game.hud import as_markup
 from apl_sprites.compiler.game.locales import by_locale
@@ -50,6 +50,8 @@ IS_ROUND = "viewport.shape=='round'"
 SHORTER_SIDE = "Math.min(viewport.width,viewport.height)"
 MOVES_FOCUS = "String.slice(event.keyboard.key,0,5)=='Arrow'||event.keyboard.key=='Tab'"
 """Unless the pad takes these keys, they move the focus to a button, and the pad hears no more."""
+FINGER, ITS_BUTTON = "finger", "button"
+PAUSE_BUTTON = 0.09
 
 Entry = list[Any]
 
@@ -59,21 +61,22 @@ def _append(orders: list[Order], entries: list[Entry]) -> Json:
     return bundle.append(owners.pop() if len(owners) == 1 else bundle.GAME, entries)
 
 
-def _press_entries(drawing: Drawing, orders: list[Order]) -> list[Entry]:
-    holds = [[inbox.HOLD, order.number] for order in orders if inbox.is_holdable(drawing.world, order)]
-    return holds + [[order.number] for order in orders]
+def _hold_entries(drawing: Drawing, kind: int, orders: list[Order], source: str) -> list[Entry]:
+    """`source` is a key, FINGER or ITS_BUTTON. Each has a bit, so that letting go of one leaves the others down."""
+    holdable = [order for order in orders if inbox.is_holdable(drawing.world, order)]
+    return [[kind, order.number, 2 ** [ITS_BUTTON, FINGER, *order.keys].index(source)] for order in holdable]
 
 
-def _release_entries(drawing: Drawing, orders: list[Order]) -> list[Entry]:
-    return [[inbox.LET_GO, order.number] for order in orders if inbox.is_holdable(drawing.world, order)]
+def _press_entries(drawing: Drawing, orders: list[Order], source: str) -> list[Entry]:
+    return _hold_entries(drawing, inbox.HOLD, orders, source) + [[order.number] for order in orders]
 
 
-def _pressed(drawing: Drawing, orders: list[Order]) -> Json:
-    return _append(orders, _press_entries(drawing, orders))
+def _pressed(drawing: Drawing, orders: list[Order], source: str) -> Json:
+    return _append(orders, _press_entries(drawing, orders, source))
 
 
-def _released(drawing: Drawing, orders: list[Order]) -> list[Json]:
-    entries = _release_entries(drawing, orders)
+def _released(drawing: Drawing, orders: list[Order], source: str) -> list[Json]:
+    entries = _hold_entries(drawing, inbox.LET_GO, orders, source)
     return [_append(orders, entries)] if entries else []
 
 
@@ -100,10 +103,10 @@ def _key_handlers(drawing: Drawing) -> Json:
         own, is_key = [order for order in orders if key in order.keys], _is_key(key)
         repeating = [order for order in own if order.trigger.repeat]
         if repeating != own:
-            again = [_pressed(drawing, repeating)] if repeating else []
+            again = [_pressed(drawing, repeating, key)] if repeating else []
             downs.append({"when": f"${{{is_key}&&event.keyboard.repeat}}", "commands": again})
-        downs.append({"when": f"${{{is_key}}}", "commands": [_pressed(drawing, own)]})
-        ups.append({"when": f"${{{is_key}}}", "commands": _released(drawing, own)})
+        downs.append({"when": f"${{{is_key}}}", "commands": [_pressed(drawing, own, key)]})
+        ups.append({"when": f"${{{is_key}}}", "commands": _released(drawing, own, key)})
     downs.append({"when": f"${{{MOVES_FOCUS}}}", "commands": []})
     return {"handleKeyDown": downs, **({"handleKeyUp": ups} if ups else {})}
 
@@ -111,7 +114,7 @@ def _key_handlers(drawing: Drawing) -> Json:
 def _finger_handlers(drawing: Drawing) -> Json:
     world = drawing.world
     tapped = [order for order in orders_of(world) if order.trigger.tap]
-    down, up = _press_entries(drawing, tapped), _release_entries(drawing, tapped)
+    down, up = _press_entries(drawing, tapped, FINGER), _hold_entries(drawing, inbox.LET_GO, tapped, FINGER)
     move: list[Entry] = []
     if inbox.follows_finger(world):
         place = [
@@ -156,7 +159,7 @@ def buttons(drawing: Drawing) -> list[Json]:
 def _button(drawing: Drawing, order: Order, side: str, left: str) -> Json:
     captions = tuple(map(as_markup, _caption(drawing, order).values()))
     caption = captions[0] if len(set(captions)) == 1 else f"${{{drawing.writer.table(captions)}[launch.locale]}}"
-    released = _released(drawing, [order])
+    released = _released(drawing, [order], ITS_BUTTON)
     return {
         "type": "Button",
         "id": f"button{order.number}",
@@ -166,15 +169,23 @@ def _button(drawing: Drawing, order: Order, side: str, left: str) -> Json:
         "width": f"${{side*{_width(drawing, order):.4g}}}",
         "left": f"${{{left}}}",
         "bottom": f"${{{IS_ROUND}?viewport.height*0.125:side*{GAP}}}",
-        "onDown": [_pressed(drawing, [order])],
+        "onDown": [_pressed(drawing, [order], ITS_BUTTON)],
         **({"onUp": released, "onCancel": released} if released else {}),
     }
+
+
+def _corner_is_taken(world: World) -> bool:
+    """Whether a label stands at the top right, where the pause button would hide it."""
+    reach = PAUSE_BUTTON * (1 + GAP) * min(world.size)
+    places = [label.at for stage in [world.game, *world.scenes] for label in stage.cls.hud]
+    return any(x > world.size[0] - reach and y < reach for x, y in places)
 
 
 def _pause_button(drawing: Drawing) -> Json:
     paused = field_of(drawing.world, drawing.world.game, "_paused")
     toggle = drawing.writer.value(ops.select(paused, ops.number(bundle.RESUME), ops.number(bundle.PAUSE)))
-    side = f"0.09*{SHORTER_SIDE}"
+    side = f"{PAUSE_BUTTON}*{SHORTER_SIDE}"
+    top = "(viewport.height-side)/2" if _corner_is_taken(drawing.world) else f"side*{GAP}"
     return {
         "type": "Button",
         "id": "buttonPause",
@@ -182,6 +193,6 @@ def _pause_button(drawing: Drawing) -> Json:
         "caption": drawing.follow(ops.select(paused, ops.const("►", STR), ops.const("II", STR))),
         "accessibilityLabel": "Pause",
         "right": f"${{{IS_ROUND}?(viewport.width-side)/2:side*{GAP}}}",
-        "top": f"${{{IS_ROUND}?side:side*{GAP}}}",
+        "top": f"${{{IS_ROUND}?side:{top}}}",
         "onDown": [bundle.append(bundle.GAME, [[toggle]])],
     }

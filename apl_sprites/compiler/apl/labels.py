@@ -8,6 +8,7 @@ from apl_sprites.compiler.apl.scenery import colour
 from apl_sprites.compiler.front.world import Entity
 from apl_sprites.compiler.game.hud import label_text
 from apl_sprites.compiler.ir import ops
+from apl_sprites.errors import BuildError
 
 LINES_ON_A_STAGE = 14
 
@@ -25,6 +26,9 @@ def _room(place: float, anchor: float, stage: float, least: float) -> tuple[floa
 
 def _label(drawing: Drawing, stage: Entity, number: int, label: Label) -> Json:
     world, anchor = drawing.world, LABEL_ANCHORS[label.anchor]
+    if not all(0 <= place <= length for place, length in zip(label.at, world.size, strict=True)):
+        cause = f"this label is off the stage, which is {world.size[0]:g} by {world.size[1]:g}"
+        raise BuildError(label.where, cause, "Move it, or give the game a larger size. Places count from the top left.")
     size = label.size or min(world.size) / LINES_ON_A_STAGE
     (left, width), (top, height) = (_room(label.at[n], anchor[n], world.size[n], 1.5 * size) for n in (0, 1))
     return {

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from PIL import ImageColor
 
+from apl_sprites.api.game import layers_of
 from apl_sprites.api.maps import TileMap
 from apl_sprites.api.pictures import Backdrop
 from apl_sprites.art.backdrops import read_backdrop
@@ -29,7 +30,8 @@ T = TypeVar("T")
 
 def colour(given: object, where: Where) -> str:
     try:
-        return "#" + bytes(ImageColor.getcolor(str(given), "RGBA")).hex().removesuffix("ff")
+        channels = (*given, 255)[:4] if isinstance(given, tuple) else ImageColor.getcolor(str(given), "RGBA")
+        return "#" + bytes(channels).hex().removesuffix("ff")
     except ValueError:
         remedy = (
             did_you_mean(given, ImageColor.colormap) or 'Give a name such as "skyblue", or digits such as "#87ceeb".'
@@ -56,7 +58,7 @@ def _behind(world: World, stage: Entity) -> tuple[tuple[object, Where], ...]:
     owner, tilemap = declarer(world, stage, "background").cls, map_of(world, stage)
     if given := owner.background:
         where = attribute_place(owner, "background")
-        return tuple((layer, where) for layer in (given if isinstance(given, list | tuple) else [given]))
+        return tuple((layer, where) for layer in layers_of(given))
     if tilemap and (fill := level_of(world, tilemap).background):
         return ((fill, tilemap.where),)
     return ()
@@ -71,7 +73,7 @@ def backgrounds(drawing: Drawing) -> list[Json]:
 
 def _background(drawing: Drawing, given: Any, where: Where) -> Json:
     world = drawing.world
-    if isinstance(given, str) and not os.path.splitext(given)[1][1:].isalpha():
+    if isinstance(given, tuple) or (isinstance(given, str) and not os.path.splitext(given)[1][1:].isalpha()):
         return {"type": "Frame", **FILLING, "backgroundColor": colour(given, where)}
     repeats = isinstance(given, Backdrop)
     backdrop = given if repeats else Backdrop(given)

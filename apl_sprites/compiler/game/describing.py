@@ -1,6 +1,7 @@
 """What the bundle says of a game's skill and its classes."""
 
 import inspect
+import re
 from collections.abc import Callable
 
 from apl_sprites import bundle
@@ -21,6 +22,7 @@ from apl_sprites.compiler.game.viewing import expression_of, field_of
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import SELF, Expr
 from apl_sprites.compiler.ir.types import INT
+from apl_sprites.errors import BuildError
 
 
 def skill_of(world: World) -> bundle.Skill:
@@ -49,6 +51,11 @@ def _shapes(world: World, saved_only: bool) -> dict[str, Shape]:
 def _question(world: World, question: Question) -> bundle.Question:
     where = question.where
     phrases, answer = phrases_of(world, question.phrases, where), by_locale(world, question.answer, where)
+    for name in re.findall(r"(?<!{){(\w+)", " ".join(answer.values())):
+        if name not in world.game.cls._shared and (name in world.game.members or name in world.game.cells):
+            is_property = isinstance(world.game.members.get(name), property)
+            remedy = f"{'Make the property a field' if is_property else 'Declare it'}: {name} = exposed(0)."
+            raise BuildError(where, f'the answer needs "{name}", which the skill cannot see', remedy)
     return bundle.Question(phrases=phrases, answer=answer, file=where.file, line=where.line)
 
 

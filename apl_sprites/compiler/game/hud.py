@@ -3,6 +3,8 @@
 import string
 from collections.abc import Mapping
 from functools import partial, reduce
+from types import FunctionType
+from typing import Any
 
 from apl_sprites.api.containers import Grid
 from apl_sprites.api.hud import Label
@@ -54,13 +56,23 @@ def _look_up(cx: Context, stage: Entity, path: str) -> Value:
     if not first.isidentifier():
         cx.refuse(f"a label cannot show {{{path}}}", "Name a field or a property, or write {{ and }} to show braces.")
     own = stage.varying(first) or declared(cx, stage, first) is not MISSING
-    root = cx.game if first == "game" else attribute(cx, Instance(stage) if own else cx.game, first)
+    if not own and first in cx.world.known:
+        remedy = "Keep the sprite in a field of the game, as in self.hero = Hero.spawn(), and write {hero.lives}."
+        cx.refuse(f"{first} is a class, and a label shows only fields", remedy)
+    owners = {"game": cx.game, "self": Instance(stage)}
+    root = owners.get(first) or attribute(cx, Instance(stage) if own else cx.game, first)
 
     def step(value: Value, part: str) -> Value:
         is_index = part[:1] == "[" and part[1:-1].removeprefix("-").isdecimal()
         return sequences.subscript(cx, value, int(part[1:-1])) if is_index else attribute(cx, value, part)
 
     return contents(cx, reduce(step, rest, root))
+
+
+def _condition(cx: Context, stage: Entity, when: str | FunctionType) -> Value:
+    if isinstance(when, str):
+        return _look_up(cx, stage, when)
+    return cx.call(when, *[Instance(stage)][: when.__code__.co_argcount])
 
 
 def _escaped(cx: Context, shown: Value) -> Value:
@@ -71,22 +83,21 @@ def _escaped(cx: Context, shown: Value) -> Value:
 
 def publish_labels(cx: Context, stage: Entity) -> None:
     """Text is worked out only when a value that it shows has changed."""
-    groups: dict[str | None, list[tuple[int, Label]]] = {}
+    groups: dict[Any, list[tuple[int, Label]]] = {}
     for number, label in enumerate(stage.cls.hud):
         groups.setdefault(label.when, []).append((number, label))
     for when, labels in groups.items():
         with cx.at(labels[0][1].where), cx.having(capping=False):
-            last = cx.world.var(f"{stage.name}.labels when {when}", first=ops.NULL)
+            last = cx.world.var(f"{stage.name}.labels from {labels[0][0]}", first=ops.NULL)
 
             def hide(last: Var = last, labels: list[tuple[int, Label]] = labels) -> None:
                 cx.emit(Assign(cx.where, last, ops.NULL))
                 for number, _ in labels:
                     cx.emit(Assign(cx.where, label_text(cx.world, stage, number), NOTHING))
 
-            shows = when is None or truth(cx, _look_up(cx, stage, when))
             flow.branch(
                 cx,
-                shows,
+                when is None or truth(cx, _condition(cx, stage, when)),
                 partial(_refresh, cx, stage, labels, last),
                 partial(flow.when, cx, ops.truth(ops.read(last)), hide),
             )

@@ -1,29 +1,34 @@
 """Obey the entries that speech, keys and touch have queued."""
 
 from collections.abc import Callable
+from enum import Enum
 from functools import partial
 
 from apl_sprites import bundle
 from apl_sprites.api import handlers as api
 from apl_sprites.behaviour import intrinsics, stage
 from apl_sprites.compiler.front import flow
-from apl_sprites.compiler.front.attributes import assign_attribute, attribute, split
+from apl_sprites.compiler.front.attributes import assign_attribute, attribute, cell_of, field, split
 from apl_sprites.compiler.front.context import Context, built_in, procedure
-from apl_sprites.compiler.front.convert import coerce, join, settle, to_expr
+from apl_sprites.compiler.front.convert import Conflict, as_number, coerce, join, settle, to_expr
 from apl_sprites.compiler.front.operators import negate, truth
+from apl_sprites.compiler.front.storage import store
 from apl_sprites.compiler.front.values import Bound, Value
 from apl_sprites.compiler.front.world import World
 from apl_sprites.compiler.game import link, scripts, sound, spawning
 from apl_sprites.compiler.game.bodies import body_of
 from apl_sprites.compiler.game.messages import run_on_all
 from apl_sprites.compiler.game.orders import NO_DEFAULT, Order, orders_of
-from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import Assign, Call, Effect, Expr, Var
 from apl_sprites.compiler.ir.types import FLOAT, INT, Type
 
 HOLD, LET_GO, FINGER_DOWN, FINGER_MOVES, FINGER_UP = range(-6, -11, -1)
-"""Entries that only the device makes. The first two have a command's number, and the next two a place."""
+"""Entries that only the device makes. The first two have a command's number and the bit of the key, button or finger
+that gave it, and the next two a place."""
 POINTER_FIELDS = ("_pointer_x", "_pointer_y", "_pointer_down")
+MOST_COPIED = 60
+"""Statements in a method that several commands share."""
 
 Case = tuple[int, Callable[[], object]]
 
@@ -116,18 +121,70 @@ def _give(cx: Context, order: Order) -> None:
                 default = to_expr(cx, value.default)
                 type_ = join(cx, type_, default.type, what=value.name)
                 arguments.append(settle(cx, ops.make("coalesce", type_, given, coerce(cx, default, type_))))
-        flow.when(cx, ops.and_(*heard), lambda: scripts.invoke(cx, cx.actor, order.method, arguments, again=False))
+        flow.when(cx, ops.and_(*heard), lambda: _run(cx, order, arguments))
 
     for entity in order.entities:
         run_on_all(cx, entity, procedure(cx.world, entity, order.method, run, order.trigger))
+
+
+def _run(cx: Context, order: Order, arguments: list[Value]) -> None:
+    """Each command has its own copy of a short method, with its values folded in. A long one is written once."""
+    world, entity, method = cx.world, cx.entity, order.method
+    errors = len(world.round.errors)
+    if ("long", entity, method) in world.marks and ("needs constants", entity, method) not in world.marks:
+        try:
+            _run_shared(cx, method, arguments)
+        except Conflict as conflict:
+            world.round.errors.append(conflict)
+        if len(world.round.errors) > errors:
+            world.mark(("needs constants", entity, method))
+        return
+    scripts.invoke(cx, cx.actor, method, arguments, again=False)
+    twins = [other for other in orders_of(world) if other.method == method and entity in other.entities]
+    is_long = len(twins) > 1 and len(list(walk.statements(cx.out))) > MOST_COPIED
+    if is_long and len(world.round.errors) == errors and all(map(_has_plain_values, twins)):
+        world.mark(("long", entity, method))
+
+
+def _has_plain_values(order: Order) -> bool:
+    """A variable can hold these with no change in how they behave. A float might be shown as an int."""
+    values = [each.default for each in order.parameters if each.default is not NO_DEFAULT]
+    parts = [part for value in values for part in (value if type(value) is tuple else [value])]
+    return all(type(part) in (int, str) or isinstance(part, Enum) for part in parts)
+
+
+def _run_shared(cx: Context, method: str, arguments: list[Value]) -> None:
+    world, entity = cx.world, cx.entity
+    cells = [cell_of(cx, world.game, f"_given.{entity.name}.{method}.{n}") for n in range(len(arguments))]
+    for cell, value in zip(cells, arguments, strict=True):
+        cell.inherited = False
+        store(cx, cell, None, value)
+
+    def run(cx: Context) -> None:
+        scripts.invoke(cx, cx.actor, method, [field(cx, cell, None) for cell in cells], again=False)
+
+    cx.note("call")
+    scripts.call_on(cx, procedure(world, entity, method, run, "shared"), cx.actor)
 
 
 def _held_field(order: Order) -> str:
     return f"_held.{order.name}.{order.trigger.where.line}"
 
 
-def _hold(cx: Context, order: Order, is_down: bool = True) -> None:
-    assign_attribute(cx, cx.game, _held_field(order), is_down)
+def _change_hold(cx: Context, order: Order, is_down: bool, then: Callable[[], object] = lambda: None) -> None:
+    """The field has a bit for each thing that holds the command down."""
+    bits, bit = as_number(cx, attribute(cx, cx.game, _held_field(order))), _item(cx.world, 2, INT)
+
+    def change() -> None:
+        assign_attribute(cx, cx.game, _held_field(order), ops.arithmetic("+" if is_down else "-", bits, bit, INT))
+        then()
+
+    lower_bits = ops.arithmetic("rem", bits, ops.arithmetic("*", bit, 2, INT), INT)
+    flow.when(cx, ops.compare("<" if is_down else ">=", lower_bits, bit), change)
+
+
+def _hold(cx: Context, order: Order) -> None:
+    _change_hold(cx, order, True)
 
 
 def _let_go(cx: Context, order: Order) -> None:
@@ -145,17 +202,16 @@ def _let_go(cx: Context, order: Order) -> None:
         _give(cx, other)
 
     def let_go() -> None:
-        _hold(cx, order, False)
         if release:
             others = [o for o in orders_of(cx.world) if o.trigger.release == release and o.entities == order.entities]
-            cases = [(to_expr(cx, _is_held(cx, o)), partial(take_over, o)) for o in others if o is not order]
-            flow.choose(cx, [*cases, (ops.TRUE, run_release)])
+            cases = [(_is_held(cx, o), partial(take_over, o)) for o in others if o is not order]
+            flow.choose(cx, [(_is_held(cx, order), lambda: None), *cases, (ops.TRUE, run_release)])
 
-    flow.when(cx, _is_held(cx, order), let_go)
+    _change_hold(cx, order, False, let_go)
 
 
-def _is_held(cx: Context, order: Order) -> Value:
-    return attribute(cx, cx.game, _held_field(order))
+def _is_held(cx: Context, order: Order) -> Expr:
+    return to_expr(cx, truth(cx, attribute(cx, cx.game, _held_field(order))))
 
 
 @built_in(api.held)
@@ -170,7 +226,7 @@ def _held(cx: Context, method: Value) -> Value:
         cx.refuse("held needs a method that has @command", "Name it with no brackets, as in held(self.walk_left).")
     for order in orders:
         cx.world.mark(("held", order.trigger))
-    return settle(cx, ops.or_(*(to_expr(cx, _is_held(cx, order)) for order in orders)))
+    return settle(cx, ops.or_(*(_is_held(cx, order) for order in orders)))
 
 
 @built_in(intrinsics.depth)

@@ -18,7 +18,7 @@ from apl_sprites.errors import did_you_mean
 from apl_sprites.limits import MOST_QUEUED
 
 
-def _sent(world: World) -> dict[str, list[Cell]]:
+def sent_messages(world: World) -> dict[str, list[Cell]]:
     """For each message, cells that have the types of its arguments."""
     return world.remember("messages", dict)
 
@@ -36,7 +36,7 @@ def _receivers(world: World) -> list[tuple[Entity, str, str]]:
 def _broadcast(cx: Context, name: Value, *arguments: Value) -> None:
     if not isinstance(name, str):
         cx.refuse("a message's name must be constant", "Send one message, with what differs as an argument.")
-    sent = _sent(cx.world)
+    sent = sent_messages(cx.world)
     if name not in sent:
         sent[name], cx.world.changed = [Cell(f'an argument of "{name}"') for _ in arguments], True
     if len(sent[name]) != len(arguments):
@@ -71,7 +71,7 @@ def run_on_all(cx: Context, entity: Entity, callee: Procedure) -> None:
 
 
 def forget_mail(cx: Context) -> None:
-    if _sent(cx.world):
+    if sent_messages(cx.world):
         cx.emit(Assign(cx.where, cx.world.var("mail"), ops.EMPTY))
 
 
@@ -83,11 +83,11 @@ def collect_mail(cx: Context) -> None:
         cx.emit(Assign(cx.where, cx.world.var("letters"), mail))
         forget_mail(cx)
 
-    flow.when(cx, bool(_sent(cx.world)) and ops.truth(ops.length(mail)), collect)
+    flow.when(cx, bool(sent_messages(cx.world)) and ops.truth(ops.length(mail)), collect)
 
 
 def deliver(cx: Context) -> None:
-    world, sent = cx.world, _sent(cx.world)
+    world, sent = cx.world, sent_messages(cx.world)
     letters, letter = world.var("letters"), world.var("letter")
 
     def receive(method: str, name: str, cx: Context) -> None:

@@ -83,6 +83,9 @@ def _orders(world: World) -> list[Order]:
 def _check(entity: Entity, method: str, trigger: Command) -> None:
     if method in ("start", "update", "pose"):
         raise BuildError(trigger.where, f"{method} is a hook, and cannot be a command", "Give the method another name.")
+    for phrase in trigger.phrases:
+        if phrase in NAMED_KEYS and re.search(".[A-Z]", str(phrase)):
+            raise BuildError(trigger.where, f'"{phrase}" stands where a spoken phrase does', f'Write key="{phrase}".')
     if trigger.release and not inspect.isfunction(getattr(entity.cls, trigger.release, None)):
         methods = [name for name, value in inspect.getmembers(entity.cls, inspect.isfunction) if name[0] != "_"]
         cause = f'{entity.name} has no method "{trigger.release}"'
@@ -132,7 +135,11 @@ def _spoken(function: FunctionType, parameter: inspect.Parameter, trigger: Comma
         raise BuildError(trigger.where, f"a command cannot be given {name} of this type", remedy)
     if default is NO_DEFAULT and (trigger.keys or trigger.button or trigger.tap):
         cause = f"a key, a button or a tap gives no value for {name}"
-        raise BuildError(trigger.where, cause, f'Give it a default, as in {name}=1, or pass values={{"{name}": 1}}.')
+        remedy = f'Give it a default, as in {name}=1, pass values={{"{name}": 1}}, or remove it.'
+        raise BuildError(trigger.where, cause, remedy)
+    if default is NO_DEFAULT and f"{{{name}}}" not in str(trigger.phrases):
+        remedy = f"Write {{{name}}} in a phrase, give it a default, or remove it."
+        raise BuildError(trigger.where, f"no phrase gives a value for {name}", remedy)
     return Parameter(name, default, kind if is_enum else None)
 
 

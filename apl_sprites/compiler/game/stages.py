@@ -15,7 +15,7 @@ from apl_sprites.compiler.front.convert import describe, to_expr
 from apl_sprites.compiler.front.operators import equal, items_of_tuple, negate, truth
 from apl_sprites.compiler.front.values import Fresh, Instance, Value
 from apl_sprites.compiler.front.world import Entity, World
-from apl_sprites.compiler.game import link, messages, scripts, sound, spawning
+from apl_sprites.compiler.game import constructing, link, messages, scripts, sound, spawning
 from apl_sprites.compiler.game.bodies import ANCHORS, whole
 from apl_sprites.compiler.game.terrain import declarer, extent, level_of, map_of, terrain_of
 from apl_sprites.compiler.game.viewing import showing
@@ -36,6 +36,8 @@ def _go(cx: Context, _: Value, scene: Value) -> None:
     is_symbol = isinstance(scene, Expr) and scene.type.kind == "symbol"
     for cls in [cx.world.symbols[number] for number in sorted(scene.type.options)] if is_symbol else [scene]:
         if not (isinstance(cls, type) and issubclass(cls, Scene)):
+            if isinstance(cls, type):
+                cx.refuse(f"{cls.__name__} is not a scene", f"Write class {cls.__name__}(Scene).")
             cx.refuse(f"go needs a scene class, not {describe(cls)}", "Name the class itself, as in game.go(Title).")
         cx.world.entity(cls)
     assign_attribute(cx, cx.game, "_next", scene)
@@ -103,7 +105,7 @@ def _place_sprites(cx: Context, placements: list[Placement]) -> None:
             rows = world.remember(("places", id(alike[0])), partial(_rows, entity, alike))
 
             def spawn(row: Value, entity: Entity = entity, names: tuple[str, ...] = names) -> None:
-                spawning.spawn(cx, entity, dict(zip(names, items_of_tuple(cx, row), strict=True)))
+                constructing.spawn(cx, entity.cls, **dict(zip(names, items_of_tuple(cx, row), strict=True)))
 
             with cx.at(alike[0].where), cx.having(site=(*cx.site, entity, number)):
                 sequences.iterate(cx, rows, (), spawn, compact=True)

@@ -1,0 +1,168 @@
+"""Each typical mistake gets one message, with the right line and a remedy.
+
+A row is the text to replace, what a beginner writes instead, and words from the message. The line that is blamed is the
+last of the new text, or else the one that holds the row's fourth part.
+"""
+
+import linecache
+import re
+from pathlib import Path
+
+import pytest
+
+from apl_sprites.errors import GameError
+from apl_sprites.testing import play
+from tests.mistakes.starter import FILES, write
+
+END, SPAWN, FIELD, BODY = "game = Hunt()", "Hero.spawn(x=24, y=8)", "speed = 60", "self.vx = self.speed"
+JUMP, OVERLAPS = '@command("jump", key="Space")', "@overlaps(Coin)"
+SHEET, CLIP, LABEL = 'Sheet("coin.png", columns=4)', "Clip([0, 1, 2, 3])", 'Label("Coins {score}")'
+COIN_ART = f'sheet = {SHEET}\n    clips = {{"spin": {CLIP}}}'
+
+AT_MODULE_LEVEL = [
+    (END, "game = Hunt", "makes no game.*brackets"),
+    (END, "hunt = Hunt()", r"game = Hunt\(\)"),
+    (END, 'if __name__ == "__main__":\n    game = Hunt()', "not indented"),
+    (END, "game = Game()", "your own subclass"),
+    (END, "game = Hunt(640, 480)", r"size = \(320, 160\)"),
+    (END, END + "\ngame.run()", "apl-sprites preview"),
+    (END, END + "\nhero = Hero()", "in a method"),
+    (END, END + "\ngame.scroe = 5", 'Did you mean "score"'),
+    (END, END + "\ndef update(): game.score += 1", "in no class"),
+    (END, END + '\n@command("cheat")\ndef cheat(): game.score += 1', "in no class"),
+    ("import random", "import pygame_zero", "Install it"),
+    ("import random", "import randon", 'Did you mean "random"'),
+    ("from apl_sprites", "from apl_sprite", 'Did you mean "apl_sprites"'),
+    ("import PRIZE", "import PRISE", 'Did you mean "PRIZE"'),
+    ("from rules", "from .rules", "from rules import"),
+    ("PRIZE = 1\n", "from game import game", "needs no import"),
+    ("PRIZE = 1\n", "import game\nPRIZE = game.Hunt.score", "import each other"),
+    ("PRIZE = 1\n", "PRIZE = 1 / 0", "ZeroDivisionError.*ordinary Python"),
+    ("PRIZE = 1\n", "PRIZE = int(open('prize.txt').read())", r"Path\(__file__\)"),
+    ("PRIZE = 1\n", "PRIZE = \u201c1\u201d", "word processor"),
+]
+IN_CLASSES = [
+    ("class Hunt(Game):", "class Hunt:", r"class Hunt\(Game\)", END),
+    ("class Hero(Sprite):", "class Hero:", r"class Hero\(Sprite\)"),
+    ("class Over(Scene):", "class Over:", r"class Over\(Scene\)"),
+    ("class Hero(Sprite):", "class Hero(Sprite)", "colon"),
+    ("gravity=600", "gravity=10**30", "Give a number"),
+    (FIELD, "self.speed = 60", "there is no self"),
+    (FIELD, "speed: 60", "annotation gives it no value", BODY),
+    (FIELD, "speed = '60'", "a number is needed", BODY),
+    (FIELD, FIELD + "\n    x = game.size[0] / 2", "only in methods"),
+    (FIELD, FIELD + "\n    hud = [Label('Hi')]", "hud of the game"),
+    (FIELD, FIELD + "\n    def draw(self): pass", "draw themselves"),
+    (FIELD, FIELD + "\n    def on_key_down(self, key): pass", "@command"),
+    (FIELD, FIELD + "\n    def on_tap(self): pass", "is a decorator"),
+    (BODY, BODY + "\n    def jump(self): pass", "replaces the jump on line 23"),
+    (BODY, BODY + "\n        def start(self): pass", "inside update"),
+    ("score = 0", "score = saved", r"saved\(0\)"),
+    ("score = 0", 'score = "0"', "take away its quotes", "game.score += PRIZE"),
+    ("score = 0", "score = 0\n    width, height = 640, 480", "size ="),
+    (SPAWN, "pass", r"nothing spawns Hero.*Hero\.spawn", "class Hero"),
+    (SPAWN, "self.spawn(Hero)", r"Hero\.spawn"),
+    (SPAWN, "Hero.spawn(pos=(24, 8))", "x and y"),
+    ("self.go(Over)", "pass", r"game\.go\(Over\)", "class Over"),
+    ("self.go(Over)", "self.go(Over())", "no brackets"),
+]
+IN_HANDLERS = [
+    ("def jump(self):", "def jump():", r"def jump\(self\)"),
+    ("def jump(self):", "def jump(self, event):", "no value for event.*remove it", JUMP),
+    ("def give_up(self):", "def give_up(self, event):", "no phrase gives", '"give up"'),
+    ("def collect(self, coin):", "def collect(coin):", r"collect\(self, coin\)"),
+    ("def collect(self, coin):", "def collect(self, coin, points):", "missing.*points"),
+    (JUMP, JUMP[1:], "Write @command"),
+    (JUMP, '@command("jump", keys="Space")', 'Did you mean "key"'),
+    (JUMP, '@command("jump", "ArrowUp")', 'key="ArrowUp"'),
+    (JUMP, '@command({"en-US": ["jump", 2]})', "what the player says"),
+    (JUMP, "@command(jump)", "quote it"),
+    (JUMP, "@on_tap()", "@on_tap, with no brackets"),
+    (JUMP, '@on_wall("left")', "no brackets"),
+    (JUMP, '@on_message("leap")', 'nothing sends "leap".*broadcast'),
+    (OVERLAPS, "@overlaps", r"@overlaps\(Coin\)"),
+    (OVERLAPS, "@overlaps(Hero)", '"Hero" in quotes'),
+    (OVERLAPS, "@overlaps(Coin())", "no brackets"),
+    (COIN_ART, "", "Coin has no size.*sheet", OVERLAPS),
+]
+IN_METHODS = [
+    (BODY, new, words)
+    for new, words in {
+        "vx = self.speed": r"Write self\.vx",
+        "score = 5": r"Write game\.score",
+        "self.vx == self.speed": "Assign with =",
+        "self.x + 1": r"\+=",
+        "self.speed++": r"no \+\+",
+        "if self.x = 3: pass": "Compare with ==",
+        "self.vx = 0,5": "a number is needed",
+        "self.rotation = 4": "angle",
+        "self.rect.x += 1": "x and y",
+        "self.kill()": r"destroy\(\)",
+        "self.opacity = 255": "from 0 to 1",
+        "self.game.score += 1": "game by itself",
+        "self.vx = game.width": r"game\.size",
+        "self.vx = Coin.x": r"Coin\.first\(\)\.x",
+        "self.vx = random.random * 5": r"with \(\)",
+        "self.physics.gravity = 0": r"self\.gravity",
+        "Coin.destroy()": "on one sprite",
+        "for coin in Coin: pass": r"Coin\.all\(\)",
+        "for coin in Coin.all: pass": "Call it",
+        "if Coin.first: pass": r"always true.*Coin\.first\(\)",
+        "if self.clip == 'wlak': pass": 'Did you mean "walk"',
+        "if game.tile_at(self.x, self.y) == 'wal': pass": 'Did you mean "wall"',
+        "yield wait_until(self.x > 3)": "lambda",
+        "game.hud[0].text = 'Hi'": "Assign a field",
+        "quit()": r"game\.restart",
+    }.items()
+]
+IN_ART_AND_LABELS = [
+    (SHEET, 'Sheet("Coin.PNG", columns=4)', 'Did you mean "coin.png"'),
+    (SHEET, "Sheet(coin.png, columns=4)", "quote it"),
+    (SHEET, 'Sheet("coin.png", cols=4)', 'Did you mean "columns"'),
+    (SHEET, 'Sheet("coin.png")', "columns and rows", CLIP),
+    (SHEET, r'Sheet("C:\Users\me\coin.png")', "paths with /"),
+    (SHEET, SHEET + ",", "comma"),
+    (COIN_ART, 'image = "coin.png"', "sheet = Sheet"),
+    (f"sheet = {SHEET}", "hitbox = (8, 8)", "clips, but no sheet", CLIP),
+    (CLIP, "Clip([1, 2, 3, 4])", "0 to 3"),
+    (CLIP, "Clip(0, 1, 2, 3)", r"It is Clip\(frames"),
+    (CLIP, "Clip([0, 1], loop=False)", "mode="),
+    ('Sound("step.mp3")', 'Sound("hero.png")', "Convert it"),
+    ('"navy"', "(0, 0, 300)", "Give a colour"),
+    (LABEL, 'Label(f"Coins {score}")', "Take away the f"),
+    ("score = 0", 'score = 0\n    hud = [Label(f"Coins {score}")]', "starts with.*Take away the f"),
+    (LABEL, 'Label("Speed {Hero.speed}")', r"\{hero\.lives\}"),
+    (LABEL, 'Label("Coins", at=(400, 300))', "off the stage.*320 by 160"),
+    (LABEL, 'Label("Won", when="score > 3")', "lambda self"),
+    ("score = 0", 'score = 0\n    ask = Question("my score", answer="{score}")', r"score = exposed\(0\)"),
+]
+IN_MAPS_AND_TABLES = [
+    ('"c": Coin', '"C": Coin', 'Did you mean "C"', ".c..c."),
+    ('solid="#"', "solid=True", "a list of tiles"),
+    (".c..c.", ".c\tc.", "column 3.*legend"),
+    (".c..c.", "c" * 10, "pool 10 or more", "class Coin"),
+    ("walk,0.1", "walk,100", "from 0 to 0.2"),
+    ("walk,0.1", "walk,0.1s", "Give seconds"),
+    ("se,step", "se,step.mp3", 'Did you mean "step"'),
+    ("Data,sec,event,id\n", "", "Start the table", "walk,0.1"),
+]
+MISTAKES = AT_MODULE_LEVEL + IN_CLASSES + IN_HANDLERS + IN_METHODS + IN_ART_AND_LABELS + IN_MAPS_AND_TABLES
+
+
+def test_the_starter_plays(tmp_path):
+    p = play(write(tmp_path, FILES))
+    p.wait(2)
+    assert p.labels == ["Coins 2"]
+
+
+@pytest.mark.parametrize("row", MISTAKES, ids=lambda row: (row[1] or "no " + row[0]).splitlines()[-1].strip())
+def test_a_mistake(row, tmp_path):
+    old, new, words, *elsewhere = row
+    [name] = [name for name, text in FILES.items() if old in text]
+    with pytest.raises(GameError) as caught:
+        play(write(tmp_path, FILES | {name: FILES[name].replace(old, new, 1)}))
+    error = caught.value
+    assert error.remedy
+    assert re.search(words, f"{error.cause} {error.remedy}")
+    assert Path(error.where.file).parent == tmp_path
+    assert (elsewhere or new.splitlines())[-1].strip() in linecache.getline(error.where.file, error.where.line)
