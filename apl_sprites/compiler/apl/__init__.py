@@ -10,7 +10,7 @@ from apl_sprites.compiler.apl.boards import grid_component
 from apl_sprites.compiler.apl.commands import LOOP, STAY_AWAKE, Commands, set_value
 from apl_sprites.compiler.apl.drawing import Drawing
 from apl_sprites.compiler.apl.expressions import Writer
-from apl_sprites.compiler.apl.geometry import UPRIGHT, placed, unit_resource
+from apl_sprites.compiler.apl.geometry import UPRIGHT, digits, placed, unit_resource
 from apl_sprites.compiler.apl.labels import labels
 from apl_sprites.compiler.apl.names import FUEL, ROOT, SLOTS, TABLES, Names
 from apl_sprites.compiler.apl.versions import lowest_version
@@ -100,7 +100,10 @@ def _stage(drawing: Drawing, pictures: dict[Entity, sprites.Picture]) -> Json:
         *labels(drawing),
     ]
     width, height = world.size
-    middle = {"left": f"${{(viewport.width-{width:g}*@k)/2}}", "top": f"${{(viewport.height-{height:g}*@k)/2}}"}
+    middle = {
+        "left": f"${{(viewport.width-{digits(width)}*@k)/2}}",
+        "top": f"${{(viewport.height-{digits(height)}*@k)/2}}",
+    }
     return {"type": "Container", "id": "stage", **placed(width, height), **middle, "items": items}
 
 

@@ -9,15 +9,21 @@ from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import NUMBER
 
 UNIT = ops.outside("@k", NUMBER)
+PLACES = 4
 LARGEST_SCREEN = (1920, 1080)
 """In pixels. Art is scaled up for this, either way up."""
+
+
+def digits(number: float) -> str:
+    """For a length in an expression, which can have no exponent."""
+    return f"{number:.{PLACES}f}".rstrip("0").rstrip(".")
 
 
 def unit_resource(size: tuple[float, float]) -> Json:
     """The dp in one stage unit. A round screen must hold the stage's corners."""
     width, height = size
-    fitted = f"Math.min(viewport.width/{width:g},viewport.height/{height:g})"
-    return {"numbers": {"k": f"${{viewport.shape=='round'?viewport.width/{math.hypot(*size):g}:{fitted}}}"}}
+    fitted = f"Math.min(viewport.width/{digits(width)},viewport.height/{digits(height)})"
+    return {"numbers": {"k": f"${{viewport.shape=='round'?viewport.width/{digits(math.hypot(*size))}:{fitted}}}"}}
 
 
 def pixels_per_unit(size: tuple[float, float]) -> float:
@@ -25,7 +31,7 @@ def pixels_per_unit(size: tuple[float, float]) -> float:
 
 
 def dp(units: float) -> Any:
-    return f"${{{units:.7g}*@k}}" if abs(units) >= 1e-4 else 0
+    return f"${{{digits(units)}*@k}}" if round(units, PLACES) else 0
 
 
 def in_dp(units: Expr) -> Expr:
