@@ -4,18 +4,15 @@ import linecache
 import re
 import runpy
 import sys
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import apl_sprites
 from apl_sprites.api.game import Game
+from apl_sprites.compiler.module_errors import MODULE, explained
 from apl_sprites.errors import BuildError, GameError, Where, did_you_mean
 from apl_sprites.limits import MOST_SOURCE_BYTES
-
-MODULE = "game"
 
 
 class Loaded(NamedTuple):
@@ -43,7 +40,7 @@ def load(path: Path) -> Loaded:
     except GameError:
         raise
     except (Exception, SystemExit) as error:
-        raise _explained(error, path) from None
+        raise explained(error, path) from None
     return Loaded(_game_in(namespace, path), namespace, files)
 
 
@@ -69,38 +66,6 @@ def _own_modules(folder: Path, files: list[Path]) -> Iterator[None]:
                 del sys.modules[name]
 
 
-def _explained(error: BaseException, path: Path) -> BuildError:
-    if type(error) in (SyntaxError, ValueError) and re.search("null bytes|'utf-8' codec|Non-UTF-8", str(error)):
-        file = getattr(error, "filename", None) or str(path)
-        return BuildError(Where(file), "this file is not in UTF-8", "Save it as UTF-8.")
-    if isinstance(error, SyntaxError):
-        start, end = ((column or 1) - 1 for column in (error.offset, error.end_offset))
-        return BuildError(Where(error.filename or str(path), error.lineno or 0, start, end), error.msg)
-    if isinstance(error, MemoryError) or (isinstance(error, RecursionError) and "compil" in str(error)):
-        return BuildError(Where(str(path)), "this file is too large or too deeply nested for Python", "Simplify it.")
-    frames = [
-        each
-        for each in traceback.walk_tb(error.__traceback__)
-        if each[0].f_code.co_filename.startswith(str(path.parent))
-    ]
-    own = [each for each in frames if not each[0].f_code.co_filename.startswith(apl_sprites.errors.PACKAGE)]
-    where = Where(own[-1][0].f_code.co_filename, own[-1][1]) if own else Where(str(path))
-    remedy = ""
-    if isinstance(error, NameError) and own:
-        known = [*own[-1][0].f_globals, *own[-1][0].f_locals]
-        imported = f"Add it to the import: from apl_sprites import {error.name}."
-        remedy = imported if error.name in apl_sprites.__all__ else did_you_mean(error.name, known)
-    elif isinstance(error, ImportError) and error.name == apl_sprites.__name__:
-        name = error.msg.split("'")[1]
-        return BuildError(where, f'apl_sprites has no "{name}"', did_you_mean(name, apl_sprites.__all__))
-    elif isinstance(error, ImportError) and error.name == MODULE:
-        remedy = "In a method, `game` needs no import. For editors, put this line under `if TYPE_CHECKING:`."
-        return BuildError(where, "this module and the game's file import each other", remedy)
-    elif isinstance(error, AttributeError):
-        remedy = did_you_mean(error.name, dir(error.obj))
-    return BuildError(where, f"{type(error).__name__}: {error}", remedy)
-
-
 def _game_in(namespace: dict[str, Any], path: Path) -> Game:
     game = namespace.get("game")
     if isinstance(game, Game):
@@ -109,5 +74,10 @@ def _game_in(namespace: dict[str, Any], path: Path) -> Game:
         each for each in namespace.values() if isinstance(each, type) and issubclass(each, Game) and each is not Game
     ]
     name = classes[-1].__name__ if classes else "MyGame"
-    remedy = f"End it with game = {name}()." if classes else f"Define class {name}(Game), and end with game = {name}()."
-    raise BuildError(Where(str(path)), "this file makes no game", remedy)
+    lines = enumerate(linecache.getlines(str(path)), 1)
+    attempts = [(n, made[1]) for n, line in lines if (made := re.match(r"\s*\w+ *= *([A-Z]\w*)(\(\))?\s*$", line))]
+    line, base = next(((n, made) for n, made in reversed(attempts) if made == name or not classes), (0, ""))
+    remedy = f"End it with game = {name}(), with the brackets and not indented."
+    if not classes:
+        remedy = f"Define class {base or name}(Game), and end with game = {base or name}()."
+    raise BuildError(Where(str(path), line), "this file makes no game", remedy)

@@ -10,6 +10,7 @@ from typing import Any, cast
 
 from apl_sprites.api.containers import Grid
 from apl_sprites.api.game import Game, Scene
+from apl_sprites.api.other_engines import instead_of
 from apl_sprites.api.sprite import Actor, Alias, Sprite
 from apl_sprites.compiler.front import builtin_fields, objects
 from apl_sprites.compiler.front.context import BUILT_INS, Context
@@ -25,7 +26,7 @@ from apl_sprites.compiler.front.convert import (
     settle,
     table,
 )
-from apl_sprites.compiler.front.flow import choose
+from apl_sprites.compiler.front.flow import choose, when
 from apl_sprites.compiler.front.storage import (
     adopt_capacity,
     can_change,
@@ -126,9 +127,32 @@ def look_up(cx: Context, symbol: Expr, use: Callable[[Value], Value]) -> Value:
     return Borrowed(found, holder=type(cx.world.symbols[min(results)])) if can_change(cx, found) else found
 
 
+def _scenes_with(cx: Context, owner: Expr, name: str) -> Expr:
+    """`game.scene.lives` is good Python if the scene that is showing has it, whatever the others have."""
+    numbers = owner.type.options if owner.type.kind == "symbol" else frozenset()
+    scenes = {number: scene for number in sorted(numbers) if (scene := entity_of(cx, cx.world.symbols[number]))}
+    having = [number for number, scene in scenes.items() if name in scene.members or scene.varying(name)]
+    if not 0 < len(having) < len(numbers) == len(scenes):
+        return owner
+    owner = cx.capture(owner)
+    lacks = ops.and_(*(ops.compare("!=", ops.cast(owner, INT), number) for number in having))
+    when(cx, lacks, lambda: cx.raise_fault(f'this scene has no "{name}"', "Test which scene it is first."))
+    return ops.cast(owner, owner.type._replace(options=frozenset(having)))
+
+
+def _class_state(cx: Context, cls: type, name: str) -> dict[str, Any]:
+    """The namespace in which an attribute of a sprite class itself is state, as a module's variable is."""
+    home = next((base for base in cls.__mro__ if name in vars(base)), cls)
+    return cx.world.remember(("class state", home), lambda: dict(vars(home)))
+
+
+def _is_class_state(cx: Context, cls: type, name: str) -> bool:
+    return bool(cx.world.globals) and (id(_class_state(cx, cls, name)), name) in cx.world.globals
+
+
 def declared(cx: Context, entity: Entity, name: str) -> Any:
     """What the class says of a name, or what module-level code set on the game."""
-    if entity is cx.world.game and name in vars(cx.world.instance) and name != "_made":
+    if entity is cx.world.game and name in vars(cx.world.instance):
         return vars(cx.world.instance)[name]
     return entity.members.get(name, MISSING)
 
@@ -208,6 +232,7 @@ def attribute(cx: Context, owner: Value, name: str) -> Value:
     if (entity := entity_of(cx, owner)) and name != "__name__":
         return _of_entity(cx, entity, owner if entity.pool else Instance(entity), name, declared(cx, entity, name))
     if varies_in_class(owner):
+        owner = _scenes_with(cx, owner, name)
         finder = look_up if owner.type.kind == "symbol" else split
         return finder(cx, owner, lambda each: attribute(cx, each, name))
     match owner:
@@ -275,6 +300,10 @@ def _of_entity(cx: Context, entity: Entity, owner: Value, name: str, found: Any)
         return cx.call(reader, owner) if reader else attribute(cx, owner, found.field)
     if isinstance(found, Grid):
         return Part(owner, name, found)
+    if entity.pool and _is_class_state(cx, entity.cls, name):
+        if entity.varying(name):
+            cx.refuse(f"{name} is assigned both on a class and on its sprites", "Give the two different names.")
+        return read_global(cx, _class_state(cx, entity.cls, name), name)
     cell = cell_of(cx, entity, name)
     if cell.initial is MISSING and not cell.varies:
         raise no_such_field(cx, entity, name)
@@ -287,7 +316,10 @@ def public_names(entity: Entity) -> list[str]:
 
 
 def no_such_field(cx: Context, entity: Entity, name: str) -> BuildError:
-    remedy = did_you_mean(name, public_names(entity))
+    declare, close = f"declare it in the class: {name} = 0.", did_you_mean(name, public_names(entity))
+    remedy = instead_of(name, bool(entity.pool)) or (close and f"{close} If not, {declare}")
+    if any(name in inspect.get_annotations(cls) for cls in entity.cls.__mro__):
+        remedy = f"An annotation gives it no value. Write {name} = ..., in the class or in start."
     if entity is not cx.world.game and hasattr(cx.world.instance, name):
         remedy = f"The game has one: write game.{name}."
     return BuildError(
@@ -303,6 +335,12 @@ def _of_object(cx: Context, source: object, name: str, receiver: Value) -> Value
         and cx.world.game.cells[name].varies
     ):
         cx.refuse(f"{source.__name__}.{name} is only the value that the game starts with", f"Write game.{name}.")
+    if isinstance(source, type) and issubclass(source, Sprite):
+        if _is_class_state(cx, source, name):
+            return read_global(cx, _class_state(cx, source, name), name)
+        if name in builtin_fields.SPRITE_STATE and _class_state(cx, source, name) is _class_state(cx, Sprite, name):
+            cause = f"{name} belongs to each sprite, and {source.__name__} is a class"
+            cx.refuse(cause, f"Write {source.__name__}.first().{name}, or loop over {source.__name__}.all().")
     found = inspect.getattr_static(type(source), name, MISSING)
     if isinstance(found, property) and not is_static(receiver):
         return cx.call(found.fget, receiver)
@@ -328,7 +366,9 @@ def assign_attribute(cx: Context, owner: Value, name: str, value: Value) -> None
     elif entity:
         _assign_field(cx, entity, owner, name, value)
     elif varies_in_class(owner):
-        split(cx, owner, lambda each: assign_attribute(cx, each, name, value))
+        split(cx, _scenes_with(cx, owner, name), lambda each: assign_attribute(cx, each, name, value))
+    elif isinstance(owner, type) and issubclass(owner, Sprite) and _can_be_class_state(owner, name):
+        assign_global(cx, _class_state(cx, owner, name), name, value)
     elif isinstance(owner, type) and issubclass(owner, Actor):
         cx.refuse(
             f"{owner.__name__}.{name} belongs to a class, and cannot change",
@@ -340,7 +380,12 @@ def assign_attribute(cx: Context, owner: Value, name: str, value: Value) -> None
         _assign_in_record(cx, owner, cls, name, value)
     else:
         remedy = "Make a new one with _replace or dataclasses.replace." if cls else "Keep state in a field."
+        remedy = builtin_fields.INSTEAD.get(type(owner).__name__, remedy)
         cx.refuse(f"the attributes of {getattr(owner, '__name__', describe(owner))} cannot change", remedy)
+
+
+def _can_be_class_state(cls: type, name: str) -> bool:
+    return isinstance(vars(cls).get(name, MISSING), int | float | str | Enum | None) and not hasattr(Sprite, name)
 
 
 def _assign_in_record(cx: Context, owner: Value, cls: type, name: str, value: Value) -> None:

@@ -37,6 +37,8 @@ INSTEAD = {
     "tilemap": "Give each level a Scene, and call game.go.",
     "background": "Give each look a Scene, and call game.go.",
     "hud": "Give a Label a field that shows it, with when=.",
+    "Label": 'Assign a field, and show it with Label("{field}").',
+    "Physics": "Assign self.gravity or self.friction.",
     "layer": "Drawing order is fixed for each class.",
 }
 

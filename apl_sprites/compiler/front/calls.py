@@ -3,6 +3,7 @@
 import ast
 import dataclasses
 import inspect
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import EnumMeta
 from functools import cache, partial
@@ -11,7 +12,7 @@ from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, Metho
 from typing import Any, NoReturn
 
 from apl_sprites.api.declaration import Declaration
-from apl_sprites.api.sprite import Actor
+from apl_sprites.api.sprite import Actor, Sprite
 from apl_sprites.behaviour import builtins, lists
 from apl_sprites.compiler.front import flow, objects, operators, sequences, text
 from apl_sprites.compiler.front.attributes import attribute, entity_of, split, varies_in_class
@@ -70,6 +71,8 @@ def _call(cx: Context, tree: ast.Call) -> Value:
         callee = cx.capture(callee)
     if callee is zip and len(tree.args) == 1 and isinstance(tree.args[0], ast.Starred):
         return cx.call(builtins.transposed, cx.lower(tree.args[0].value))
+    if callee is str and len(tree.args) == 1 and isinstance(tree.args[0], ast.BoolOp | ast.IfExp):
+        return cx.lower(ast.copy_location(ast.FormattedValue(tree.args[0], ord("s"), None), tree))
     args = spread(cx, tree.args)
     kwargs: dict[str, Value] = {}
     for keyword in tree.keywords:
@@ -221,7 +224,9 @@ def _chosen(cx: Context, callee: Expr, args: Arguments, kwargs: Keywords) -> Val
     if method := special(cx, callee, "__call__"):
         return cx.call(method, *args, **kwargs)
     if callee.type.kind != "symbol":
-        cx.refuse(f"{describe(callee)} cannot be called", "Take away the brackets.")
+        is_argument = is_ours(cx.frame.function.__code__.co_filename)
+        remedy = "Give a function, as in lambda: self.x > 9." if is_argument else "Take away the brackets."
+        cx.refuse(f"{describe(callee)} cannot be called", remedy)
     return split_call(cx, callee, lambda each: cx.call(each, *args, **kwargs))
 
 
@@ -234,6 +239,8 @@ def _bind(
         names = [each for each in parameters.parameters if each not in ("cx", "self", "cls", "_")]
         lacks_self = args and entity_of(cx, args[0]) and not parameters.parameters
         remedy = f"A method begins def {name}(self)." if lacks_self else f"It takes ({', '.join(names)})."
+        if "argument: 'self'" in str(error):
+            remedy = f"Call it on one sprite or object, not on the class: self.{name}()."
         cx.refuse(f"{name} was called wrongly: {error}", remedy)
 
 
@@ -326,10 +333,10 @@ def _other(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -> Value
     if isinstance(getattr(callee, "__wrapped__", None), FunctionType):
         return cx.call(callee.__wrapped__, *args, **kwargs)
     name = getattr(callee, "__name__", describe(callee))
+    if isinstance(callee, type) and issubclass(callee, Sprite):
+        return cx.call(Sprite.__new__, callee, *args, **kwargs)
     if isinstance(callee, type) and issubclass(callee, Actor):
-        cx.refuse(
-            f"{name}() makes nothing", f"Write {name}.spawn(x=..., y=...) for a sprite, or game.go({name}) for a scene."
-        )
+        cx.refuse(f"{name}() makes nothing", f"Name a scene with no brackets, as in game.go({name}).")
     if isinstance(callee, type) and issubclass(callee, Declaration):
         cx.refuse(f"a {name} cannot be made while the game plays", "Make it at module level, or as a class attribute.")
     if method := special(cx, callee, "__call__"):
@@ -357,6 +364,8 @@ def at_build_time(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -
     is_pure = module in PURE_MODULES and callee not in IMPURE and type(owner).__module__ == "builtins"
     if not (is_pure and all(map(is_static, [*args, *kwargs.values()]))):
         remedy = "Call it at module level and keep the result, or see docs/language.md for what works."
+        if module == "_sitebuiltins" or callee is sys.exit:
+            cx.refuse("only the player can end a game", "Call game.restart(), or game.go to a last scene.")
         if module in ("time", "datetime"):
             remedy = "Use yield wait(seconds), or read game.time."
         prefix = f"{module.lstrip('_')}." if module and module != "builtins" and not isinstance(callee, type) else ""

@@ -19,6 +19,7 @@ from apl_sprites.compiler.front.storage import check_current, stored_away
 from apl_sprites.compiler.front.targets import assign, bind_local, pinned
 from apl_sprites.compiler.front.values import (
     MISSING,
+    Bound,
     Closure,
     Coroutine,
     Frame,
@@ -136,7 +137,10 @@ def test(cx: Context, tree: ast.expr) -> bool | Expr:
     if isinstance(tree, ast.IfExp):
         return flow.branch(cx, test(cx, tree.test), lambda: test(cx, tree.body), lambda: test(cx, tree.orelse))  # type: ignore[no-any-return]
     with cx.at(tree):
-        return truth(cx, cx.lower(tree))
+        value = cx.lower(tree)
+        if isinstance(value, Bound) and isinstance(tree, ast.Attribute) and tree.attr == value.function.__name__:
+            cx.refuse("this names a method, which is always true", f"Write {ast.unparse(tree)}().")
+        return truth(cx, value)
 
 
 def _short_circuit(

@@ -188,7 +188,11 @@ def _as_text(cx: Context, value: Value) -> Value:
 
 
 def _operand_remedy(kinds: tuple[str, str]) -> str:
-    return 'Use an f-string, such as f"Score {score}".' if "str" in kinds else "Work on the items or fields one by one."
+    if "str" in kinds:
+        return 'Use an f-string, such as f"Score {score}". If it is meant as a number, take away its quotes.'
+    if {"list", "tuple"} & set(kinds):
+        return "Work on the items one by one."
+    return "Use a number. Call a function with (), and give a field a number as its first value."
 
 
 def number_type(*each: Expr) -> Type:

@@ -30,6 +30,7 @@ from apl_sprites.compiler.front.sizes import bounded
 from apl_sprites.compiler.front.storage import can_change, changeable, from_start, local_cell, set_part
 from apl_sprites.compiler.front.values import (
     Borrowed,
+    Bound,
     Coroutine,
     Frame,
     Fresh,
@@ -94,7 +95,10 @@ def indexed(cx: Context, value: Value) -> Indexed:
         return Indexed(ops.call("String.length", INT, text), lambda at: _character(text, to_expr(cx, at)))
     items = None if isinstance(value, Expr | Living) else known_items(cx, value)
     if items is None and kind_of(value) not in ("list", "tuple"):
-        cx.refuse(f"{describe(value)} has no items", "Use a list, a tuple, a range or text here.")
+        if isinstance(value, type) and hasattr(value, "spawn"):
+            cx.refuse(f"{value.__name__} is a class, and has no items", f"Write {value.__name__}.all().")
+        remedy = "Call it, with ()." if isinstance(value, Bound) else "Use a list, a tuple, a range or text here."
+        cx.refuse(f"{describe(value)} has no items", remedy)
     array = cx.capture(required(cx, to_expr(cx, value if items is None else _as_table(items))), "items")
     item = join(cx, *array.type.items, what="an item of this tuple")
     length = len(array.type.items) if array.type.kind == "tuple" else settle(cx, ops.length(array))

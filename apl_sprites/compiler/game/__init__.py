@@ -15,6 +15,8 @@ from apl_sprites.compiler.game.checks import check_game
 from apl_sprites.compiler.game.describing import skill_of
 from apl_sprites.compiler.game.locales import by_locale
 from apl_sprites.compiler.game.settings import check_settings
+from apl_sprites.compiler.game.slips import check_slips
+from apl_sprites.compiler.game.strays import check_bases, check_strays
 from apl_sprites.compiler.game.tick import lower_game
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Program
@@ -34,6 +36,7 @@ def assemble(game: Game, namespace: dict[str, Any]) -> tuple[World, Program]:
 
 def _settle(world: World, game: Game, namespace: dict[str, Any]) -> tuple[World, Program]:
     world.known = _sprite_classes(namespace)
+    check_bases(world, namespace)
     by_locale(world, game.name, attribute_place(type(game), "name"))
     idle = [cls for cls in world.known.values() if cls.__module__ == type(game).__module__ and not cls.__subclasses__()]
     if namespace.get("game") is not game:  # The module's classes may belong to other games.
@@ -53,6 +56,8 @@ def _settle(world: World, game: Game, namespace: dict[str, Any]) -> tuple[World,
     if world.round.errors:
         raise world.round.errors[0]
     check_game(world)
+    check_slips(world)
+    check_strays(world, namespace)
     for entity in world.entities.values():
         _set_first_values(world, entity)
     return world, program

@@ -6,12 +6,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from apl_sprites.api.containers import Grid
-from apl_sprites.api.declaration import is_number, is_pair, is_text
+from apl_sprites.api.declaration import is_number, is_pair, is_rgb, is_text
+from apl_sprites.api.game import layers_of
 from apl_sprites.api.handlers import Hook, Overlap
 from apl_sprites.api.hud import Label
 from apl_sprites.api.maps import TileMap
 from apl_sprites.api.physics import Box
 from apl_sprites.api.pictures import Backdrop, Clip, Sheet
+from apl_sprites.api.skill import exposed, saved
 from apl_sprites.compiler.front import declarations
 from apl_sprites.compiler.front.source import attribute_place, has_yield_in
 from apl_sprites.compiler.front.world import Entity
@@ -25,8 +27,7 @@ def _is_size(value: Any) -> bool:
 
 
 def _is_background(value: Any) -> bool:
-    layers = value if isinstance(value, list | tuple) else [value]
-    return value is None or all(isinstance(layer, str | os.PathLike | Backdrop) for layer in layers)
+    return value is None or all(isinstance(v, str | os.PathLike | Backdrop) or is_rgb(v) for v in layers_of(value))
 
 
 def _is_needed(parameter: inspect.Parameter) -> bool:
@@ -80,6 +81,8 @@ def check_settings(entity: Entity) -> None:
             raise refuse(name, f"{name} is built in, and cannot be a method", "Give yours another name.")
         if not holds(value):
             hint = did_you_mean(value, ANCHORS) if name == "anchor" else ""
+            if isinstance(value, tuple) and len(value) == 1 and holds(value[0]):
+                raise refuse(name, f"the comma at the end makes {name} a tuple", "Take it away.")
             raise refuse(name, f"{entity.name}.{name} cannot be {value!r:.60}", hint or f"Give {wanted}.")
     for hook in ("start", "update", *["pose"] * bool(entity.pool)):
         if not inspect.isfunction(getattr(cls, hook)):
@@ -91,12 +94,13 @@ def check_settings(entity: Entity) -> None:
             raise refuse(hook, f"nothing gives {hook} its {extra[0].name}", remedy)
     if entity.pool and has_yield_in(cls.pose):
         raise refuse("pose", "pose cannot yield", "Return a clip's name. Do what takes time in a script.")
-    if entity.kind != "game" and any(
+    if entity.kind == "scene" and any(
         "__init__" in vars(base) for base in cls.__mro__ if base.__module__ == cls.__module__
     ):
-        raise refuse(
-            "__init__", f"{entity.name}'s __init__ would never run", "Use class attributes, spawn(...) and start."
-        )
+        raise refuse("__init__", f"{entity.name}'s __init__ would never run", "Use class attributes and start.")
+    for name, value in entity.members.items():
+        if value is saved or value is exposed:
+            raise refuse(name, f"{value.__name__} needs a first value", f"Write {name} = {value.__name__}(0).")
     if entity.kind == "scene" and (names := list(cls._shared)):
         raise refuse(names[0], "a scene's fields cannot be saved or exposed", f"Make {names[0]} a field of the game.")
     for name in dir(cls) if entity.pool else ():
