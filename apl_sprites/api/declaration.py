@@ -60,6 +60,10 @@ class Declaration:
             cause = f"{type(self).__name__} cannot take {name}={getattr(self, name)!r:.60}"
             raise BuildError(self.where, cause, f"Give {wanted}.")
 
+    def _is_left_out(self, name: str) -> bool:
+        """None is allowed only where it is the default."""
+        return getattr(self, name) is None is getattr(type(self), name, 0)
+
     def _whole(self, least: int, *names: str) -> None:
         for name in names:
             value = getattr(self, name)
@@ -68,7 +72,7 @@ class Declaration:
     def _numbers(self, *names: str, positive: bool = False) -> None:
         for name in names:
             value = getattr(self, name)
-            holds = value is None or (is_number(value) and (value > 0 or not positive))
+            holds = self._is_left_out(name) or (is_number(value) and (value > 0 or not positive))
             self._require(name, holds, "a number above 0" if positive else "a number")
 
     def _not_negative(self, *names: str) -> None:
@@ -77,7 +81,7 @@ class Declaration:
 
     def _pair(self, name: str, positive: bool = False) -> None:
         value = getattr(self, name)
-        holds = value is None or (is_pair(value) and (min(value) > 0 or not positive))
+        holds = self._is_left_out(name) or (is_pair(value) and (min(value) > 0 or not positive))
         self._require(name, holds, f"two numbers{' above 0' if positive else ''}, such as (16, 8)")
 
     def _one_of(self, name: str, choices: Sequence[str]) -> None:

@@ -53,6 +53,7 @@ class Overlap(Trigger):
     box: str | None
 
     def __post_init__(self) -> None:
+        self._require("box", isinstance(self.box, str | None), 'the name of a Box attribute, such as "blade"')
         if not isinstance(self.other, type | str):
             raise BuildError(
                 self.where, "@overlaps needs a sprite class", 'Write @overlaps(Coin), or @overlaps("Coin").'

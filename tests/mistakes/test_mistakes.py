@@ -47,6 +47,7 @@ IN_CLASSES = [
     ("class Over(Scene):", "class Over:", r"class Over\(Scene\)"),
     ("class Hero(Sprite):", "class Hero(Sprite)", "colon"),
     ("gravity=600", "gravity=10**30", "Give a number"),
+    (FIELD, FIELD + "\n    hitbox = Box(10**9, 4)", "hitbox or its scale", "class Hero"),
     (FIELD, "self.speed = 60", "there is no self"),
     (FIELD, "speed: 60", "annotation gives it no value", BODY),
     (FIELD, "speed = '60'", "a number is needed", BODY),
@@ -133,6 +134,8 @@ IN_ART_AND_LABELS = [
     ("score = 0", 'score = 0\n    hud = [Label(f"Coins {score}")]', "starts with.*Take away the f"),
     (LABEL, 'Label("Speed {Hero.speed}")', r"\{hero\.lives\}"),
     (LABEL, 'Label("Coins", at=(400, 300))', "off the stage.*320 by 160"),
+    (LABEL, 'Label("Coins", at=None)', "two numbers"),
+    ('"navy"', 'Backdrop("coin.png", size=(0.5, 8))', "repeat 640 times"),
     (LABEL, 'Label("Won", when="score > 3")', "lambda self"),
     ("score = 0", 'score = 0\n    ask = Question("my score", answer="{score}")', r"score = exposed\(0\)"),
 ]

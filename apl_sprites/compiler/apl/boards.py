@@ -7,7 +7,7 @@ from apl_sprites.api.containers import Grid
 from apl_sprites.api.maps import TileMap
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.apl.drawing import SLIDES, Drawing, slide
-from apl_sprites.compiler.apl.geometry import FILLING, OVERSIZED, UPRIGHT, dp
+from apl_sprites.compiler.apl.geometry import FILLING, OVERSIZED, UPRIGHT, digits, dp
 from apl_sprites.compiler.front import declarations
 from apl_sprites.compiler.front.world import Entity, World
 from apl_sprites.compiler.game.hud import grid_copy
@@ -24,7 +24,7 @@ DOTS = "viewport.dpi/160"
 
 
 def _pixels(count: object, units: float) -> str:
-    return f"Math.round({count}*{units:.7g}*@k*{DOTS})"
+    return f"Math.round({count}*{digits(units)}*@k*{DOTS})"
 
 
 def _length(count: object, units: float) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 from apl_sprites import bundle
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.apl.drawing import Drawing
-from apl_sprites.compiler.apl.geometry import FILLING
+from apl_sprites.compiler.apl.geometry import FILLING, digits
 from apl_sprites.compiler.front.world import Entity, World
 from apl_sprites.compiler.game import inbox
 from apl_sprites.compiler.game.hud import as_markup
@@ -118,7 +118,7 @@ def _finger_handlers(drawing: Drawing) -> Json:
     move: list[Entry] = []
     if inbox.follows_finger(world):
         place = [
-            f"${{(event.component.{axis}-viewport.{side}/2)/@k+{length / 2:g}}}"
+            f"${{(event.component.{axis}-viewport.{side}/2)/@k+{digits(length / 2)}}}"
             for axis, side, length in zip("xy", ("width", "height"), world.size, strict=True)
         ]
         down.insert(0, [inbox.FINGER_DOWN, *place])

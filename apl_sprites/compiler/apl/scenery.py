@@ -26,6 +26,7 @@ from apl_sprites.compiler.ir.types import NUMBER
 from apl_sprites.errors import BuildError, Where, did_you_mean
 
 T = TypeVar("T")
+MOST_COPIES = 500
 
 
 def colour(given: object, where: Where) -> str:
@@ -84,6 +85,9 @@ def _background(drawing: Drawing, given: Any, where: Where) -> Json:
     x, y = _shifts(drawing, layer)
     period = layer.size[0]
     copies = math.ceil(world.size[0] / period) + (not x.constant)
+    if copies > MOST_COPIES:
+        cause = f"this picture would repeat {copies:,} times across the stage, and the limit is {MOST_COPIES}"
+        raise BuildError(backdrop.where, cause, "Make the picture wider, or the stage narrower.")
     if not x.constant:
         turns = ops.call("Math.floor", NUMBER, ops.arithmetic("/", x, period))
         x = ops.arithmetic("-", x, ops.arithmetic("*", turns, period))

@@ -14,9 +14,11 @@ from apl_sprites.compiler.front.context import Context, built_in
 from apl_sprites.compiler.front.values import Value
 from apl_sprites.compiler.front.world import Entity, World
 from apl_sprites.compiler.game.terrain import terrain_of
+from apl_sprites.errors import BuildError
 
 AXES = (0, 1)
 ANCHORS = {"center": (0.5, 0.5), "feet": (0.5, 1), "topleft": (0, 0)}
+MOST_TILES_ACROSS = 500
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,9 @@ def _body(world: World, entity: Entity, flips: tuple[bool, ...]) -> Body:
     box = entity.cls.hitbox or drawn
     physics = declarations.setting(entity, "physics", Physics) or Physics(walls=False)
     solid = _either_way(box_on(world, entity, box, abs(entity.cls.scale)), flips)
+    if any(2 * solid.half[axis] > MOST_TILES_ACROSS * min(terrain.tile[axis]) for axis in AXES):
+        cause = f"{entity.name}'s box is more than {MOST_TILES_ACROSS} tiles or stages across"
+        raise BuildError(entity.where, cause, "Make its hitbox or its scale smaller.")
     across, down = (_feelers(2 * solid.half[axis], min(terrain.tile[axis])) for axis in AXES)
     edges, top = physics.edges, physics.top_speed
     on_wall, on_land, on_tap, on_drag = (

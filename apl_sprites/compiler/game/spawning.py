@@ -127,13 +127,6 @@ def spawn(cx: Context, entity: Entity, fields: Mapping[str, Value], copied: Mapp
     return to_expr(cx, flow.branch(cx, has_room, take, refuse))
 
 
-@built_in(vars(Sprite)["spawn"].__func__)
-def _spawn(cx: Context, cls: type[Sprite], /, *positional: Value, **fields: Value) -> Expr:
-    if positional:
-        cx.refuse("spawn takes fields by name", f"Write {cls.__name__}.spawn(x=..., y=...).")
-    return spawn(cx, cx.world.entity(cls), fields)
-
-
 @built_in(Sprite.clone)
 def _clone(cx: Context, self: Value, /, **fields: Value) -> Expr:
     entity = sole_entity(cx, self)
