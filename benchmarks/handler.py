@@ -110,7 +110,7 @@ def install(folder: Path, *libraries: str, ignore: list[str]) -> None:
 
 def run(folder: Path, script: str, *arguments: str, **settings: str) -> list[float]:
     """As on Lambda, only the folder and the libraries provided can be imported, and no .pyc file can be written."""
-    command = [sys.executable, "-S", "-B", "-c", script, *arguments]
+    command = [sys.executable, "-S", "-B", "-Wignore", "-c", script, *arguments]
     provided = {"PYTHONPATH": str(folder.with_name("provided"))}
     return list(map(float, subprocess.check_output(command, cwd=folder, env=ENVIRONMENT | provided | settings).split()))
 

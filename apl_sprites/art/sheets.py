@@ -51,6 +51,10 @@ def _cut_grid(picture: Image, sheet: Sheet, name: str) -> list[Image]:
     within(MOST_FRAMES, sheet.columns * sheet.rows, sheet.where, "This sheet", "cells", "Use fewer columns or rows.")
     width = _cell_length(sheet, picture.width, "columns", f'"{name}" is {picture.width} pixels wide')
     height = _cell_length(sheet, picture.height, "rows", f'"{name}" is {picture.height} pixels high')
+    if sheet.columns == sheet.rows >= 8 and min(width, height) <= 2 and not sheet.size:
+        cause = f'{sheet.columns} columns and {sheet.rows} rows cut "{name}" into cells of {width}×{height} pixels'
+        remedy = f"For cells {sheet.rows} pixels square, give columns={width}, rows={height}. Otherwise, give size=."
+        raise BuildError(sheet.where, cause, remedy)
     lefts = [sheet.margin + column * (width + sheet.spacing) for column in range(sheet.columns)]
     tops = [sheet.margin + row * (height + sheet.spacing) for row in range(sheet.rows)]
     return [picture.crop((left, top, left + width, top + height)) for top in tops for left in lefts]

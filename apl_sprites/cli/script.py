@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from apl_sprites.errors import GameError, Where, did_you_mean
 
-MOST_SCRIPT_BYTES = 1_000_000
+MOST_SCRIPT_LENGTH = 1_000_000
 EXAMPLES = {
     "say": "go left",
     "press": "Space",
@@ -33,14 +33,15 @@ class Cue(NamedTuple):
 def read_script(path: Path) -> list[Cue]:
     file = str(path.absolute())
     try:
-        if (size := path.stat().st_size) > MOST_SCRIPT_BYTES:
-            raise GameError(Where(file), f"has {size:,} bytes; the limit is {MOST_SCRIPT_BYTES:,}", "Shorten it.")
-        lines = path.read_text("utf-8-sig").split("\n")
+        with path.open(encoding="utf-8-sig") as script:
+            text = script.read(MOST_SCRIPT_LENGTH + 1)  # A pipe has no size to ask for.
     except OSError as error:
         raise GameError(Where(file), f"cannot be read: {error.strerror}", "Check the name given to --script.") from None
     except UnicodeError:
         raise GameError(Where(file), "is not UTF-8 text", "Save it as UTF-8.") from None
-    numbered = enumerate(map(str.strip, lines), 1)
+    if len(text) > MOST_SCRIPT_LENGTH:
+        raise GameError(Where(file), f"has more than {MOST_SCRIPT_LENGTH:,} characters", "Shorten it.")
+    numbered = enumerate(map(str.strip, text.split("\n")), 1)
     return [parse_cue(line, Where(file, number)) for number, line in numbered if line and not line.startswith("#")]
 
 

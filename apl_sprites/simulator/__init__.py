@@ -2,7 +2,7 @@
 
 from .amazon import AmazonEngine
 from .engine import FOCUS_EVENT, SEND_EVENT, Engine
-from .errors import AplError, Mismatch, Unsupported
+from .errors import AplError, HugeNumber, Mismatch, Unsupported
 from .page import Player
 from .screens import SCREENS, Screen
 from .simulator import Simulator
@@ -17,6 +17,7 @@ __all__ = [
     "AplError",
     "Counts",
     "Engine",
+    "HugeNumber",
     "Mismatch",
     "Player",
     "Screen",

@@ -12,5 +12,9 @@ class Unsupported(AplError):
         super().__init__(f"The simulator does not cover {what}.")
 
 
+class HugeNumber(AplError):
+    """Amazon's engine writes a number as text by way of a 64-bit integer."""
+
+
 class Mismatch(AssertionError):
     """The simulator and Amazon's engine disagree."""

@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from math import inf, nan
 from typing import Any
 
-from .errors import AplError
+from .errors import AplError, HugeNumber
 
 Value = Any
 Json = dict[str, Any]
@@ -135,7 +135,7 @@ def _format_number(number: float) -> str:
     if not math.isfinite(number):
         return str(number)
     if abs(number) >= LONG:
-        raise AplError(f"The number {number:g} is too large for Amazon's engine to write as text.")
+        raise HugeNumber(f"The number {number:g} is too large for Amazon's engine to write as text.")
     if number.is_integer():
         return str(int(number))
     fraction, whole = math.modf(abs(number))

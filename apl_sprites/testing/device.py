@@ -1,14 +1,15 @@
 """An Alexa device with a screen: an engine that shows the game, in conversation with its skill."""
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, Literal, Self
 
 from apl_sprites.alexa.saves import Store
 from apl_sprites.bundle import FAULT_TRAP, Asset, Bundle
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.errors import GameError, GameFault, Where, did_you_mean
-from apl_sprites.simulator import SCREENS, SEND_EVENT, Engine, Screen, open_engine
+from apl_sprites.simulator import SCREENS, SEND_EVENT, Engine, HugeNumber, Screen, open_engine
 from apl_sprites.testing.conversation import EXECUTE, RENDER, Conversation, Reply
 
 DEFAULT_SCREEN = "show5"
@@ -82,7 +83,8 @@ class Device:
         for _ in range(ticks):
             self.ticks += 1
             if not self.ended:
-                self.engine.advance(delay, delay)
+                with self._blaming_the_game():
+                    self.engine.advance(delay, delay)
                 self._settle()
 
     def hear(self, utterance: str) -> Reply:
@@ -118,10 +120,21 @@ class Device:
     def _render(self, directive: Json) -> None:
         _close(self._engines)
         traps: dict[str, Callable[[Any], object]] = {FAULT_TRAP: self._faults.append}
-        self.engine = self._open_engine(directive["document"], directive["datasources"], None, self.screen, traps=traps)
-        self._engines.append(self.engine)
-        self.engine.advance(HEAD_START_MS)
+        document, sources = directive["document"], directive["datasources"]
+        with self._blaming_the_game():
+            self.engine = self._open_engine(document, sources, None, self.screen, traps=traps)
+            self._engines.append(self.engine)
+            self.engine.advance(HEAD_START_MS)
         self.ended = False
+
+    @contextmanager
+    def _blaming_the_game(self) -> Iterator[None]:
+        """Any other error of the engine's is the compiler's fault, and keeps its traceback."""
+        try:
+            yield
+        except HugeNumber as error:
+            remedy = "Keep numbers below 9e18: look for a field or a speed that grows without end."
+            raise GameFault(Where(self.bundle.file), str(error), remedy) from None
 
     def _settle(self) -> None:
         """Pass on what the engine has just done. A fault is raised only now, so that no tick is left half run."""

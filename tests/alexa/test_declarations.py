@@ -17,6 +17,9 @@ class Trial(Game):
     result = 0
     {field}
 
+    def start(self):
+        Hero.spawn()
+
     @command("go")
     def act(self):
         {action}
@@ -44,7 +47,7 @@ def trial(tmp_path):
         ({"hero": "lives = saved(3)"}, "game.py:6: a sprite's fields cannot be saved"),
         ({"field": "times = saved([1, math.inf])"}, "game.py:11: times starts as infinity"),
         ({"field": "q = Question('how many', answer='{result}')"}, r"(?s)game.py:11: .*result = exposed\(0\)"),
-        ({"action": "self.result = yield ask_server('three')"}, "(?s)game.py:15: .*expected None, not int.*default=0"),
+        ({"action": "self.result = yield ask_server('three')"}, "(?s)game.py:18: .*expected None, not int.*default=0"),
     ],
 )
 def test_a_mistake_is_named(trial, parts, message):

@@ -23,6 +23,13 @@ def test_a_grid_that_does_not_divide_says_what_would(folder):
         read_sheet(Sheet(folder / "tiles.png", columns=7))
 
 
+def test_a_cells_size_given_for_the_grid_is_noticed(tmp_path):
+    path = save(tmp_path / "coin.png", art(64, 16))
+    with refused("4×1 pixels", "columns=4, rows=1"):
+        read_sheet(Sheet(path, 16, 16))
+    assert len(read_sheet(Sheet(path, 16, 16, size=(4, 1))).images) == 256
+
+
 @pytest.mark.parametrize(("name", "meant"), [("tile.png", "tiles.png"), ("arts/a.png", "art")])
 def test_a_missing_file_or_folder_gets_a_suggestion(folder, name, meant):
     (folder / "art").mkdir()

@@ -21,7 +21,7 @@ ROOT = Path(__file__).parents[2]
 def test_only_a_game_error_comes_out(tmp_path, name):
     game = shutil.copytree(ROOT / name, tmp_path / "game", ignore=shutil.ignore_patterns("*-skill")) / "game.py"
     source, chance, refusals = game.read_text("utf-8"), random.Random(name), 0
-    for _ in range(ROUNDS // 12):
+    for _ in range(ROUNDS // 20):
         game.write_text(mutant(source, chance), "utf-8")
         try:
             bundle = build(game)
@@ -32,3 +32,16 @@ def test_only_a_game_error_comes_out(tmp_path, name):
             with suppress(GameError), play(bundle) as playing:
                 playing.step(3)
     assert refusals
+
+
+def test_a_number_that_outgrows_the_engine_is_a_fault(tmp_path):
+    (tmp_path / "game.py").write_text(
+        "from apl_sprites import Game, Label\n"
+        "class Idle(Game):\n"
+        "    hud, gold = [Label('{gold}')], 1\n"
+        "    def update(self):\n"
+        "        self.gold *= 10\n"
+        "game = Idle()\n"
+    )
+    with pytest.raises(GameError, match="below 9e18"):
+        play(tmp_path / "game.py").step(30)

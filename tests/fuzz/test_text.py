@@ -134,3 +134,10 @@ def test_a_projects_own_files(tmp_path, monkeypatch, name):
             assert error.where and error.remedy
             refusals += 1
     assert refusals < ROUNDS // 10
+
+
+def test_a_script_past_its_limit_is_not_read_to_its_end(tmp_path):
+    with (tmp_path / "input.txt").open("wb") as file:
+        file.truncate(2**33)
+    with pytest.raises(GameError, match="1,000,000"):
+        read_script(tmp_path / "input.txt")
