@@ -73,6 +73,8 @@ def user_method(cls: type, name: str) -> FunctionType | None:
     found = next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), None)
     if not isinstance(found, FunctionType) or found.__code__.co_filename.startswith("<") or not is_compilable(found):
         return None
+    if found.__name__ == "__annotate__":  # Python 3.14 makes it from the class's annotations.
+        return None
     return None if name == "__repr__" and hasattr(found, "__wrapped__") else found
 
 
