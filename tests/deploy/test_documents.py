@@ -32,7 +32,7 @@ def bundles():
 
 def test_amazons_linter_finds_nothing(bundles):
     documents = {name: bundle.document for name, bundle in bundles.items()}
-    documents["faulty"] = {"type": "APL", "version": "2024.3", "mainTemplate": {"item": {"type": "Text", "txet": "a"}}}
+    documents["faulty"] = {"type": "APL", "version": "2024.1", "mainTemplate": {"item": {"type": "Text", "txet": "a"}}}
     script = node_modules().with_name("lint.js")
     output = subprocess.check_output(["node", script], input=json.dumps(documents).encode())
     findings = [

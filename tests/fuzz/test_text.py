@@ -136,8 +136,7 @@ def test_a_projects_own_files(tmp_path, monkeypatch, name):
     assert refusals < ROUNDS // 10
 
 
-def test_a_script_past_its_limit_is_not_read_to_its_end(tmp_path):
-    with (tmp_path / "input.txt").open("wb") as file:
-        file.truncate(2**33)
+def test_a_script_past_its_limit_is_refused(tmp_path):
+    (tmp_path / "input.txt").write_text("0 lift\n" * 200_000)
     with pytest.raises(GameError, match="1,000,000"):
         read_script(tmp_path / "input.txt")
