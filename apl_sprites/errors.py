@@ -31,7 +31,7 @@ class Where(NamedTuple):
 
     def excerpt(self) -> list[str]:
         """The source line, and a line that underlines the place."""
-        source = linecache.getline(self.file, self.line).rstrip()
+        source = linecache.getline(self.file, self.line).rstrip() if self.line else ""
         text = source.lstrip()
         if not text:
             return []

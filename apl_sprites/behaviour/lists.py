@@ -54,12 +54,20 @@ def extend(items: Any, more: Any) -> None:
 
 def assign_slice(items: Any, start: Any, stop: Any, new: Any) -> None:
     new = list(new)
-    kept = 0 if start is None else len(items[:start])
-    after = len(items) if stop is None else max(kept, len(items[:stop]))
-    if kept + len(new) + len(items) - after <= capacity(items):
+    if start is None and stop is None:
+        kept, after, room = 0, None, capacity(items)
+    else:
+        kept = 0 if start is None else len(items[:start])
+        after = len(items) if stop is None else max(kept, len(items[:stop]))
+        room = capacity(items) - (kept + len(items) - after)
+    if len(new) <= room:
         splice(items, kept, after, new)
     else:
         overflow(items)
+
+
+def multiply(items: Any, times: int) -> None:
+    assign_slice(items, None, None, items * times)
 
 
 def pop(items: Any, at: int = -1) -> Any:

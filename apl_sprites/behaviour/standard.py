@@ -69,11 +69,15 @@ def heappush(heap: Any, item: Any) -> None:
 
 
 def heappop(heap: Any) -> Any:
-    heap[0], heap[-1] = heap.copy()[-1], heap.copy()[0]
+    _swap_ends(heap)
     least = heap.pop()
     if heap:
         _sink_in_heap(heap, 0)
     return least
+
+
+def _swap_ends(heap: Any) -> None:
+    heap[0], heap[-1] = heap.copy()[-1], heap.copy()[0]
 
 
 def heapify(heap: Any) -> None:
@@ -98,3 +102,6 @@ def _sink_in_heap(heap: Any, top: int) -> None:
         at = child
     heap[at] = item
     _raise_in_heap(heap, top, at)
+
+
+REORDERING = (_swap_ends, _raise_in_heap, _sink_in_heap)

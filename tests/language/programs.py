@@ -284,25 +284,6 @@ def society(seed):
     return game_of(f"{STORES}\n{indented(members, 0)}", "\n".join([PRELUDE, *classes])), snapshots
 
 
-def aliasing(seed):
-    """Lists under several names. What cannot keep Python's meaning may be refused."""
-    choose = random.Random(seed).choice
-    lists = ["self.a", "self.b", "x", "y", "self.rows[0]", "self.rows[-1]"]
-    forms = _options("""
-        x = @; y = @; x = @; y = @[:]; x = [#]; self.a = [#]; self.b = @[:]; self.a = @; self.rows[0] = [#]
-        self.rows[-1] = @; self.rows.insert(0, [#]); self.rows.append(@); x, y = y, x; self.rows.reverse()
-        @.append(#); @.append(#); @[0] = #; @[0] = #; grow(@)
-    """)
-
-    def statement(depth):
-        if depth and (head := choose(["if self.n % 2:", "for _ in range(self.n % 3):", "", "", "", ""])):
-            return "\n".join([head, *(indented(statement(depth - 1)) for _ in range(2))])
-        return re.sub("[@#]", lambda hole: choose(lists) if hole[0] == "@" else str(choose(range(99))), choose(forms))
-
-    lines = ["x, y = [1], [2]", *(statement(1) for _ in range(4)), "self.out = x[:], y[:]"]
-    return updating("\n".join(lines), "a, b, rows = [3], [4], [[5], [6]]", "def grow(items):\n    items += [0]")
-
-
 def ill_typed(seed):
     """One form, with anything at all in its holes."""
     choose = random.Random(seed).choice

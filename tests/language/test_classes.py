@@ -1,6 +1,6 @@
 """Inheritance, references between sprites, and the order in which they see each other."""
 
-from tests.language.harness import assert_agrees, game_of
+from tests.language.harness import assert_agrees, game_of, updating
 
 
 def test_overrides_super_properties_and_constants_follow_each_class():
@@ -122,3 +122,9 @@ def test_a_sprite_keeps_a_method_as_its_state():
                 self.walking = self.mood == self.walk
     """
     assert_agrees(game_of("def start(self):\n    Guard.spawn()\n    Guard.spawn(x=1)", sprites), ticks=8)
+
+
+def test_a_helper_that_takes_a_function_can_be_used_inside_that():
+    before = "def twice(action):\n    action(1)\n    action(2)"
+    body = "twice(lambda a: twice(lambda b: self.seen.append(a * 10 + b + self.n)))"
+    assert_agrees(updating(body, "seen = []", before))

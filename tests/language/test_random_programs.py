@@ -3,9 +3,8 @@
 import pytest
 
 from apl_sprites.compiler.passes import OPTIONAL
-from apl_sprites.errors import BuildError
 from tests.language.harness import assert_agrees, seeds
-from tests.language.programs import Writer, aliasing, in_game, in_sprites, society
+from tests.language.programs import Writer, in_game, in_sprites, society
 
 PLACES = pytest.mark.parametrize("place", [in_game, in_sprites])
 
@@ -36,14 +35,6 @@ def test_generators(place, seed):
 def test_sprites_that_read_and_write_the_game_and_each_other(seed):
     source, snapshots = society(seed)
     assert_agrees(source, snapshots=snapshots)
-
-
-@pytest.mark.parametrize("seed", seeds(12))
-def test_lists_under_several_names_keep_their_meaning_or_are_refused(seed):
-    try:
-        assert_agrees(aliasing(seed), ticks=4)
-    except BuildError as error:
-        assert "copy" in error.remedy
 
 
 @pytest.mark.parametrize("without", [*([name] for name in OPTIONAL), OPTIONAL], ids="+".join)

@@ -27,6 +27,7 @@ MAY_IMPORT = {
     "compiler.ir": BASE,
     "compiler.passes": {*BASE, "compiler.ir"},
     "compiler.front": {*BASE, "api", "apl_sprites", "art", "behaviour", "compiler.ir"},
+    "compiler.heap": {*BASE, "compiler.front", "compiler.ir"},
     "compiler.game": {
         *BASE,
         "api",
@@ -35,6 +36,7 @@ MAY_IMPORT = {
         "behaviour",
         "voice",
         "compiler.front",
+        "compiler.heap",
         "compiler.ir",
         "compiler.passes",
     },

@@ -8,6 +8,7 @@ after such a change gets them, in the next round.
 from dataclasses import replace
 from typing import NamedTuple
 
+from apl_sprites.compiler.front import sharing
 from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.convert import contents, to_expr
 from apl_sprites.compiler.front.values import MISSING, Link, Place, Value
@@ -26,16 +27,18 @@ class Onward(NamedTuple):
     start: Expr
 
 
-def tied(cx: Context, place: Place, *key: object) -> Place:
+def tied(cx: Context, place: Place, name: str, *key: object) -> Place:
     """The place, as a name that is bound to it now sees it."""
     cell = place.cell
+    if not cell.temporary or place.path:
+        place = sharing.named(cx, place, name)
     if not cell.mutated:
         if cell.varies and place.fixed is MISSING:
-            return replace(place, fixed=contents(cx, replace(place, path=(), links=())))
+            return replace(place, fixed=contents(cx, replace(place, path=(), links=(), name=None)))
         return place
     if (cell.temporary and not place.path) or (place.links and place.links[-1].depth == len(place.path)):
         return place
-    link = Link((cx.site, cx.where, *key), len(place.path), len(cx.loops))
+    link = Link((cx.site, cx.where, name, *key), len(place.path), len(cx.loops))
     if ("displaced", link.key) in cx.world.marks:
         names = ("kept", "gone", "at")
         kept, gone, at = (cx.world.locals.setdefault((link.key, n), Cell(n, temporary=True)) for n in names)
@@ -62,9 +65,7 @@ def displace(cx: Context, cell: Cell, owner: Value, path: tuple[Value, ...], cou
         hit = _meets(cx, alias, owner, path)
         if hit is ops.FALSE:
             continue
-        link.displaced = True
-        if link.looping and len(cx.loops) > link.loops and link.looping is cx.loops[link.loops]:
-            cx.world.mark(("displaced", link.key))
+        may_be_displaced(cx, link)
         if link.kept and link.gone:
             with cx.having(out=[]):
                 cx.emit(Assign(cx.where, link.kept, ops.bare(to_expr(cx, replace(alias, links=_quiet(alias))))))
@@ -77,6 +78,12 @@ def displace(cx: Context, cell: Cell, owner: Value, path: tuple[Value, ...], cou
                     If(cx.where, ops.compare("<", ops.arithmetic("-", at, out), path[-1].start), keeping, [moved])
                 ]
             cx.emit(If(cx.where, ops.and_(ops.not_(ops.read(link.gone)), hit), keeping))
+
+
+def may_be_displaced(cx: Context, link: Link) -> None:
+    link.displaced = True
+    if link.looping and len(cx.loops) > link.loops and link.looping is cx.loops[link.loops]:
+        cx.world.mark(("displaced", link.key))
 
 
 def _quiet(alias: Place) -> tuple[Link, ...]:

@@ -1,5 +1,6 @@
 """Read and assign attributes: fields, constants, properties and methods."""
 
+import ast
 import inspect
 from collections.abc import Callable
 from enum import Enum
@@ -12,7 +13,7 @@ from apl_sprites.api.containers import Grid
 from apl_sprites.api.game import Game, Scene
 from apl_sprites.api.other_engines import instead_of
 from apl_sprites.api.sprite import Actor, Alias, Sprite
-from apl_sprites.compiler.front import builtin_fields, objects
+from apl_sprites.compiler.front import builtin_fields, objects, sharing
 from apl_sprites.compiler.front.context import BUILT_INS, Context
 from apl_sprites.compiler.front.convert import (
     as_number,
@@ -32,8 +33,6 @@ from apl_sprites.compiler.front.storage import (
     can_change,
     changeable,
     follow,
-    note_copies,
-    note_replaced,
     set_part,
     store,
 )
@@ -82,12 +81,6 @@ def varies_in_class(value: Value) -> bool:
     return isinstance(value, Expr) and (
         value.type.kind == "symbol" or (value.type.kind == "sprite" and len(value.type.options) > 1)
     )
-
-
-def is_in(cx: Context, sprite: Expr, entity: Entity) -> Expr:
-    assert entity.pool
-    slot = ops.arithmetic("rem", sprite, cx.world.slots, INT)
-    return ops.and_(ops.compare(">=", slot, entity.pool.slots.start), ops.compare("<", slot, entity.pool.slots.stop))
 
 
 def split(cx: Context, value: Expr, use: Callable[[Value], Value]) -> Value:
@@ -164,6 +157,7 @@ def cell_of(cx: Context, entity: Entity, name: str, initial: Value = MISSING) ->
         if initial is MISSING:
             initial = builtin_fields.first_value(entity, name)
         cell = entity.cells[name] = Cell(name, pool=entity.pool, initial=initial)
+        cell.scratch = name.partition(".")[0] in builtin_fields.SCRATCH
         cell.inherited = not builtin_fields.is_bookkeeping(name)
         adopt_capacity(cx, cell, initial)
     return entity.cells[name]
@@ -212,7 +206,7 @@ def part(cx: Context, whole: Value, step: Value) -> Value:
         return settle(cx, cx.capture(held)) if isinstance(held, Expr) else wrapped(cx, held)
     if isinstance(whole, Place):
         return whole.inside(step)
-    return Borrowed(held) if isinstance(whole, Borrowed) else held
+    return Borrowed(held, holder=whole.holder) if isinstance(whole, Borrowed) else held
 
 
 def _of_record(cx: Context, owner: Value, cls: type, name: str) -> Value:
@@ -220,7 +214,7 @@ def _of_record(cx: Context, owner: Value, cls: type, name: str) -> Value:
     names = held.type.names if isinstance(held, Expr) else objects.layout(cx.world, cls)
     if name in names:
         return part(cx, owner, name)
-    found = cls if name == "__class__" else inspect.getattr_static(cls, name, MISSING)
+    found = cls if name == "__class__" else objects.class_member(cls, name, MISSING)
     if found is MISSING:
         known = [each for each in [*names, *dir(cls)] if not each.startswith("_")]
         kind = objects.STANDS_FOR.get(cls, cls).__name__
@@ -266,7 +260,8 @@ def grid_cells(cx: Context, grid: Part) -> Cell:
     entity = entity_of(cx, grid.owner)
     assert entity
     cell = cell_of(cx, entity, grid.name + ".cells", grid.declared.cells)
-    cell.capacity, cell.stated = len(grid.declared.cells), True
+    cell.length = cell.capacity = len(grid.declared.cells)
+    cell.stated = True
     return cell
 
 
@@ -341,7 +336,7 @@ def _of_object(cx: Context, source: object, name: str, receiver: Value) -> Value
         if name in builtin_fields.SPRITE_STATE and _class_state(cx, source, name) is _class_state(cx, Sprite, name):
             cause = f"{name} belongs to each sprite, and {source.__name__} is a class"
             cx.refuse(cause, f"Write {source.__name__}.first().{name}, or loop over {source.__name__}.all().")
-    found = inspect.getattr_static(type(source), name, MISSING)
+    found = objects.class_member(type(source), name, MISSING)
     if isinstance(found, property) and not is_static(receiver):
         return cx.call(found.fget, receiver)
     try:
@@ -390,7 +385,7 @@ def _can_be_class_state(cls: type, name: str) -> bool:
 
 def _assign_in_record(cx: Context, owner: Value, cls: type, name: str, value: Value) -> None:
     objects.hold_by_value(cx.world, cls)
-    found, names = inspect.getattr_static(cls, name, None), objects.layout(cx.world, cls)
+    found, names = objects.class_member(cls, name, None), objects.layout(cx.world, cls)
     if isinstance(found, property) and found.fset:
         cx.call(found.fset, owner, value)
     elif name in names:
@@ -418,10 +413,9 @@ def _assign_field(cx: Context, entity: Entity, owner: Value, name: str, value: V
 
 
 def _assign_cell(cx: Context, cell: Cell, owner: Value, value: Value) -> None:
-    if can_change(cx, value):
-        if not (cell.pool and ops.bare(owner) in cx.newborn):  # A new sprite gets its own copy of everything.
-            note_copies(cx, cell, 0, value)
-        if not (isinstance(value, Place) and value.cell is cell):
-            note_replaced(cx, cell)
+    is_spawning = cell.pool and ops.bare(owner) in cx.newborn and not isinstance(cx.node, ast.stmt)
     store(cx, cell, owner, value)
-    follow(cx, value, Place(cell, owner))
+    if cell.type.items and not is_spawning:  # What `spawn` is given, it copies.
+        cx.world.mark(("replaced", cell))
+        sharing.note_store(cx, Place(cell, owner), value)
+        follow(cx, value, Place(cell, owner))

@@ -13,26 +13,24 @@ from typing import Any, NoReturn
 
 from apl_sprites.api.declaration import Declaration
 from apl_sprites.api.sprite import Actor, Sprite
-from apl_sprites.behaviour import builtins, lists
-from apl_sprites.compiler.front import flow, objects, operators, sequences, text
+from apl_sprites.behaviour import builtins, chance, lists, standard
+from apl_sprites.compiler.front import flow, objects, operators, sequences, sharing, text
 from apl_sprites.compiler.front.attributes import attribute, entity_of, split, varies_in_class
 from apl_sprites.compiler.front.context import BUILT_INS, Context, TooLarge, calls, syntax
 from apl_sprites.compiler.front.convert import class_of, contents, describe, peek, record, special, to_expr
-from apl_sprites.compiler.front.expressions import spread
+from apl_sprites.compiler.front.expressions import operand, spread
 from apl_sprites.compiler.front.operators import kind_of
 from apl_sprites.compiler.front.sizes import check_call
 from apl_sprites.compiler.front.source import (
     Definition,
-    assigned_names,
     definition,
-    has_yield,
     is_compilable,
     is_ours,
     nonlocal_names,
-    outer_declared,
+    scope_of,
 )
 from apl_sprites.compiler.front.statements import run
-from apl_sprites.compiler.front.storage import changeable, follow, given_up, housed, is_local, note_copies, stored_away
+from apl_sprites.compiler.front.storage import changeable, follow, given_up, housed, is_local, stored_away
 from apl_sprites.compiler.front.targets import pinned
 from apl_sprites.compiler.front.values import (
     Bound,
@@ -46,7 +44,7 @@ from apl_sprites.compiler.front.values import (
     Value,
     is_static,
 )
-from apl_sprites.compiler.front.world import Copy
+from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import NUMERIC
 from apl_sprites.errors import did_you_mean
@@ -59,14 +57,18 @@ IMPURE = (print, input, open, exec, eval, id, hash)
 LONGEST_SITE = 1_000  # A call adds two steps.
 DEEPEST_REENTRY = 16
 """A generator's own code can be entered again from the loop that walks it, which is no recursion."""
+DEEPEST_SELF_USE = 4
+"""So can a helper that takes a function, from that function."""
+STARRED = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
+REORDERING: set[object] = {lists.reverse, lists.rotate, lists.sort, chance.shuffle, *standard.REORDERING}
 signature = cache(inspect.signature)
 
 
 @syntax(ast.Call)
 def _call(cx: Context, tree: ast.Call) -> Value:
-    if tree in cx.site and not is_ours(cx.frame.function.__code__.co_filename):
+    if cx.site.count(tree) >= DEEPEST_SELF_USE and not is_ours(cx.frame.function.__code__.co_filename):
         _refuse_recursion(cx)
-    callee = cx.lower(tree.func.value if isinstance(tree.func, ast.Attribute) else tree.func)
+    callee = operand(cx, tree.func.value if isinstance(tree.func, ast.Attribute) else tree.func, tree.args)
     if isinstance(callee, Expr):
         callee = cx.capture(callee)
     if callee is zip and len(tree.args) == 1 and isinstance(tree.args[0], ast.Starred):
@@ -122,12 +124,7 @@ def _list_method(cx: Context, items: Value, name: str, args: Arguments, kwargs: 
     if name not in lists.CHANGING:
         cx.refuse(f'a list has no method "{name}"', did_you_mean(name, lists.CHANGING + lists.READING, "Its methods"))
     place = changeable(cx, items)
-    added = args[-1] if args and name in ("append", "appendleft", "insert") else None
-    if isinstance(added, Place) and added.cell is place.cell and not any(link.displaced for link in added.links):
-        twice = (added.cell, len(added.path)), (place.cell, len(place.path) + 1)
-        cx.world.round.copies.append(Copy(None, cx.where, *twice))
     if name == "append" and len(args) == 1 and is_local(args[0]):
-        note_copies(cx, place.cell, len(place.path) + 1, args[0])
         cx.call(lists.append, place, stored_away(cx, args[0]))
         follow(cx, args[0], place.inside(pinned(cx, "last", operators.binary(cx, "-", cx.call(len, place), 1))))
         return None
@@ -267,13 +264,31 @@ def _function(cx: Context, callee: FunctionType, args: Arguments, kwargs: Keywor
         return _other(cx, callee, args, kwargs)
     if not is_ours(callee.__code__.co_filename):
         cx.world.functions[callee] = None
-    parameters = signature(callee, follow_wrapped=False)
+    if cx.noting and args and (callee in REORDERING or callee is lists.pop):
+        return _noted_whole(cx, callee, changeable(cx, args[0]), args[1:], kwargs)
     code = callee.__code__
-    if not kwargs and len(args) == code.co_argcount == len(parameters.parameters):
-        return _inline(cx, callee, definition(callee), None, dict(zip(parameters.parameters, args, strict=True)))
+    if not (kwargs or code.co_kwonlyargcount or code.co_flags & STARRED) and len(args) == code.co_argcount:
+        return _inline(cx, callee, definition(callee), None, dict(zip(code.co_varnames, args, strict=False)))
+    parameters = signature(callee, follow_wrapped=False)
     bound = _bind(cx, callee.__name__.rstrip("_"), parameters, args, kwargs)
     _apply_defaults(bound)
     return _inline(cx, callee, definition(callee), None, bound.arguments)
+
+
+def _noted_whole(cx: Context, callee: FunctionType, items: Place, args: Arguments, kwargs: Keywords) -> Value:
+    """These take items out before they put them back or give them away, which their steps do not show."""
+    with cx.having(noting=False):
+        result = contents(cx, cx.call(callee, items, *args, **kwargs))
+    sharing.note(cx, sharing.Change(*sharing.regions(items)))
+    if callee in REORDERING:
+        sharing.note(cx, sharing.Reorder(*sharing.regions(items)))
+    elif to_expr(cx, result).type.items:
+        at = to_expr(cx, [*args, *kwargs.values(), -1][0])
+        popped = sharing.held_apart(cx, items.inside(at), "the item")
+        cut = sharing.Cut(at, None if at is ops.number(-1) else ops.arithmetic("+", at, 1))
+        sharing.note_store(cx, items.inside(cut), None)
+        return sharing.taken_from(to_expr(cx, result), popped)
+    return result
 
 
 @calls(Closure)
@@ -297,8 +312,8 @@ def _closure(cx: Context, callee: Closure, args: Arguments, kwargs: Keywords) ->
 
 
 def _inline(cx: Context, function: FunctionType, tree: Definition, parent: Frame | None, arguments: Keywords) -> Value:
-    body = tree.body if isinstance(tree, ast.FunctionDef) else [tree.body]
-    names = assigned_names(*body) - outer_declared(*body) | frozenset(arguments)
+    assigned, yields = scope_of(tree)
+    names = assigned.union(arguments)
     with cx.having(site=cx.site_of_call(tree)):
         arguments = {name: pinned(cx, name, value) for name, value in arguments.items()}
 
@@ -321,7 +336,7 @@ def _inline(cx: Context, function: FunctionType, tree: Definition, parent: Frame
             cx.env = {key: value for key, value in cx.env.items() if key[0] is not frame}
         return result
 
-    if has_yield(*body):
+    if yields:
         return Coroutine(lower, None if parent else function, list(arguments.values()), loops=len(cx.loops))
     return lower()
 

@@ -46,15 +46,17 @@ class TooLarge(BuildError):
 class _Having:
     """Sets attributes for the length of a `with`. A generator would cost a tenth of the front end's time."""
 
+    __slots__ = ("attributes", "state")
+
     def __init__(self, attributes: dict[str, Any], state: dict[str, Any]) -> None:
         self.attributes, self.state = attributes, state
 
-    def __enter__(self) -> None:
-        self.outer = {name: self.attributes.get(name) for name in self.state}
-        self.attributes.update(self.state)
+    def __enter__(self, *_: object) -> None:
+        attributes, state = self.attributes, self.state
+        for name in state:
+            attributes[name], state[name] = state[name], attributes.get(name)
 
-    def __exit__(self, *_: object) -> None:
-        self.attributes.update(self.outer)
+    __exit__ = __enter__
 
 
 class Context:
@@ -78,12 +80,8 @@ class Context:
         self.loops: tuple[object, ...] = ()
         self.walks: tuple[Walk, ...] = ()
         self.aliases: dict[Cell, list[Place]] = {}
-        self.changes: list[tuple[Cell, int]] = []
-        """Each change in place so far, with how deep inside its cell it was. Their number serves as a clock."""
-        self.made: dict[Cell, tuple[int, int]] = {}
-        """When each local got its list or object, and within how many loops."""
-        self.rebound: dict[Cell, int] = {}
-        """The line that last gave each field a whole new value."""
+        self.noting = True
+        """It is off inside what `sharing` notes as a whole, such as a sort."""
         self.handles: dict[Expr, Expr] = {}
         """Sprites whose slot is known."""
         self.newborn: set[Expr] = set()
@@ -126,10 +124,10 @@ class Context:
         return (*self.site, (self.node, count), definition)
 
     def at(self, place: ast.AST | Where) -> "_Having":
-        return self.having(where=place if isinstance(place, Where) else self._where_of(place))
+        return _Having(self.__dict__, {"where": place if isinstance(place, Where) else self._where_of(place)})
 
     def having(self, **state: Any) -> "_Having":
-        return _Having(vars(self), state)
+        return _Having(self.__dict__, state)
 
     def call(self, callee: Value, /, *args: Value, **kwargs: Value) -> Value:
         return (CALLABLES.get(type(callee)) or CALLABLES[object])(self, callee, args, kwargs)

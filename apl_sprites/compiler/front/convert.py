@@ -3,14 +3,15 @@
 import math
 import re
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from enum import Enum
 from typing import Any
 
 from apl_sprites.behaviour.collections import Method
 from apl_sprites.bundle.text import from_device, to_device
-from apl_sprites.compiler.front import objects
+from apl_sprites.compiler.front import objects, sharing
 from apl_sprites.compiler.front.context import Context
+from apl_sprites.compiler.front.sharing import CONSTANT, region_of, taken_from
 from apl_sprites.compiler.front.sizes import bounded
 from apl_sprites.compiler.front.values import (
     MISSING,
@@ -76,17 +77,17 @@ def to_expr(cx: Context, value: Value) -> Expr:
         case bytes() | complex():
             cx.refuse(f"a device cannot hold {type(value).__name__}", "Use text, or a tuple of numbers.")
         case Fresh():
-            return _array(cx, value)
+            return _at_home(_array(cx, value), value)
         case list() | tuple() | range() | deque():
             if id(value) not in cx.world.tables:
                 array = _array(cx, bounded(cx, value))
                 if not array.constant:
                     return array
-                array = _copied(array, None) if isinstance(value, list | deque) else array
+                array = taken_from(array, CONSTANT, None) if isinstance(value, list | deque) else array
                 cx.world.tables[id(value)] = value, array
             return cx.world.tables[id(value)][1]
-        case Place(cell=cell, path=path):
-            return _copied(to_expr(cx, contents(cx, value)), cell, len(path))
+        case Place():
+            return taken_from(to_expr(cx, contents(cx, value)), region_of(value), value.cell)
         case Borrowed():
             return to_expr(cx, contents(cx, value))
         case Living(parts=parts):
@@ -107,7 +108,7 @@ def to_expr(cx: Context, value: Value) -> Expr:
     if cls := objects.static_class(cx.world, value):
         try:
             made = record(cx, cls, objects.attributes_of(cx.world, value))
-            return made if isinstance(value, FreshDict) else _copied(made, None)
+            return _at_home(made, value) if isinstance(value, FreshDict) else taken_from(made, CONSTANT, None)
         except Conflict as conflict:
             if not isinstance(value, Mapping):
                 raise
@@ -135,22 +136,8 @@ def to_attribute(cx: Context, value: Value) -> Expr:
     return to_expr(cx, value)
 
 
-def with_sources(type_: Type, change: Callable[[Type, int], frozenset[Any]], depth: int = 0) -> Type:
-    if not type_.items:
-        return type_
-    items = tuple(with_sources(item, change, depth + 1) for item in type_.items)
-    return type_._replace(items=items, sources=change(type_, depth) if objects.is_changeable(type_) else frozenset())
-
-
-def sources_in(type_: Type, depth: int = 0) -> Iterator[tuple[tuple[Any, int], int]]:
-    yield from ((source, depth) for source in type_.sources)
-    for item in type_.items:
-        yield from sources_in(item, depth + 1)
-
-
-def _copied(expr: Expr, cell: Cell | None, depth: int = 0) -> Expr:
-    """Note where Python would still have the lists and objects in a value. None is a build-time constant."""
-    return ops.cast(expr, with_sources(expr.type, lambda type_, inside: type_.sources | {(cell, inside)}, depth))
+def _at_home(expr: Expr, value: Fresh | FreshDict) -> Expr:
+    return taken_from(expr, value.home) if value.home else expr
 
 
 def contents(cx: Context, value: Value) -> Value:
@@ -164,11 +151,13 @@ def contents(cx: Context, value: Value) -> Value:
     else:
         is_fixed = value.fixed is not MISSING and not value.cell.mutated
         held = value.fixed if is_fixed else load(cx, value.cell, value.owner)
-        held = _copied(held, value.cell) if isinstance(held, Expr) else held
     link = used_link(cx, value)
-    if link and link.gone and link.kept and isinstance(held, Expr):
+    if not isinstance(held, Expr):
+        return held
+    held = taken_from(held, region_of(value), value.cell)
+    if link and link.gone and link.kept:
         return cx.capture(ops.select(ops.read(link.gone), ops.read(link.kept), held, held.type))
-    return cx.capture(held) if isinstance(held, Expr) and not value.links else held
+    return held if value.links else cx.capture(held)
 
 
 def used_link(cx: Context, place: Place) -> Link | None:
@@ -204,11 +193,10 @@ def part_of(cx: Context, whole: Value, step: Value) -> Value:
 
 def class_of(cx: Context, value: Value) -> type | None:
     """For an object or a named tuple."""
-    value = peek(cx, value)
+    if type(value) in _PLAIN or type(value := peek(cx, value)) in _PLAIN:
+        return None
     if isinstance(value, Expr):
         return value.type.cls  # type: ignore[no-any-return]
-    if type(value) in _PLAIN:
-        return None
     if isinstance(value, Bound):
         return Method
     own = not isinstance(value, Lowered) and (isinstance(value, tuple) or objects.is_users(type(value)))
@@ -291,6 +279,7 @@ def _array(cx: Context, items: Any) -> Expr:
             raise
         exprs = [ops.const(*cx.world.symbol(each)) for each in items]  # Unlike dicts can still be looked up.
         item = join(cx, *(expr.type for expr in exprs))
+    item = sharing.side_by_side(item, [expr.type for expr in exprs])
     return ops.array([coerce(cx, expr, item) for expr in exprs], types.list_of(item, len(exprs)))
 
 

@@ -2,20 +2,22 @@
 
 import ast
 import builtins as python_builtins
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from types import FunctionType
 from typing import Any
 
 import apl_sprites
 from apl_sprites.behaviour import builtins, collections
-from apl_sprites.compiler.front import flow, operators, sequences, text
+from apl_sprites.compiler.front import flow, operators, sequences, sharing, text
+from apl_sprites.compiler.front.aliases import tied
 from apl_sprites.compiler.front.attributes import attribute, read_global, wrapped
 from apl_sprites.compiler.front.context import Context, syntax
 from apl_sprites.compiler.front.convert import Conflict, peek, record, special
 from apl_sprites.compiler.front.operators import truth
 from apl_sprites.compiler.front.sizes import bounded
-from apl_sprites.compiler.front.source import assigned_names, is_ours
-from apl_sprites.compiler.front.storage import check_current, stored_away
+from apl_sprites.compiler.front.source import assigned_names, count_of, is_ours
+from apl_sprites.compiler.front.storage import stored_away
 from apl_sprites.compiler.front.targets import assign, bind_local, pinned
 from apl_sprites.compiler.front.values import (
     MISSING,
@@ -58,13 +60,16 @@ def outer_names(function: FunctionType) -> dict[str, Any]:
 def _name(cx: Context, tree: ast.Name) -> Value:
     name = tree.id
     if frame := cx.frame.holding(name):
-        value = flow.resolved(cx, (cx.env or {}).get((frame, name), MISSING))
+        value = (cx.env or {}).get((frame, name), MISSING)
+        if type(value) is int or (type(value) is Expr and not value.type.items):
+            return value
+        value = flow.resolved(cx, value)
         if value is MISSING:
             cx.refuse(f"{name} is read before it has a value", f"Assign it first. A field is written self.{name}.")
         if isinstance(value, Coroutine) and not is_ours(frame.function.__code__.co_filename):
             _use_up(cx, frame, name, value)
-        if isinstance(value, Place) and not is_ours(frame.function.__code__.co_filename):
-            check_current(cx, name, value)
+        if not is_ours(frame.function.__code__.co_filename):
+            sharing.note_use(cx, value)
         return value
     if name == "game":
         return cx.game
@@ -100,6 +105,14 @@ def unknown_name_remedy(cx: Context, name: str, known: Sequence[str]) -> str:
     return did_you_mean(name, known) or "Define it, or import it."
 
 
+def operand(cx: Context, tree: ast.expr, later: Iterable[ast.expr]) -> Value:
+    """A call in a later operand may put another list or object where this one stands."""
+    value = cx.lower(tree)
+    if isinstance(value, Place) and any(count_of(each, ast.Call) for each in later):
+        return tied(cx, value, "this value", tree)
+    return value
+
+
 @syntax(ast.Attribute)
 def _attribute(cx: Context, tree: ast.Attribute) -> Value:
     return attribute(cx, cx.lower(tree.value), tree.attr)
@@ -107,7 +120,7 @@ def _attribute(cx: Context, tree: ast.Attribute) -> Value:
 
 @syntax(ast.Subscript)
 def _subscript(cx: Context, tree: ast.Subscript) -> Value:
-    return sequences.subscript(cx, cx.lower(tree.value), cx.lower(tree.slice))
+    return sequences.subscript(cx, operand(cx, tree.value, [tree.slice]), cx.lower(tree.slice))
 
 
 @syntax(ast.Slice)
@@ -117,7 +130,7 @@ def _slice(cx: Context, tree: ast.Slice) -> Value:
 
 @syntax(ast.BinOp)
 def _binary(cx: Context, tree: ast.BinOp) -> Value:
-    left = cx.lower(tree.left)
+    left = operand(cx, tree.left, [tree.right])
     return operators.binary(cx, operators.BINARY[type(tree.op)][0], left, cx.lower(tree.right))
 
 
@@ -208,7 +221,7 @@ def _comparison(cx: Context, tree: ast.Compare) -> Value:
             return result
         return flow.branch(cx, result, lambda: chain(right, position + 1), lambda: False)
 
-    return chain(cx.lower(tree.left), 0)
+    return chain(operand(cx, tree.left, tree.comparators), 0)
 
 
 @syntax(ast.NamedExpr)
@@ -218,9 +231,9 @@ def _walrus(cx: Context, tree: ast.NamedExpr) -> Value:
 
 def spread(cx: Context, trees: Sequence[ast.expr]) -> list[Value]:
     values: list[Value] = []
-    for tree in trees:
+    for number, tree in enumerate(trees):
         if not isinstance(tree, ast.Starred):
-            values.append(cx.lower(tree))
+            values.append(operand(cx, tree, islice(trees, number + 1, None)))
             continue
         value = cx.lower(tree.value)
         items, held = sequences.known_items(cx, value), peek(cx, value)
@@ -309,13 +322,15 @@ def closure(cx: Context, tree: ast.Lambda | ast.FunctionDef) -> Value:
     spec = tree.args
     positional = [*spec.posonlyargs, *spec.args][::-1]
     pairs = [*zip(positional, spec.defaults[::-1], strict=False), *zip(spec.kwonlyargs, spec.kw_defaults, strict=True)]
-    return Closure(tree, cx.frame, {arg.arg: cx.lower(default) for arg, default in pairs if default})
+    defaults = {arg.arg: pinned(cx, arg.arg, cx.lower(default)) for arg, default in pairs if default}
+    return Closure(tree, cx.frame, defaults)
 
 
 @syntax(ast.GeneratorExp)
 def _generator(cx: Context, tree: Comprehension, first: Value = MISSING, unroll: bool = False) -> Value:
     outer = cx.frame
     first = cx.lower(tree.generators[0].iter) if first is MISSING else first
+    first = tied(cx, first, "this list") if isinstance(first, Place) else first
 
     def run(on_yield: Callable[[Value], Value]) -> None:
         names = assigned_names(*(loop.target for loop in tree.generators))

@@ -7,10 +7,11 @@ way, only when something reads it.
 import itertools
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from operator import is_not
 from typing import NamedTuple
 
+from apl_sprites.compiler.front import sharing
 from apl_sprites.compiler.front.context import Context, Env
 from apl_sprites.compiler.front.convert import coerce, join, to_expr
 from apl_sprites.compiler.front.storage import can_change, housed, local_cell, store
@@ -101,8 +102,7 @@ def _merge(cx: Context, arrivals: list[Arrival]) -> Value:
         env.update(arrival.env)
     differing = [key for arrival in arrivals for key in _differences(env, arrival.env)]
     for key in dict.fromkeys(differing):
-        merge = Merge(key[1], [(each.slot, each.env.get(key, MISSING)) for each in arrivals], cx.site, cx.where)
-        env[key], merge.made = merge, (len(cx.changes), len(cx.loops))
+        env[key] = Merge(key[1], [(each.slot, each.env.get(key, MISSING)) for each in arrivals], cx.site, cx.where)
     return Merge("result", [(arrival.slot, arrival.value) for arrival in arrivals], cx.site, cx.where).value(cx)
 
 
@@ -117,14 +117,13 @@ def resolved(cx: Context, value: Value) -> Value:
 
 def _alike(a: Value, b: Value) -> bool:
     if isinstance(a, Place) and isinstance(b, Place):
-        return vars(a) == vars(b) | {"fixed": a.fixed} and a.fixed is b.fixed
+        return vars(a) == vars(b) | {"fixed": a.fixed, "name": a.name} and a.fixed is b.fixed
     return a is b or (type(a) is type(b) and isinstance(a, int | float | str) and a == b)
 
 
 class Merge:
     def __init__(self, name: str, ways: list[tuple[Body, Value]], *key: object) -> None:
         self.name, self.ways, self.key = name, ways, key
-        self.made: tuple[int, int] | None = None
         self.known: Value = MISSING
 
     def value(self, cx: Context) -> Value:
@@ -139,7 +138,7 @@ class Merge:
         if all(_alike(value, values[0]) for value in values) and (
             len(values) == len(ways) or not isinstance(values[0], Expr)
         ):
-            return values[0]
+            return self._renamed(cx, ways) if isinstance(values[0], Place) else values[0]
         if len(values) == len(ways) and all(type(value) is tuple and len(value) == len(values[0]) for value in values):
             items = ([(slot, value[n]) for slot, value in ways] for n in range(len(values[0])))
             return tuple(Merge(self.name, item, *self.key, n).value(cx) for n, item in enumerate(items))
@@ -154,6 +153,12 @@ class Merge:
             held = coerce(cx, expr, var.type) if expr else ops.const(types.zero(var.type), var.type)
             slot.append(Assign(cx.where, var, ops.bare(held)))
         result = ops.read(var)
+        if var.type.items:
+            either = Place(Cell(self._what(), temporary=True))
+            for slot, value in ways:
+                with cx.having(out=slot):
+                    sharing.note_store(cx, either, value)
+            result = sharing.taken_from(result, sharing.region_of(either))
         if not can_change(cx, result):
             return result
         if any(isinstance(value, Borrowed) for value in values):
@@ -163,8 +168,6 @@ class Merge:
         for slot, _ in ways:
             with cx.having(out=slot, site=(self.key,), where=self.key[1]):
                 place = housed(cx, self.name, result)
-        assert isinstance(place, Place)
-        cx.made[place.cell] = self.made or cx.made[place.cell]
         return place
 
     def _one_place(self, cx: Context, ways: list[tuple[Body, Value]]) -> Place | None:
@@ -175,7 +178,20 @@ class Merge:
         steps = [(slot, each.path[-1]) for slot, each in ways]
         if any(isinstance(step, str) for _, step in steps) or any(link.displaced for _, v in ways for link in v.links):
             return None
-        return first.outside.inside(Merge(self.name, steps, *self.key).value(cx))  # type: ignore[no-any-return]
+        chosen = first.outside.inside(Merge(self.name, steps, *self.key).value(cx))
+        return self._renamed(cx, [(slot, replace(chosen, name=each.name)) for slot, each in ways])
+
+    def _renamed(self, cx: Context, ways: list[tuple[Body, Value]]) -> Place:
+        """One name for a place that each way has named by itself."""
+        places: list[Place] = [place for _, place in ways if place is not MISSING]
+        if all(place.name == places[0].name for place in places):
+            return places[0]
+        name = Cell(self._what(), temporary=True)
+        for slot, place in ways:
+            if place is not MISSING:
+                with cx.having(out=slot):
+                    sharing.note(cx, sharing.Tie(*sharing.regions(place), name))
+        return replace(places[0], name=(name, len(places[0].path)))
 
     def _what(self) -> str:
         return "this" if self.name == "result" else self.name
@@ -198,15 +214,18 @@ class Carried:
             with cx.having(out=self.entry):
                 if first is not MISSING:
                     store(cx, self.cell, None, first)
+                if self.cell.type.items:
+                    sharing.note_store(cx, Place(self.cell), first)
             self._close(cx)
             if first is MISSING and self.cell.varies:
                 self.entry.append(Assign(cx.where, self.cell, ops.const(types.zero(self.cell.type), self.cell.type)))
         if not self.cell.varies:
             return MISSING
-        if can_change(cx, ops.read(self.cell)):
-            self.known = Borrowed(ops.read(self.cell)) if self.borrowed else Place(self.cell, fixed=ops.read(self.cell))
+        held = sharing.taken_from(ops.read(self.cell), sharing.Region(self.cell))
+        if can_change(cx, held):
+            self.known = Borrowed(held) if self.borrowed else Place(self.cell, fixed=held)
             return self.known
-        return ops.read(self.cell)
+        return held
 
     def close(self, cx: Context, compute: Body, assign: Body, last: Value) -> None:
         self.repeat = compute, assign, last
@@ -221,8 +240,12 @@ class Carried:
             if last is not MISSING and not (isinstance(last, Place) and last.cell is self.cell and not last.path):
                 with cx.having(out=compute):
                     last = cx.capture(to_expr(cx, last), self.cell.name)
+                    if last.type.items:
+                        last = sharing.taken_from(last, sharing.held_apart(cx, last, self.cell.name))
                 with cx.having(out=assign):
                     store(cx, self.cell, None, last)
+                    if self.cell.type.items:
+                        sharing.note_store(cx, Place(self.cell), last)
 
 
 @contextmanager
@@ -245,7 +268,6 @@ def _carrying(cx: Context, assigned: Iterable[tuple[Frame, str]]) -> Iterator[Ca
 
     with cx.having(loops=(*cx.loops, entry)):
         yield end_turn
-    cx.made.update({each.cell: (len(cx.changes), len(cx.loops)) for each in carried.values()})
 
 
 def count(

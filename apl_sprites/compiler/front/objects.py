@@ -7,7 +7,6 @@ change one, its class joins `World.records`, and the whole game is lowered again
 import ast
 import collections
 import dataclasses
-import inspect
 from collections.abc import Mapping
 from enum import Enum
 from types import FunctionType
@@ -68,9 +67,17 @@ def is_changeable(type_: Type) -> bool:
     return type_.kind == "list" or (is_object(type_) and not is_frozen(type_.cls))
 
 
+def class_member(cls: type, name: str, default: Any = None) -> Any:
+    """As it was written, with no descriptor run. `inspect.getattr_static` takes ten times as long."""
+    for base in cls.__mro__:
+        if name in base.__dict__:
+            return base.__dict__[name]
+    return default
+
+
 def user_method(cls: type, name: str) -> FunctionType | None:
     """Not one that Python or `dataclass` wrote."""
-    found = next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), None)
+    found = class_member(cls, name)
     if not isinstance(found, FunctionType) or found.__code__.co_filename.startswith("<") or not is_compilable(found):
         return None
     if found.__name__ == "__annotate__":  # Python 3.14 makes it from the class's annotations.
@@ -90,7 +97,7 @@ def layout(world: World, cls: type) -> tuple[str, ...]:
                     name == "__init__" or not is_ours(function.__code__.co_filename)
                 ):
                     names += _assigned_attributes(function)
-        return tuple(n for n in dict.fromkeys(names) if not isinstance(inspect.getattr_static(cls, n, None), property))
+        return tuple(n for n in dict.fromkeys(names) if not isinstance(class_member(cls, n), property))
 
     return world.remember(("layout", cls), find)
 

@@ -10,7 +10,7 @@ from enum import EnumMeta
 from typing import Any
 
 from apl_sprites.behaviour import builtins, formats, strings
-from apl_sprites.compiler.front import objects
+from apl_sprites.compiler.front import objects, sharing
 from apl_sprites.compiler.front.aliases import same_place
 from apl_sprites.compiler.front.attributes import split
 from apl_sprites.compiler.front.context import Context
@@ -65,13 +65,14 @@ ORDERS: dict[str, Callable[[Any, Any], Any]] = {
 
 
 _SAME_ROW = "this makes every row the same list", "Write [[0] * columns for _ in range(rows)]."
+_KINDS = (("str", str), ("tuple", tuple), ("list", (list, deque, Living)))
 _MIRRORED = str.maketrans("<>", "><")
 
 
 def kind_of(value: Value) -> str:
     if isinstance(value, Expr):
         return "object" if objects.is_object(value.type) else value.type.kind
-    for kind, classes in (("str", str), ("tuple", tuple), ("list", list | deque | Living)):
+    for kind, classes in _KINDS:
         if isinstance(value, classes):
             return kind
     return "other"
@@ -268,6 +269,7 @@ def _concatenate_sequences(cx: Context, a: Expr, b: Expr) -> Value:
     if a.type.kind == b.type.kind == "tuple":
         return tuple(settle(cx, ops.index(part, n, item)) for part in (a, b) for n, item in enumerate(part.type.items))
     item = join(cx, *a.type.items, *b.type.items, what="an item of this list")
+    item = sharing.side_by_side(item, [*a.type.items, *b.type.items])
     type_ = types.list_of(item, most_items(a.type) + most_items(b.type))
     return ops.concat(type_, coerce(cx, a, type_), coerce(cx, b, type_))
 

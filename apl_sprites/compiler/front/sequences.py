@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from apl_sprites.api.containers import Grid
 from apl_sprites.behaviour import builtins, strings
-from apl_sprites.compiler.front import flow, objects
+from apl_sprites.compiler.front import flow, objects, sharing
 from apl_sprites.compiler.front.aliases import tied
 from apl_sprites.compiler.front.attributes import look_up, part, varies_in_class, wrapped
 from apl_sprites.compiler.front.context import Context
@@ -87,8 +87,8 @@ def indexed(cx: Context, value: Value) -> Indexed:
             len(value), lambda at: settle(cx, ops.arithmetic("+", ops.arithmetic("*", to_expr(cx, at), step), start))
         )
     if isinstance(value, Place):
-        return _indexed_place(cx, tied(cx, value, "loop"))
-    is_borrowed = isinstance(value, Borrowed)
+        return _indexed_place(cx, tied(cx, value, "this list"))
+    lender = value if isinstance(value, Borrowed) else None
     value = contents(cx, value)
     if isinstance(value, Expr) and value.type.kind == "str":
         text = required(cx, value)
@@ -103,8 +103,14 @@ def indexed(cx: Context, value: Value) -> Indexed:
     item = join(cx, *array.type.items, what="an item of this tuple")
     length = len(array.type.items) if array.type.kind == "tuple" else settle(cx, ops.length(array))
     array = coerce(cx, array, types.list_of(item, most_items(array.type)))
-    held = Borrowed if is_borrowed and objects.is_changeable(item) else lambda each: settle(cx, each)
-    return Indexed(length, lambda at: held(ops.index(array, to_expr(cx, at), item)))
+    home = sharing.held_apart(cx, array, "this list") if any(sharing.parts_of(cx, array)) else None
+
+    def get(at: Value) -> Value:
+        found = ops.index(array, to_expr(cx, at), item)
+        found = sharing.taken_from(found, home.inside(at)) if home else found
+        return Borrowed(found, holder=lender.holder) if lender and objects.is_changeable(item) else settle(cx, found)
+
+    return Indexed(length, get)
 
 
 def _as_table(items: Sequence[Value]) -> Value:
@@ -119,9 +125,11 @@ def _indexed_place(cx: Context, place: Place) -> Indexed:
     item = array.type.item
 
     def get(at: Value) -> Value:
+        sharing.note_use(cx, place)
         if objects.is_changeable(item):
             return place.inside(settle(cx, cx.capture(to_expr(cx, at))))
-        return settle(cx, cx.capture(ops.index(to_expr(cx, place), to_expr(cx, at), item), "item"))
+        found = cx.capture(ops.index(to_expr(cx, place), to_expr(cx, at), item), "item")
+        return settle(cx, sharing.taken_from(found, sharing.region_of(place).inside(at)))
 
     def now() -> Value:
         with cx.having(out=[], capturing=False):
@@ -341,7 +349,7 @@ def _slice(cx: Context, items: Value, cut: slice) -> Value:
         return ops.call("String.slice", MARKUP, source, *ends)
     if source.type.kind not in ("list", "tuple"):
         cx.refuse(f"{describe(items)} cannot be sliced", "Only lists, tuples and text can.")
-    type_ = types.list_of(join(cx, *source.type.items), most_items(source.type))
+    type_ = types.list_of(sharing.cut_from(source, join(cx, *source.type.items), *ends), most_items(source.type))
     return ops.concat(type_, ops.slice_(coerce(cx, source, type_), *ends))
 
 

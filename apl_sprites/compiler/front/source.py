@@ -5,7 +5,7 @@ import inspect
 import linecache
 import sys
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -36,6 +36,7 @@ REFUSED: dict[type[ast.AST], tuple[str, str]] = {
 }
 
 
+@cache
 def is_ours(file: str) -> bool:
     return file.startswith(PACKAGE)
 
@@ -67,7 +68,7 @@ def definition(function: FunctionType) -> Definition:
 
 @lru_cache(maxsize=2048)
 def _definition(code: CodeType, source: str) -> Definition:
-    candidates = _definitions(source).get((code.co_firstlineno, code.co_name), [])
+    candidates = _definitions(source, code.co_name == "<lambda>").get((code.co_firstlineno, code.co_name), [])
     if len(candidates) > 1:
         spans = {(start, end) for _, _, start, end in code.co_positions()}
         candidates = [c for c in candidates if any((p.col_offset, p.end_col_offset) in spans for p in _expressions(c))][
@@ -76,7 +77,8 @@ def _definition(code: CodeType, source: str) -> Definition:
     if not candidates:
         where = Where(code.co_filename, code.co_firstlineno)
         raise BuildError(where, f"the source of {code.co_name} cannot be read", "Define it with def in a .py file.")
-    _check(code.co_filename, candidates[0])
+    if not is_ours(code.co_filename):
+        _check(code.co_filename, candidates[0])
     return candidates[0]
 
 
@@ -96,13 +98,22 @@ def _tree(source: str) -> ast.Module:
 
 
 @lru_cache(maxsize=64)
-def _definitions(source: str) -> dict[tuple[int, str], list[Definition]]:
+def _definitions(source: str, with_lambdas: bool) -> dict[tuple[int, str], list[Definition]]:
     found: dict[tuple[int, str], list[Definition]] = {}
-    for tree in ast.walk(_tree(source)):
+    module = _tree(source)
+    for tree in ast.walk(module) if with_lambdas else _statements(module):
         if isinstance(tree, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
             line = min([tree.lineno, *(mark.lineno for mark in getattr(tree, "decorator_list", ()))])
             found.setdefault((line, getattr(tree, "name", "<lambda>")), []).append(tree)  # type: ignore[arg-type]
     return found
+
+
+def _statements(tree: ast.AST) -> Iterator[ast.AST]:
+    """A tenth of a tree's nodes."""
+    for name in ("body", "orelse", "finalbody", "handlers", "cases"):
+        for inner in getattr(tree, name, ()):
+            yield inner
+            yield from _statements(inner)
 
 
 def _check(file: str, root: ast.AST) -> None:
@@ -123,6 +134,11 @@ def _check(file: str, root: ast.AST) -> None:
             stack.append((child, placed, depth + (0.1 if chained else 1) + 0.1 * links))
 
 
+@lru_cache(maxsize=16)
+def _own_nodes(roots: tuple[ast.AST, ...]) -> list[ast.AST]:
+    return list(own_nodes(roots))
+
+
 def own_nodes(roots: Iterable[ast.AST]) -> Iterator[ast.AST]:
     """The nodes of one scope."""
     stack = list(roots)
@@ -138,7 +154,7 @@ def own_nodes(roots: Iterable[ast.AST]) -> Iterator[ast.AST]:
 @lru_cache(maxsize=4096)
 def assigned_names(*roots: ast.AST) -> frozenset[str]:
     names = set()
-    for tree in own_nodes(roots):
+    for tree in _own_nodes(roots):
         if isinstance(tree, ast.Name) and not isinstance(tree.ctx, ast.Load):
             names.add(tree.id)
         elif isinstance(tree, ast.MatchAs | ast.MatchStar | ast.FunctionDef) and tree.name:
@@ -149,18 +165,31 @@ def assigned_names(*roots: ast.AST) -> frozenset[str]:
 @lru_cache(maxsize=4096)
 def outer_declared(*roots: ast.AST) -> frozenset[str]:
     """The names in `global` and `nonlocal` statements."""
-    return frozenset(n for tree in own_nodes(roots) if isinstance(tree, ast.Global | ast.Nonlocal) for n in tree.names)
+    return frozenset(n for tree in _own_nodes(roots) if isinstance(tree, ast.Global | ast.Nonlocal) for n in tree.names)
 
 
 @lru_cache(maxsize=4096)
 def nonlocal_names(root: ast.AST) -> frozenset[str]:
     """Those that the functions inside this one may assign."""
-    return frozenset(name for tree in ast.walk(root) if isinstance(tree, ast.Nonlocal) for name in tree.names)
+    inside = () if isinstance(root, ast.Lambda) else _statements(root)
+    return frozenset(name for tree in inside if isinstance(tree, ast.Nonlocal) for name in tree.names)
 
 
 @lru_cache(maxsize=4096)
 def has_yield(*roots: ast.AST) -> bool:
-    return any(isinstance(tree, ast.Yield | ast.YieldFrom) for tree in own_nodes(roots))
+    return any(isinstance(tree, ast.Yield | ast.YieldFrom) for tree in _own_nodes(roots))
+
+
+@lru_cache(maxsize=4096)
+def count_of(tree: ast.AST, *kinds: type[ast.AST]) -> int:
+    return sum(isinstance(part, kinds) for part in ast.walk(tree))
+
+
+@lru_cache(maxsize=4096)
+def scope_of(tree: Definition) -> tuple[frozenset[str], bool]:
+    """The locals that a function assigns, and whether it yields."""
+    body = tree.body if isinstance(tree, ast.FunctionDef) else [tree.body]
+    return assigned_names(*body) - outer_declared(*body), has_yield(*body)
 
 
 def method_place(function: object) -> Where | None:

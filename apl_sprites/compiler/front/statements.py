@@ -10,7 +10,7 @@ from apl_sprites.compiler.front.attributes import assign_attribute, attribute
 from apl_sprites.compiler.front.context import Context, TooLarge, syntax
 from apl_sprites.compiler.front.convert import peek, special
 from apl_sprites.compiler.front.expressions import closure, test
-from apl_sprites.compiler.front.source import assigned_names, has_yield
+from apl_sprites.compiler.front.source import assigned_names, count_of, has_yield
 from apl_sprites.compiler.front.storage import OnlyACopy, changeable
 from apl_sprites.compiler.front.targets import assign, bind_local, pinned
 from apl_sprites.compiler.front.values import MISSING, Bound, Coroutine, Frame, Place, Value, Wait
@@ -95,8 +95,8 @@ def _augmented(cx: Context, tree: ast.AugAssign) -> None:
             new = cx.call(method, value)
             if not (isinstance(new, Place) and isinstance(old, Place) and same_place(cx, new, old) is ops.TRUE):
                 write(new)
-        elif op == "+" and isinstance(old, Place) and operators.kind_of(peek(cx, old)) == "list":
-            cx.call(lists.extend, old, value)
+        elif op in ("+", "*") and operators.kind_of(peek(cx, old)) == "list":
+            cx.call(lists.extend if op == "+" else lists.multiply, changeable(cx, old), value)
         else:
             write(operators.binary(cx, op, old, value))
 
@@ -183,14 +183,13 @@ def _for(cx: Context, tree: ast.For) -> None:
 
 
 def _is_long(tree: ast.For) -> bool:
-    return sum(isinstance(part, ast.Call | ast.For | ast.While) for part in ast.walk(tree)) > 6
+    return count_of(tree, ast.Call, ast.For, ast.While) > 6
 
 
 @syntax(ast.While)
 def _while(cx: Context, tree: ast.While) -> None:
     endless = isinstance(tree.test, ast.Constant) and tree.test.value
-    ways_out = ast.Break | ast.Return | ast.Yield | ast.YieldFrom
-    if endless and not any(isinstance(part, ways_out) for part in ast.walk(tree)):
+    if endless and not count_of(tree, ast.Break, ast.Return, ast.Yield, ast.YieldFrom):
         cx.refuse(
             "this loop can never end, and would freeze the screen", "Put a yield in it, to go on in the next tick."
         )

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NoReturn
 
 from apl_sprites.api.containers import List
-from apl_sprites.compiler.front import objects
+from apl_sprites.compiler.front import objects, sharing
 from apl_sprites.compiler.front.aliases import Onward, displace, tied
 from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.convert import (
@@ -16,23 +16,23 @@ from apl_sprites.compiler.front.convert import (
     contents,
     describe,
     join,
+    load,
     locate,
     most_items,
     peek,
     required,
-    sources_in,
     to_attribute,
     to_expr,
     used_link,
-    with_sources,
 )
-from apl_sprites.compiler.front.values import MISSING, Borrowed, Fresh, FreshDict, Living, Place, Value, is_static
-from apl_sprites.compiler.front.world import Cell, Copy
+from apl_sprites.compiler.front.sharing import Cut, Region, with_sources
+from apl_sprites.compiler.front.values import MISSING, Borrowed, Fresh, FreshDict, Living, Place, Value
+from apl_sprites.compiler.front.world import Cell
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Assign, Body, Effect, Expr, If
 from apl_sprites.compiler.ir.types import INT, Type
 from apl_sprites.errors import BuildError, Where
-from apl_sprites.limits import DEEPEST_TYPE, DEFAULT_CAPACITY, LOCAL_CAPACITY
+from apl_sprites.limits import DEFAULT_CAPACITY, LOCAL_CAPACITY
 
 
 def is_list(value: Value) -> bool:
@@ -62,7 +62,7 @@ def adopt_capacity(cx: Context, cell: Cell, value: Value) -> None:
 
 def widen(cx: Context, cell: Cell, type_: Type) -> None:
     def its_own(type_: Type) -> Type:
-        return with_sources(type_, lambda part, _: frozenset(s for s in part.sources if _remembers(cell, s[0])))
+        return with_sources(type_, lambda sources: frozenset(each for each in sources if _remembers(cell, each)))
 
     if not cell.varies:
         if cell.initial is not MISSING:
@@ -74,9 +74,9 @@ def widen(cx: Context, cell: Cell, type_: Type) -> None:
         cell.type, cx.world.changed = wider, True
 
 
-def _remembers(cell: Cell, source: Cell | None) -> bool:
+def _remembers(cell: Cell, source: Region | Cell | None) -> bool:
     """A field owns what it is given. A local only borrows it."""
-    return cell.temporary and source is not cell
+    return cell.temporary and source is not cell and not isinstance(source, Region)
 
 
 def store(cx: Context, cell: Cell, owner: Value, value: Value, fits: bool = False) -> None:
@@ -87,6 +87,12 @@ def store(cx: Context, cell: Cell, owner: Value, value: Value, fits: bool = Fals
     if cell.mutated and not cell.temporary:
         value = cx.capture(value) if isinstance(value, Expr) else value
         displace(cx, cell, owner, ())
+        for waiting, old in cell.watchers.values():
+            with cx.having(out=[]):
+                _write(cx, old, owner, load(cx, cell, owner), fits=True)
+                _write(cx, waiting, owner, False, fits=True)
+                leaving = cx.out
+            cx.emit(If(cx.where, to_expr(cx, load(cx, waiting, owner)), leaving))
     _write(cx, cell, owner, value, fits)
 
 
@@ -94,27 +100,6 @@ def _is_same(a: Value, b: Value) -> bool:
     if isinstance(a, tuple) and type(a) is type(b):
         return len(a) == len(b) and all(map(_is_same, a, b))
     return a is b or (type(a) is type(b) and isinstance(a, int | float | str) and a == b)
-
-
-def note_copies(cx: Context, cell: Cell, depth: int, value: Value) -> None:
-    """A value is going into a field, so deep. If another field keeps it too, neither may change it."""
-    if not cell.temporary and not is_static(value):
-        with cx.having(out=[], capturing=False):
-            type_ = to_expr(cx, value).type
-        for (source, inside), further in sources_in(type_):
-            is_swap = source and cx.rebound.get(source) == cx.where.line
-            if source and source is not cell and not source.temporary and not is_swap:
-                cx.world.round.copies.append(Copy(cx.key, cx.where, (source, inside), (cell, depth + further)))
-        if is_local(value) and cx.made.get(value.cell, (0, math.inf))[1] < len(
-            cx.loops
-        ):  # `follow` ends with the loop.
-            cx.world.round.copies.append(Copy(cx.key, cx.where, (value.cell, DEEPEST_TYPE), (cell, depth)))
-
-
-def note_replaced(cx: Context, cell: Cell) -> None:
-    """What was copied out of it earlier has only moved."""
-    cx.rebound[cell] = cx.where.line
-    cx.world.round.copies[:] = [c for c in cx.world.round.copies if (c.procedure, c.source[0]) != (cx.key, cell)]
 
 
 def _write(cx: Context, cell: Cell, owner: Value, value: Value, fits: bool) -> None:
@@ -162,10 +147,15 @@ def local_cell(cx: Context, name: str, *key: object) -> Cell:
 
 def housed(cx: Context, name: str, value: Value, *key: object) -> Value:
     """Give a list or an object that has just been made a home, in case it is changed in place."""
-    if not isinstance(value, Fresh | FreshDict | Living | Expr) or not can_change(cx, value):
+    if not isinstance(value, Fresh | FreshDict | Living | Expr):
+        return value
+    if not can_change(cx, value):  # A tuple may still have a list in it.
+        if isinstance(value, Expr) and value.type.items and any(sharing.parts_of(cx, value)):
+            return sharing.taken_from(value, sharing.held_apart(cx, value, name))
         return value
     cell = local_cell(cx, name, cx.where, *key)
-    cx.made[cell] = len(cx.changes), len(cx.loops)
+    sharing.note_store(cx, Place(cell), value)
+    sharing.move_in(value, Region(cell))
     if cell.varies:
         store(cx, cell, None, value)
     else:
@@ -215,26 +205,15 @@ def put(cx: Context, place: Place, value: Expr) -> None:
     """Change a list or an object in place, to hold the same as a value."""
     held = peek(cx, place)
     if not isinstance(held, Fresh | FreshDict | Living) and place.cell.temporary:
-        sources = {source for source, _ in to_expr(cx, held).type.sources} - {place.cell}
+        sources = {each for each in to_expr(cx, held).type.sources if not isinstance(each, Region)} - {place.cell}
         if any(_is_named(cx, source) for source in sources):
             raise OnlyACopy(cx.where)
     if not place.cell.varies and place.fixed is not MISSING:
         widen(cx, place.cell, to_expr(cx, place.fixed).type)
     if place.cell.mutated <= len(place.path):
         place.cell.mutated, cx.world.changed = len(place.path) + 1, True
-    cx.changes.append((place.cell, len(place.path)))
+    sharing.note(cx, sharing.Change(*sharing.regions(place)))
     _put(cx, place, value)
-
-
-def check_current(cx: Context, name: str, place: Place) -> None:
-    """A local that is only a copy must not be read once its original may have changed."""
-    since = cx.changes[cx.made[place.cell][0] :] if place.cell in cx.made else ()
-    held = since and peek(cx, place)
-    if isinstance(held, Expr):
-        sources = {source for source, _ in sources_in(held.type) if source[0] is not place.cell}
-        if any(cell is source and depth >= inside for cell, depth in since for source, inside in sources):
-            cause = f"on a device {name} is only a copy, and what it was taken from may have changed since"
-            cx.refuse(cause, "Take it again after the change, or make a real copy with copy.deepcopy.")
 
 
 def _put(cx: Context, place: Place, value: Expr) -> None:
@@ -245,14 +224,6 @@ def _put(cx: Context, place: Place, value: Expr) -> None:
             _put(cx, replace(place, links=place.links[:-1]), value)
             through = cx.out
         apart: Body = [Assign(cx.where, link.kept, ops.bare(value))]
-        if not all(isinstance(step, str) for step in place.path):
-            apart = [
-                _fault(
-                    cx,
-                    "this has left its list since it was named, or the list was put in another order",
-                    "Index the list again.",
-                )
-            ]
         cx.emit(If(cx.where, ops.read(link.gone), apart, through))
     elif place.path:
         _put_part(cx, place.outside, place.path[-1], value)
@@ -279,7 +250,12 @@ def from_start(cx: Context, items: Value, at: Value) -> Value:
     """An index that counts from the start."""
     if isinstance(at, int) and (at >= 0 or isinstance(items, list | deque)):
         return int(at) if at >= 0 or at < -len(items) else at + len(items)
-    return cx.capture(ops.from_start(required(cx, to_expr(cx, items)), cx.capture(as_index(cx, at))), "at")
+    items = required(cx, to_expr(cx, items))
+    signed = cx.capture(as_index(cx, at))
+    moved = cx.capture(ops.from_start(items, signed), "at")
+    if not moved.constant:
+        cx.world.round.signed[ops.bare(moved)] = ops.bare(signed)
+    return moved
 
 
 def set_part(cx: Context, place: Place, step: Value, value: Value) -> None:
@@ -289,17 +265,17 @@ def set_part(cx: Context, place: Place, step: Value, value: Value) -> None:
         if to_expr(cx, items).type.kind != "list":
             cx.refuse(f"the items of {describe(items)} cannot be assigned", "Build a new value, and assign that.")
         step = from_start(cx, items, step)
-    note_copies(cx, place.cell, len(place.path) + 1, value)
     held = cx.capture(to_attribute(cx, stored_away(cx, value)))
     displace(cx, place.cell, place.owner, (*place.path, step))
     _put_part(cx, place, step, held, put)
+    sharing.note_store(cx, place.inside(step), value)
     follow(cx, value, place.inside(step))
 
 
 def splice(cx: Context, place: Place, start: Value, stop: Value, new: Value) -> None:
     """Replace a slice of a list, where None is the end. There must be room."""
-    note_copies(cx, place.cell, len(place.path), Fresh(new) if type(new) is tuple else _own_list(cx, new))
     new = to_expr(cx, Fresh(stored_away(cx, item) for item in new) if type(new) is tuple else new)
+    new = shallow_copy(new)
     first, last = (None if bound is None else as_index(cx, bound) for bound in (start, stop))
     old = to_expr(cx, place)
     if first and objects.is_changeable(old.type.item):
@@ -307,6 +283,10 @@ def splice(cx: Context, place: Place, start: Value, stop: Value, new: Value) -> 
         count = ops.arithmetic("-", high, low), ops.length(new)
         displace(cx, place.cell, place.owner, (*place.path, Onward(low)), count)
     put(cx, place, spliced(cx, old, first, last, new, capacity_of(place) if new.type.most else old.type.most))
+    if old.type.item.items or new.type.item.items:
+        cut = sharing.AT_END if first is None else Cut(first, last)
+        parts = [(at[1:], source) for at, source in sharing.parts_of(cx, new)]
+        sharing.note(cx, sharing.Store(*sharing.regions(place.inside(cut)), parts))
 
 
 def _within(cx: Context, items: Expr, bound: Expr | None) -> Expr:
@@ -320,16 +300,12 @@ def _within(cx: Context, items: Expr, bound: Expr | None) -> Expr:
     )
 
 
-def _own_list(cx: Context, items: Value) -> Value:
-    return shallow_copy(to_expr(cx, peek(cx, items)))
-
-
 def shallow_copy(expr: Expr) -> Expr:
     return ops.cast(expr, expr.type._replace(sources=frozenset()))
 
 
 def deep_copy(expr: Expr) -> Expr:
-    return ops.cast(expr, with_sources(expr.type, lambda *_: frozenset()))
+    return ops.cast(expr, with_sources(expr.type, lambda _: frozenset()))
 
 
 def spliced(cx: Context, items: Expr, start: Expr | None, stop: Expr | None, new: Expr, most: float) -> Expr:
@@ -368,9 +344,7 @@ def stored_away(cx: Context, value: Value) -> Value:
 def given_up(held: Value, cell: Cell) -> Value:
     if not isinstance(held, Expr):
         return held
-    return ops.cast(
-        held, with_sources(held.type, lambda part, _: frozenset(s for s in part.sources if s[0] is not cell))
-    )
+    return ops.cast(held, with_sources(held.type, lambda sources: sources - {cell}))
 
 
 def follow(cx: Context, value: Value, home: Place) -> None:

@@ -30,10 +30,14 @@ class Fresh(list[Value]):
 
     capacity: int | None = None
     drops = False
+    home: Any = None
+    """The region of the local that it was first given to."""
 
 
 class FreshDict(dict[Value, Value]):
     """The same for a dict. Its keys are known at build time."""
+
+    home: Any = None
 
 
 @dataclass(eq=False)
@@ -65,14 +69,17 @@ class Place(Lowered):
     fixed: Value = MISSING
     """The cell's value, for as long as nothing is found to change it in place."""
     links: tuple[Link, ...] = ()
+    name: tuple[Cell, int] | None = None
+    """What stands, in `sharing`'s notes, for the name that was bound so many steps along the path."""
 
     def inside(self, step: Value) -> Place:
-        return Place(self.cell, self.owner, (*self.path, step), self.fixed, self.links)
+        return Place(self.cell, self.owner, (*self.path, step), self.fixed, self.links, self.name)
 
     @property
     def outside(self) -> Place:
         links = tuple(link for link in self.links if link.depth < len(self.path))
-        return Place(self.cell, self.owner, self.path[:-1], self.fixed, links)
+        name = self.name if self.name and self.name[1] < len(self.path) else None
+        return Place(self.cell, self.owner, self.path[:-1], self.fixed, links, name)
 
 
 @dataclass(eq=False)

@@ -57,6 +57,14 @@ class Cell(Var):
     """A clone takes its value."""
     restless: bool = False
     """It can change after its sprite is spawned."""
+    watchers: dict[object, "Watcher"] = field(default_factory=dict)
+
+
+class Watcher(NamedTuple):
+    """While a script is `waiting` with a name for a field's list, code that replaces the list leaves it in `old`."""
+
+    waiting: Cell
+    old: Cell
 
 
 @dataclass(eq=False, repr=False)
@@ -101,15 +109,6 @@ class Entity:
         return name in self.cells and self.cells[name].varies
 
 
-class Copy(NamedTuple):
-    """A field was given a copy of what Python would share with another. Each stands so deep inside its cell."""
-
-    procedure: Hashable
-    where: Where
-    source: tuple[Cell, int]
-    target: tuple[Cell, int]
-
-
 @dataclass
 class Round:
     """What one go at lowering the game makes."""
@@ -122,7 +121,12 @@ class Round:
     assets: dict[str, Asset] = field(default_factory=dict)
     memo: dict[Hashable, Any] = field(default_factory=dict)
     errors: list[BuildError] = field(default_factory=list)
-    copies: list["Copy"] = field(default_factory=list)
+    notes: dict[Hashable, list[Any]] = field(default_factory=dict)
+    """What each procedure does with lists and objects."""
+    signed: dict[Expr, Expr] = field(default_factory=dict)
+    """Indexes that count from the start, as they were written."""
+    lasting: set[Cell] = field(default_factory=set)
+    """The names that keep their object when other code replaces it during a pause."""
     wanted: dict[type, None] = field(default_factory=dict)
     """Sprite classes that code looks for, and that nothing is known to spawn."""
     statements: int = 0
@@ -145,6 +149,7 @@ class World:
         """`admit` checks each class as it is found. `records` are the user's classes that are held by value."""
         self.instance, self.admit, self.records = game, admit, records
         self.entities: dict[type, Entity] = {}
+        self._names: set[str] = set()
         self.changed = False
         self.locals: dict[Hashable, Cell] = {}
         self.marks = Marks()
@@ -171,8 +176,9 @@ class World:
     def entity(self, cls: type[Actor]) -> Entity:
         if cls not in self.entities:
             name = cls.__name__
-            if any(other.name == name for other in self.entities.values()):
+            if name in self._names:
                 name += str(len(self.entities))
+            self._names.add(name)
             entity = Entity(cls, name, len(self.entities))
             if issubclass(cls, Sprite):
                 born = Var("born", INT, first=ops.number(0))

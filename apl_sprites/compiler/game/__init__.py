@@ -19,7 +19,7 @@ from apl_sprites.compiler.game.slips import check_slips
 from apl_sprites.compiler.game.strays import check_bases, check_strays
 from apl_sprites.compiler.game.tick import lower_game
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import Program
+from apl_sprites.compiler.ir.nodes import Program, forget_unused
 from apl_sprites.compiler.ir.types import RAW
 from apl_sprites.errors import BuildError
 
@@ -28,6 +28,7 @@ MOST_ROUNDS = 200
 
 def assemble(game: Game, namespace: dict[str, Any]) -> tuple[World, Program]:
     """`namespace` is that of the game's module."""
+    forget_unused()
     records: set[type] = set()
     while True:
         with suppress(Restart):

@@ -19,6 +19,7 @@ from apl_sprites.compiler.front.expressions import outer_names
 from apl_sprites.compiler.front.source import attribute_place, is_ours
 from apl_sprites.compiler.front.values import MISSING
 from apl_sprites.compiler.front.world import Entity, World
+from apl_sprites.compiler.heap import check_sharing
 from apl_sprites.errors import BuildError, Where, did_you_mean
 
 CLOSE = 0.8
@@ -37,13 +38,7 @@ def check_game(world: World) -> None:
     assigned = {cell.name.rpartition(".")[2] for cell in world.globals.values()}
     for function in world.functions:
         _check_names(function, assigned)
-    for _, where, *ends in world.round.copies:
-        if any(cell.mutated > depth for cell, depth in ends):
-            source, target = (
-                "the script" if "_arg" in cell.name[:4] else cell.name.rpartition(".")[2] for cell, _ in ends
-            )
-            cause = f"{target} would share something that changes with {source}, and a device cannot do that"
-            raise BuildError(where, cause, "Store a copy: write .copy(), or copy.deepcopy(...) for lists in lists.")
+    check_sharing(world)
 
 
 def _closest(name: str, names: list[str]) -> str | None:

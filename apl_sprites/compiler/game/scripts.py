@@ -7,17 +7,18 @@ from types import FunctionType
 
 from apl_sprites.api import scripts as api
 from apl_sprites.behaviour import intrinsics, stage
-from apl_sprites.compiler.front import flow
+from apl_sprites.compiler.front import flow, sharing
 from apl_sprites.compiler.front.attributes import attribute, cell_of, entity_of, field, split, varies_in_class
 from apl_sprites.compiler.front.context import Context, built_in, procedure
 from apl_sprites.compiler.front.convert import describe, locate, settle, to_expr
 from apl_sprites.compiler.front.operators import negate, truth
+from apl_sprites.compiler.front.pausing import pause
 from apl_sprites.compiler.front.source import is_ours, method_place
-from apl_sprites.compiler.front.storage import note_copies, store, widen
-from apl_sprites.compiler.front.values import MISSING, Bound, Coroutine, Instance, Value, Wait, is_static
+from apl_sprites.compiler.front.storage import store, widen
+from apl_sprites.compiler.front.values import MISSING, Bound, Coroutine, Instance, Place, Value, Wait, is_static
 from apl_sprites.compiler.front.world import Cell, Entity
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import SELF, Call, Effect, Expr, Machine, Procedure, Yield
+from apl_sprites.compiler.ir.nodes import SELF, Call, Effect, Expr, Machine, Procedure
 from apl_sprites.compiler.ir.types import INT
 
 
@@ -73,7 +74,7 @@ def _on_yield(cx: Context, value: Value) -> Value:
     if value is None or value.ticks == 1:
         cx.note("every tick")
     if cx.env is not None:
-        cx.emit(Yield(cx.where, ops.bare(to_expr(cx, value.ticks if value else 1))))
+        pause(cx, ops.bare(to_expr(cx, value.ticks if value else 1)))
     return None
 
 
@@ -102,8 +103,9 @@ def start(cx: Context, coroutine: Coroutine, again: bool = True) -> None:
         for number, (value, fixed) in enumerate(zip(coroutine.arguments, script.fixed, strict=True)):
             if fixed is MISSING:
                 cell = _cell(cx, entity, script, f"arg{number}")
-                note_copies(cx, cell, 0, value)
                 store(cx, cell, owner, value)
+                if cell.type.items:
+                    sharing.note_store(cx, Place(cell, owner), value)
         callee = _procedure(cx, entity, script)
         recursive = callee in cx.world.round.unfinished  # Then it begins in the next tick.
         store(cx, _cell(cx, entity, script, "place"), owner, 0)

@@ -19,7 +19,6 @@ from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Assign, Call, Each, Expr, Procedure, Program
 from apl_sprites.errors import BuildError
 
-SCRATCH = ("_met", "_cue", "_ended", "_wall_x", "_wall_y", "_landed")
 Build = Callable[[Context], object]
 
 
@@ -30,9 +29,6 @@ def lower_game(world: World) -> Program:
     boot = procedure(world, world.game, "boot", _boot)
     steps = procedure(world, world.game, "steps", _steps)
     tick = procedure(world, world.game, "tick", partial(_tick, steps))
-    for name, cell in [item for entity in world.entities.values() for item in entity.cells.items()]:
-        cell.length = cell.capacity if name.endswith(".cells") else None
-        cell.scratch = name.partition(".")[0] in SCRATCH
     pools = [spawning.pool_of(entity) for entity in world.sprites]
     return Program(boot, tick, steps, list(world.round.procedures.values()), pools, world.slots, world.clock)
 

@@ -102,7 +102,7 @@ def exposed(body: Body) -> set[Var]:
             if isinstance(statement, While):
                 assigned = run(statement.head, assigned)[0]
             for expr in walk.expressions(statement):
-                found.update([var for var in expr.reads if var.temporary and var not in assigned])
+                found.update(expr.temporaries - assigned)
             ends = [assigned]
             match statement:
                 case Assign(var=var):

@@ -34,47 +34,68 @@ class Var:
 
 
 class Expr:
-    __slots__ = ("__weakref__", "args", "choices", "faults", "op", "reads", "size", "type", "value")
+    __slots__ = (
+        "__weakref__",
+        "args",
+        "choices",
+        "constant",
+        "faults",
+        "op",
+        "reads",
+        "size",
+        "temporaries",
+        "type",
+        "value",
+    )
 
     op: str
     type: Type
     args: tuple[Expr, ...]
     value: Any
     reads: frozenset[Var]
+    temporaries: frozenset[Var]
+    """Those of `reads` that are temporary."""
     size: int
     """Its terms, if it were written out with nothing shared."""
     faults: bool
     choices: int
     """How many constants it chooses between, or 0 if it is anything else."""
-
-    @property
-    def constant(self) -> bool:
-        return self.op == "const"
+    constant: bool
 
 
-_INTERNED: WeakValueDictionary[tuple[object, ...], Expr] = WeakValueDictionary()
+_INTERNED: dict[tuple[object, ...], Expr] = {}
 _NOTHING: frozenset[Var] = frozenset()
 _LARGE = 1_000_000
 
 
 def node(op: str, type_: Type, args: tuple[Expr, ...] = (), value: Any = None) -> Expr:
     """The one expression with these parts. `ops.make` simplifies first."""
-    key = (op, type_, args, repr(value) if op == "const" else value)  # To Python, True is 1.
+    key = (op, type_, args, repr(value) if op == "const" and type(value) is not int else value)  # To Python, True is 1.
     made = _INTERNED.get(key)
     if made is None:
         made = _INTERNED[key] = Expr()
-        made.op, made.type, made.args, made.value = op, type_, args, value
+        made.op, made.type, made.args, made.value, made.constant = op, type_, args, value, op == "const"
         reads = frozenset([value]) if op == "read" else _NOTHING
+        temporaries = reads if reads and value.temporary else _NOTHING
         size, faults = 1, op == "fault"
         for arg in args:
             if not arg.reads <= reads:
                 reads = reads | arg.reads if reads else arg.reads
+                if arg.temporaries:
+                    temporaries = temporaries | arg.temporaries if temporaries else arg.temporaries
             size += arg.size
             faults = faults or arg.faults
-        made.reads, made.size, made.faults = reads, min(size, _LARGE), faults
+        made.reads, made.temporaries, made.size, made.faults = reads, temporaries, min(size, _LARGE), faults
         chooses = op == "select" and args[1].choices and args[2].choices
         made.choices = args[1].choices + args[2].choices if chooses else int(op == "const")
     return made
+
+
+def forget_unused() -> None:
+    """Call this between builds. A table that let go by itself would take a tenth of a build's time."""
+    in_use = WeakValueDictionary(_INTERNED)
+    _INTERNED.clear()
+    _INTERNED.update(in_use)
 
 
 SELF = node("self", RAW)

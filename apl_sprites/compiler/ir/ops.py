@@ -42,7 +42,7 @@ def fault(index: int, type_: Type) -> Expr:
 
 def cast(expr: Expr, type_: Type) -> Expr:
     """The same value, known to have another type. Casts vanish as soon as anything is built on them."""
-    if expr.type == type_:
+    if expr.type is type_ or expr.type == type_:
         return expr
     return const(expr.value, type_) if expr.constant else node("cast", type_, (bare(expr),))
 

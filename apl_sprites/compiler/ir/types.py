@@ -23,8 +23,8 @@ class Type(NamedTuple):
     """The fields of a named tuple, or the attributes of an object, which is held as a tuple of them."""
     cls: Any = None
     """Its class."""
-    sources: frozenset[tuple[Any, int]] = frozenset()
-    """For a copy of what Python would share: each variable that may hold the original, and how deep inside it."""
+    sources: frozenset[Any] = frozenset()
+    """For a copy of what Python would share: the cells that lend it, and the regions that it was taken from."""
 
     @property
     def numeric(self) -> bool:

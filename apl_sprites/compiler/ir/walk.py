@@ -63,7 +63,7 @@ def rewriter(change: Callable[[Expr], Expr]) -> Callable[[Expr], Expr]:
     done: dict[Expr, Expr] = {}
 
     def rewrite(root: Expr) -> Expr:
-        for expr in parts([root], done):
+        for expr in () if root in done else parts([root], done):
             done[expr] = change(ops.rebuild(expr, tuple([done[arg] for arg in expr.args])) if expr.args else expr)
         return done[root]
 
@@ -74,6 +74,8 @@ def substitute(root: Expr, values: Mapping[Var, Expr], owner: Expr | None = None
     """Replace the reads of some variables: those of no sprite, and those of `owner`."""
     if values.keys().isdisjoint(root.reads):
         return root
+    if not root.args:
+        return values[root.value]
     done: dict[Expr, Expr] = {}
     for expr in parts([root]):
         if expr.op == "read" and expr.value in values and (not expr.args or expr.args[0] is owner):
@@ -103,8 +105,9 @@ def statements(body: Body) -> Iterator[Statement]:
     while stack:
         statement = stack.pop()
         yield statement
-        for name in _BODIES.get(type(statement), ())[::-1]:
-            stack += getattr(statement, name)[::-1]
+        if names := _BODIES.get(type(statement)):
+            for name in names[::-1]:
+                stack += getattr(statement, name)[::-1]
 
 
 def copy(statement: S) -> S:

@@ -16,7 +16,7 @@ ROUNDS = 3
 def tidy(body: Body, footprints: Footprints) -> Body:
     body = drop_dead(body)
     size = _size(body)
-    for _ in range(ROUNDS):
+    for _ in range(ROUNDS if body else 0):
         body = _Flattener(body).body(body)
         body = drop_dead(_Forwarder(body, footprints).body(body, {}))
         if size == (size := _size(body)):
@@ -44,7 +44,7 @@ class _Sweeper:
     def statement(self, statement: Statement, needed: set[Var]) -> Body:
         match statement:
             case Assign(var=var, value=value, owner=owner):
-                if (var.temporary and var not in needed) or value is ops.read(var, owner):
+                if (var.temporary and var not in needed) or (var in value.reads and value is ops.read(var, owner)):
                     return []
                 needed.discard(var)
             case If(test=test) if test.constant:
@@ -74,7 +74,7 @@ class _Sweeper:
 
 def _need(statement: Statement, needed: set[Var]) -> None:
     for expr in walk.expressions(statement):
-        needed.update([var for var in expr.reads if var.temporary])
+        needed |= expr.temporaries
 
 
 def _read_in(loop: For | While, body: Body) -> set[Var]:
@@ -198,8 +198,8 @@ def _reads(statement: Statement) -> list[Var]:
 
 
 def _operands(root: Expr) -> list[Var]:
-    if not root.args or not any(var.temporary for var in root.reads):
-        return [var for var in root.reads if var.temporary]
+    if not root.args or not root.temporaries:
+        return list(root.temporaries)
     return [arg.value for expr in walk.parts([root]) for arg in expr.args if arg.op == "read" and arg.value.temporary]
 
 

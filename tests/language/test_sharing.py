@@ -1,0 +1,169 @@
+"""A device copies lists and objects where Python shares them. That must never show."""
+
+import textwrap
+
+import pytest
+
+from apl_sprites.errors import BuildError
+from tests.language.aliasing import aliasing
+from tests.language.harness import assert_agrees, game_of, refusal, seeds, updating
+
+BEFORE = """
+import copy
+import heapq
+
+ROWS = [[1], [2]]
+
+@dataclass
+class Dot:
+    x: int = 0
+
+@dataclass
+class Table:
+    deck: list
+    hand: list
+
+def slide(row):
+    tiles = [tile for tile in row if tile]
+    return tiles + [0] * (len(row) - len(tiles))
+"""
+FIELDS = """
+a, b, rows = [1], [2], [[0, 3], [4, 0], [5, 6]]
+dots, table, piles = [Dot(1), Dot(2), Dot(3)], Table([Dot(n) for n in range(9)], [Dot(9)]), {"k": [1]}
+"""
+AFTER = """
+self.rows[i][0] += 1
+self.a.append(7)
+self.b.append(8)
+self.dots[0].x += 1
+self.table.hand[0].x += 1
+self.shown = [dot.x for dot in self.dots + self.table.deck + self.table.hand]
+"""
+HARMLESS = [
+    "self.rows[i], self.rows[j] = self.rows[j], self.rows[i]",
+    "self.rows[0], self.rows[-1] = self.rows[-1], self.rows[0]",
+    "row = self.rows[i]\nself.rows[i] = self.rows[j]\nself.rows[j] = row",
+    "row = self.rows[j]\nrow[i] = 9\nself.rows[j] = row",
+    "self.a, self.b = self.b, self.a",
+    "self.b = self.a\nself.a = []",
+    "old = self.a\nself.a = []\nself.b = old",
+    "old = self.a\nself.a = [0]\nwhile old:\n    self.b.append(old.pop())",
+    "for y in range(j, 0, -1):\n    self.rows[y] = self.rows[y - 1]\nself.rows[0] = [0, 0]",
+    "for y in reversed(range(j)):\n    self.rows[y + 1] = self.rows[y]\nself.rows[0] = [0, 0]",
+    "kept = [row for row in self.rows if not all(row)]\nself.rows = [[0, 0] for _ in range(3 - len(kept))] + kept",
+    "del self.rows[j]\nself.rows.insert(0, [0, 0])",
+    "self.rows = self.rows[1:] + [self.rows[0]]",
+    "self.rows = [self.rows[-1]] + self.rows[:-1]",
+    "self.rows = self.rows[:j] + self.rows[j + 1 :] + [[0, 0]]",
+    "self.rows = self.rows[::-1]",
+    "self.rows = list(reversed(self.rows))",
+    "self.rows.append(self.rows.pop(0))",
+    "self.rows[:] = sorted(self.rows)",
+    "self.rows = [self.rows[2], self.rows[0], self.rows[1]]",
+    "heapq.heapify(self.rows)\nheapq.heappush(self.rows, heapq.heappop(self.rows))",
+    "new = []\nfor y in range(3):\n    row = []\n    new.append(row)\n    row += self.rows[y]\nself.rows = new",
+    """
+    board = self.rows
+    for _ in range(j * 2):
+        board = [list(row) for row in zip(*board[::-1])]
+    moved = [slide(row) for row in board]
+    if moved != self.rows:
+        self.rows = moved
+    """,
+    "old = [row[:] for row in self.rows]\nself.rows[0][0] = 2\nself.moved = old != self.rows",
+    """
+    for end in range(2, 0, -1):
+        for k in range(end):
+            if self.rows[k] > self.rows[k + 1]:
+                self.rows[k], self.rows[k + 1] = self.rows[k + 1], self.rows[k]
+    """,
+    """
+    best = None
+    for dot in self.dots:
+        dot.x += i
+        if best is None or dot.x > best.x:
+            best = dot
+    self.best = best.x
+    """,
+    """
+    alive = []
+    for dot in self.dots:
+        dot.x += 1
+        if dot.x < 7:
+            alive.append(dot)
+    self.dots = alive + [Dot()]
+    """,
+    "self.dots = sorted((dot for dot in self.dots if dot.x != 3), key=lambda dot: -dot.x) + [Dot()]",
+    "self.table.hand = [dot for dot in self.table.hand if dot.x] + [Dot(1)]",
+    "card = self.table.deck.pop()\ncard.x += 1\nself.table.hand.append(card)",
+    "self.dots.extend(self.table.hand)\nself.table.hand.clear()\nself.table.hand.append(Dot())",
+    "for dot in self.table.hand:\n    self.dots.append(dot)\nself.table.hand = [Dot()]",
+    "self.dots.append(self.table.deck[j])\ndel self.table.deck[j]",
+    "self.piles.setdefault(str(i), []).append(j)\nself.piles = {k: v for k, v in self.piles.items() if v}",
+    "self.seen = self.rows[0] + self.rows.pop(0)\nself.rows.append([j])",
+    "sizes = (len(row) for row in self.rows)\nself.rows = [[1], [2]]\nself.seen = list(sizes)",
+    "def count(seen=[]):\n    seen.append(i)\n    return len(seen)\nself.seen = count() + count()",
+    "alias = self.a\nalias *= 1 + i",
+]
+SHARING = [
+    "self.rows[i] = self.rows[j]",
+    "self.rows[0] = self.rows[1]\nself.rows[0].append(1)\nself.rows[1] = [0]",
+    "for y in range(1, 3):\n    self.rows[y] = self.rows[y - 1]\nself.rows[0] = [0, 0]",
+    "self.b = self.a\nif i:\n    self.a = []",
+    "self.b = self.a\nself.rows[0] = self.a\nself.a = []",
+    "self.rows = self.rows + self.rows[:1]",
+    "row = [0]\nself.rows = [row, row]",
+    "row = [0]\nself.rows = [row for _ in range(j + 2)]",
+    "x = self.a if i else self.b\nfor _ in range(j):\n    self.seen = len(x)\n    self.a.append(1)",
+    "x = self.a\ny = self.a\nself.a = []\nx.append(1)\nself.seen = len(y)",
+    "row = self.rows[0]\nself.rows.sort()\nrow.append(1)",
+    "self.table.hand = self.table.deck[:2]",
+    "for row in ROWS[:2]:\n    row += [0]",
+]
+
+
+def _game(body):
+    head = "i, j = self.n % 2, self.n % 3"
+    return updating("\n".join([head, textwrap.dedent(body), AFTER]), FIELDS, BEFORE)
+
+
+@pytest.mark.parametrize("body", HARMLESS)
+def test_moving_and_rebuilding_compile(body):
+    assert_agrees(_game(body))
+
+
+@pytest.mark.parametrize("body", SHARING)
+def test_sharing_what_changes_is_refused(body):
+    assert "copy" in refusal(_game(body))[0]
+
+
+SIMON = """
+    notes, played, n = [1, 2, 3], 0, 0
+
+    def start(self):
+        while True:
+            for note in self.notes:
+                self.played = note
+                yield
+            yield
+
+    def update(self):
+        self.n += 1
+        self.notes.append(self.n)
+        if self.n % 3 == 0:
+            self.notes = [-self.n]
+"""
+
+
+def test_a_name_keeps_its_list_when_that_is_replaced_during_a_pause():
+    assert_agrees(game_of(SIMON), ticks=20)
+    singer = f"class Singer(Sprite):\n    pool = 2{SIMON}"
+    assert_agrees(game_of("def start(self):\n    Singer.spawn()\n    Singer.spawn(n=1)", singer), ticks=20)
+
+
+@pytest.mark.parametrize("seed", seeds(30))
+def test_random_programs_keep_their_meaning_or_are_refused(seed):
+    try:
+        assert_agrees(aliasing(seed), ticks=4, may_raise=True)
+    except BuildError as error:
+        assert "copy" in error.remedy
