@@ -34,6 +34,8 @@ def explained(error: BaseException, path: Path) -> BuildError:
         return BuildError(Where(file), "this file is not in UTF-8", "Save it as UTF-8.")
     if isinstance(error, SyntaxError):
         return _bad_syntax(error, path)
+    if isinstance(error, MemoryError) or (isinstance(error, RecursionError) and "compil" in str(error)):
+        return BuildError(Where(str(path)), "this file is too large or too deeply nested for Python", "Simplify it.")
     own = [
         (frame, Where(file, line))
         for frame, line in traceback.walk_tb(error.__traceback__)

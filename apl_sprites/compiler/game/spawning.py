@@ -263,10 +263,10 @@ def show_newborn(cx: Context) -> None:
     """What the tick's steps would have done for sprites that were too young for them."""
 
     def first_look(cx: Context) -> None:
+        cx.note("call")  # First, so that no round is spent on learning it.
         cx.call(motion.find_ground, cx.actor)
         cx.call(clips.animate, cx.actor)
         cx.emit(Call(cx.where, firing(cx.world, cx.entity), SELF))
-        cx.note("call")
         if cx.entity.varying("_owner"):
             cx.call(cues.follow, cx.actor)
 
