@@ -104,6 +104,7 @@ HARMLESS = [
     "sizes = (len(row) for row in self.rows)\nself.rows = [[1], [2]]\nself.seen = list(sizes)",
     "def count(seen=[]):\n    seen.append(i)\n    return len(seen)\nself.seen = count() + count()",
     "alias = self.a\nalias *= 1 + i",
+    "self.rows = copy.deepcopy([self.a, self.b, ROWS[0]])",
 ]
 SHARING = [
     "self.rows[i] = self.rows[j]",
@@ -118,6 +119,7 @@ SHARING = [
     "x = self.a\ny = self.a\nself.a = []\nx.append(1)\nself.seen = len(y)",
     "row = self.rows[0]\nself.rows.sort()\nrow.append(1)",
     "self.table.hand = self.table.deck[:2]",
+    "row = [0]\nself.rows = copy.deepcopy([row, row])",
     "for row in ROWS[:2]:\n    row += [0]",
 ]
 

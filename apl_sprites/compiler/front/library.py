@@ -30,12 +30,12 @@ from apl_sprites.compiler.front.calls import at_build_time, replaced
 from apl_sprites.compiler.front.context import BUILT_INS, Context, built_in
 from apl_sprites.compiler.front.convert import as_number, class_of, contents, peek, settle, special, to_expr
 from apl_sprites.compiler.front.operators import kind_of, truth
+from apl_sprites.compiler.front.sharing import deep_copy
 from apl_sprites.compiler.front.sizes import bounded, check_call
 from apl_sprites.compiler.front.storage import (
     can_change,
     capacity_of,
     changeable,
-    deep_copy,
     full,
     shallow_copy,
     splice,
@@ -223,7 +223,7 @@ def _copy(cx: Context, value: Value) -> Value:
 
 @built_in(copy.deepcopy)
 def _deepcopy(cx: Context, value: Value) -> Value:
-    return settle(cx, deep_copy(to_expr(cx, value)))
+    return settle(cx, deep_copy(cx, to_expr(cx, value)))
 
 
 @built_in(tuple)

@@ -81,6 +81,8 @@ class Store(Note):
     """The region is overwritten. If it ends in a Cut, the items after that move."""
 
     parts: list[Part]
+    is_deep: bool = False
+    """A deep copy shares nothing with its original, but what that holds twice, it holds twice."""
 
 
 def note(cx: Context, made: Note) -> None:
@@ -125,6 +127,12 @@ def held_apart(cx: Context, value: Value, name: str) -> Region:
     place = Place(Cell(name, temporary=True))
     note_store(cx, place, value)
     return Region(place.cell)
+
+
+def deep_copy(cx: Context, value: Expr) -> Expr:
+    home = Region(Cell("the copy", temporary=True))
+    note(cx, Store(home, home, [part for part in parts_of(cx, value) if part[1].cell is not CONSTANT.cell], True))
+    return taken_from(ops.cast(value, with_sources(value.type, lambda _: frozenset())), home)
 
 
 def parts_of(cx: Context, value: Value, at: tuple[Any, ...] = ()) -> Iterator[Part]:

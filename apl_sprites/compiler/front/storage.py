@@ -304,10 +304,6 @@ def shallow_copy(expr: Expr) -> Expr:
     return ops.cast(expr, expr.type._replace(sources=frozenset()))
 
 
-def deep_copy(expr: Expr) -> Expr:
-    return ops.cast(expr, with_sources(expr.type, lambda _: frozenset()))
-
-
 def spliced(cx: Context, items: Expr, start: Expr | None, stop: Expr | None, new: Expr, most: float) -> Expr:
     """`items[:start] + new + items[stop:]`, where None is the end."""
     items = required(cx, items)

@@ -167,6 +167,8 @@ class Follower:
                 self._write_through_copy(note, state)
                 sources = [(self.steps(at, state), self.spot(source, state)) for at, source in parts]
                 state.store(spot, sources, where, splices=bool(spot.steps) and isinstance(note.region.steps[-1], Cut))
+                if note.is_deep:
+                    state.part_from_others(spot.cell)
 
     def _write_through_copy(self, note: Note, state: State) -> None:
         """A device takes a write to a name's own copy for one to its old place, and lets go of the names in there."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import combinations, product
 
+from apl_sprites.compiler.front.sharing import TWICE
 from apl_sprites.compiler.front.world import Cell
 from apl_sprites.compiler.heap.spans import END, WHOLE, Span, Spot, Step, Sum, just
 from apl_sprites.compiler.ir.nodes import Var
@@ -54,6 +55,11 @@ class State:
             for pair, where in self.pairs.items()
             if all(e.cell in behind or is_wanted(e.cell) for e in pair)
         }
+
+    def part_from_others(self, cell: Cell) -> None:
+        inner = {cell, TWICE.cell}
+        ends = {pair: {end.cell for end in pair} for pair in self.pairs}
+        self.pairs = {pair: at for pair, at in self.pairs.items() if cell not in ends[pair] or ends[pair] <= inner}
 
     def move(self, change: Callable[[Spot], Spot]) -> None:
         self.pairs = {(change(a), change(b)): where for (a, b), where in self.pairs.items()}
