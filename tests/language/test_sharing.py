@@ -139,6 +139,13 @@ def test_sharing_what_changes_is_refused(body):
     assert "copy" in refusal(_game(body))[0]
 
 
+@pytest.mark.parametrize("declared", ["rows = [[0] * 2] * 2", "rows = dict.fromkeys(range(2), [0])"])
+def test_a_field_that_starts_with_one_list_twice_is_refused(declared):
+    message, line = refusal(updating("self.rows[0][0] += 1", declared))
+    assert "another of its parts" in message
+    assert line == declared
+
+
 SIMON = """
     notes, played, n = [1, 2, 3], 0, 0
 

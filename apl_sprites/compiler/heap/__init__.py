@@ -5,15 +5,21 @@ may hold one object. A pair ends when either place is overwritten, so that a swa
 of a pair spoils the other: for a field that is refused at once, and for a local when it is next read.
 """
 
+from collections import deque
+from collections.abc import Iterator
+
+from apl_sprites.compiler.front import objects
 from apl_sprites.compiler.front.sharing import Store, Tie
+from apl_sprites.compiler.front.source import attribute_place
 from apl_sprites.compiler.front.world import World
 from apl_sprites.compiler.heap.follower import Follower
+from apl_sprites.compiler.heap.spans import WHOLE, Spot, Step
 from apl_sprites.compiler.heap.state import Pair
 from apl_sprites.errors import Where
 
 
 def check_sharing(world: World) -> None:
-    shared: dict[Pair, Where] = {}  # What fields may share from one procedure to the next.
+    shared = dict(_declared(world))  # What fields may share from one procedure to the next.
     while True:
         known = len(shared)
         for key, notes in world.round.notes.items():
@@ -22,3 +28,29 @@ def check_sharing(world: World) -> None:
                 Follower(world, key, shared).check()
         if len(shared) == known:
             return
+
+
+def _declared(world: World) -> Iterator[tuple[Pair, Where]]:
+    """What a field starts out holding twice, as with `[[0] * 3] * 3`. A Grid's cells each get their own."""
+    for entity in world.entities.values():
+        for cell in entity.cells.values():
+            if cell.mutated > 1 and cell.length is None:
+                seen: dict[int, Spot] = {}
+                for held, spot in _changeables(world, cell.initial, Spot(cell)):
+                    if (first := seen.setdefault(id(held), spot)) is not spot:
+                        global_change = cell.where if "." in cell.name else None
+                        yield (first, spot), global_change or attribute_place(entity.cls, cell.name)
+
+
+def _changeables(world: World, value: object, spot: Spot) -> Iterator[tuple[object, Spot]]:
+    inside: list[tuple[Step, object]]
+    if isinstance(value, list | deque | tuple):
+        inside = [(WHOLE, item) for item in value]
+    elif objects.static_class(world, value):
+        inside = list(objects.attributes_of(world, value).items())
+    else:
+        return
+    if not isinstance(value, tuple):
+        yield value, spot
+    for step, item in inside:
+        yield from _changeables(world, item, spot.inside((step,)))
