@@ -90,7 +90,7 @@ def test_a_stage_imports_only_those_below_it(imports, part):
     assert [(module, name) for module, name in ours if part_of(name) not in {part, *MAY_IMPORT[part]}] == []
 
 
-@pytest.mark.parametrize("part", ONLY_LIBRARIES)
+@pytest.mark.parametrize("part", sorted(ONLY_LIBRARIES))
 def test_games_and_the_lambda_load_no_tooling(imports, part):
     libraries = {name.partition(".")[0] for _, name in imports[part]} - sys.stdlib_module_names - {"apl_sprites"}
     assert libraries <= ONLY_LIBRARIES[part]
