@@ -12,9 +12,8 @@ from apl_sprites.art.pictures import blank
 from apl_sprites.bundle import Asset
 
 JPEG_QUALITY = 88
-EMBEDDABLE_BYTES = 30_000
 EMBEDDABLE_PIXELS = 1_000_000
-"""Images larger than these are usually hosted, where the last few bytes are not worth seconds of each build."""
+"""Images larger than this are usually hosted, where the last few bytes are not worth seconds of each build."""
 UNFILTERED, SAME_AS_ABOVE = b"\0", b"\2"
 
 
@@ -55,14 +54,9 @@ def _palette_png(picture: Image.Image, palette: list[bytes], scale: int) -> byte
         b"IHDR": struct.pack(">IIBBBBB", width, height * scale, bits, 3, 0, 0, 0),
         b"PLTE": b"".join(colour[:3] for colour in palette),
         b"tRNS": bytes(colour[3] for colour in palette if colour[3] < 255),
-        b"IDAT": _deflated(b"".join(lines)),
+        b"IDAT": zlib.compress(b"".join(lines), 7),
     }
     return b"\x89PNG\r\n\x1a\n" + b"".join(_chunk(*item) for item in chunks.items() if item[1]) + _chunk(b"IEND", b"")
-
-
-def _deflated(data: bytes) -> bytes:
-    quick = zlib.compress(data, 6)
-    return zlib.compress(data, 9) if len(quick) <= EMBEDDABLE_BYTES else quick
 
 
 def _chunk(kind: bytes, data: bytes) -> bytes:

@@ -1,5 +1,6 @@
 """The `apl-sprites` command. Each command imports what it needs when it runs, so that `--help` answers at once."""
 
+import gc
 import sys
 
 import typer
@@ -28,3 +29,5 @@ def main() -> None:
         app(prog_name="apl-sprites")
     except GameError as error:
         sys.exit(str(error))
+    finally:
+        gc.freeze()  # Or Python would spend a twentieth of a build on collecting garbage as it exits.
