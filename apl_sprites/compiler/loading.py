@@ -2,6 +2,7 @@
 
 import linecache
 import re
+import pkgutil
 import runpy
 import sys
 from collections.abc import Iterator
@@ -47,6 +48,9 @@ def load(path: Path) -> Loaded:
 @contextmanager
 def _own_modules(folder: Path, files: list[Path]) -> Iterator[None]:
     """The modules beside a game are imported anew for each build, and leave nothing behind."""
+    own = {module.name for module in pkgutil.iter_modules([str(folder)])} - sys.stdlib_module_names - {"apl_sprites"}
+    # A test may have imported one of them already, or another game's module of the same name.
+    hidden = {name: sys.modules.pop(name) for name in list(sys.modules) if name.partition(".")[0] in own}
     before, wrote = dict(sys.modules), sys.dont_write_bytecode
     linecache.clearcache()
     sys.path.insert(0, str(folder))
@@ -64,6 +68,7 @@ def _own_modules(folder: Path, files: list[Path]) -> Iterator[None]:
             ):
                 files.append(file)
                 del sys.modules[name]
+        sys.modules.update(hidden)
 
 
 def _game_in(namespace: dict[str, Any], path: Path) -> Game:

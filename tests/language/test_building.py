@@ -57,6 +57,14 @@ def write(folder, files):
     return folder / "game.py"
 
 
+def test_a_module_of_the_same_name_that_is_imported_already_is_not_used(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "rules", textwrap)
+    p = play(write(tmp_path, MODULES))
+    p.step(2)
+    assert p.game.score == 3 + 6
+    assert sys.modules["rules"] is textwrap
+
+
 def test_a_game_in_several_modules(tmp_path):
     p = play(write(tmp_path, MODULES))
     p.step(2)
