@@ -1,8 +1,8 @@
 """Run a game's file as a module, and turn whatever goes wrong into a message."""
 
 import linecache
-import re
 import pkgutil
+import re
 import runpy
 import sys
 from collections.abc import Iterator
