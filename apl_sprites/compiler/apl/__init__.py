@@ -10,7 +10,7 @@ from apl_sprites.compiler.apl.boards import grid_component
 from apl_sprites.compiler.apl.commands import LOOP, STAY_AWAKE, Commands, set_value
 from apl_sprites.compiler.apl.drawing import Drawing
 from apl_sprites.compiler.apl.expressions import Writer
-from apl_sprites.compiler.apl.geometry import UPRIGHT, digits, placed, unit_resource
+from apl_sprites.compiler.apl.geometry import UNSEEN, UPRIGHT, digits, placed, unit_resource
 from apl_sprites.compiler.apl.labels import labels
 from apl_sprites.compiler.apl.names import FUEL, ROOT, SLOTS, TABLES, Names
 from apl_sprites.compiler.apl.versions import lowest_version
@@ -50,7 +50,7 @@ def write_document(world: World, program: Program) -> Written:
         controls.pad(drawing),
         *controls.buttons(drawing),
         # Last, so that every slot has been mounted.
-        {"type": "Container", "position": "absolute", "width": 0, "height": 0, "onMount": launch},
+        UNSEEN | {"onMount": launch},
     ]
     top: Json = {"type": "Container", "id": bundle.GAME, "width": "100vw", "height": "100vh", **UPRIGHT}
     if value := link.entity_value(world):

@@ -5,6 +5,7 @@ import json
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.apl.commands import Commands
 from apl_sprites.compiler.apl.expressions import Writer
+from apl_sprites.compiler.apl.geometry import UNSEEN
 from apl_sprites.compiler.apl.names import HANDLE, NEAR_ROOT, ROOT, SLOTS
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Formula, Pool, Sieve
@@ -23,10 +24,9 @@ def formula_bindings(writer: Writer, formulas: list[Formula]) -> list[Json]:
 
 
 def sieve_component(writer: Writer, sieve: Sieve) -> Json:
-    nothing = {"type": "Container", "position": "absolute", "width": 0, "height": 0}
-    turn = nothing | {"bind": [UP, *formula_bindings(writer, [sieve.formula])]}
+    turn = UNSEEN | {"bind": [UP, *formula_bindings(writer, [sieve.formula])]}
     writer.names.forget(sieve.formula.var)
-    return nothing | {"display": "none", "data": f"${{Array.range({sieve.count})}}", "item": turn}
+    return UNSEEN | {"display": "none", "data": f"${{Array.range({sieve.count})}}", "item": turn}
 
 
 def bindings(writer: Writer, pool: Pool | None) -> list[Json]:

@@ -14,11 +14,10 @@ from apl_sprites.compiler.game.hud import grid_copy
 from apl_sprites.compiler.game.terrain import extent, level_of, terrain_of
 from apl_sprites.compiler.game.viewing import field_of
 from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import GROUP
 from apl_sprites.compiler.ir.types import INT, RAW, Type
 from apl_sprites.errors import BuildError
 
-DATA = ops.outside("data", INT)
-GROUP = 16
 DOTS = "viewport.dpi/160"
 """The pixels in one dp."""
 
@@ -62,7 +61,7 @@ def grid_component(drawing: Drawing, stage: Entity, name: str, grid: Grid[Any]) 
     held = "(row[data]?1:0)" if cells.type.item.kind == "bool" else "(row[data]??-1)"
     cell = drawing.window(atlas, frames.size, f"${{Math.clamp(-1,{held},{len(slides) - 1})}}")
     source = cells if cells.constant else ops.read(grid_copy(world, stage, name))
-    start = ops.arithmetic("*", DATA, grid.columns)
+    start = ops.arithmetic("*", ops.DATA, grid.columns)
     own = ops.slice_(source, start, ops.arithmetic("+", start, grid.columns))
     row = {
         "type": "Container",
@@ -94,7 +93,7 @@ def changeable_tiles(drawing: Drawing, tilemap: TileMap) -> list[Json]:
         return []
     atlas = drawing.atlas(level.tiles, range(len(level.tiles.images)))
     slides = [slide(atlas, level.tile, kind.cell if kind in level.kinds else None) for kind in terrain.codes]
-    code = ops.make("coalesce", INT, ops.index(field_of(world, world.game, "_tiles"), DATA, RAW), ops.number(0))
+    code = ops.make("coalesce", INT, ops.index(field_of(world, world.game, "_tiles"), ops.DATA, RAW), ops.number(0))
     column, row = (f"{drawing.writer.table(line)}[data]" for line in zip(*level.changeable, strict=True))
     (width, height), count = level.tile, len(level.changeable)
     tile = drawing.window(atlas, level.tile, drawing.follow(code))

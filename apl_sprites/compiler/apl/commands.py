@@ -14,7 +14,6 @@ from apl_sprites.compiler.ir.nodes import Assign, Body, Call, Effect, Expr, For,
 from apl_sprites.compiler.ir.types import INT, RAW
 from apl_sprites.limits import MOST_LOOP_TURNS
 
-DATA = ops.outside("data", INT)
 LOOP = "Loop"
 LOOP_RUNS = ((3,), (4, 4), (6, 6, 6), (10, 10, 10, 10))
 """APL has no `break`. Guarded repeats, nested ever deeper, let a short loop skip few turns and a long one have many."""
@@ -120,7 +119,7 @@ class Commands:
         data = ops.call("Array.range", RAW, loop.count)
         inner_loops: Body = [each for each in walk.statements(loop.body) if isinstance(each, For)]
         if any(loop.index in expr.reads for expr in _expressions(inner_loops)):  # Their `data` would hide ours.
-            body = [Assign(loop.where, loop.index, DATA), *loop.body]
+            body = [Assign(loop.where, loop.index, ops.DATA), *loop.body]
         elif item := _only_item(loop):
             data, body = item.args[0], _replacing(loop.body, lambda expr: expr is item)
         else:
@@ -164,7 +163,7 @@ def _expressions(body: Body) -> list[Expr]:
 
 
 def _replacing(body: Body, is_data: Callable[[Expr], bool]) -> Body:
-    return walk.rewrite_body(body, walk.rewriter(lambda expr: DATA if is_data(expr) else expr))
+    return walk.rewrite_body(body, walk.rewriter(lambda expr: ops.DATA if is_data(expr) else expr))
 
 
 def _only_item(loop: For) -> Expr | None:

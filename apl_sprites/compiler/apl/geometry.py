@@ -42,6 +42,8 @@ def placed(width: float, height: float, left: float = 0, top: float = 0) -> Json
     return {"position": "absolute", "left": dp(left), "top": dp(top), "width": dp(width), "height": dp(height)}
 
 
+UNSEEN: Json = {"type": "Container", "position": "absolute", "width": 0, "height": 0}
+"""A component that only holds bindings or handlers."""
 FILLING = {"position": "absolute", "width": "100%", "height": "100%"}
 OVERSIZED = {"layoutDirection": "RTL"}
 """The web view host shrinks a Container that is larger than its parent, unless it runs right to left."""

@@ -9,7 +9,7 @@ from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.apl.bindings import bindings, formula_bindings
 from apl_sprites.compiler.apl.commands import set_value
 from apl_sprites.compiler.apl.drawing import SLIDES, Drawing, slide
-from apl_sprites.compiler.apl.geometry import FILLING, OVERSIZED, UPRIGHT, dp, in_dp, placed
+from apl_sprites.compiler.apl.geometry import FILLING, OVERSIZED, UNSEEN, UPRIGHT, dp, in_dp, placed
 from apl_sprites.compiler.apl.names import FRAME, SLOTS
 from apl_sprites.compiler.front import declarations
 from apl_sprites.compiler.front.source import attribute_place
@@ -115,7 +115,7 @@ def picture_of(drawing: Drawing, entity: Entity) -> Picture:
     world, cls = drawing.world, entity.cls
     frames = declarations.frames(world, cls.sheet)
     if frames is None:
-        return Picture({"type": "Container", "position": "absolute", "width": 0, "height": 0})
+        return Picture(UNSEEN)
 
     def state(name: str) -> Expr:
         return field_of(world, entity, name)

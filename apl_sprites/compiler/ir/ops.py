@@ -35,6 +35,10 @@ def outside(name: str, type_: Type) -> Expr:
     return node("outside", type_, (), name)
 
 
+DATA = outside("data", INT)
+"""What a component or a command that is repeated over data is given."""
+
+
 def fault(index: int, type_: Type) -> Expr:
     """Raises in the simulator. On a device it is a harmless value."""
     return node("fault", type_, (const(zero(type_), type_),), index)

@@ -14,7 +14,6 @@ from apl_sprites.compiler.ir.types import INT, RAW
 from apl_sprites.compiler.passes.formulas import alarm, watch
 from apl_sprites.compiler.passes.symbolic import Contested, evaluate
 
-TURN = ops.outside("data", INT)
 TURNS = range(16, 401)
 TEST_SIZES = range(40, 600)
 """A smaller test is not worth a component, and a larger one would slow the launch."""
@@ -70,7 +69,7 @@ class _Siever:
         if count not in TURNS or count + sum(each.count for each in self.program.sieves) > MOST_TURNS_IN_ALL:
             return None
         assigned = self.footprints.assigned([loop])
-        numbered = _indexes(loops, TURN) + turn
+        numbered = _indexes(loops, ops.DATA) + turn
         if not assigned.isdisjoint(exposed(numbered) | exposed(afterward)):
             return None
         test = evaluate(numbered, Contested({var for var in assigned if not var.temporary})).bails
@@ -82,7 +81,7 @@ class _Siever:
         where, at = loop.where, Var("turn", INT, temporary=True)
         pulse, queue = Var("sieve", INT, first=ops.number(0)), Var("found", RAW, first=ops.EMPTY)
         found = ops.select(ops.and_(ops.truth(watch(pulse)), test), watch(pulse), ops.number(0), INT)
-        self.program.sieves.append(Sieve(count, alarm(Var("found", INT), found, queue, TURN)))
+        self.program.sieves.append(Sieve(count, alarm(Var("found", INT), found, queue, ops.DATA)))
         body: list[Statement] = _indexes(loops, ops.index(ops.read(queue), ops.read(at), INT)) + turn
         return [
             Assign(where, queue, ops.EMPTY),
