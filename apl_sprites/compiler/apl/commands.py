@@ -141,6 +141,8 @@ class Commands:
         match effect.name:
             case "fault":
                 return [_sequence([], when=f"${{{bundle.FAULT_TRAP}[{effect.value}]}}")]
+            case "print":
+                return [_sequence([], when=f"${{{bundle.PRINT_TRAP}[{values[0]}]}}")]
             case "clear":
                 return [set_value("cmd", [], effect.value)]
             case "report":

@@ -4,7 +4,7 @@ import itertools
 import string
 from collections.abc import Iterator
 
-from apl_sprites.bundle import FAULT_TRAP
+from apl_sprites.bundle import FAULT_TRAP, PRINT_TRAP
 from apl_sprites.compiler.ir import walk
 from apl_sprites.compiler.ir.nodes import Assign, Body, Call, For, Pool, Procedure, Statement, Var, While
 
@@ -14,7 +14,7 @@ FRAME = "frame"
 
 
 def _series(letters: str) -> Iterator[str]:
-    usable = [letter for letter in letters if letter not in (TABLES, SLOTS, ROOT, FAULT_TRAP)]
+    usable = [letter for letter in letters if letter not in (TABLES, SLOTS, ROOT, FAULT_TRAP, PRINT_TRAP)]
     for suffix in itertools.chain([""], map(str, itertools.count())):
         yield from (letter + suffix for letter in usable)
 

@@ -174,7 +174,7 @@ class Call(Statement):
 
 @dataclass(eq=False)
 class Effect(Statement):
-    """What is no assignment: fault, seldom, rarely, usually, play, pause, resume, report or clear."""
+    """What is no assignment: fault, print, seldom, rarely, usually, play, pause, resume, report or clear."""
 
     name: str
     args: tuple[Expr, ...] = ()
