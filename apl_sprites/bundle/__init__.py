@@ -38,6 +38,8 @@ GAME = "game"
 EVENT = "apl-sprites"
 FAULT_TRAP = "F"
 """A name that no document defines. At a fault, code reads `F[number]`: null on a device, a trap in the simulator."""
+PRINT_TRAP = "P"
+"""Another such name. `print` reads `P[text]`, if the data source `launch` has `prints`, which no skill gives it."""
 
 PAUSE, RESUME, RESTART, REPLY, NUDGE = -1, -2, -3, -4, -5
 """Entries for the game's own `cmd`. NUDGE only notes that the player is still there."""

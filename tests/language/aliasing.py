@@ -19,6 +19,12 @@ def either(flag, first, second):
     if flag:
         return first
     return second
+
+def find(rows, parity):
+    for row in rows:
+        if row[0] % 2 == parity:
+            return row
+    return rows[0]
 """
 FIELDS = """
 n, a, b, rows, spare = 0, [3], [4], [[5], [6], [7]], [[8], [9]]
@@ -42,6 +48,10 @@ self.rows = $[:]; self.rows = [[#], [#]]; self.rows = $[1:] + $[:1]; self.rows =
 self.rows = [row for row in $ if row]; self.rows = [@ for _ in range(2 + i)]; self.rows = copy.deepcopy($)
 pair = (@, #) if i else (@, #) | @.append(#) | self.seen = pair[0][:]; x = self.a | self.a = [#] | self.b = x
 self.seen = @ + either(i, $.pop(0), [#]) | self.rows.append([#]) | self.spare.append([#]) | table.append([#]); x += [#]
+x = min($, key=len); y = next(row for row in $ if row); x = next((row for row in $ if row[0] % 2), @); x = find($, i)
+y = self.book.get("kz"[i], @); table = $ if i else $; x = (self.rows if j else self.spare)[?]; (@ if i else @).append(#)
+for x in $: |     if x[0] % 2 == i: |         break; for row in $: |     if row[0] % 2 == j: |         y = row
+if j: |     x = @ | else: |     x = @ | self.seen = x[:]; self.same = x is y; self.same = @ is @; while len(x) < 2: |     x.append(#) |     x = @
 """
 CHANGES = "@.append(#); @.append(#); @[0] = #; @[0] += 1; grow(@); self.seen = @[:]"
 HEADS = [

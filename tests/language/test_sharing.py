@@ -106,6 +106,55 @@ HARMLESS = [
     "alias = self.a\nalias *= 1 + i",
     "self.rows = copy.deepcopy([self.a, self.b, ROWS[0]])",
 ]
+CHOSEN = [
+    "x = self.a if i else self.b\nx.append(3)",
+    "(self.a if i else self.rows[j]).append(3)",
+    "x = self.a if i else self.b\nx += [1]\nx[0] = 5\nx[1:] = [j, j]\ndel x[0]\nx.sort()\nself.seen = x.pop()",
+    "x = self.a if i else self.b\nfor _ in range(j):\n    self.seen = len(x)\n    self.a.append(1)",
+    "x = self.a if i else [0]\nx.append(1)\nself.seen = x[:], x is self.a",
+    "a = [self.n]\nb = a\nif i:\n    a = [2]\na.append(3)\nself.seen = b[:]",
+    "for k, dot in enumerate(self.dots if i else self.table.hand):\n    dot.x += k",
+    "giver, taker = (self.dots, self.table.hand) if i else (self.table.hand, self.dots)\ntaker.append(giver.pop())"
+    "\ngiver.append(Dot(4))",
+    "seen, other = {1}, {2}\ns = seen if i else other\ns.add(j)\ns |= {7}\nself.seen = sorted(seen), sorted(other)",
+    "pile = self.piles.get('kz'[i])\nif pile is not None:\n    pile.append(1)",
+    "max(self.rows).append(1)",
+    "min(self.dots, key=lambda dot: dot.x).x += 3",
+    "next(dot for dot in self.dots if dot.x > 2).x += 1",
+    "dot = next((dot for dot in self.dots if dot.x == 3), None)\nif dot:\n    dot.x += 1",
+    "for dot in self.dots:\n    if dot.x > 2:\n        break\nelse:\n    return\ndot.x += 1",
+    "def find():\n    for dot in self.dots:\n        if dot.x > 2:\n            return dot\n    raise KeyError\nfind().x += 1",
+    """
+    weakest = None
+    for dot in self.dots:
+        if weakest is None or dot.x < weakest.x:
+            weakest = dot
+    weakest.x += 10
+    self.dots.remove(weakest)
+    self.dots.insert(0, Dot(weakest.x + self.n))
+    self.seen = weakest.x
+    """,
+    """
+    if i:
+        row = self.rows[0]
+    else:
+        row = self.rows[1]
+    self.before = len(row)
+    self.rows.insert(0, [7, 7, 7])
+    row.append(self.n)
+    self.seen = row[:]
+    """,
+    """
+    k = 0
+    while (row := self.rows[k])[1] > 100:
+        k += 1
+    for _ in range(j + 1):
+        self.seen = row[0]
+        self.rows.insert(0, [self.n, 9])
+    """,
+    "x, y = self.a, self.b\nfor k in range(j + 2):\n    x.append(k)\n    x, y = y, x",
+    "old = self.a\nif i:\n    self.a = [1]\nself.seen = old is self.a",
+]
 SHARING = [
     "self.rows[i] = self.rows[j]",
     "self.rows[0] = self.rows[1]\nself.rows[0].append(1)\nself.rows[1] = [0]",
@@ -115,7 +164,6 @@ SHARING = [
     "self.rows = self.rows + self.rows[:1]",
     "row = [0]\nself.rows = [row, row]",
     "row = [0]\nself.rows = [row for _ in range(j + 2)]",
-    "x = self.a if i else self.b\nfor _ in range(j):\n    self.seen = len(x)\n    self.a.append(1)",
     "x = self.a\ny = self.a\nself.a = []\nx.append(1)\nself.seen = len(y)",
     "row = self.rows[0]\nself.rows.sort()\nrow.append(1)",
     "self.table.hand = self.table.deck[:2]",
@@ -132,6 +180,27 @@ def _game(body):
 @pytest.mark.parametrize("body", HARMLESS)
 def test_moving_and_rebuilding_compile(body):
     assert_agrees(_game(body))
+
+
+@pytest.mark.parametrize("body", CHOSEN)
+def test_a_name_can_stand_for_one_of_several(body):
+    assert_agrees(_game(body))
+
+
+def test_a_name_can_stand_for_the_list_of_one_of_several_sprites():
+    bag = "class Bag(Sprite):\n    pool = 2\n    items = []"
+    members = """
+    n, spare = 0, []
+    def start(self):
+        self.left, self.right = Bag.spawn(), Bag.spawn()
+        while True:
+            self.n += 1
+            items = self.spare if self.n % 3 == 0 else self.left.items if self.n % 2 else self.right.items
+            items.append(self.n)
+            yield
+            items.append(0)
+    """
+    assert_agrees(game_of(members, bag), ticks=8)
 
 
 @pytest.mark.parametrize("body", SHARING)
@@ -175,4 +244,4 @@ def test_random_programs_keep_their_meaning_or_are_refused(seed):
     try:
         assert_agrees(aliasing(seed), ticks=4, may_raise=True)
     except BuildError as error:
-        assert "copy" in error.remedy
+        assert "copy" in error.remedy or "one object" in error.cause

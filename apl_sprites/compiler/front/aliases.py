@@ -5,18 +5,20 @@ replaced or removed, the name must keep the old value. That costs commands, so o
 after such a change gets them, in the next round.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from apl_sprites.compiler.front import sharing
 from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.convert import contents, to_expr
-from apl_sprites.compiler.front.values import MISSING, Link, Place, Value
+from apl_sprites.compiler.front.values import MISSING, Either, Link, Place, Value
 from apl_sprites.compiler.front.world import Cell
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Assign, Effect, Expr, If, Statement
 from apl_sprites.compiler.ir.types import BOOL, INT
 
+T = TypeVar("T")
 Count = tuple[Expr, Expr] | None
 """For a splice: how many items it takes out, and how many it puts in."""
 
@@ -27,8 +29,31 @@ class Onward(NamedTuple):
     start: Expr
 
 
-def tied(cx: Context, place: Place, name: str, *key: object) -> Place:
-    """The place, as a name that is bound to it now sees it."""
+def when_chosen(cx: Context, either: Either, number: int, lower: Callable[[], T]) -> T:
+    """Lower something that binds no locals, to run only if that option is the one meant."""
+    with cx.having(out=[]):
+        result, body = lower(), cx.out
+    cx.emit(If(cx.where, ops.compare("==", either.which, number), body))
+    return result
+
+
+def tied(cx: Context, value: Value, name: str, *key: object) -> Value:
+    """The value, as a name that is bound to it now sees it."""
+    if isinstance(value, Either):
+        options = (option and _tied_option(cx, value, n, option, name, key) for n, option in enumerate(value.options))
+        return Either(value.which, tuple(options))
+    return _tied_place(cx, value, name, *key) if isinstance(value, Place) else value
+
+
+def _tied_option(cx: Context, either: Either, number: int, option: Place, name: str, key: object) -> Place:
+    place = when_chosen(cx, either, number, lambda: _tied_place(cx, option, name, key, number))
+    for link in place.links[len(option.links) :]:
+        if link.gone:  # An option that is not meant has no object to keep.
+            cx.emit(If(cx.where, ops.compare("!=", either.which, number), [Assign(cx.where, link.gone, ops.TRUE)]))
+    return place
+
+
+def _tied_place(cx: Context, place: Place, name: str, *key: object) -> Place:
     cell = place.cell
     if not cell.temporary or place.path:
         place = sharing.named(cx, place, name)
@@ -38,7 +63,7 @@ def tied(cx: Context, place: Place, name: str, *key: object) -> Place:
         return place
     if (cell.temporary and not place.path) or (place.links and place.links[-1].depth == len(place.path)):
         return place
-    link = Link((cx.site, cx.where, name, *key), len(place.path), len(cx.loops))
+    link = Link((cx.site, cx.where, name, *key), len(place.path), cx.loops)
     if ("displaced", link.key) in cx.world.marks:
         names = ("kept", "gone", "at")
         kept, gone, at = (cx.world.locals.setdefault((link.key, n), Cell(n, temporary=True)) for n in names)
@@ -82,7 +107,7 @@ def displace(cx: Context, cell: Cell, owner: Value, path: tuple[Value, ...], cou
 
 def may_be_displaced(cx: Context, link: Link) -> None:
     link.displaced = True
-    if link.looping and len(cx.loops) > link.loops and link.looping is cx.loops[link.loops]:
+    if link.looping in cx.loops:
         cx.world.mark(("displaced", link.key))
 
 
@@ -124,6 +149,16 @@ def _meets(cx: Context, place: Place, owner: Value, path: tuple[Value, ...]) -> 
     return ops.and_(*tests, *([ops.compare("==", place.owner, owner)] if place.cell.pool else []))
 
 
-def same_place(cx: Context, a: Place, b: Place) -> Expr:
+def same_place(cx: Context, a: Place | Either | None, b: Place | Either | None) -> Expr:
     """Python's `is`."""
-    return _meets(cx, a, b.owner, b.path) if a.cell is b.cell and len(a.path) == len(b.path) else ops.FALSE
+    if isinstance(a, Either):
+        ways = (ops.and_(ops.compare("==", a.which, n), same_place(cx, b, each)) for n, each in enumerate(a.options))
+        return ops.or_(*ways)
+    if isinstance(b, Either):
+        return same_place(cx, b, a)
+    if a is None or b is None:
+        return ops.TRUE if a is b else ops.FALSE
+    if a.cell is not b.cell or len(a.path) != len(b.path):
+        return ops.FALSE
+    apart = [link for one, other in ((a, b), (b, a)) for link in one.links if link not in other.links]
+    return ops.and_(*(ops.not_(ops.read(link.gone)) for link in apart if link.gone), _meets(cx, a, b.owner, b.path))

@@ -27,11 +27,10 @@ from apl_sprites.compiler.front.convert import (
     settle,
     table,
 )
-from apl_sprites.compiler.front.flow import choose, when
+from apl_sprites.compiler.front.flow import changing, choose, when
 from apl_sprites.compiler.front.storage import (
     adopt_capacity,
     can_change,
-    changeable,
     follow,
     set_part,
     store,
@@ -40,6 +39,7 @@ from apl_sprites.compiler.front.values import (
     MISSING,
     Borrowed,
     Bound,
+    Either,
     Instance,
     Lowered,
     Part,
@@ -204,7 +204,7 @@ def part(cx: Context, whole: Value, step: Value) -> Value:
     held = part_of(cx, contents(cx, whole), step)
     if not can_change(cx, held):
         return settle(cx, cx.capture(held)) if isinstance(held, Expr) else wrapped(cx, held)
-    if isinstance(whole, Place):
+    if isinstance(whole, Place | Either):
         return whole.inside(step)
     return Borrowed(held, holder=whole.holder) if isinstance(whole, Borrowed) else held
 
@@ -389,7 +389,7 @@ def _assign_in_record(cx: Context, owner: Value, cls: type, name: str, value: Va
     if isinstance(found, property) and found.fset:
         cx.call(found.fset, owner, value)
     elif name in names:
-        set_part(cx, changeable(cx, owner), name, value)
+        changing(cx, owner, lambda place: set_part(cx, place, name, value))
     else:
         cx.refuse(f'{cls.__name__} has no "{name}"', did_you_mean(name, names) or "Assign it in __init__ first.")
 

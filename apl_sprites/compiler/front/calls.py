@@ -30,7 +30,7 @@ from apl_sprites.compiler.front.source import (
     scope_of,
 )
 from apl_sprites.compiler.front.statements import run
-from apl_sprites.compiler.front.storage import changeable, follow, given_up, housed, is_local, stored_away
+from apl_sprites.compiler.front.storage import follow, given_up, housed, is_local, stored_away
 from apl_sprites.compiler.front.targets import pinned
 from apl_sprites.compiler.front.values import (
     Bound,
@@ -123,7 +123,10 @@ def _list_method(cx: Context, items: Value, name: str, args: Arguments, kwargs: 
         return cx.call(getattr(lists, name), items, *args, **kwargs)
     if name not in lists.CHANGING:
         cx.refuse(f'a list has no method "{name}"', did_you_mean(name, lists.CHANGING + lists.READING, "Its methods"))
-    place = changeable(cx, items)
+    return flow.changing(cx, items, lambda place: _change_list(cx, place, name, args, kwargs))
+
+
+def _change_list(cx: Context, place: Place, name: str, args: Arguments, kwargs: Keywords) -> Value:
     if name == "append" and len(args) == 1 and is_local(args[0]):
         cx.call(lists.append, place, stored_away(cx, args[0]))
         follow(cx, args[0], place.inside(pinned(cx, "last", operators.binary(cx, "-", cx.call(len, place), 1))))
@@ -265,7 +268,7 @@ def _function(cx: Context, callee: FunctionType, args: Arguments, kwargs: Keywor
     if not is_ours(callee.__code__.co_filename):
         cx.world.functions[callee] = None
     if cx.noting and args and (callee in REORDERING or callee is lists.pop):
-        return _noted_whole(cx, callee, changeable(cx, args[0]), args[1:], kwargs)
+        return flow.changing(cx, args[0], lambda items: _noted_whole(cx, callee, items, args[1:], kwargs))
     code = callee.__code__
     if not (kwargs or code.co_kwonlyargcount or code.co_flags & STARRED) and len(args) == code.co_argcount:
         return _inline(cx, callee, definition(callee), None, dict(zip(code.co_varnames, args, strict=False)))

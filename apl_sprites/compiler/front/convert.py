@@ -19,6 +19,7 @@ from apl_sprites.compiler.front.values import (
     Bound,
     Closure,
     Coroutine,
+    Either,
     Fresh,
     FreshDict,
     Indexed,
@@ -39,8 +40,9 @@ from apl_sprites.errors import BuildError
 from apl_sprites.limits import DEEPEST_TYPE, MOST_TABLE_ITEMS
 
 NOT_SHOWN_AS_TYPED = re.compile(r"""[<>&{@'"\t\r\n]|^ | $|  """)
+IS_NONE = "this value is None", "Test it with `is None` first."
 _PLAIN = {type(None), bool, int, float, str, tuple, list, range, Fresh, Instance, Living, Indexed, Coroutine}
-_KINDS = dict.fromkeys([Place, Borrowed, Living, Fresh], "list") | {
+_KINDS = dict.fromkeys([Place, Either, Borrowed, Living, Fresh], "list") | {
     type(None): "None",
     FreshDict: "dict",
     Bound: "a method",
@@ -88,7 +90,7 @@ def to_expr(cx: Context, value: Value) -> Expr:
             return cx.world.tables[id(value)][1]
         case Place():
             return taken_from(to_expr(cx, contents(cx, value)), region_of(value), value.cell)
-        case Borrowed():
+        case Borrowed() | Either():
             return to_expr(cx, contents(cx, value))
         case Living(parts=parts):
             item = join(cx, *(entity.type for entity, _ in parts))
@@ -144,6 +146,8 @@ def contents(cx: Context, value: Value) -> Value:
     """A list or an object as it is now. Anything else is returned as it came."""
     if isinstance(value, Borrowed):
         return value.value
+    if isinstance(value, Either):
+        return cx.capture(_chosen(cx, value))
     if not isinstance(value, Place):
         return value
     if value.path:
@@ -160,11 +164,21 @@ def contents(cx: Context, value: Value) -> Value:
     return held if value.links else cx.capture(held)
 
 
+def _chosen(cx: Context, either: Either) -> Expr:
+    with cx.having(capturing=False):  # An option that is not meant may fault, so it must not be read.
+        options = [to_expr(cx, option) for option in either.options]
+    type_ = join(cx, *(option.type for option in options))
+    result = coerce(cx, options.pop(), type_)
+    for number, option in enumerate(options):
+        result = ops.select(ops.compare("==", either.which, number), coerce(cx, option, type_), result, type_)
+    return result
+
+
 def used_link(cx: Context, place: Place) -> Link | None:
     link = place.links[-1] if place.links else None
     if not link or link.depth != len(place.path):
         return None
-    link.looping = cx.loops[link.loops] if len(cx.loops) > link.loops else None
+    link.looping = next((loop for loop in cx.loops if loop not in link.loops), None)
     if link.displaced:
         cx.world.mark(("displaced", link.key))
     return link
@@ -172,7 +186,7 @@ def used_link(cx: Context, place: Place) -> Link | None:
 
 def peek(cx: Context, value: Value) -> Value:
     """The contents, only to learn their type."""
-    if not isinstance(value, Place | Borrowed):
+    if not isinstance(value, Place | Either | Borrowed):
         return value
     with cx.having(out=[], capturing=False):
         return contents(cx, value)
@@ -373,7 +387,7 @@ def required(cx: Context, expr: Expr) -> Expr:
     if not expr.type.optional:
         return expr
     type_ = expr.type.required
-    return ops.make("coalesce", type_, expr, cx.fault(type_, "this value is None", "Test it with `is None` first."))
+    return ops.make("coalesce", type_, expr, cx.fault(type_, *IS_NONE))
 
 
 def table(cx: Context, symbol: Expr, results: dict[int, Value]) -> Expr:

@@ -24,6 +24,7 @@ from apl_sprites.compiler.front.values import (
     Bound,
     Closure,
     Coroutine,
+    Either,
     Frame,
     Fresh,
     FreshDict,
@@ -108,7 +109,7 @@ def unknown_name_remedy(cx: Context, name: str, known: Sequence[str]) -> str:
 def operand(cx: Context, tree: ast.expr, later: Iterable[ast.expr]) -> Value:
     """A call in a later operand may put another list or object where this one stands."""
     value = cx.lower(tree)
-    if isinstance(value, Place) and any(count_of(each, ast.Call) for each in later):
+    if isinstance(value, Place | Either) and any(count_of(each, ast.Call) for each in later):
         return tied(cx, value, "this value", tree)
     return value
 
@@ -330,7 +331,7 @@ def closure(cx: Context, tree: ast.Lambda | ast.FunctionDef) -> Value:
 def _generator(cx: Context, tree: Comprehension, first: Value = MISSING, unroll: bool = False) -> Value:
     outer = cx.frame
     first = cx.lower(tree.generators[0].iter) if first is MISSING else first
-    first = tied(cx, first, "this list") if isinstance(first, Place) else first
+    first = tied(cx, first, "this list")
 
     def run(on_yield: Callable[[Value], Value]) -> None:
         names = assigned_names(*(loop.target for loop in tree.generators))

@@ -5,22 +5,33 @@ way, only when something reads it.
 """
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from operator import is_not
 from typing import NamedTuple
 
 from apl_sprites.compiler.front import sharing
 from apl_sprites.compiler.front.context import Context, Env
-from apl_sprites.compiler.front.convert import coerce, join, to_expr
-from apl_sprites.compiler.front.storage import can_change, housed, local_cell, store
-from apl_sprites.compiler.front.values import MISSING, Borrowed, Frame, Place, Value
+from apl_sprites.compiler.front.convert import IS_NONE, coerce, join, to_expr
+from apl_sprites.compiler.front.pointers import Pointer, Shape, pointable, shapes_in
+from apl_sprites.compiler.front.storage import (
+    can_change,
+    changeable,
+    housed,
+    local_cell,
+    named_cells,
+    only_a_copy,
+    store,
+)
+from apl_sprites.compiler.front.values import MISSING, Borrowed, Either, Frame, Place, Value, options_of
 from apl_sprites.compiler.front.world import Cell
 from apl_sprites.compiler.ir import ops, types, walk
 from apl_sprites.compiler.ir.effects import Footprints
 from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Exit, Expr, For, If, Var, While, Yield
 from apl_sprites.compiler.ir.types import INT
+from apl_sprites.errors import Where
 
 
 class Arrival(NamedTuple):
@@ -102,8 +113,11 @@ def _merge(cx: Context, arrivals: list[Arrival]) -> Value:
         env.update(arrival.env)
     differing = [key for arrival in arrivals for key in _differences(env, arrival.env)]
     for key in dict.fromkeys(differing):
-        env[key] = Merge(key[1], [(each.slot, each.env.get(key, MISSING)) for each in arrivals], cx.site, cx.where)
-    return Merge("result", [(arrival.slot, arrival.value) for arrival in arrivals], cx.site, cx.where).value(cx)
+        ways = [(each.slot, each.env.get(key, MISSING)) for each in arrivals]
+        env[key] = merge = Merge(Choice(cx.site, cx.where, key[1]), ways)
+        if cx.world.pointers and merge.choice in cx.world.pointers:  # It must follow what happens from here on.
+            merge.value(cx)
+    return Merge(Choice(cx.site, cx.where, "result"), [(each.slot, each.value) for each in arrivals]).value(cx)
 
 
 def _differences(env: Env, other: Env) -> Iterator[tuple[Frame, str]]:
@@ -121,9 +135,18 @@ def _alike(a: Value, b: Value) -> bool:
     return a is b or (type(a) is type(b) and isinstance(a, int | float | str) and a == b)
 
 
+class Choice(NamedTuple):
+    """It names a merge, the same in every round."""
+
+    site: tuple[Hashable, ...]
+    where: Where
+    name: str
+
+
 class Merge:
-    def __init__(self, name: str, ways: list[tuple[Body, Value]], *key: object) -> None:
-        self.name, self.ways, self.key = name, ways, key
+    def __init__(self, choice: Choice, ways: list[tuple[Body, Value]], *within: int) -> None:
+        """`within` is its place in a tuple that is merged item by item."""
+        self.choice, self.name, self.ways, self.within = choice, choice.name, ways, within
         self.known: Value = MISSING
 
     def value(self, cx: Context) -> Value:
@@ -141,9 +164,15 @@ class Merge:
             return self._renamed(cx, ways) if isinstance(values[0], Place) else values[0]
         if len(values) == len(ways) and all(type(value) is tuple and len(value) == len(values[0]) for value in values):
             items = ([(slot, value[n]) for slot, value in ways] for n in range(len(values[0])))
-            return tuple(Merge(self.name, item, *self.key, n).value(cx) for n, item in enumerate(items))
-        if (place := self._one_place(cx, ways)) is not None:
-            return place
+            return tuple(Merge(self.choice, item, *self.within, n).value(cx) for n, item in enumerate(items))
+        if cx.world.pointers and self.choice in cx.world.pointers and any(can_change(cx, each) for each in values):
+            return self._pointer(cx, ways)
+        return self._copy(cx, ways)
+
+    def _in(self, cx: Context, slot: Body, *key: int) -> AbstractContextManager[None]:
+        return cx.having(out=slot, site=(self.choice, *self.within, *key), where=self.choice.where)
+
+    def _copy(self, cx: Context, ways: list[tuple[Body, Value]]) -> Value:
         exprs = []
         for slot, value in ways:
             with cx.having(out=slot):
@@ -154,32 +183,32 @@ class Merge:
             slot.append(Assign(cx.where, var, ops.bare(held)))
         result = ops.read(var)
         if var.type.items:
-            either = Place(Cell(self._what(), temporary=True))
+            either = Place(Cell(self._what(), temporary=True, choice=self.choice))
             for slot, value in ways:
                 with cx.having(out=slot):
                     sharing.note_store(cx, either, value)
             result = sharing.taken_from(result, sharing.region_of(either))
         if not can_change(cx, result):
             return result
-        if any(isinstance(value, Borrowed) for value in values):
+        if any(isinstance(value, Borrowed) for _, value in ways):
             return Borrowed(result)
         if self.name == "result":
             return result
         for slot, _ in ways:
-            with cx.having(out=slot, site=(self.key,), where=self.key[1]):
+            with self._in(cx, slot):
                 place = housed(cx, self.name, result)
         return place
 
-    def _one_place(self, cx: Context, ways: list[tuple[Body, Value]]) -> Place | None:
-        """Items of one list merge by their indexes, so that the one which is chosen can still be changed."""
-        first = ways[0][1]
-        if not all(isinstance(each, Place) and each.path and _alike(each.outside, first.outside) for _, each in ways):
-            return None
-        steps = [(slot, each.path[-1]) for slot, each in ways]
-        if any(isinstance(step, str) for _, step in steps) or any(link.displaced for _, v in ways for link in v.links):
-            return None
-        chosen = first.outside.inside(Merge(self.name, steps, *self.key).value(cx))
-        return self._renamed(cx, [(slot, replace(chosen, name=each.name)) for slot, each in ways])
+    def _pointer(self, cx: Context, ways: list[tuple[Body, Value]]) -> Value:
+        values = []
+        for number, (slot, value) in enumerate(ways):
+            with self._in(cx, slot, number):
+                values.append(pointable(cx, self._what(), value))
+        pointer = Pointer(self._what(), shapes_in(values))
+        for (slot, _), value in zip(ways, values, strict=True):
+            with self._in(cx, slot):
+                pointer.assign(cx, value)
+        return pointer.value(cx, self.choice, *self.within)
 
     def _renamed(self, cx: Context, ways: list[tuple[Body, Value]]) -> Place:
         """One name for a place that each way has named by itself."""
@@ -203,7 +232,7 @@ class Carried:
     def __init__(self, cell: Cell, entry: Body, first: Value) -> None:
         self.cell, self.entry, self.first = cell, entry, first
         self.repeat: tuple[Body, Body, Value] | None = None
-        self.used = False
+        self.used = self.borrowed = False
         self.known: Value = MISSING
 
     def value(self, cx: Context) -> Value:
@@ -248,26 +277,63 @@ class Carried:
                         sharing.note_store(cx, Place(self.cell), last)
 
 
-@contextmanager
-def _carrying(cx: Context, assigned: Iterable[tuple[Frame, str]]) -> Iterator[Callable[[], None]]:
-    """Gives a function to call at the end of a turn."""
-    assert cx.env is not None
-    entry = _slot(cx)
-    carried = {}
-    frames = {frame for frame, _ in cx.env if frame.shared}
-    assigned = [*assigned, *((frame, name) for frame in frames for name in frame.shared if name in frame.names)]
-    for position, key in enumerate(sorted({*assigned, *cx.carried}, key=lambda key: (key[1], key[0].depth))):
-        cell = local_cell(cx, key[1], cx.where, position)
-        carried[key] = cx.env[key] = Carried(cell, entry, cx.env.get(key, MISSING))
+class Pointing:
+    """The same, for a local that must stand for a place and not for a copy."""
 
-    def end_turn() -> None:
+    def __init__(self, cx: Context, cell: Cell, entry: Body, first: Value) -> None:
+        self.cell = cell
+        self.shapes: list[Shape | None] = cx.world.remember(("shapes", cell), list)
+        with cx.having(out=entry, site=(*cx.site, cell)):
+            first = pointable(cx, cell.name, resolved(cx, first))
+            self._learn(first)
+            self.lasting = named_cells(cx) | {option.cell for option in options_of(first) if option}
+            """Locals from before the loop. One that is made in it would be overwritten by the next turn."""
+            self.pointer = Pointer(cell.name, list(self.shapes))
+            self.pointer.assign(cx, first)
+
+    def _learn(self, value: Value) -> bool:
+        new = [shape for shape in shapes_in([value]) if shape not in self.shapes]
+        self.shapes += new
+        return bool(new)
+
+    def close(self, cx: Context, compute: Body, _: Body, last: Value) -> None:
+        with cx.having(out=compute, site=(*cx.site, self.cell, "last")):
+            last = pointable(cx, self.cell.name, resolved(cx, last))
+            for place in options_of(last):
+                if place and place.cell.temporary and place.cell not in self.lasting:
+                    raise only_a_copy(cx, place)
+            cx.world.changed |= self._learn(last)
+            self.pointer.assign(cx, last)
+
+
+class _Loop:
+    """Carries the locals that a loop assigns from each turn to the next, and out of it."""
+
+    def __init__(self, cx: Context, assigned: Iterable[tuple[Frame, str]]) -> None:
+        assert cx.env is not None
+        self.entry = _slot(cx)
+        self.carried: dict[tuple[Frame, str], Carried | Pointing] = {}
+        frames = {frame for frame, _ in cx.env if frame.shared}
+        assigned = [*assigned, *((frame, name) for frame in frames for name in frame.shared if name in frame.names)]
+        for position, key in enumerate(sorted({*assigned, *cx.carried}, key=lambda key: (key[1], key[0].depth))):
+            cell, first = local_cell(cx, key[1], cx.where, position), cx.env.get(key, MISSING)
+            cell.choice = cell
+            is_pointer = cell in cx.world.pointers
+            self.carried[key] = (
+                Pointing(cx, cell, self.entry, first) if is_pointer else Carried(cell, self.entry, first)
+            )
+        cx.env.update(self.carried)
+
+    def read_pointers(self, cx: Context, moment: str) -> None:
+        for key, each in self.carried.items():
+            if isinstance(each, Pointing) and cx.env is not None:
+                cx.env[key] = each.pointer.value(cx, each.cell, moment)
+
+    def end_turn(self, cx: Context) -> None:
         if cx.env is not None:
             compute, assign = _slot(cx), _slot(cx)
-            for key, each in carried.items():
+            for key, each in self.carried.items():
                 each.close(cx, compute, assign, cx.env.get(key, MISSING))
-
-    with cx.having(loops=(*cx.loops, entry)):
-        yield end_turn
 
 
 def count(
@@ -278,19 +344,20 @@ def count(
     live: Callable[[], Value] | None = None,
 ) -> None:
     """A loop of so many turns. `live` gives that number anew, for a list that the loop may change."""
-    index = Var("index", INT, temporary=True)
-    with _carrying(cx, assigned) as end_turn:
-        before = dict(cx.env or {})
-        with cx.having(out=[]):
-            turn(ops.read(index))
-            end_turn()
-            body = cx.out
-            now = live() if live else None
+    index, loop = Var("index", INT, temporary=True), _Loop(cx, assigned)
+    before = dict(cx.env or {})
+    with cx.having(out=[], loops=(*cx.loops, loop)):
+        loop.read_pointers(cx, "turn")
+        turn(cx.temporary(ops.read(index), "index"))  # The loop's own index ends with it, and `break` may keep this.
+        loop.end_turn(cx)
+        body = cx.out
+        now = live() if live else None
     cx.env = before
     if isinstance(now, Expr) and _may_change(body, now):
         cx.emit(For(cx.where, index, ops.bare(now), body, live=True))
     else:
         cx.emit(For(cx.where, index, ops.bare(to_expr(cx, turns)), body))
+    loop.read_pointers(cx, "end")
 
 
 def _may_change(body: Body, value: Expr) -> bool:
@@ -301,16 +368,15 @@ def _may_change(body: Body, value: Expr) -> bool:
 def repeat(
     cx: Context, test: Callable[[], bool | Expr], assigned: Iterable[tuple[Frame, str]], turn: Callable[[], object]
 ) -> None:
-    with _carrying(cx, assigned) as end_turn:
-        with cx.having(out=[]):
-            going = ops.bare(to_expr(cx, test()))
-            head = cx.out
-        after = dict(cx.env or {})
-        with cx.having(out=[]):
-            if going is not ops.FALSE:
-                turn()
-                end_turn()
-            body = cx.out
+    loop = _Loop(cx, assigned)
+    with cx.having(out=[], loops=(*cx.loops, loop)):
+        loop.read_pointers(cx, "turn")
+        going = ops.bare(to_expr(cx, test()))
+        head, after, cx.out = cx.out, dict(cx.env or {}), []
+        if going is not ops.FALSE:
+            turn()
+            loop.end_turn(cx)
+        body = cx.out
     cx.env = None if going is ops.TRUE else after
     cx.emit(While(cx.where, head, going, body, cx.world.endless(cx.where)))
 
@@ -319,3 +385,20 @@ def choose(cx: Context, cases: list[tuple[Expr, Callable[[], Value]]]) -> Value:
     """The first case whose test holds. The last needs none to."""
     (test, then), *rest = cases
     return branch(cx, test, then, lambda: choose(cx, rest)) if rest else then()
+
+
+def changing(cx: Context, value: Value, change: Callable[[Place], Value]) -> Value:
+    """Lower a change to a list or an object, once for each place that it may be in."""
+    if not isinstance(value, Either):
+        return change(changeable(cx, value))
+
+    def case(number: int, option: Place | None) -> Value:
+        if option is None:
+            cx.raise_fault(*IS_NONE)
+            return MISSING
+        with cx.having(site=(*cx.site, cx.where, number)):
+            return change(changeable(cx, option))
+
+    cases = [(ops.compare("==", value.which, n), partial(case, n, each)) for n, each in enumerate(value.options)]
+    result = choose(cx, list(cases))
+    return None if result is MISSING else result

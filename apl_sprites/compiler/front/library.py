@@ -43,6 +43,7 @@ from apl_sprites.compiler.front.storage import (
 from apl_sprites.compiler.front.values import (
     MISSING,
     Coroutine,
+    Either,
     Fresh,
     FreshDict,
     Indexed,
@@ -415,6 +416,12 @@ def _peek(cx: Context, items: Value, at: Value) -> Value:
 
 @built_in(intrinsics.present)
 def _present(cx: Context, value: Value, cause: str, remedy: str = "") -> Value:
+    if isinstance(value, Either) and None in value.options:
+        flow.when(cx, ops.compare("==", value.which, value.options.index(None)), lambda: cx.raise_fault(cause, remedy))
+        other = next(filter(None, value.options))
+        return Either(value.which, tuple(option or other for option in value.options))
+    if isinstance(value, Place | Either):
+        return value
     expr = to_expr(cx, value)
     type_ = INT if value is None else expr.type.required
     return settle(cx, ops.make("coalesce", type_, expr, cx.fault(type_, cause, remedy)))

@@ -7,6 +7,7 @@ import re
 from collections import deque
 from collections.abc import Callable
 from enum import EnumMeta
+from itertools import product
 from typing import Any
 
 from apl_sprites.behaviour import builtins, formats, strings
@@ -33,8 +34,20 @@ from apl_sprites.compiler.front.convert import (
 )
 from apl_sprites.compiler.front.flow import branch
 from apl_sprites.compiler.front.sizes import bounded, check_spec, too_large
-from apl_sprites.compiler.front.storage import can_change
-from apl_sprites.compiler.front.values import Fresh, Indexed, Instance, Living, Lowered, Part, Place, Value, is_static
+from apl_sprites.compiler.front.storage import can_change, make_state
+from apl_sprites.compiler.front.values import (
+    Either,
+    Fresh,
+    Indexed,
+    Instance,
+    Living,
+    Lowered,
+    Part,
+    Place,
+    Value,
+    is_static,
+    options_of,
+)
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import BOOL, FLOAT, INT, NUMBER, Mismatch, Type
@@ -290,8 +303,14 @@ def _repeat(cx: Context, items: Value, times: Value) -> Value:
 
 def identical(cx: Context, left: Value, right: Value) -> Value:
     if left is not None and right is not None and (can_change(cx, left) or can_change(cx, right)):
-        if not (isinstance(left, Place) and isinstance(right, Place)):
-            cx.refuse("a device cannot tell whether these are one object", "Compare with ==, or compare indexes.")
+        if not (isinstance(left, Place | Either) and isinstance(right, Place | Either)):
+            cx.world.point(sharing.choice_behind(cx, left) or sharing.choice_behind(cx, right))
+            cx.refuse(*sharing.CANNOT_TELL)
+        for a, b in product(filter(None, options_of(left)), filter(None, options_of(right))):
+            for place in (a, b):
+                make_state(cx, place)  # So that its names are followed if it is replaced.
+                peek(cx, place)
+            sharing.note(cx, sharing.Compare(*sharing.regions(a), sharing.region_of(b)))
         return settle(cx, same_place(cx, left, right))
     if is_static(left) and is_static(right) and not isinstance(left, int | str):
         return left is right

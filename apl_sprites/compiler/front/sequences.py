@@ -27,11 +27,12 @@ from apl_sprites.compiler.front.convert import (
 )
 from apl_sprites.compiler.front.operators import items_of_tuple, kind_of, truth
 from apl_sprites.compiler.front.sizes import bounded
-from apl_sprites.compiler.front.storage import can_change, changeable, from_start, local_cell, set_part
+from apl_sprites.compiler.front.storage import can_change, from_start, local_cell, set_part
 from apl_sprites.compiler.front.values import (
     Borrowed,
     Bound,
     Coroutine,
+    Either,
     Frame,
     Fresh,
     Indexed,
@@ -86,7 +87,7 @@ def indexed(cx: Context, value: Value) -> Indexed:
         return Indexed(
             len(value), lambda at: settle(cx, ops.arithmetic("+", ops.arithmetic("*", to_expr(cx, at), step), start))
         )
-    if isinstance(value, Place):
+    if isinstance(value, Place | Either):
         return _indexed_place(cx, tied(cx, value, "this list"))
     lender = value if isinstance(value, Borrowed) else None
     value = contents(cx, value)
@@ -117,7 +118,7 @@ def _as_table(items: Sequence[Value]) -> Value:
     return items if isinstance(items, list | tuple) else Fresh(items)
 
 
-def _indexed_place(cx: Context, place: Place) -> Indexed:
+def _indexed_place(cx: Context, place: Place | Either) -> Indexed:
     """As in Python, a loop sees what its body does to the list."""
     array = required(cx, to_expr(cx, place))
     if array.type.kind != "list":
@@ -129,13 +130,15 @@ def _indexed_place(cx: Context, place: Place) -> Indexed:
         if objects.is_changeable(item):
             return place.inside(settle(cx, cx.capture(to_expr(cx, at))))
         found = cx.capture(ops.index(to_expr(cx, place), to_expr(cx, at), item), "item")
-        return settle(cx, sharing.taken_from(found, sharing.region_of(place).inside(at)))
+        return settle(
+            cx, sharing.taken_from(found, sharing.region_of(place).inside(at)) if isinstance(place, Place) else found
+        )
 
     def now() -> Value:
         with cx.having(out=[], capturing=False):
             return ops.length(to_expr(cx, place))
 
-    return Indexed(settle(cx, ops.length(array)), get, now if place.cell.mutated else None)
+    return Indexed(settle(cx, ops.length(array)), get, now if isinstance(place, Either) or place.cell.mutated else None)
 
 
 def _character(text: Expr, at: Expr) -> Expr:
@@ -287,7 +290,7 @@ def subscript(cx: Context, owner: Value, at: Value) -> Value:
     held = peek(cx, owner)
     if isinstance(held, EnumMeta):
         return subscript(cx, cx.world.remember(("members", held), lambda: dict(held.__members__)), at)
-    if isinstance(owner, Place | Borrowed) and kind_of(held) == "list":
+    if isinstance(owner, Place | Either | Borrowed) and kind_of(held) == "list":
         is_nested = holds_changeables(cx, held)
         is_known = isinstance(at, int) and isinstance(held, list | deque)
         return part(cx, owner, from_start(cx, held, at) if is_nested or is_known else as_index(cx, at))
@@ -363,9 +366,11 @@ def assign_item(cx: Context, owner: Value, at: Value, value: Value) -> None:
     elif isinstance(at, slice):
         if at.step is not None:
             cx.refuse("a slice with a step cannot be assigned", "Assign its items in a loop.")
-        cx.call(builtins.assign_slice, changeable(cx, owner), at.start, at.stop, value)
+        flow.changing(cx, owner, lambda items: cx.call(builtins.assign_slice, items, at.start, at.stop, value))
     else:
-        set_part(cx, changeable(cx, owner), at if isinstance(at, int) else as_index(cx, at), value)
+        flow.changing(
+            cx, owner, lambda items: set_part(cx, items, at if isinstance(at, int) else as_index(cx, at), value)
+        )
 
 
 def make_range(cx: Context, *bounds: Value) -> Value:

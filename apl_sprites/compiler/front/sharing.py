@@ -7,12 +7,12 @@ label of an empty block, so it stands at its place in the flow of control, and c
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from apl_sprites.compiler.front import objects
-from apl_sprites.compiler.front.values import Borrowed, Fresh, FreshDict, Place, Value
+from apl_sprites.compiler.front.values import Borrowed, Either, Fresh, FreshDict, Place, Value
 from apl_sprites.compiler.front.world import Cell
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Block, Expr
@@ -44,7 +44,9 @@ class Region(NamedTuple):
 
 
 CONSTANT = Region(Cell("a constant"))
+NOWHERE = Region(Cell("nothing", temporary=True))
 TWICE = Region(Cell("another of its items"))
+CANNOT_TELL = "a device cannot tell whether these are one object", "Compare with ==, or compare indexes."
 Part = tuple[tuple[Any, ...], Region]
 """Where in a value something stands, and where it came from."""
 
@@ -74,6 +76,13 @@ class Tie(Note):
     """`name` is bound to the region, and reads and writes through to it."""
 
     name: Cell
+
+
+@dataclass(eq=False)
+class Compare(Note):
+    """`is` asks whether the region and another are one object."""
+
+    other: Region
 
 
 @dataclass(eq=False)
@@ -117,14 +126,19 @@ def note_store(cx: Context, place: Place, value: Value) -> None:
 
 
 def note_use(cx: Context, value: Value) -> None:
-    if isinstance(value, Place | Borrowed | tuple) or (isinstance(value, Expr) and value.type.items):
+    if isinstance(value, Place | Either | Borrowed | tuple) or (isinstance(value, Expr) and value.type.items):
         for cell in {region.cell: None for _, region in parts_of(cx, value) if region.cell.temporary}:
             note(cx, Use(Region(cell), Region(cell)))
 
 
+def choice_behind(cx: Context, value: Value) -> Hashable:
+    """The branch or the loop that made a value a copy, if one did."""
+    return next((region.cell.choice for _, region in parts_of(cx, value) if region.cell.choice), None)
+
+
 def held_apart(cx: Context, value: Value, name: str) -> Region:
     """A home for a value that a device holds in no cell."""
-    place = Place(Cell(name, temporary=True))
+    place = Place(Cell(name, temporary=True, choice=choice_behind(cx, value)))
     note_store(cx, place, value)
     return Region(place.cell)
 
@@ -141,6 +155,9 @@ def parts_of(cx: Context, value: Value, at: tuple[Any, ...] = ()) -> Iterator[Pa
         yield from _parts_in(value.type, at, set())
     elif isinstance(value, Place):
         yield at, region_of(value)
+    elif isinstance(value, Either):
+        for option in value.options:
+            yield from parts_of(cx, option, at)
     elif isinstance(value, Borrowed):
         yield from parts_of(cx, value.value, at)
     elif isinstance(value, Fresh | FreshDict) and value.home:

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from apl_sprites.behaviour import lists, standard
 from apl_sprites.compiler.front import flow, operators, sequences
@@ -11,9 +12,9 @@ from apl_sprites.compiler.front.context import Context, TooLarge, syntax
 from apl_sprites.compiler.front.convert import peek, special
 from apl_sprites.compiler.front.expressions import closure, test
 from apl_sprites.compiler.front.source import assigned_names, count_of, has_yield
-from apl_sprites.compiler.front.storage import OnlyACopy, changeable
+from apl_sprites.compiler.front.storage import OnlyACopy
 from apl_sprites.compiler.front.targets import assign, bind_local, pinned
-from apl_sprites.compiler.front.values import MISSING, Bound, Coroutine, Frame, Place, Value, Wait
+from apl_sprites.compiler.front.values import MISSING, Bound, Coroutine, Either, Frame, Place, Value, Wait
 from apl_sprites.compiler.ir import ops
 from apl_sprites.errors import BuildError
 
@@ -93,12 +94,18 @@ def _augmented(cx: Context, tree: ast.AugAssign) -> None:
     with cx.having(site=(*cx.site, tree)):
         if method := special(cx, old, f"__i{operators.SPECIAL[op]}__"):
             new = cx.call(method, value)
-            if not (isinstance(new, Place) and isinstance(old, Place) and same_place(cx, new, old) is ops.TRUE):
+            if not _is_itself(cx, new, old):
                 write(new)
         elif op in ("+", "*") and operators.kind_of(peek(cx, old)) == "list":
-            cx.call(lists.extend if op == "+" else lists.multiply, changeable(cx, old), value)
+            flow.changing(cx, old, lambda items: cx.call(lists.extend if op == "+" else lists.multiply, items, value))
         else:
             write(operators.binary(cx, op, old, value))
+
+
+def _is_itself(cx: Context, new: Value, old: Value) -> bool:
+    if isinstance(new, Either) and isinstance(old, Either):
+        return new.which is old.which and all(map(partial(_is_itself, cx), new.options, old.options))
+    return isinstance(new, Place | None) and isinstance(old, Place | None) and same_place(cx, new, old) is ops.TRUE
 
 
 @syntax(ast.Delete)
@@ -116,7 +123,7 @@ def _delete(cx: Context, tree: ast.Delete) -> None:
             elif isinstance(at, slice):
                 sequences.assign_item(cx, items, at, ())
             else:
-                cx.call(lists.pop, changeable(cx, items), at)
+                cx.call(lists.pop, items, at)
 
 
 @syntax(ast.If)

@@ -26,7 +26,7 @@ from apl_sprites.compiler.front.convert import (
     used_link,
 )
 from apl_sprites.compiler.front.sharing import Cut, Region, with_sources
-from apl_sprites.compiler.front.values import MISSING, Borrowed, Fresh, FreshDict, Living, Place, Value
+from apl_sprites.compiler.front.values import MISSING, Borrowed, Either, Fresh, FreshDict, Living, Place, Value
 from apl_sprites.compiler.front.world import Cell
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Assign, Body, Effect, Expr, If
@@ -43,7 +43,7 @@ def can_change(cx: Context, value: Value) -> bool:
     """Is it a list or an object that Python could change in place?"""
     if isinstance(value, Expr):
         return objects.is_changeable(value.type)
-    if isinstance(value, list | deque | dict | set | Place | Borrowed | Living):
+    if isinstance(value, list | deque | dict | set | Place | Either | Borrowed | Living):
         return True
     return type(value) in cx.world.records and not objects.is_frozen(type(value))
 
@@ -154,6 +154,7 @@ def housed(cx: Context, name: str, value: Value, *key: object) -> Value:
             return sharing.taken_from(value, sharing.held_apart(cx, value, name))
         return value
     cell = local_cell(cx, name, cx.where, *key)
+    cell.choice = sharing.choice_behind(cx, value)
     sharing.note_store(cx, Place(cell), value)
     sharing.move_in(value, Region(cell))
     if cell.varies:
@@ -176,7 +177,7 @@ def _refuse_change(cx: Context, value: Value) -> NoReturn:
     if isinstance(value, Borrowed) and value.holder:
         objects.hold_by_value(cx.world, value.holder)
     if can_change(cx, value):
-        raise OnlyACopy(cx.where)
+        raise only_a_copy(cx, value)
     cx.refuse(f"{describe(value)} cannot be changed in place", "Build a new value, and assign that.")
 
 
@@ -187,18 +188,31 @@ class OnlyACopy(BuildError):
         super().__init__(where, cause, remedy)
 
 
+def only_a_copy(cx: Context, value: Value) -> OnlyACopy:
+    """If a choice made the copy, the next round does without it."""
+    cx.world.point(value.cell.choice if isinstance(value, Place) else sharing.choice_behind(cx, value))
+    return OnlyACopy(cx.where)
+
+
 def capacity_of(place: Place) -> int:
     if not place.path:
         return place.cell.capacity
     return LOCAL_CAPACITY if place.cell.temporary or isinstance(place.path[-1], str) else DEFAULT_CAPACITY
 
 
-def _is_named(cx: Context, cell: Cell | None) -> bool:
-    """Can code still reach what a cell holds?"""
-    if cell is None or not cell.temporary:
-        return True
-    values = (getattr(value, "known", value) for value in (cx.env or {}).values())
-    return any(isinstance(value, Place) and value.cell is cell for value in values)
+def named_cells(cx: Context) -> set[Cell]:
+    """Those that locals stand for."""
+    values = [getattr(value, "known", value) for value in (cx.env or {}).values()]
+    values += [option for value in values if isinstance(value, Either) for option in value.options]
+    return {value.cell for value in values if isinstance(value, Place)}
+
+
+def make_state(cx: Context, place: Place, levels: int = 1) -> None:
+    """So many levels of its cell may be changed in place."""
+    if not place.cell.varies:
+        widen(cx, place.cell, types.NEVER if place.fixed is MISSING else to_expr(cx, place.fixed).type)
+    if place.cell.mutated < levels:
+        place.cell.mutated, cx.world.changed = levels, True
 
 
 def put(cx: Context, place: Place, value: Expr) -> None:
@@ -206,12 +220,9 @@ def put(cx: Context, place: Place, value: Expr) -> None:
     held = peek(cx, place)
     if not isinstance(held, Fresh | FreshDict | Living) and place.cell.temporary:
         sources = {each for each in to_expr(cx, held).type.sources if not isinstance(each, Region)} - {place.cell}
-        if any(_is_named(cx, source) for source in sources):
-            raise OnlyACopy(cx.where)
-    if not place.cell.varies and place.fixed is not MISSING:
-        widen(cx, place.cell, to_expr(cx, place.fixed).type)
-    if place.cell.mutated <= len(place.path):
-        place.cell.mutated, cx.world.changed = len(place.path) + 1, True
+        if any(source is None or not source.temporary or source in named_cells(cx) for source in sources):
+            raise only_a_copy(cx, place)
+    make_state(cx, place, len(place.path) + 1)
     sharing.note(cx, sharing.Change(*sharing.regions(place)))
     _put(cx, place, value)
 

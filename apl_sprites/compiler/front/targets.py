@@ -8,7 +8,7 @@ from apl_sprites.compiler.front.attributes import assign_attribute, assign_globa
 from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.convert import settle
 from apl_sprites.compiler.front.storage import housed
-from apl_sprites.compiler.front.values import Fresh, FreshDict, Place, Value
+from apl_sprites.compiler.front.values import Either, Fresh, FreshDict, Place, Value
 from apl_sprites.compiler.ir.nodes import Expr
 
 
@@ -22,7 +22,7 @@ def pinned(cx: Context, name: str, value: Value, *key: object) -> Value:
         value[:] = [cx.capture(item, name) if isinstance(item, Expr) else item for item in value]
     elif isinstance(value, FreshDict):
         value.update({at: cx.capture(item, name) for at, item in value.items() if isinstance(item, Expr)})
-    elif isinstance(value, Place):
+    elif isinstance(value, Place | Either):
         return tied(cx, value, name, *key)
     return housed(cx, name, value, *key)
 

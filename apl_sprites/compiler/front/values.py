@@ -42,11 +42,11 @@ class FreshDict(dict[Value, Value]):
 
 @dataclass(eq=False)
 class Link:
-    """Ties a name to what stood `depth` steps inside a cell when the name was bound, within so many `loops`."""
+    """Ties a name to what stood `depth` steps inside a cell when the name was bound, within `loops`."""
 
     key: Hashable
     depth: int
-    loops: int
+    loops: tuple[object, ...]
     displaced: bool = False
     """Code that may replace that has been lowered since."""
     looping: object = None
@@ -80,6 +80,17 @@ class Place(Lowered):
         links = tuple(link for link in self.links if link.depth < len(self.path))
         name = self.name if self.name and self.name[1] < len(self.path) else None
         return Place(self.cell, self.owner, self.path[:-1], self.fixed, links, name)
+
+
+@dataclass(eq=False)
+class Either(Lowered):
+    """The place, or the None, that stands at `which` among the options."""
+
+    which: Expr
+    options: tuple[Place | None, ...]
+
+    def inside(self, step: Value) -> Either:
+        return Either(self.which, tuple(option and option.inside(step) for option in self.options))
 
 
 @dataclass(eq=False)
@@ -181,6 +192,10 @@ class Closure(Lowered):
     tree: Definition
     frame: Frame
     defaults: dict[str, Value]
+
+
+def options_of(value: Value) -> list[Value]:
+    return list(value.options) if isinstance(value, Either) else [] if value is MISSING else [value]
 
 
 def is_static(value: Value) -> bool:

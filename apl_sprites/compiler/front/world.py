@@ -57,6 +57,8 @@ class Cell(Var):
     """A clone takes its value."""
     restless: bool = False
     """It can change after its sprite is spawned."""
+    choice: Hashable = None
+    """For a local that holds a copy of one of several things: the key of the branch or the loop that chose it."""
     watchers: dict[object, "Watcher"] = field(default_factory=dict)
 
 
@@ -153,6 +155,8 @@ class World:
         self.changed = False
         self.locals: dict[Hashable, Cell] = {}
         self.marks = Marks()
+        self.pointers: set[Hashable] = set()
+        """The choices for which a copy will not do. See `pointers.py`."""
         self.symbols: list[Any] = [None]
         self._symbol_numbers: dict[int, int] = {}
         self.tables: dict[int, tuple[Any, Expr]] = {}
@@ -212,6 +216,11 @@ class World:
         if fact not in entity.marks if entity else fact in self.marks.missed:
             self.changed = True
         (entity or self).marks.add(fact)
+
+    def point(self, choice: Hashable) -> None:
+        if choice and choice not in self.pointers:
+            self.pointers.add(choice)
+            self.changed = True
 
     def var(self, name: str, type_: Type = RAW, first: Expr = ops.EMPTY, external: bool = True) -> Var:
         """One of the engine's own variables, which no game's code can name."""

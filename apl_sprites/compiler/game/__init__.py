@@ -18,6 +18,7 @@ from apl_sprites.compiler.game.settings import check_settings
 from apl_sprites.compiler.game.slips import check_slips
 from apl_sprites.compiler.game.strays import check_bases, check_strays
 from apl_sprites.compiler.game.tick import lower_game
+from apl_sprites.compiler.heap import check_sharing
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Program, forget_unused
 from apl_sprites.compiler.ir.types import RAW
@@ -50,6 +51,8 @@ def _settle(world: World, game: Game, namespace: dict[str, Any]) -> tuple[World,
         if not world.changed:
             for cls in [*world.round.wanted, *idle]:
                 world.entity(cls)
+        if not world.changed and not world.round.errors:
+            check_sharing(world)
         if not world.changed:
             break
     else:

@@ -19,7 +19,6 @@ from apl_sprites.compiler.front.expressions import outer_names
 from apl_sprites.compiler.front.source import attribute_place, is_ours
 from apl_sprites.compiler.front.values import MISSING
 from apl_sprites.compiler.front.world import Entity, World
-from apl_sprites.compiler.heap import check_sharing
 from apl_sprites.errors import BuildError, Where, did_you_mean
 
 CLOSE = 0.8
@@ -38,7 +37,6 @@ def check_game(world: World) -> None:
     assigned = {cell.name.rpartition(".")[2] for cell in world.globals.values()}
     for function in world.functions:
         _check_names(function, assigned)
-    check_sharing(world)
 
 
 def _closest(name: str, names: list[str]) -> str | None:

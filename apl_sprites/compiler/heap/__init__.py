@@ -12,13 +12,24 @@ from apl_sprites.compiler.front import objects
 from apl_sprites.compiler.front.sharing import Store, Tie
 from apl_sprites.compiler.front.source import attribute_place
 from apl_sprites.compiler.front.world import World
-from apl_sprites.compiler.heap.follower import Follower
+from apl_sprites.compiler.heap.follower import CopyShows, Follower
 from apl_sprites.compiler.heap.spans import WHOLE, Spot, Step
 from apl_sprites.compiler.heap.state import Pair
 from apl_sprites.errors import Where
 
 
 def check_sharing(world: World) -> None:
+    """A copy that a branch or a loop made is not refused. It calls for another round, which does without it."""
+    try:
+        _follow_all(world)
+    except CopyShows as error:
+        for cell in error.copies:
+            world.point(cell.choice)
+        if not world.changed:
+            raise
+
+
+def _follow_all(world: World) -> None:
     shared = dict(_declared(world))  # What fields may share from one procedure to the next.
     while True:
         known = len(shared)

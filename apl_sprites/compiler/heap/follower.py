@@ -4,7 +4,19 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-from apl_sprites.compiler.front.sharing import AT_END, Change, Cut, Note, Region, Reorder, Store, Tie, Use
+from apl_sprites.compiler.front.sharing import (
+    AT_END,
+    CANNOT_TELL,
+    Change,
+    Compare,
+    Cut,
+    Note,
+    Region,
+    Reorder,
+    Store,
+    Tie,
+    Use,
+)
 from apl_sprites.compiler.front.world import Cell, World
 from apl_sprites.compiler.heap.spans import END, ONE, WHOLE, Span, Spot, Step, Sum, Unknown, just
 from apl_sprites.compiler.heap.state import Pair, State, name_of
@@ -18,6 +30,7 @@ LARGEST_INDEX = 60
 
 def _regions(note: Note) -> list[Region]:
     others = [source for _, source in note.parts] if isinstance(note, Store) else []
+    others += [note.other] if isinstance(note, Compare) else []
     return [note.region, *others, *([Region(note.name)] if isinstance(note, Tie) else [])]
 
 
@@ -34,9 +47,15 @@ def _taken(notes: list[Note]) -> set[Cell]:
     return {homes.get(source.cell, source.cell) for note in stores for _, source in note.parts}
 
 
-def _out_of_date(where: Where, cell: Cell) -> BuildError:
+class CopyShows(BuildError):
+    def __init__(self, where: Where, copies: list[Cell], cause: str, remedy: str) -> None:
+        super().__init__(where, cause, remedy)
+        self.copies = copies
+
+
+def _out_of_date(where: Where, cell: Cell) -> CopyShows:
     cause = f"on a device {name_of(cell)} is only a copy, and what it was taken from may have changed since"
-    return BuildError(where, cause, "Take it again after the change, or make a real copy with copy.deepcopy.")
+    return CopyShows(where, [cell], cause, "Take it again after the change, or make a real copy with copy.deepcopy.")
 
 
 class Follower:
@@ -155,6 +174,8 @@ class Follower:
                 raise _out_of_date(where, spot.cell)
             case Tie(name=name):
                 state.tie(name, spot, where)
+            case Compare(other=other) if copies := state.copies_between(spot, self.spot(other, state)):
+                raise CopyShows(where, copies, *CANNOT_TELL)
             case Change():
                 state.change(spot)
             case Reorder():

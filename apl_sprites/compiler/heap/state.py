@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import combinations, product
 
-from apl_sprites.compiler.front.sharing import TWICE
+from apl_sprites.compiler.front.sharing import NOWHERE, TWICE
 from apl_sprites.compiler.front.world import Cell
 from apl_sprites.compiler.heap.spans import END, WHOLE, Span, Spot, Step, Sum, just
 from apl_sprites.compiler.ir.nodes import Var
@@ -71,12 +71,17 @@ class State:
     def both_ways(self) -> list[Pair]:
         return [*self.pairs, *((b, a) for a, b in self.pairs)]
 
+    def copies_between(self, a: Spot, b: Spot) -> list[Cell]:
+        """The cells of a pair that may make the two one object."""
+        ways = product(self.both_ways(), self.behind(a), self.behind(b))
+        return [end.cell for pair, x, y in ways if pair[0].may_hold(x) and pair[1].may_hold(y) for end in pair]
+
     def is_stale(self, cell: Cell) -> bool:
         return cell in self.stale or any(spot.cell in self.stale for spot in self.ties.get(cell, ()))
 
     def tie(self, name: Cell, spot: Spot, where: Where) -> None:
         """What is inside a name's own copy is copied in turn."""
-        spots = self.behind(spot)
+        spots = [] if spot.cell is NOWHERE.cell else self.behind(spot)
         copies = [each for each in spots if each.cell in self.ties]
         self.ties.pop(name, None)
         self.store(Spot(name), [((), each) for each in copies[:1]], where)
@@ -113,7 +118,7 @@ class State:
             if splices:
                 self.move(lambda spot, written=written: _shifted(spot, written))  # type: ignore[misc]
         self.pairs |= {(a, b): at for (a, b), at in made.items() if a != b or not a.is_one}
-        if is_stale:
+        if is_stale and targets:
             self.stale[targets[0].cell] = None
         elif is_sure and not targets[0].steps:
             self.stale.pop(targets[0].cell, None)
