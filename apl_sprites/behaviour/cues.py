@@ -20,9 +20,9 @@ def fire(self: Any) -> None:
             begin_at_once(self)
     if self._cue:
         seldom()
-        for group in reel.cued:
-            if self._cue == group.number:
-                for cue in group.cues:
+        for moment in reel.cued:
+            if self._cue == moment.number:
+                for cue in moment.cues:
                     if self:
                         cue.action(self, cue)
 

@@ -105,11 +105,12 @@ class Commands:
         if not branch.otherwise:
             commands = self.body(branch.then)
             return [_only_if(self.writer.condition(branch.test), commands)] if commands or branch.test.faults else []
-        choices, rest = [], [branch]
-        while len(rest) == 1 and isinstance(rest[0], If):
-            choices.append(_under(self.writer.condition(rest[0].test), self.body(rest[0].then)))
-            rest = rest[0].otherwise  # type: ignore[assignment]
-        if last := self.body(rest):  # type: ignore[arg-type]
+        choices: list[Json] = []
+        rest: Body = [branch]
+        while len(rest) == 1 and isinstance(choice := rest[0], If):
+            choices.append(_under(self.writer.condition(choice.test), self.body(choice.then)))
+            rest = choice.otherwise
+        if last := self.body(rest):
             choices.append(last[0] if len(last) == 1 and "sequencer" not in last[0] else _sequence(last))
         return [{"type": "Select", "commands": choices}]
 

@@ -36,7 +36,7 @@ class Handler:
 
 
 @dataclass(eq=False)
-class Body:
+class SpriteBody:
     box: Outline
     drawn: Outline
     solid: Outline
@@ -85,12 +85,12 @@ def whole(pair: Iterable[float]) -> Pair:
     return x, y
 
 
-def body_of(world: World, entity: Entity) -> Body:
+def body_of(world: World, entity: Entity) -> SpriteBody:
     flips = (entity.varying("flip_x"), entity.varying("flip_y"))
     return world.remember(("body", entity, terrain_of(world), flips), lambda: _body(world, entity, flips))
 
 
-def _body(world: World, entity: Entity, flips: tuple[bool, ...]) -> Body:
+def _body(world: World, entity: Entity, flips: tuple[bool, ...]) -> SpriteBody:
     drawn, terrain = _drawn_size(world, entity), terrain_of(world)
     box = entity.cls.hitbox or drawn
     physics = declarations.setting(entity, "physics", Physics) or Physics(walls=False)
@@ -104,7 +104,7 @@ def _body(world: World, entity: Entity, flips: tuple[bool, ...]) -> Body:
         [Handler(method) for method in declarations.hooks(entity, kind)]
         for kind in ("on_wall", "on_land", "on_tap", "on_drag")
     )
-    return Body(
+    return SpriteBody(
         box_on(world, entity, box),
         outline(entity, drawn),
         solid,
@@ -126,5 +126,5 @@ def _feelers(length: float, tile: float) -> list[float]:
 
 
 @built_in(intrinsics.body_of)
-def _intrinsic(cx: Context, sprite: Value) -> Body:
+def _body_of(cx: Context, sprite: Value) -> SpriteBody:
     return body_of(cx.world, sole_entity(cx, sprite))

@@ -15,7 +15,7 @@ from apl_sprites.compiler.front.operators import negate, truth
 from apl_sprites.compiler.front.storage import store
 from apl_sprites.compiler.front.values import Bound, Value
 from apl_sprites.compiler.front.world import World
-from apl_sprites.compiler.game import link, scripts, sound, spawning
+from apl_sprites.compiler.game import link, newborn, scripts, sound
 from apl_sprites.compiler.game.bodies import body_of
 from apl_sprites.compiler.game.messages import run_on_all
 from apl_sprites.compiler.game.orders import NO_DEFAULT, Order, orders_of
@@ -64,9 +64,13 @@ def _switch(cx: Context, value: Expr, cases: list[Case]) -> None:
     flow.choose(cx, [*tests, (ops.TRUE, lambda: None)])
 
 
+def has_entries(world: World) -> Expr:
+    return ops.truth(ops.length(ops.read(inbox_of(world))))
+
+
 def obey_all(cx: Context) -> None:
     callee = procedure(cx.world, cx.world.game, "obey", _obey)
-    flow.when(cx, ops.truth(ops.length(ops.read(inbox_of(cx.world)))), lambda: cx.emit(Call(cx.where, callee)))
+    flow.when(cx, has_entries(cx.world), lambda: cx.emit(Call(cx.where, callee)))
 
 
 def _obey(cx: Context) -> None:
@@ -94,7 +98,7 @@ def _obey(cx: Context) -> None:
         kind = _item(world, 0, INT)
         flow.when(cx, ops.compare("!=", kind, bundle.REPLY), lambda: link.note_input(cx))
         _switch(cx, kind, cases)
-        spawning.start_newborn(cx)
+        newborn.start(cx)
 
     flow.count(cx, ops.length(entries), (), each)
 
@@ -184,7 +188,7 @@ def _change_hold(cx: Context, order: Order, is_down: bool, then: Callable[[], ob
 
 
 def _hold(cx: Context, order: Order) -> None:
-    _change_hold(cx, order, True)
+    _change_hold(cx, order, is_down=True)
 
 
 def _let_go(cx: Context, order: Order) -> None:
@@ -207,7 +211,7 @@ def _let_go(cx: Context, order: Order) -> None:
             cases = [(_is_held(cx, o), partial(take_over, o)) for o in others if o is not order]
             flow.choose(cx, [(_is_held(cx, order), lambda: None), *cases, (ops.TRUE, run_release)])
 
-    _change_hold(cx, order, False, let_go)
+    _change_hold(cx, order, is_down=False, then=let_go)
 
 
 def _is_held(cx: Context, order: Order) -> Expr:

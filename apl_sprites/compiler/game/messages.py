@@ -9,7 +9,7 @@ from apl_sprites.compiler.front.convert import coerce, settle, to_expr
 from apl_sprites.compiler.front.storage import widen
 from apl_sprites.compiler.front.values import Value
 from apl_sprites.compiler.front.world import Cell, Entity, World
-from apl_sprites.compiler.game import scripts, spawning
+from apl_sprites.compiler.game import newborn, scripts, spawning
 from apl_sprites.compiler.game.viewing import showing
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Assign, Procedure
@@ -103,7 +103,7 @@ def deliver(cx: Context) -> None:
         cx.emit(Assign(cx.where, letter, ops.index(ops.read(letters), at)))
         kind = ops.index(ops.read(letter), 0, INT)
         flow.choose(cx, [(ops.compare("==", kind, n), partial(to_receivers, name)) for n, name in enumerate(sent)])
-        spawning.start_newborn(cx)
+        newborn.start(cx)
 
     def all_letters() -> None:
         flow.count(cx, ops.length(ops.read(letters)), (), each)

@@ -17,7 +17,7 @@ from apl_sprites.compiler.front.world import Entity, World, remembered
 from apl_sprites.compiler.game.bodies import Outline, body_of, box_on
 from apl_sprites.compiler.game.spawning import pool_of
 from apl_sprites.compiler.game.terrain import extent, map_of
-from apl_sprites.compiler.game.viewing import expression_of, stages_of
+from apl_sprites.compiler.game.viewing import expression_of, is_restless, stages_of
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import SELF, Assign, Effect, Expr, Formula, Var
 from apl_sprites.compiler.ir.types import INT, RAW, list_of
@@ -120,7 +120,7 @@ def _gather(cx: Context, watch: Watch) -> None:
         cx.emit(Assign(cx.where, keys, ops.EMPTY))
         flow.count(cx, ops.call("Math.ceil", INT, ops.arithmetic("/", ops.length(living), at_once)), (), chunk)
 
-    if any(getattr(var, "restless", False) for var in first.reads):
+    if is_restless(first):
         anew()
         return
     gathered = world.var(keys.name + " of")

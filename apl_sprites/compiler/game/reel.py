@@ -31,7 +31,7 @@ class Cue:
 
 
 @dataclass(eq=False)
-class Group:
+class Moment:
     """The events of one tick of one clip."""
 
     number: int
@@ -39,7 +39,7 @@ class Group:
 
 
 @dataclass(eq=False)
-class Effect:
+class EffectSprite:
     cls: type
     ticks: int
 
@@ -48,7 +48,7 @@ class Effect:
 class Footstep:
     kind: str
     sound: Sound | None
-    effect: Effect | None
+    effect: EffectSprite | None
 
 
 @dataclass(eq=False)
@@ -83,7 +83,7 @@ class Reel:
     """The clip, on the last entry of a pass that ends it or loops it."""
     cues: list[int] = field(default_factory=lambda: [0])
 
-    cued: list[Group] = field(default_factory=list)
+    cued: list[Moment] = field(default_factory=list)
     enders: list[Ender] = field(default_factory=list)
     timed: list[Timed] = field(default_factory=list)
     grounds: list[str] = field(default_factory=list)
@@ -164,7 +164,7 @@ class _Builder:
         if length * passes > MOST_CLIP_TICKS:
             cause = f'the clip "{name}" lasts {length * passes} ticks, and the limit is {MOST_CLIP_TICKS}'
             raise BuildError(clip.where, cause, "Shorten it, or change frames from a script.")
-        groups = self.groups(name, rows, ends[-1], length)
+        moments = self.moments(name, rows, ends[-1], length)
         last_ticks = [max(self.ticks(end), 1) for end in ends[:-1]]
         reel.names.append(name)
         reel.ending.append(clip.mode == "once" or bool(clip.repeat))
@@ -172,7 +172,7 @@ class _Builder:
         reel.add_entry(cells[0])
         reel.firsts.append(len(reel.cells))
         for tick in list(range(length)) * passes:
-            reel.add_entry(cells[bisect_right(last_ticks, tick)], groups.get(tick, 0))
+            reel.add_entry(cells[bisect_right(last_ticks, tick)], moments.get(tick, 0))
         reel.ends[-1] = len(reel.names) - 1
         if reel.ending[-1]:
             reel.add_entry(cells[0 if clip.mode == "pingpong" else -1], done=True)
@@ -186,8 +186,8 @@ class _Builder:
             remedy = f"Its cells are 0 to {len(frames.images) - 1}. Check the Sheet's columns and rows."
             raise BuildError(clip.where, cause, remedy)
 
-    def groups(self, name: str, rows: list[Event], seconds: float, length: int) -> dict[int, int]:
-        """The number of the group that fires at each tick."""
+    def moments(self, name: str, rows: list[Event], seconds: float, length: int) -> dict[int, int]:
+        """The number of the moment that fires at each tick."""
         numbers: dict[int, int] = {}
         for row in sorted(rows, key=lambda row: row.time):
             if row.time > seconds + 1e-9:
@@ -196,7 +196,7 @@ class _Builder:
             tick = min(self.ticks(row.time), length - 1)
             if tick not in numbers:
                 numbers[tick] = len(self.reel.cued) + 1
-                self.reel.cued.append(Group(numbers[tick], []))
+                self.reel.cued.append(Moment(numbers[tick], []))
             self.reel.cued[-1].cues += self.cues(row)
         return numbers
 
@@ -244,13 +244,13 @@ class _Builder:
             self.reel.timed.append(Timed(name))
         return name
 
-    def effect(self, given: object, row: Event) -> Effect:
+    def effect(self, given: object, row: Event) -> EffectSprite:
         """With no duration, it lasts for one pass of its first clip."""
         assert self.events
         cls = declarations.sprite_class(self.world, given, self.events.where)
         first = next(iter(clips_of(self.world, self.world.entity(cls)).values()), None)
         seconds = row.duration or (_pass_of(first)[1][-1] if first else 0)
-        return Effect(cls, max(self.ticks(seconds), 1) if seconds else FOR_EVER)
+        return EffectSprite(cls, max(self.ticks(seconds), 1) if seconds else FOR_EVER)
 
     def footstep(self, kind: str, given: object, row: Event) -> Footstep:
         parts = given if isinstance(given, tuple | list) else [given]

@@ -142,10 +142,9 @@ def resume(cx: Context) -> None:
 
         wake = ops.read(_cell(cx, entity, script, "wake"), SELF if entity.pool else None)
         due = ops.compare("==", wake, ops.read(cx.world.clock))
-        alive = entity.pool and "destroyed" in entity.marks and script is not next(iter(entity.scripts))
-        flow.when(
-            cx, ops.and_(due, ops.truth(ops.read(entity.pool.born, SELF))) if entity.pool and alive else due, go_on
-        )
+        if entity.pool and "destroyed" in entity.marks and script is not next(iter(entity.scripts)):
+            due = ops.and_(due, ops.truth(ops.read(entity.pool.born, SELF)))  # An earlier script may have destroyed it.
+        flow.when(cx, due, go_on)
 
 
 def invoke(cx: Context, owner: Value, name: str, arguments: Sequence[Value] = (), again: bool = True) -> None:

@@ -1,14 +1,15 @@
 """Give out slots, take them back, and list the living."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from apl_sprites.api.physics import Physics
 from apl_sprites.api.sprite import Sprite
-from apl_sprites.behaviour import chance, clips, cues, intrinsics, motion
+from apl_sprites.behaviour import chance, clips, intrinsics
 from apl_sprites.compiler.front import declarations, flow, sequences
-from apl_sprites.compiler.front.attributes import assign_attribute, cell_of, field, sole_entity, split
+from apl_sprites.compiler.front.attributes import assign_attribute, cell_of, field, sole_entity
 from apl_sprites.compiler.front.context import Context, built_in, procedure
-from apl_sprites.compiler.front.convert import contents, first_value, load, locate, to_expr
+from apl_sprites.compiler.front.convert import contents, first_value, load, to_expr
 from apl_sprites.compiler.front.operators import truth
 from apl_sprites.compiler.front.storage import is_list, store
 from apl_sprites.compiler.front.values import MISSING, Living, Value
@@ -20,6 +21,7 @@ from apl_sprites.compiler.ir.nodes import SELF, Assign, Call, Expr, Pool, Proced
 from apl_sprites.compiler.ir.types import INT, NOBODY, RAW, Type
 
 UNSTARTED, UNDRAWN = "_unstarted", "_undrawn"
+"""The game's queues of sprites that `newborn` has yet to start, and to show."""
 MOST_INLINED = 2
 """A class that is spawned in more places than this has one procedure for it, which is slower but shorter."""
 
@@ -163,19 +165,12 @@ def _destroy(cx: Context, self: Value) -> None:
 
 
 def destroy_all(cx: Context) -> None:
-    for entity in cx.world.sprites:
-        pool = pool_of(entity)
-        living = ops.read(pool.living)
-        if entity.capacity:
-            flow.count(
-                cx,
-                ops.length(living),
-                (),
-                lambda at, pool=pool, living=living: _free(  # type: ignore[misc]
-                    cx, pool, cx.capture(ops.handle(ops.index(living, at, INT), cx.world.slots))
-                ),
-            )
-            cx.emit(Assign(cx.where, pool.living, ops.EMPTY))
+    def free(pool: Pool, at: Expr) -> None:
+        _free(cx, pool, cx.capture(ops.handle(ops.index(ops.read(pool.living), at, INT), cx.world.slots)))
+
+    for pool in [pool_of(entity) for entity in cx.world.sprites if entity.capacity]:
+        flow.count(cx, ops.length(ops.read(pool.living)), (), partial(free, pool))
+        cx.emit(Assign(cx.where, pool.living, ops.EMPTY))
 
 
 def family(cx: Context, cls: type) -> list[Entity]:
@@ -214,60 +209,3 @@ def _first(cx: Context, cls: type) -> Expr:
     for entity in reversed(entities):
         first = ops.make("coalesce", type_, ops.index(ops.read(pool_of(entity).living), 0), first)
     return cx.capture(first, "first")
-
-
-def waiting(cx: Context, queue: str) -> Value:
-    """Whether a queue of newborn sprites holds any."""
-    return cx.world.game.varying(queue) and truth(cx, field(cx, cx.world.game.cells[queue], None))
-
-
-def _drain(cx: Context, queue: str, role: str, run: Callable[[Context], object]) -> None:
-    cell = cx.world.game.cells[queue]
-    batch = to_expr(cx, field(cx, cell, None))
-    cx.emit(Assign(cx.where, cell, ops.EMPTY))
-
-    def visit(sprite: Expr) -> None:
-        entity = sole_entity(cx, sprite)
-        pool = pool_of(entity)
-        callee = procedure(cx.world, entity, role, run)
-        callee.newborn = True
-        handle, valid = locate(cx, sprite, pool)
-        alive = ops.and_(valid, ops.truth(ops.read(pool.born, handle)))
-        flow.when(cx, alive, lambda: cx.emit(Call(cx.where, callee, handle)))
-
-    flow.count(
-        cx, ops.length(batch), (), lambda at: split(cx, cx.capture(ops.index(batch, at, batch.type.item)), visit)
-    )
-
-
-def start_newborn(cx: Context) -> None:
-    """Run the `start` of each sprite that was spawned since the last time, and of those that they spawn."""
-
-    def batch(cx: Context) -> None:
-        _drain(cx, UNSTARTED, "begin", lambda cx: scripts.invoke(cx, cx.actor, "start"))
-
-    def build(cx: Context) -> None:
-        flow.repeat(cx, lambda: waiting(cx, UNSTARTED), (), lambda: batch(cx))
-
-    if cx.world.game.varying(UNSTARTED):
-        callee = procedure(cx.world, cx.world.game, "start_newborn", build)
-        cx.note("call")
-        flow.when(cx, waiting(cx, UNSTARTED), lambda: cx.emit(Call(cx.where, callee)))
-
-
-def firing(world: World, entity: Entity) -> Procedure:
-    return procedure(world, entity, "fire", lambda cx: cx.call(cues.fire, cx.actor))
-
-
-def show_newborn(cx: Context) -> None:
-    """What the tick's steps would have done for sprites that were too young for them."""
-
-    def first_look(cx: Context) -> None:
-        cx.note("call")  # First, so that no round is spent on learning it.
-        cx.call(motion.find_ground, cx.actor)
-        cx.call(clips.animate, cx.actor)
-        cx.emit(Call(cx.where, firing(cx.world, cx.entity), SELF))
-        if cx.entity.varying("_owner"):
-            cx.call(cues.follow, cx.actor)
-
-    flow.when(cx, waiting(cx, UNDRAWN), lambda: _drain(cx, UNDRAWN, "first_look", first_look))

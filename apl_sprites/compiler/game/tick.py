@@ -11,7 +11,7 @@ from apl_sprites.compiler.front.context import Context, procedure
 from apl_sprites.compiler.front.convert import to_expr
 from apl_sprites.compiler.front.operators import truth
 from apl_sprites.compiler.front.world import Entity, World
-from apl_sprites.compiler.game import hud, inbox, link, messages, overlaps, scripts, spawning, stages
+from apl_sprites.compiler.game import hud, inbox, link, messages, newborn, overlaps, scripts, spawning, stages
 from apl_sprites.compiler.game.clips import note_poses
 from apl_sprites.compiler.game.reel import reel_of
 from apl_sprites.compiler.game.viewing import showing, stages_of
@@ -67,33 +67,19 @@ def _tick(steps: Procedure, cx: Context) -> None:
         cx.emit(Call(cx.where, steps))
         _finish(cx)
 
-    waiting = ops.truth(ops.length(ops.read(inbox.inbox_of(cx.world))))
-    flow.when(cx, ops.and_(paused(), waiting), while_paused)
+    flow.when(cx, ops.and_(paused(), inbox.has_entries(cx.world)), while_paused)
     flow.when(cx, ops.not_(paused()), going)
     link.report(cx)
 
 
 def _steps(cx: Context) -> None:
-    world = cx.world
-    stages_, sprites = [world.game, *world.scenes], world.sprites
-    messages.collect_mail(cx)
-    watches = {entity: _watches(cx, entity) for entity in sprites}
-    for entity in sprites:
-        for watch in watches[entity] if entity.capacity else ():
-            shown = spawning.pool_of(world.entity(watch.target)).showing
-            flow.when(cx, shown or True, partial(overlaps.gather, cx, watch))
-    _each_watch(cx, watches, "detect", contact.detect)
-    inbox.obey_all(cx)
-    messages.deliver(cx)
-    _each_watch(cx, watches, "meet", contact.meet)
-    if any(watches.values()):
-        spawning.start_newborn(cx)
-
-    for entity in [*stages_, *sprites]:
+    every_stage, sprites = [cx.world.game, *cx.world.scenes], cx.world.sprites
+    _handlers(cx, sprites)
+    for entity in [*every_stage, *sprites]:
         _run(cx, entity, "resume", scripts.resume)
-    for entity in stages_:
+    for entity in every_stage:
         _run(cx, entity, "step", _update)
-    spawning.start_newborn(cx)
+    newborn.start(cx)
     for entity in sprites:
         _run(cx, entity, "step", partial(_awake, _update)).snapshot = True
     for role, build in (("move", partial(_awake, _behave(motion.move))), ("bump", _behave(motion.bump))):
@@ -102,10 +88,26 @@ def _steps(cx: Context) -> None:
     for entity in sprites:
         _run(cx, entity, "animate", _animate).snapshot = True
     for entity in sprites:
-        _each(cx, entity, spawning.firing(world, entity))
+        _each(cx, entity, newborn.firing(cx.world, entity))
     for entity in sprites:
         if entity.varying("_owner"):
             _run(cx, entity, "follow", _behave(cues.follow))
+
+
+def _handlers(cx: Context, sprites: list[Entity]) -> None:
+    """Commands, messages, then overlaps. Overlaps are found first, while things are as the last frame showed."""
+    messages.collect_mail(cx)
+    watches = {entity: _watches(cx, entity) for entity in sprites}
+    for entity in sprites:
+        for watch in watches[entity] if entity.capacity else ():
+            shown = spawning.pool_of(cx.world.entity(watch.target)).showing
+            flow.when(cx, shown or True, partial(overlaps.gather, cx, watch))
+    _each_watch(cx, watches, "detect", contact.detect)
+    inbox.obey_all(cx)
+    messages.deliver(cx)
+    _each_watch(cx, watches, "meet", contact.meet)
+    if any(watches.values()):
+        newborn.start(cx)
 
 
 def _watches(cx: Context, entity: Entity) -> list[overlaps.Watch]:
@@ -154,16 +156,12 @@ def _finishing(cx: Context) -> None:
     """What is left to do before the frame is drawn."""
     world = cx.world
 
-    def unsettled() -> object:
-        newborn = [to_expr(cx, spawning.waiting(cx, queue)) for queue in (spawning.UNSTARTED, spawning.UNDRAWN)]
-        return ops.or_(*newborn, stages.is_switching(cx))
-
     def settle() -> None:
-        spawning.start_newborn(cx)
-        spawning.show_newborn(cx)
+        newborn.start(cx)
+        newborn.show(cx)
         flow.when(cx, stages.is_switching(cx), partial(stages.switch, cx))
 
-    flow.repeat(cx, unsettled, (), settle)  # type: ignore[arg-type]
+    flow.repeat(cx, lambda: ops.or_(newborn.any_waiting(cx), stages.is_switching(cx)), (), settle)
     stages.move_camera(cx)
     for entity in [world.game, *world.scenes]:
 

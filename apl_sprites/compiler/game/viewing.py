@@ -7,7 +7,7 @@ from apl_sprites.compiler.front.attributes import attribute
 from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.convert import to_expr
 from apl_sprites.compiler.front.values import Value
-from apl_sprites.compiler.front.world import Entity, World
+from apl_sprites.compiler.front.world import Cell, Entity, World
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Assign, Expr, Var
 from apl_sprites.compiler.passes.exits import remove_exits
@@ -26,6 +26,11 @@ def expression_of(world: World, entity: Entity, lower: Callable[[Context], Value
 def field_of(world: World, entity: Entity, name: str) -> Expr:
     """The name may be a path, such as "board.cells"."""
     return expression_of(world, entity, lambda cx: reduce(partial(attribute, cx), name.split("."), cx.actor))
+
+
+def is_restless(expr: Expr) -> bool:
+    """Whether it reads a field that can change after its sprite is spawned."""
+    return any(isinstance(var, Cell) and var.restless for var in expr.reads)
 
 
 def showing(world: World, stages: list[Entity]) -> Expr:

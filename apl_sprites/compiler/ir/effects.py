@@ -20,13 +20,6 @@ from apl_sprites.compiler.ir.nodes import (
 )
 
 
-class Settled:
-    """The reads that no step can race with, so that they count in no footprint."""
-
-    def __contains__(self, expr: object) -> bool:
-        return isinstance(expr, Expr) and expr.op == "settled"
-
-
 @dataclass
 class Footprint:
     """`reads` and `writes` are of the game and of other sprites. Temporaries are only in `assigned`."""
@@ -39,7 +32,7 @@ class Footprint:
     """Everything written, the fields of newborn sprites too."""
 
     def note(self, roots: list[Expr]) -> "Footprint":
-        for expr in walk.parts(roots, Settled()):
+        for expr in walk.parts(roots, walk.Every("settled")):  # No step can race with those reads.
             if expr.op == "read" and not expr.value.temporary:
                 (self.own_reads if expr.args == (SELF,) else self.reads).add(expr.value)
         return self

@@ -267,3 +267,8 @@ class Program:
     sieves: list[Sieve] = field(default_factory=list)
     relocate: Callable[[Expr], Expr] = lambda expr: expr
     """Rewrites an expression to read fields from where the passes have put them."""
+
+    @property
+    def bookkeeping(self) -> set[Var]:
+        """What says whether a sprite lives. Code always sees it as it is now."""
+        return {var for pool in self.pools for var in (pool.id, pool.born)}

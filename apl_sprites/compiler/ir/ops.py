@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from apl_sprites.compiler.ir.nodes import Expr, Var, node
@@ -59,7 +59,11 @@ def make(op: str, type_: Type, *args: Expr, value: Any = None) -> Expr:
     return cast(_simplest(op, type_, tuple(map(bare, args)), value), type_)
 
 
-def rebuild(expr: Expr, args: tuple[Expr, ...]) -> Expr:
+def rebuild(expr: Expr, new: Mapping[Expr, Expr]) -> Expr:
+    """The same operation, on what has become of each of its operands."""
+    if not expr.args:
+        return expr
+    args = tuple([new[arg] for arg in expr.args])
     if expr.op == "cast":
         return args[0]
     return expr if args == expr.args else _simplest(expr.op, expr.type, args, expr.value)

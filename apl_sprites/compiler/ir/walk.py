@@ -1,6 +1,7 @@
 """Visit and rewrite expressions and statements."""
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import TypeVar
 
 from apl_sprites.compiler.ir import ops
@@ -39,8 +40,18 @@ _EXPRESSIONS: dict[type, tuple[str, ...]] = {
 }
 
 
+@dataclass
+class Every:
+    """All expressions of one kind, for `parts` to stop at."""
+
+    op: str
+
+    def __contains__(self, expr: object) -> bool:
+        return isinstance(expr, Expr) and expr.op == self.op
+
+
 def parts(roots: Iterable[Expr], known: Container[Expr] = ()) -> list[Expr]:
-    """Each distinct part once, after its own parts. It does not recurse, since a chain can be thousands deep."""
+    """Each distinct part once, after its own parts, leaving out the `known`. A chain may be thousands deep."""
     done: dict[Expr, None] = {}
     for root in roots:
         if root in done or root in known:
@@ -64,7 +75,7 @@ def rewriter(change: Callable[[Expr], Expr]) -> Callable[[Expr], Expr]:
 
     def rewrite(root: Expr) -> Expr:
         for expr in () if root in done else parts([root], done):
-            done[expr] = change(ops.rebuild(expr, tuple([done[arg] for arg in expr.args])) if expr.args else expr)
+            done[expr] = change(ops.rebuild(expr, done))
         return done[root]
 
     return rewrite
@@ -81,7 +92,7 @@ def substitute(root: Expr, values: Mapping[Var, Expr], owner: Expr | None = None
         if expr.op == "read" and expr.value in values and (not expr.args or expr.args[0] is owner):
             done[expr] = values[expr.value]
         else:
-            done[expr] = ops.rebuild(expr, tuple([done[arg] for arg in expr.args])) if expr.args else expr
+            done[expr] = ops.rebuild(expr, done)
     return done[root]
 
 

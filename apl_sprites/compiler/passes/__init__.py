@@ -17,7 +17,7 @@ from apl_sprites.compiler.passes.snapshot import take_snapshots
 from apl_sprites.compiler.passes.tidy import drop_dead, tidy
 from apl_sprites.errors import Where
 
-OPTIONAL = ("tidy", "ranges", "facts", "sieve", "lift", "fuse")
+OPTIONAL = ("tidy", "ranges", "facts", "sieves", "lift", "fuse")
 """The passes that only make a game faster, and that can be switched off."""
 
 
@@ -49,7 +49,7 @@ def optimise(program: Program, endless: Callable[[Where], int], without: Collect
         footprints = Footprints()
         each_procedure(lambda body: use_facts(body, footprints))
     tidy_all()
-    if "sieve" not in without:
+    if "sieves" not in without:
         sieve_loops(program)
     if "lift" not in without:
         lift(program, fuse="fuse" not in without)

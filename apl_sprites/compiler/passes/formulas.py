@@ -55,18 +55,18 @@ def alarm(var: Var, value: Expr, queue: Var, item: Expr) -> Formula:
     return Formula(var, ops.bare(value), If(Where(""), ops.truth(ops.outside("event.current", INT)), [enqueue]))
 
 
-def bind(pool: Pool, stages: Sequence[Pulsed], clock: Var) -> list[Home]:
-    """Stages that write the same field share one record."""
+def bind(pool: Pool, batches: Sequence[Pulsed], clock: Var) -> list[Home]:
+    """Batches that write the same field share one record."""
     groups: list[list[Pulsed]] = []
-    for stage in stages:
-        writes = stage.writes.keys()
+    for batch in batches:
+        writes = batch.writes.keys()
         touching = [group for group in groups if any(writes & other.writes.keys() for other in group)]
-        merged = sorted([stage, *(other for group in touching for other in group)], key=stages.index)
+        merged = sorted([batch, *(other for group in touching for other in group)], key=batches.index)
         groups = [group for group in groups if group not in touching] + [merged]
     homes: list[Home] = []
     derived, pool.formulas = pool.formulas, []  # A formula can watch only those before it.
     for group in groups:
-        fields = list({var: None for stage in group for var in stage.writes})
+        fields = list({var: None for batch in group for var in batch.writes})
         if not fields:
             tick = _when_due(group[0], "tick", lambda pulse: pulse)
             _share(group[0], tick, tick, ops.NULL)
@@ -78,17 +78,17 @@ def bind(pool: Pool, stages: Sequence[Pulsed], clock: Var) -> list[Home]:
     return homes
 
 
-def _pulse(stage: Pulsed) -> Expr:
-    if len(stage.pool.slots) <= GROUP:
-        return watch(stage.pulse)
-    near = Var("pulse", INT, stage.pool)  # The engine's queue of bindings is a sorted array, so keep it short.
-    stage.pool.formulas.append(Formula(near, watch(stage.pulse), of_group=True))
+def _pulse(batch: Pulsed) -> Expr:
+    if len(batch.pool.slots) <= GROUP:
+        return watch(batch.pulse)
+    near = Var("pulse", INT, batch.pool)  # The engine's queue of bindings is a sorted array, so keep it short.
+    batch.pool.formulas.append(Formula(near, watch(batch.pulse), of_group=True))
     return watch(near)
 
 
-def _when_due(stage: Pulsed, name: str, value: Callable[[Expr], Expr]) -> Expr:
+def _when_due(batch: Pulsed, name: str, value: Callable[[Expr], Expr]) -> Expr:
     """A formula that takes a value at each pulse, if the sprite was born before this tick."""
-    pool, pulse = stage.pool, _pulse(stage)
+    pool, pulse = batch.pool, _pulse(batch)
     var = Var(name, RAW, pool)
     due = ops.and_(ops.truth(watch(pool.born)), ops.compare(">", pulse, watch(pool.born)))
     pool.formulas.append(Formula(var, ops.select(due, value(pulse), ops.read(var, SELF), RAW)))
@@ -103,7 +103,8 @@ def _in_turn(writes: dict[Var, Expr]) -> dict[Var, Expr]:
         for var in order:
             known = {writes[earlier]: watch(earlier) for earlier in values if writes[earlier].size > 2}
             values[var] = _replaced(writes[var], known)
-            if any(ops.read(other, SELF) in walk.parts([values[var]], _Opaque("watch")) for other in list(values)[:-1]):
+            unwatched = walk.parts([values[var]], walk.Every("watch"))
+            if any(ops.read(earlier, SELF) in unwatched for earlier in list(values)[:-1]):
                 break
         else:
             orders.append(values)
@@ -113,20 +114,20 @@ def _in_turn(writes: dict[Var, Expr]) -> dict[Var, Expr]:
 def _replaced(root: Expr, known: dict[Expr, Expr]) -> Expr:
     done = dict(known)
     for expr in walk.parts([root], known):
-        done[expr] = ops.rebuild(expr, tuple(done[arg] for arg in expr.args)) if expr.args else expr
+        done[expr] = ops.rebuild(expr, done)
     return done[root]
 
 
-def _bind_loose(stage: Pulsed, values: dict[Var, Expr], clock: Var) -> Loose:
-    pool, pulse = stage.pool, _pulse(stage)
-    home, going = Loose(pool, list(values), stage.pulse, clock), Var("going", BOOL, pool)
+def _bind_loose(batch: Pulsed, values: dict[Var, Expr], clock: Var) -> Loose:
+    pool, pulse = batch.pool, _pulse(batch)
+    home, going = Loose(pool, list(values), batch.pulse, clock), Var("going", BOOL, pool)
     written = watch(home.written)
     # Once the first test holds, this no longer watches the pulse, and so costs nothing until the next write.
     past = (ops.compare("<", ops.index(written, 0, INT), each) for each in (pulse.args[0], pulse))
     pool.formulas.append(Formula(going, ops.and_(ops.truth(watch(pool.born)), ops.or_(*past))))
     tick = ops.and_(watch(going), ops.truth(pulse))
     first_part = len(pool.formulas)
-    bailed, shared = _share(stage, tick, ops.select(watch(going), pulse, ops.number(0)), *values.values())
+    bailed, shared = _share(batch, tick, ops.select(watch(going), pulse, ops.number(0)), *values.values())
     parts, pool.formulas = pool.formulas[first_part:], pool.formulas[:first_part]
     for field, value in zip(values, shared, strict=True):
         # A part that reads a field's new value waits for the first field that needs it.
@@ -140,42 +141,42 @@ def _bind_loose(stage: Pulsed, values: dict[Var, Expr], clock: Var) -> Loose:
     return home
 
 
-def _bind_record(pool: Pool, stages: list[Pulsed], fields: list[Var]) -> Record:
+def _bind_record(pool: Pool, batches: list[Pulsed], fields: list[Var]) -> Record:
     """A stamp is null before its first pulse, and to the engine null is less than any number."""
     record = Record(pool, fields)
     written, stamps, steps = watch(record.written), [], []
-    for stage in stages:
-        old = _when_due(stage, "old", lambda _: ops.read(record.current, SELF))
+    for batch in batches:
+        old = _when_due(batch, "old", lambda _: ops.read(record.current, SELF))
         stamps.append(ops.index(old, 0, INT))
-        step = _step(stage, record, old, may_rest=len(stages) == 1)
+        step = _step(batch, record, old, may_rest=len(batches) == 1)
         steps.append(ops.select(ops.compare("<", stamps[-1], ops.index(written, 0)), written, step, RAW))
     value = steps[-1]
-    for position in reversed(range(len(stages) - 1)):
+    for position in reversed(range(len(batches) - 1)):
         value = ops.select(ops.compare("<", stamps[position + 1], stamps[position]), steps[position], value)
     pool.formulas.append(Formula(record.current, ops.bare(value)))
     return record
 
 
-def _step(stage: Pulsed, record: Record, old: Expr, may_rest: bool) -> Expr:
+def _step(batch: Pulsed, record: Record, old: Expr, may_rest: bool) -> Expr:
     def from_old(expr: Expr) -> Expr:
         is_field = expr.op == "read" and expr.args == (SELF,) and expr.value in record.fields
         return record.field(old, expr.value) if is_field else expr
 
-    rewrite, writes, stamp = walk.rewriter(from_old), stage.writes, ops.index(old, 0, INT)
+    rewrite, writes, stamp = walk.rewriter(from_old), batch.writes, ops.index(old, 0, INT)
     kept = [record.field(old, var) for var in record.fields]
     values = [rewrite(writes[var]) if var in writes else same for var, same in zip(record.fields, kept, strict=True)]
     # A sprite that reads nothing else, and has stopped changing, keeps its stamp and so wakes nothing.
-    rests = may_rest and stage.outcome.bails is ops.FALSE and not _fetches(ops.array(values))
+    rests = may_rest and batch.outcome.bails is ops.FALSE and not _fetches(ops.array(values))
     following = stamp if rests else ops.arithmetic("+", stamp, 1)
-    bailed, [fields] = _share(stage, old, stamp, record.spelt(following, values), rewrite=rewrite)
+    bailed, [fields] = _share(batch, old, stamp, record.spelt(following, values), rewrite=rewrite)
     return ops.select(bailed, ops.array([following, *kept]), fields, RAW)
 
 
 def _share(
-    stage: Pulsed, trigger: Expr, stamp: Expr, *values: Expr, rewrite: Callable[[Expr], Expr] = lambda expr: expr
+    batch: Pulsed, trigger: Expr, stamp: Expr, *values: Expr, rewrite: Callable[[Expr], Expr] = lambda expr: expr
 ) -> tuple[Expr, list[Expr]]:
     """Adds the formulas that lead up to some values. Gives whether the sprite has bailed out, and the values."""
-    pool, outcome = stage.pool, stage.outcome
+    pool, outcome = batch.pool, batch.outcome
     # A concat cannot stand inside the choice that each value goes into. In a box it is an inner part, and gets a name.
     boxed = [ops.array([value]) if value.op == "concat" else value for value in values]
     going_on = [ops.not_(rewrite(bail)) for bail in outcome.bail_outs]
@@ -190,7 +191,7 @@ def _share(
         return bails, shared
     bail = Var("bail", INT, pool)
     stamped = ops.select(bails, stamp, ops.number(0), INT)
-    pool.formulas.append(alarm(bail, _kept_fresh(trigger, [], stamped), stage.queue, SELF))
+    pool.formulas.append(alarm(bail, _kept_fresh(trigger, [], stamped), batch.queue, SELF))
     return ops.truth(watch(bail)), shared
 
 
@@ -209,19 +210,9 @@ def _kept_fresh(trigger: Expr, guard: list[Expr], value: Expr) -> Expr:
     return guarded(ops.and_(*watched), value)
 
 
-@dataclasses.dataclass
-class _Opaque:
-    """Stops a walk at one kind of expression."""
-
-    op: str
-
-    def __contains__(self, expr: object) -> bool:
-        return isinstance(expr, Expr) and expr.op == self.op
-
-
 def _fetches(expr: Expr) -> bool:
     """Does it read anything that it does not watch?"""
-    return any(part.op in ("read", "outside") for part in walk.parts([expr], _Opaque("watch")))
+    return any(part.op in ("read", "outside") for part in walk.parts([expr], walk.Every("watch")))
 
 
 def _surely_evaluates(expr: Expr, part: Expr) -> bool:

@@ -2,7 +2,7 @@
 
 A command is parsed each time that it runs, and a binding only once. One SetValue, the pulse, then steps a whole class.
 A sprite that meets something impure keeps its old fields and bails out to the same code as commands. This module
-chooses the stages that pulses compute, and `formulas` writes their bindings.
+groups the steps into batches, one to a pulse, and `formulas` writes their bindings.
 """
 
 from collections.abc import Callable
@@ -36,7 +36,7 @@ MOST_REPLAYED = 160
 
 
 @dataclass(eq=False)
-class Stage(Pulsed):
+class Batch(Pulsed):
     """Steps of one class that one pulse computes."""
 
     steps: list[Each] = field(default_factory=list)
@@ -45,13 +45,13 @@ class Stage(Pulsed):
 
 
 def lift(program: Program, fuse: bool = True) -> None:
-    stages = _Planner(program, fuse).plan()
-    drivers: dict[Statement, Body] = {step: _driver(program, stage, step) for stage in stages for step in stage.steps}
+    batches = _Planner(program, fuse).plan()
+    drivers: dict[Statement, Body] = {step: _driver(program, batch, step) for batch in batches for step in batch.steps}
     program.steps.body = [new for step in program.steps.body for new in drivers.get(step, [step])]
-    for stage in stages:
-        _forget_scratch(program, stage)
+    for batch in batches:
+        _forget_scratch(program, batch)
     homes = [
-        home for pool in program.pools for home in bind(pool, [s for s in stages if s.pool is pool], program.clock)
+        home for pool in program.pools for home in bind(pool, [b for b in batches if b.pool is pool], program.clock)
     ]
     store_in_records(program, homes)
 
@@ -60,26 +60,26 @@ class _Planner:
     def __init__(self, program: Program, fuse: bool) -> None:
         self.program, self.fuse = program, fuse
         self.footprints = Footprints()
-        self.bookkeeping = {var for pool in program.pools for var in (pool.id, pool.born)}
+        self.bookkeeping = program.bookkeeping
 
-    def plan(self) -> list[Stage]:
-        stages: list[Stage] = []
-        latest: dict[Pool, Stage] = {}
+    def plan(self) -> list[Batch]:
+        batches: list[Batch] = []
+        latest: dict[Pool, Batch] = {}
         for step in self.program.steps.body:
             joined = None
             if isinstance(step, Each):
-                alone = Stage(step.pool, self.evaluate([step]), steps=[step])
+                alone = Batch(step.pool, self.evaluate([step]), steps=[step])
                 joined = latest.get(step.pool)
                 if not (joined and self.fuse and self.fused(joined, alone)):
                     joined = None
                     if alone.writes or len(step.pool.slots) > FEW_SLOTS:
-                        stages.append(joined := alone)
+                        batches.append(joined := alone)
                         latest[step.pool] = alone
             footprint = self.footprints.of([step])
-            for stage in latest.values():
-                if stage is not joined:
-                    stage.between.include(footprint)
-        return stages
+            for batch in latest.values():
+                if batch is not joined:
+                    batch.between.include(footprint)
+        return batches
 
     def contested(self, steps: list[Each]) -> Contested:
         all_ = Footprint()
@@ -92,31 +92,31 @@ class _Planner:
     def evaluate(self, steps: list[Each]) -> Outcome:
         return evaluate([statement for step in steps for statement in step.procedure.body], self.contested(steps))
 
-    def fused(self, stage: Stage, later: Stage) -> bool:
-        """Add a step to a stage, if computing it that early changes nothing and is cheaper."""
-        steps = stage.steps + later.steps
-        if not (stage.writes and later.writes):
+    def fused(self, batch: Batch, later: Batch) -> bool:
+        """Add a step to a batch, if computing it that early changes nothing and is cheaper."""
+        steps = batch.steps + later.steps
+        if not (batch.writes and later.writes):
             return False
         own = Footprint().note([later.outcome.bails, *later.writes.values()])
         reads, writes = own.reads | own.own_reads, set(later.writes)
-        if (reads | writes) & stage.between.writes - self.bookkeeping or writes & stage.between.reads:
+        if (reads | writes) & batch.between.writes - self.bookkeeping or writes & batch.between.reads:
             return False
-        bailing = [each.outcome.bails is not ops.FALSE for each in (stage, later)]
-        replayed = stage.steps * bailing[1] + later.steps * bailing[0]
+        bailing = [each.outcome.bails is not ops.FALSE for each in (batch, later)]
+        replayed = batch.steps * bailing[1] + later.steps * bailing[0]
         if sum(_terms(step.procedure.body) for step in replayed) > MOST_REPLAYED:
             return False
-        apart, together = [self.contested(each.steps) for each in (stage, later)], self.contested(steps)
-        touched = reads | writes | Footprint().note([stage.outcome.bails, *stage.writes.values()]).own_reads
-        touched |= set(stage.writes)
+        apart, together = [self.contested(each.steps) for each in (batch, later)], self.contested(steps)
+        touched = reads | writes | Footprint().note([batch.outcome.bails, *batch.writes.values()]).own_reads
+        touched |= set(batch.writes)
         if together.own_write & touched != (apart[0].own_write | apart[1].own_write) & touched:
             return False
-        stage.steps, stage.outcome = steps, self.evaluate(steps)
+        batch.steps, batch.outcome = steps, self.evaluate(steps)
         return True
 
 
-def _forget_scratch(program: Program, stage: Stage) -> None:
+def _forget_scratch(program: Program, batch: Batch) -> None:
     """A field that only carries a value from one step to another need not be stored when they are fused."""
-    outcome, steps = stage.outcome, {step.procedure for step in stage.steps}
+    outcome, steps = batch.outcome, {step.procedure for step in batch.steps}
     if scratch := [var for var in outcome.writes if var.scratch]:
         elsewhere = (each for other in program.procedures if other not in steps for each in walk.statements(other.body))
         roots = [outcome.bails, *outcome.writes.values(), *(e for each in elsewhere for e in walk.expressions(each))]
@@ -141,15 +141,15 @@ def _visiting(program: Program, step: Each, count: Expr, sprite: Callable[[Expr]
     return [For(step.where, turn, count, [_run_if_due(program, step, sprite(ops.read(turn)))], most=1)]
 
 
-def _driver(program: Program, stage: Stage, step: Each) -> Body:
+def _driver(program: Program, batch: Batch, step: Each) -> Body:
     """What the tick does in the step's place: pulse the class, and run the sprites that bailed out."""
     where = step.where
-    body: Body = [Assign(where, stage.pulse, ops.read(program.clock))] if step is stage.steps[0] else []
-    if stage.outcome.bails is not ops.FALSE:
-        queue = ops.read(stage.queue)
+    body: Body = [Assign(where, batch.pulse, ops.read(program.clock))] if step is batch.steps[0] else []
+    if batch.outcome.bails is not ops.FALSE:
+        queue = ops.read(batch.queue)
         run = _visiting(program, step, ops.length(queue), lambda turn: ops.index(queue, turn, HANDLE))
-        if step is stage.steps[-1]:
-            run.append(Assign(where, stage.queue, ops.EMPTY))
+        if step is batch.steps[-1]:
+            run.append(Assign(where, batch.queue, ops.EMPTY))
         body.append(If(where, ops.truth(ops.length(queue)), run))
     return [If(where, step.pool.showing, body)] if step.pool.showing and body else body
 

@@ -1,6 +1,7 @@
 """Choose each loop's form. A Sequential over data is the cheapest, but it cannot stop early, and has no cap."""
 
 from collections.abc import Callable
+from functools import partial
 
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import Assign, Body, For, If, Statement, Var, While
@@ -31,7 +32,7 @@ def bound_loops(body: Body, endless: Callable[[Where], int], capped: bool = Fals
     for statement in body:
         long = capped or (isinstance(statement, For) and _turns(statement) > MOST_LOOP_TURNS)
         inner = long and _turns(statement) > MOST_SKIPPED
-        statement = walk.with_bodies(statement, lambda part: bound_loops(part, endless, inner))  # noqa: B023
+        statement = walk.with_bodies(statement, partial(bound_loops, endless=endless, capped=inner))
         if not isinstance(statement, For):
             result.append(statement)
         elif inner or statement.live or (statement.stop and statement.most > MOST_SKIPPED):

@@ -87,6 +87,10 @@ class Record(Home):
         return ops.bare(ops.concat(RAW, *parts, ops.array(items)))
 
 
+def _sets_born(assign: Assign) -> bool:
+    return assign.var.pool is not None and assign.var is assign.var.pool.born
+
+
 @dataclass
 class _Pending:
     """Writes to one record that are held back, so that they go as one."""
@@ -96,9 +100,7 @@ class _Pending:
     reads: set[Var]
 
     def can_wait_for(self, statement: Statement) -> bool:
-        if not isinstance(statement, Assign) or statement.var in self.reads:
-            return False
-        if statement.var.pool and statement.var is statement.var.pool.born:
+        if not isinstance(statement, Assign) or statement.var in self.reads or _sets_born(statement):
             return False
         return all(self.values.keys().isdisjoint(expr.reads) for expr in walk.expressions(statement))
 
@@ -121,12 +123,12 @@ def store_in_records(program: Program, records: list[Home]) -> None:
 
     def parting(statement: Statement) -> Body:
         """Loose fields go back to what was written when their sprite is destroyed, so write what they are."""
-        if not (isinstance(statement, Assign) and statement.owner and statement.value is ops.number(0)):
+        if not (isinstance(statement, Assign) and _sets_born(statement) and statement.value is ops.number(0)):
             return []
         pool, owner = statement.var.pool, statement.owner
+        assert owner
         loose = [each for each in records if isinstance(each, Loose) and each.written.pool is pool]
-        writes: Body = [Assign(statement.where, each.written, each.write(owner, {}, False), owner) for each in loose]
-        return writes if pool and statement.var is pool.born else []
+        return [Assign(statement.where, each.written, each.write(owner, {}, False), owner) for each in loose]
 
     def change(body: Body) -> Body:
         result: Body = []
@@ -134,14 +136,13 @@ def store_in_records(program: Program, records: list[Home]) -> None:
         for statement in body:
             if not (isinstance(statement, Assign) and statement.var in homes):
                 if pending and not pending.can_wait_for(statement):
-                    result, pending = result + flushed(pending), None
+                    result += flushed(pending)
+                    pending = None
                 result += [*parting(statement), walk.with_bodies(statement, change)]
                 continue
             reads = {var for expr in walk.expressions(statement) for var in expr.reads}
-            alike = pending and (homes[pending.first.var], pending.first.owner) == (
-                homes[statement.var],
-                statement.owner,
-            )
+            first = pending and pending.first
+            alike = first and homes[first.var] is homes[statement.var] and first.owner is statement.owner
             if not (pending and alike and pending.values.keys().isdisjoint(reads)):
                 result += flushed(pending)
                 pending = _Pending(statement, {}, set())

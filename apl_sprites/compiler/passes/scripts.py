@@ -75,8 +75,9 @@ class _Cutter:
 
     def cut(self, body: Body, after: Segment, targets: dict[object, Segment]) -> Body:
         def retarget(statement: Statement) -> Body:
-            jumps = isinstance(statement, Exit) and statement.label in targets
-            return [Exit(statement.where, targets[statement.label]) if jumps else statement]  # type: ignore[attr-defined]
+            if isinstance(statement, Exit) and statement.label in targets:
+                return [Exit(statement.where, targets[statement.label])]
+            return [statement]
 
         result: Body = []
         into = result

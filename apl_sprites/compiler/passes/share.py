@@ -49,7 +49,7 @@ def share(
     result = []
     done: dict[Expr, Expr] = {}
     for expr in order:
-        done[expr] = ops.rebuild(expr, tuple([done[arg] for arg in expr.args])) if expr.args else expr
+        done[expr] = ops.rebuild(expr, done)
         if expr in named:
             guard = [harmless(done[test] if holds else ops.not_(done[test])) for test, holds in guards[expr]]
             result.append(Named(new_var(expr), guard, harmless(done[expr]) if expr in eager else done[expr]))

@@ -4,7 +4,7 @@ A copy is made only of what could have changed by the time that it is read.
 """
 
 from apl_sprites.compiler.ir import ops, walk
-from apl_sprites.compiler.ir.effects import Footprint, Footprints
+from apl_sprites.compiler.ir.effects import Footprints
 from apl_sprites.compiler.ir.nodes import SELF, Assign, Body, Each, Expr, Pool, Procedure, Program, Var
 
 
@@ -16,20 +16,17 @@ def take_snapshots(program: Program) -> None:
     footprints = Footprints()
     copies: dict[Var, Var] = {}
     changed: set[Var] = set()
-    bookkeeping = {var for pool in program.pools for var in (pool.id, pool.born)}
     for step in steps[readers[0] : readers[-1] + 1]:
         changed |= footprints.of([step]).writes
         if isinstance(step, Each) and step.procedure.snapshot:
             footprint = footprints.of_procedure(step.procedure)
-            stale = (footprint.reads & changed) - footprint.writes - bookkeeping
+            stale = (footprint.reads & changed) - footprint.writes - program.bookkeeping
             if stale:
-                _read_copies(program, step.procedure, footprint, stale, copies)
+                _read_copies(program, step.procedure, stale, copies)
     steps[readers[0] : readers[0]] = _copying(program, copies)
 
 
-def _read_copies(
-    program: Program, procedure: Procedure, footprint: Footprint, stale: set[Var], copies: dict[Var, Var]
-) -> None:
+def _read_copies(program: Program, procedure: Procedure, stale: set[Var], copies: dict[Var, Var]) -> None:
     def change(expr: Expr) -> Expr:
         if expr.op != "read" or expr.value not in stale or expr.args == (SELF,):
             return expr

@@ -42,11 +42,14 @@ class Contested:
     own_write: Set[Var] = frozenset()
 
 
+UNCONTESTED = Contested()
+
+
 class _TooLarge(Exception):
     pass
 
 
-def evaluate(body: Body, contested: Contested = Contested()) -> Outcome:  # noqa: B008, RUF100
+def evaluate(body: Body, contested: Contested = UNCONTESTED) -> Outcome:
     try:
         return _Run(contested, MOST_UNROLLED_TURNS).outcome(body)
     except _TooLarge:
