@@ -61,7 +61,7 @@ def estimate(bundle: Bundle, seconds: float) -> Estimate:
     ticks = max(round(seconds * bundle.fps), 1)
     parts: defaultdict[Part, float] = defaultdict(float)
     worst: dict[Part, float] = {}
-    with Play(bundle, open_engine=Simulator) as playing:
+    with Play(bundle, open_engine=Simulator, prints=False) as playing:
         engine, monkey = playing.engine, Monkey(playing, interrupts=False)
         assert isinstance(engine, Simulator)
         for _ in range(ticks):

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from typing import Any, Literal, Self
 
 from apl_sprites.alexa.saves import Store
-from apl_sprites.bundle import FAULT_TRAP, Asset, Bundle
+from apl_sprites.bundle import FAULT_TRAP, PRINT_TRAP, Asset, Bundle
 from apl_sprites.bundle.shapes import Json
+from apl_sprites.bundle.text import from_device
 from apl_sprites.errors import GameError, GameFault, Where, did_you_mean
 from apl_sprites.simulator import SCREENS, SEND_EVENT, Engine, HugeNumber, Screen, open_engine
 from apl_sprites.testing.conversation import EXECUTE, RENDER, Conversation, Reply
@@ -41,6 +42,7 @@ class Device:
         locale: str | None = None,
         saves: Store | None = None,
         open_engine: Callable[..., Engine] = open_engine,
+        prints: bool = True,
     ) -> None:
         self.bundle = bundle
         self.screen = screen if isinstance(screen, Screen) else find_screen(screen)
@@ -50,7 +52,7 @@ class Device:
         self.ended = False
         self.sounds: list[str] = []
         self.speech: list[str] = []
-        self._open_engine = open_engine
+        self._open_engine, self._prints = open_engine, prints
         self._faults: list[int] = []
         # The callbacks below hold this list and not the device, so dropping a device closes its engine at once.
         engines: list[Engine] = []
@@ -119,8 +121,9 @@ class Device:
 
     def _render(self, directive: Json) -> None:
         _close(self._engines)
-        traps: dict[str, Callable[[Any], object]] = {FAULT_TRAP: self._faults.append}
+        traps: dict[str, Callable[[Any], object]] = {FAULT_TRAP: self._faults.append, PRINT_TRAP: _print}
         document, sources = directive["document"], directive["datasources"]
+        sources = sources | {"launch": sources["launch"] | {"prints": self._prints}}
         with self._blaming_the_game():
             self.engine = self._open_engine(document, sources, None, self.screen, traps=traps)
             self._engines.append(self.engine)
@@ -159,6 +162,10 @@ class Device:
             self._faults.clear()
             where = Where(fault["file"], fault["line"], fault["start"], fault["end"])
             raise GameFault(where, fault["cause"], fault["remedy"])
+
+
+def _print(text: str) -> None:
+    print(from_device(text), end="", flush=True)
 
 
 def _close(engines: list[Engine]) -> None:

@@ -51,7 +51,8 @@ self.seen = @ + either(i, $.pop(0), [#]) | self.rows.append([#]) | self.spare.ap
 x = min($, key=len); y = next(row for row in $ if row); x = next((row for row in $ if row[0] % 2), @); x = find($, i)
 y = self.book.get("kz"[i], @); table = $ if i else $; x = (self.rows if j else self.spare)[?]; (@ if i else @).append(#)
 for x in $: |     if x[0] % 2 == i: |         break; for row in $: |     if row[0] % 2 == j: |         y = row
-if j: |     x = @ | else: |     x = @ | self.seen = x[:]; self.same = x is y; self.same = @ is @; while len(x) < 2: |     x.append(#) |     x = @
+if j: |     x = @ | else: |     x = @ | self.seen = x[:];
+self.same = x is y; self.same = @ is @; while len(x) < 2: |     x.append(#) |     x = @
 """
 CHANGES = "@.append(#); @.append(#); @[0] = #; @[0] += 1; grow(@); self.seen = @[:]"
 HEADS = [

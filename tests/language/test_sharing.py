@@ -123,7 +123,8 @@ CHOSEN = [
     "next(dot for dot in self.dots if dot.x > 2).x += 1",
     "dot = next((dot for dot in self.dots if dot.x == 3), None)\nif dot:\n    dot.x += 1",
     "for dot in self.dots:\n    if dot.x > 2:\n        break\nelse:\n    return\ndot.x += 1",
-    "def find():\n    for dot in self.dots:\n        if dot.x > 2:\n            return dot\n    raise KeyError\nfind().x += 1",
+    "def find():\n    for dot in self.dots:\n        if dot.x > 2:\n            return dot\n    raise KeyError"
+    "\nfind().x += 1",
     """
     weakest = None
     for dot in self.dots:

@@ -53,7 +53,9 @@ def _defaults(cls: type, fields: dict[str, Shape]) -> dict[str, object]:
 
 
 def _name(symbol: object, number: int) -> str:
-    return symbol.name if isinstance(symbol, Enum) else getattr(symbol, "__name__", f"{type(symbol).__name__} {number}")
+    if isinstance(symbol, Enum):
+        return symbol.name or str(symbol.value)  # The Flag with no bits has no name.
+    return getattr(symbol, "__name__", f"{type(symbol).__name__} {number}")
 
 
 def holds_sprites(type_: Type) -> bool:
