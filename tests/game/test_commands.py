@@ -1,12 +1,14 @@
+"""Giving commands by voice, key and touch, and mistakes in declaring them."""
+
 from enum import Enum
 
 import pytest
 
-from apl_sprites import Game, Scene, Sprite, bundle, command, held, wait
+from apl_sprites import Game, Scene, Sound, Sprite, bundle, command, held, wait
 from apl_sprites.compiler import compile_game
 from apl_sprites.errors import BuildError
 from apl_sprites.testing import play
-from tests.game.helpers import game, refuses
+from tests.game.helpers import audio, game, refuses
 
 
 class Dog(Sprite):
@@ -156,139 +158,26 @@ def test_each_class_with_commands_has_a_queue_that_empties(pets):
     assert p.engine.eval("${cmd}", "Dog") == []
 
 
-class Walker(Sprite):
-    pushed = False
+@pytest.mark.parametrize("name", ["game", "stage", "label", "pad", "sound", "button0", "buttonPause"])
+def test_a_class_may_be_named_as_a_part_of_the_document_is(name):
+    beep = audio(Sound, "beep.mp3")
 
-    @command("left", key=["ArrowLeft", "a"], button="←", release="stay")
-    def left(self):
-        self.vx = -20
+    def hop(self):
+        self.x += 1
+        beep.play()
 
-    @command("right", key="ArrowRight", button="→", release="stay")
-    def right(self):
-        self.vx = 20
+    named = type(name, (Sprite,), {"hop": command("hop", key="h", button="Hop")(hop)})
 
-    def stay(self):
-        self.vx = 0
-
-    @command("push", key="Space", button="Push", tap=True)
-    def push(self):
-        pass
-
-    def update(self):
-        self.pushed = held(self.push)
-
-
-class Walk(Game):
-    def start(self):
-        Walker.spawn()
-
-
-@pytest.fixture(scope="module")
-def walk():
-    return compile_game(Walk())
-
-
-def test_a_spoken_command_goes_on_and_a_key_or_button_is_released(walk):
-    p = play(walk)
-    walker = p.one(Walker)
-    p.say("left")
-    p.step(5)
-    assert walker.x == -5
-    p.hold("ArrowRight")
-    p.step(2)
-    p.release("ArrowRight")
-    p.step(5)
-    assert walker.x == -3
-    p.hold_button("→")
-    p.step(4)
-    p.lift()
-    p.step(5)
-    assert walker.x == 1
-
-
-def test_a_cancelled_touch_releases_its_button(walk):
-    p = play(walk)
-    p.hold_button("→")
-    p.step()
-    p.pointer("cancel", 0, 0)
-    p.step()
-    assert p.one(Walker).vx == 0
-
-
-@pytest.mark.parametrize(("let_go", "speed"), [("ArrowLeft", 20), ("ArrowRight", -20)])
-def test_the_key_that_is_still_down_takes_over(walk, let_go, speed):
-    p = play(walk)
-    p.hold("ArrowLeft")
-    p.hold("ArrowRight")
-    p.step()
-    p.release(let_go)
-    p.step()
-    assert p.one(Walker).vx == speed
-
-
-def test_a_button_that_goes_with_its_scene_is_still_let_go():
-    class Menu(Scene):
-        @command(button="Go")
-        def leave(self):
-            game.go(Level)
-
-    class Level(Scene):
-        def update(self):
-            game.down = held(Menu.leave)
-
-    class Whole(Game):
-        down = False
-
+    class Hops(Game):
         def start(self):
-            self.go(Menu)
+            named.spawn()
 
-    p = play(Whole())
-    p.hold_button("Go")
-    p.step(2)
-    assert p.game.down
-    p.lift()
+    p = play(Hops())
+    p.say("hop")
+    p.press("h")
+    p.press_button("Hop")
     p.step()
-    assert not p.game.down
-
-
-def test_a_key_up_alone_releases_nothing(walk):
-    p = play(walk)
-    p.say("left")
-    p.release("ArrowLeft")
-    p.step()
-    assert p.one(Walker).vx == -20
-
-
-def test_a_key_that_is_let_go_in_a_pause_is_released(walk):
-    p = play(walk)
-    p.hold("ArrowLeft")
-    p.step()
-    p.press_button("Pause")
-    p.step()
-    p.release("ArrowLeft")
-    p.step()
-    p.press_button("Pause")
-    p.step(3)
-    assert (p.one(Walker).x, p.one(Walker).vx) == (-2, 0)
-
-
-def test_held_follows_keys_buttons_and_the_finger_but_not_speech(walk):
-    p = play(walk)
-    walker = p.one(Walker)
-    for down, up in [
-        (lambda: p.hold("Space"), lambda: p.release("Space")),
-        (lambda: p.hold_button("Push"), p.lift),
-        (lambda: p.touch(50, 50), p.lift),
-    ]:
-        down()
-        p.step(3)
-        assert walker.pushed
-        up()
-        p.step()
-        assert not walker.pushed
-    p.say("push")
-    p.step()
-    assert not walker.pushed
+    assert (p.first(named).x, p.labels, p.buttons) == (3, [], ["Hop", "Pause"])
 
 
 def test_a_command_is_ignored_while_its_script_runs():

@@ -13,13 +13,14 @@ from apl_sprites.compiler.apl.expressions import Writer
 from apl_sprites.compiler.apl.geometry import UNSEEN, UPRIGHT, digits, placed, unit_resource
 from apl_sprites.compiler.apl.labels import labels
 from apl_sprites.compiler.apl.names import FUEL, ROOT, SLOTS, TABLES, Names
+from apl_sprites.compiler.apl.pictures import Picture, picture_of
 from apl_sprites.compiler.apl.versions import lowest_version
 from apl_sprites.compiler.front.world import SLOT_WIDTH, Entity, World
 from apl_sprites.compiler.game import link
 from apl_sprites.compiler.game.describing import classes_of
 from apl_sprites.compiler.game.hud import drawn_grids
 from apl_sprites.compiler.game.inbox import inbox_of
-from apl_sprites.compiler.game.orders import orders_of
+from apl_sprites.compiler.game.orders import orders_of, pool_id
 from apl_sprites.compiler.game.sound import CHANNELS
 from apl_sprites.compiler.ir.nodes import Program
 from apl_sprites.limits import MOST_LOOP_TURNS
@@ -36,7 +37,7 @@ class Written(NamedTuple):
 def write_document(world: World, program: Program) -> Written:
     writer = Writer(Names())
     drawing = Drawing(world, program, writer, {"Button": controls.BUTTON_LAYOUT})
-    pictures = {entity: sprites.picture_of(drawing, entity) for entity in world.sprites if entity.capacity}
+    pictures = {entity: picture_of(drawing, entity) for entity in world.sprites if entity.capacity}
     classes = classes_of(world, lambda expr: writer.text(program.relocate(expr)))
     commands = Commands(writer, program.steps)
     tick, boot = commands.of(program.tick), commands.of(program.boot)
@@ -55,9 +56,7 @@ def write_document(world: World, program: Program) -> Written:
     top: Json = {"type": "Container", "id": bundle.GAME, "width": "100vw", "height": "100vh", **UPRIGHT}
     if value := link.entity_value(world):
         top["entities"] = [{"id": bundle.GAME, "value": drawing.follow(value)}]
-    for _ in range(2):  # One class's formulas may be the first to name another's variable.
-        for entity, picture in pictures.items():
-            drawing.layouts[sprites.layout_name(entity)] = sprites.class_layout(drawing, entity, picture)
+    drawing.layouts |= sprites.class_layouts(drawing, pictures)
     own = [{"name": ROOT, "value": False}, {"name": SLOTS, "value": [0] * SLOT_WIDTH}, *fuel, _queue(drawing)]
     top["bind"] = own + bindings(writer, None)
     refill = [set_value(FUEL, FULL_TANK)] if fuel else []
@@ -78,7 +77,7 @@ def _queue(drawing: Drawing) -> Json:
     return {"name": "cmd", "value": [], "onChange": [passing_on]}
 
 
-def _stage(drawing: Drawing, pictures: dict[Entity, sprites.Picture]) -> Json:
+def _stage(drawing: Drawing, pictures: dict[Entity, Picture]) -> Json:
     world = drawing.world
     owners = {order.owner for order in orders_of(world)}
     layered = [
@@ -88,9 +87,9 @@ def _stage(drawing: Drawing, pictures: dict[Entity, sprites.Picture]) -> Json:
     ]
     for entity in world.sprites:
         pool = sprites.pool_component(drawing, entity, pictures.get(entity))
-        if entity.name in owners:
+        if pool_id(entity) in owners:
             pool["bind"].append(_queue(drawing))
-        if entity.capacity or entity.name in owners:
+        if entity.capacity or pool_id(entity) in owners:
             layered.append((entity.cls.layer, pool))
     items = [
         *scenery.backgrounds(drawing),
@@ -108,10 +107,8 @@ def _stage(drawing: Drawing, pictures: dict[Entity, sprites.Picture]) -> Json:
 
 
 def _speaker(world: World, channel: str) -> Json:
-    """A Video is heard only while it is on screen, and at least one dp in size."""
-    any_sound = next(
-        key for key in world.round.assets if key.startswith(channel)
-    )  # A view host needs one to start with.
+    """A Video is heard only while it is on screen, and at least one dp in size. A view host needs a first source."""
+    any_sound = next(key for key in world.round.assets if key.startswith(channel))
     place = {"position": "absolute", "left": "50vw", "top": 0, "width": 1, "height": 1}
     return {
         "type": "Video",

@@ -1,9 +1,11 @@
 """Declare variables and formulas."""
 
 import json
+from collections.abc import Sequence
 
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.apl.commands import Commands
+from apl_sprites.compiler.apl.drawing import over
 from apl_sprites.compiler.apl.expressions import Writer
 from apl_sprites.compiler.apl.geometry import UNSEEN
 from apl_sprites.compiler.apl.names import HANDLE, NEAR_ROOT, ROOT, SLOTS
@@ -26,14 +28,12 @@ def formula_bindings(writer: Writer, formulas: list[Formula]) -> list[Json]:
 def sieve_component(writer: Writer, sieve: Sieve) -> Json:
     turn = UNSEEN | {"bind": [UP, *formula_bindings(writer, [sieve.formula])]}
     writer.names.forget(sieve.formula.var)
-    return UNSEEN | {"display": "none", "data": f"${{Array.range({sieve.count})}}", "item": turn}
+    return UNSEEN | {"display": "none", **over(range(sieve.count), turn)}
 
 
-def bindings(writer: Writer, pool: Pool | None) -> list[Json]:
-    """Those of a sprite or of the game: handles, then what commands set, then the formulas."""
-    formulas = pool.formulas if pool else []
-    computed = formula_bindings(writer, [formula for formula in formulas if not formula.of_group])
-    derived = {formula.var for formula in formulas}
+def bindings(writer: Writer, pool: Pool | None, computed: Sequence[Json] = ()) -> list[Json]:
+    """Those of a sprite or of the game: handles, then what commands set, then its formulas, which are `computed`."""
+    derived = {formula.var for formula in pool.formulas} if pool else set()
     stored = [
         {"name": name, "value": writer.value(var.first or ops.const(zero(var.type), var.type))}
         for var, name in writer.names.declared.get(pool, {}).items()

@@ -6,7 +6,7 @@ from typing import Any
 from apl_sprites.api.containers import Grid
 from apl_sprites.api.maps import TileMap
 from apl_sprites.bundle.shapes import Json
-from apl_sprites.compiler.apl.drawing import SLIDES, Drawing, slide
+from apl_sprites.compiler.apl.drawing import SLIDES, Drawing, in_groups, over, slide
 from apl_sprites.compiler.apl.geometry import FILLING, OVERSIZED, UPRIGHT, digits, dp
 from apl_sprites.compiler.front import declarations
 from apl_sprites.compiler.front.world import Entity, World
@@ -14,7 +14,6 @@ from apl_sprites.compiler.game.hud import grid_copy
 from apl_sprites.compiler.game.terrain import extent, level_of, terrain_of
 from apl_sprites.compiler.game.viewing import field_of
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import GROUP
 from apl_sprites.compiler.ir.types import INT, RAW, Type
 from apl_sprites.errors import BuildError
 
@@ -60,6 +59,7 @@ def grid_component(drawing: Drawing, stage: Entity, name: str, grid: Grid[Any]) 
     slides = [slide(atlas, frames.size, shown.get(held)) for held in range(max(meant) + 2)]
     held = "(row[data]?1:0)" if cells.type.item.kind == "bool" else "(row[data]??-1)"
     cell = drawing.window(atlas, frames.size, f"${{Math.clamp(-1,{held},{len(slides) - 1})}}")
+    cell |= {"left": _length("data", width), "width": _side("data", width), "height": "100%"}
     source = cells if cells.constant else ops.read(grid_copy(world, stage, name))
     start = ops.arithmetic("*", ops.DATA, grid.columns)
     own = ops.slice_(source, start, ops.arithmetic("+", start, grid.columns))
@@ -69,8 +69,7 @@ def grid_component(drawing: Drawing, stage: Entity, name: str, grid: Grid[Any]) 
         "top": _length("data", height),
         "height": _side("data", height),
         "bind": [{"name": "row", "value": drawing.follow(own)}],
-        "data": f"${{Array.range({grid.columns})}}",
-        "item": cell | {"left": _length("data", width), "width": _side("data", width), "height": "100%"},
+        **over(range(grid.columns), cell),
     }
     return {
         "type": "Container",
@@ -81,8 +80,7 @@ def grid_component(drawing: Drawing, stage: Entity, name: str, grid: Grid[Any]) 
         "height": _length(grid.rows, height),
         **(drawing.only_in([stage]) if stage is not world.game else {}),
         "bind": [{"name": SLIDES, "value": slides}],
-        "data": f"${{Array.range({grid.rows})}}",
-        "item": row,
+        **over(range(grid.rows), row),
     }
 
 
@@ -95,11 +93,10 @@ def changeable_tiles(drawing: Drawing, tilemap: TileMap) -> list[Json]:
     slides = [slide(atlas, level.tile, kind.cell if kind in level.kinds else None) for kind in terrain.codes]
     code = ops.make("coalesce", INT, ops.index(field_of(world, world.game, "_tiles"), ops.DATA, RAW), ops.number(0))
     column, row = (f"{drawing.writer.table(line)}[data]" for line in zip(*level.changeable, strict=True))
-    (width, height), count = level.tile, len(level.changeable)
+    width, height = level.tile
     tile = drawing.window(atlas, level.tile, drawing.follow(code))
     tile |= {"left": _length(column, width), "top": _length(row, height)}
     tile |= {"width": _side(column, width), "height": _side(row, height)}
-    own = f"${{Array.range(data,Math.min(data+{GROUP},{count}))}}"
     across, down = extent(world, tilemap)
     return [
         {
@@ -112,7 +109,6 @@ def changeable_tiles(drawing: Drawing, tilemap: TileMap) -> list[Json]:
             **OVERSIZED,
             **drawing.scrolling(*drawing.camera()),
             "bind": [{"name": SLIDES, "value": slides}],
-            "data": f"${{Array.range(0,{count},{GROUP})}}",
-            "item": {"type": "Container", **FILLING, **UPRIGHT, "data": own, "item": tile},
+            **in_groups(range(len(level.changeable)), tile, UPRIGHT),
         }
     ]

@@ -9,11 +9,11 @@ from apl_sprites.art.sheets import Frames
 from apl_sprites.bundle import Asset
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.apl.expressions import Writer
-from apl_sprites.compiler.apl.geometry import OVERSIZED, UPRIGHT, dp, in_dp, pixels_per_unit
+from apl_sprites.compiler.apl.geometry import FILLING, OVERSIZED, UPRIGHT, dp, in_dp, pixels_per_unit
 from apl_sprites.compiler.front.world import Entity, World
 from apl_sprites.compiler.game.viewing import field_of, showing
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import Expr, Program
+from apl_sprites.compiler.ir.nodes import GROUP, Expr, Program
 from apl_sprites.compiler.ir.types import STR
 
 SLIDES = "cut"
@@ -97,6 +97,19 @@ class Drawing:
         """One that is no sprite's."""
         self.layouts["Cell"] = CELL_LAYOUT
         return {"type": "Cell", **self.sheet_of(atlas), "frame": frame, "width": dp(size[0]), "height": dp(size[1])}
+
+
+def over(numbers: range, item: Json) -> Json:
+    """The properties of a Container that repeats an item, with each number as its `data`."""
+    bounds = [numbers.stop] if (numbers.start, numbers.step) == (0, 1) else [numbers.start, numbers.stop, numbers.step]
+    return {"data": f"${{Array.range({','.join(map(str, bounds))})}}", "item": item}
+
+
+def in_groups(numbers: range, item: Json, group: Json) -> Json:
+    """As `over`, with a Container around each GROUP of them. `group` has more properties for that."""
+    stride, step = GROUP * numbers.step, f",{numbers.step}" * (numbers.step != 1)
+    own = f"${{Array.range(data,Math.min(data+{stride},{numbers.stop}){step})}}"
+    return over(numbers[::GROUP], {"type": "Container", **FILLING, **group, "data": own, "item": item})
 
 
 def _top(atlas: Atlas) -> float:

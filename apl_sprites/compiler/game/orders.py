@@ -23,6 +23,13 @@ NAMED_KEYS = (
     *("Shift", "Control", "Alt", "Delete", "MediaPlayPause", "MediaFastForward", "MediaRewind"),
 )
 NO_DEFAULT = inspect.Parameter.empty
+TAKEN_IDS = re.compile(r"game|stage|label|pad|sound|music|button(\d+|Pause)")
+"""Those of the document's other components."""
+
+
+def pool_id(entity: Entity) -> str:
+    """The id of the component around a class's slots."""
+    return entity.name + "_" * bool(TAKEN_IDS.fullmatch(entity.name))
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,7 @@ class Order:
     def owner(self) -> str:
         """The id of the component whose `cmd` takes its entries. An id holds only ASCII."""
         first = self.entities[0]
-        return first.name if first.pool and first.name.isascii() else bundle.GAME
+        return pool_id(first) if first.pool and first.name.isascii() else bundle.GAME
 
     @property
     def slots(self) -> list[Parameter]:
