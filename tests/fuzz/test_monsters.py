@@ -80,6 +80,10 @@ def test_a_huge_range_is_never_written_out(tmp_path, expression):
     assert refusal(save(tmp_path / "game.py", out(expression))) is None
 
 
+def test_thousands_of_branches_that_yield_overflow_no_stack(tmp_path):
+    assert refusal(save(tmp_path / "game.py", game("if self.n:\n    yield\n" * 4_000))) is None
+
+
 def vast_picture(side):
     """A PNG of one pixel, whose header says otherwise."""
     file = io.BytesIO()

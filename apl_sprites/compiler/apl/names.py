@@ -3,6 +3,7 @@
 import itertools
 import string
 from collections.abc import Iterator
+from heapq import heappop, heappush
 
 from apl_sprites.bundle import FAULT_TRAP, PRINT_TRAP
 from apl_sprites.compiler.ir import walk
@@ -52,12 +53,14 @@ class Names:
         if procedure not in self._highest:
             calls = [each.procedure for each in walk.statements(procedure.body) if isinstance(each, Call)]
             first = max(map(self.allocate, calls), default=0)
-            busy_until: list[int] = []
+            busy: list[tuple[int, int]] = []
+            free: list[int] = []
             for var, (start, end) in sorted(_Spans(procedure.body).spans.items(), key=lambda item: item[1]):
-                free = next((n for n, until in enumerate(busy_until) if until < start), len(busy_until))
-                busy_until[free : free + 1] = [end]
-                self._numbers[var] = first + free
-            self._highest[procedure] = first + len(busy_until)
+                while busy and busy[0][0] < start:
+                    heappush(free, heappop(busy)[1])
+                self._numbers[var] = heappop(free) if free else first + len(busy)
+                heappush(busy, (end, self._numbers[var]))
+            self._highest[procedure] = first + len(busy) + len(free)
         return self._highest[procedure]
 
 
@@ -84,14 +87,10 @@ class _Spans:
             self.visit(inner)
 
     def note(self, statement: Statement, start: int) -> None:
-        own = (
-            [statement.var]
-            if isinstance(statement, Assign)
-            else [statement.index]
-            if isinstance(statement, For)
-            else []
-        )
-        read = [part.value for part in walk.parts(walk.expressions(statement)) if part.op == "read"]
-        for var in own + read:
+        used = [statement.var] if isinstance(statement, Assign) else []
+        used += [statement.index] if isinstance(statement, For) else []
+        if roots := [expr for expr in walk.expressions(statement) if expr.temporaries]:
+            used += [part.value for part in walk.parts(roots) if part.op == "read"]  # A set's order would vary.
+        for var in used:
             if var.temporary:
                 self.spans[var] = (self.spans.get(var, (start,))[0], self.position)

@@ -29,15 +29,19 @@ _CALL = re.compile(r"\b((?:String|Map)\.\w+)\(")
 _TEXT = re.compile(r"'[^']*'")
 
 
-def _needs(part: Any) -> Iterator[str]:
-    if isinstance(part, str) and "${" in part:
-        yield from (BY_NAME.get(name, OLDEST) for name in _CALL.findall(_TEXT.sub("", part)))
-    if isinstance(part, dict):
-        yield from (BY_KEY[key] for key in part if key in BY_KEY)
-        if part.get("type") == "Sequential" and "data" in part:
-            yield "2023.3"
-    for inner in part.values() if isinstance(part, dict) else part if isinstance(part, list) else ():
-        yield from _needs(inner)
+def _needs(document: Any) -> Iterator[str]:
+    parts = [document]
+    for part in parts:
+        if isinstance(part, str):
+            if "${" in part and ("String." in part or "Map." in part):
+                yield from (BY_NAME.get(name, OLDEST) for name in _CALL.findall(_TEXT.sub("", part)))
+        elif isinstance(part, dict):
+            yield from map(BY_KEY.__getitem__, BY_KEY.keys() & part)
+            if "data" in part and part.get("type") == "Sequential":
+                yield "2023.3"
+            parts += part.values()
+        elif isinstance(part, list):
+            parts += part
 
 
 def lowest_version(document: Any) -> str:

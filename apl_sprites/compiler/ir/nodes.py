@@ -92,8 +92,13 @@ def node(op: str, type_: Type, args: tuple[Expr, ...] = (), value: Any = None) -
 
 
 def forget_unused() -> None:
-    """Call this between builds. A table that let go by itself would take a tenth of a build's time."""
-    in_use = WeakValueDictionary(_INTERNED)
+    """Call this between builds. A table that let go by itself would take a tenth of a build's time.
+
+    What reads a variable, or has a list's type, can lead back to itself through a pool's formulas, and so would always
+    seem to be in use. Only a module's constants are, and they do neither.
+    """
+    plain = ((key, expr) for key, expr in _INTERNED.items() if not expr.reads and not expr.type.items)
+    in_use = WeakValueDictionary(plain)
     _INTERNED.clear()
     _INTERNED.update(in_use)
 

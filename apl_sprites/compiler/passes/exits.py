@@ -38,9 +38,9 @@ class _Remover:
         into = result
         leaves: tuple[object, ...] = ()
         for position, statement in enumerate(body):
-            rest = body[position + 1 :] if isinstance(statement, If) and depth < DEEPEST else None
-            if rest and isinstance(statement, If) and _ends(statement.then) != _ends(statement.otherwise):
-                arm = "otherwise" if _ends(statement.then) else "then"
+            may_nest = depth < DEEPEST and position + 1 < len(body)
+            if may_nest and isinstance(statement, If) and _ends(statement.then) != _ends(statement.otherwise):
+                arm, rest = "otherwise" if _ends(statement.then) else "then", body[position + 1 :]
                 lowered = self.statement(replace(statement, **{arm: getattr(statement, arm) + rest}), depth + 1)
                 into += lowered.body
                 return Lowered(result, _union(leaves, lowered.leaves), lowered.always)

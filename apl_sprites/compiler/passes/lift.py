@@ -110,7 +110,9 @@ class _Planner:
         touched |= set(batch.writes)
         if together.own_write & touched != (apart[0].own_write | apart[1].own_write) & touched:
             return False
-        batch.steps, batch.outcome = steps, self.evaluate(steps)
+        if (outcome := self.evaluate(steps)).bails is ops.TRUE:
+            return False
+        batch.steps, batch.outcome = steps, outcome
         return True
 
 

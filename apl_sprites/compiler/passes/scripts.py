@@ -32,6 +32,8 @@ from apl_sprites.compiler.passes.loops import as_while
 from apl_sprites.errors import Where
 
 SHORT = 24
+"""A segment of so few statements is copied to every jump that reaches it."""
+DEEPEST = 40
 
 
 @dataclass(eq=False)
@@ -62,7 +64,7 @@ class _Cutter:
         self.resumed.append(first := Segment())
         first.body = self.cut(body, Segment(self.suspend(self.where, {self.machine.wake: ops.number(0)})), {})
         entries = [Segment([Exit(self.where, segment)]) for segment in self.resumed]
-        joins = self.inline(entries)
+        joins = _inline(entries)
         self.keep_locals([*entries, *joins], given)
         return self.assemble(entries, joins)
 
@@ -112,41 +114,6 @@ class _Cutter:
                 )
                 head.body = self.cut(statement.head + leave + statement.body, head, targets)
                 return [Exit(where, head)]
-
-    def inline(self, entries: list[Segment]) -> list[Segment]:
-        """Returns the segments that stay apart."""
-        reached = Counter[Segment]()
-        queue = list(entries)
-        for segment in queue:
-            segment.body = _reached_part(segment.body)
-            for target in _jumps(segment.body):
-                if not reached[target]:
-                    queue.append(target)
-                reached[target] += 1
-        open_: set[Segment] = set()
-        closed: set[Segment] = set()
-        joins: dict[Segment, None] = {}
-
-        def expand(segment: Segment) -> None:
-            open_.add(segment)
-            segment.body = walk.transform(segment.body, follow)
-            open_.remove(segment)
-            closed.add(segment)
-
-        def follow(statement: Statement) -> Body:
-            target = statement.label if isinstance(statement, Exit) else None
-            if not isinstance(target, Segment):
-                return [statement]
-            if target not in open_ and target not in closed:
-                expand(target)
-            if target in open_ or target in joins or (reached[target] > 1 and _length(target.body) > SHORT):
-                joins[target] = None
-                return [statement]
-            return target.body
-
-        for entry in entries:
-            expand(entry)
-        return list(joins)
 
     def keep_locals(self, segments: list[Segment], given: set[Var]) -> None:
         """Temporaries that outlive a yield become fields."""
@@ -202,6 +169,50 @@ class _Cutter:
         except CycleError:
             following = [While(where, [], ops.truth(ops.read(goto)), in_turn(joins[::-1]), self.endless(where))]
         return dispatch(0, len(entries)) + following
+
+
+def _count_jumps(entries: list[Segment]) -> Counter[Segment]:
+    """How many lead to each segment, once what can never run is dropped."""
+    reached = Counter[Segment]()
+    queue = list(entries)
+    for segment in queue:
+        segment.body = _reached_part(segment.body)
+        for target in _jumps(segment.body):
+            if not reached[target]:
+                queue.append(target)
+            reached[target] += 1
+    return reached
+
+
+def _inline(entries: list[Segment]) -> list[Segment]:
+    """Returns the segments that stay apart. It does not recurse, since thousands may lead one to the next."""
+    reached = _count_jumps(entries)
+    joins: dict[Segment, None] = {}
+    begun: set[Segment] = set()
+    depths: dict[Segment, int] = {}
+    """For each that is finished, how many segments lie one inside another in it."""
+
+    def follow(statement: Statement) -> Body:
+        target = statement.label if isinstance(statement, Exit) else None
+        return target.body if isinstance(target, Segment) and target not in joins else [statement]
+
+    def stays_apart(target: Segment) -> bool:
+        loops_back = target not in depths
+        return loops_back or depths[target] > DEEPEST or (reached[target] > 1 and _length(target.body) > SHORT)
+
+    stack = [(entry, _jumps(entry.body)) for entry in reversed(entries)]
+    while stack:
+        segment, targets = stack[-1]
+        if not targets:
+            stack.pop()
+            depths[segment] = 1 + max((depths[each] for each in _jumps(segment.body) if each not in joins), default=0)
+            segment.body = walk.transform(segment.body, follow)
+        elif targets[-1] not in begun:
+            begun.add(targets[-1])
+            stack.append((targets[-1], _jumps(targets[-1].body)[::-1]))
+        elif (target := targets.pop()) not in joins and stays_apart(target):
+            joins[target] = None
+    return list(joins)
 
 
 def _jumps(body: Body) -> list[Segment]:

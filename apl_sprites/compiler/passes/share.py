@@ -91,20 +91,29 @@ def _can_be_named(expr: Expr) -> bool:
 
 
 def _own_size(expr: Expr, prices: Prices) -> float:
-    if expr.op == "call" and expr.value == "Array.indexOf":
-        return 5 * prices.calling
-    sizes = {"read": prices.fetching, "watch": prices.reading - prices.fetching, "call": prices.calling}
-    return (sizes | {"truth": 0, "settled": 0, "self": 0, "fault": 0, "slot": prices.fetching + 1}).get(expr.op, 1)
+    match expr.op:
+        case "read":
+            return prices.fetching
+        case "slot":
+            return prices.fetching + 1
+        case "watch":
+            return prices.reading - prices.fetching
+        case "call":
+            return prices.calling * (5 if expr.value == "Array.indexOf" else 1)
+        case "truth" | "settled" | "self" | "fault":
+            return 0
+    return 1
 
 
 def _conditions(test: Expr, holds: bool) -> list[Condition]:
-    if test.op == "not":
-        return _conditions(test.args[0], not holds)
-    if test.op == "and" and holds:
-        return _conditions(test.args[0], True) + _conditions(test.args[1], True)
-    if test.op == "or" and not holds:
-        return [(test, False), *_conditions(test.args[0], False)]
-    return [] if test.constant else [(test, holds)]
+    found = []
+    while test.op == "not" or test.op == ("and" if holds else "or"):
+        if test.op == "not":
+            holds = not holds
+        else:
+            found += _conditions(test.args[1], True) if holds else [(test, False)]
+        test = test.args[0]
+    return found if test.constant else [*found, (test, holds)]
 
 
 def _is_gate(test: Expr, named: set[Expr]) -> bool:
@@ -122,8 +131,9 @@ def _guards(
     """The guards, and the parts that may be computed when Python would not. Also names tests that guards repeat."""
     position = {expr: number for number, expr in enumerate(order)}
     under: dict[Expr, frozenset[Condition]] = {}
-
+    """The conditions that all of a part's uses have in common."""
     fewest: dict[Expr, float] = {}
+    """How many conditions its least guarded use has. If that is no more, they say just when it is needed."""
 
     def reach(expr: Expr, conditions: frozenset[Condition], surely: bool = True) -> None:
         if expr.args:
@@ -160,7 +170,8 @@ def _guards(
             guard = sorted(
                 (c for c in conditions if position[c[0]] < position[expr]), key=lambda c: (position[c[0]], c[1])
             )
-            guard = [c for c in guard if not any(o[0].op == "or" and o[0].args[0] is c[0] and not o[1] for o in guard)]
+            implied = {test.args[0] for test, holds in guard if test.op == "or" and not holds}
+            guard = [c for c in guard if c[0] not in implied]
             if not expr.faults:
                 # While a test of named parts is false, the engine does not look at what it guards.
                 gates = [c for c in guard if c[1] and _is_gate(c[0], named)]

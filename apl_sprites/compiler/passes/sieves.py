@@ -70,13 +70,13 @@ class _Siever:
             return None
         assigned = self.footprints.assigned([loop])
         numbered = _indexes(loops, ops.DATA) + turn
-        if not assigned.isdisjoint(exposed(numbered) | exposed(afterward)):
-            return None
         test = evaluate(numbered, Contested({var for var in assigned if not var.temporary})).bails
         uses_self = any(SELF in walk.parts(walk.expressions(each)) for each in walk.statements(turn))
         if test.size not in TEST_SIZES or not assigned.isdisjoint(test.reads) or uses_self:
             return None
         if any(part.op == "concat" for part in walk.parts([test])):
+            return None
+        if not assigned.isdisjoint(exposed(numbered) | exposed(afterward)):  # Last, since it reads all that follows.
             return None
         where, at = loop.where, Var("turn", INT, temporary=True)
         pulse, queue = Var("sieve", INT, first=ops.number(0)), Var("found", RAW, first=ops.EMPTY)

@@ -5,6 +5,7 @@ Whatever is not pure ends the run with a bail-out. The result then holds only wh
 
 from collections import ChainMap
 from collections.abc import MutableMapping, Set
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from apl_sprites.compiler.ir import ops, walk
@@ -12,6 +13,8 @@ from apl_sprites.compiler.ir.nodes import SELF, Assign, Body, Call, Effect, Expr
 
 MOST_UNROLLED_TURNS = 128
 MOST_UNROLLED_TERMS = 5_000
+MOST_STATEMENTS = 2_000
+"""A longer run is one bail-out. Each slot would parse its formulas, and finding their guards is quadratic."""
 
 State = ChainMap[Var, Expr]
 
@@ -50,10 +53,10 @@ class _TooLarge(Exception):
 
 
 def evaluate(body: Body, contested: Contested = UNCONTESTED) -> Outcome:
-    try:
-        return _Run(contested, MOST_UNROLLED_TURNS).outcome(body)
-    except _TooLarge:
-        return _Run(contested, 1).outcome(body)
+    for most_turns in (MOST_UNROLLED_TURNS, 1):
+        with suppress(_TooLarge):
+            return _Run(contested, most_turns).outcome(body)
+    return Outcome(bail_outs=[ops.TRUE])
 
 
 def _usual_turns(loop: For | While) -> int:
@@ -66,7 +69,7 @@ class _Run:
         self.watched = contested.any_read | contested.others_read
         self.result = Outcome()
         self.path: list[Expr] = []
-        self.loops = self.terms = 0
+        self.loops = self.terms = self.statements = 0
 
     def outcome(self, body: Body) -> Outcome:
         state: State = ChainMap()
@@ -86,6 +89,9 @@ class _Run:
         return all(self.step(statement, state) for statement in body)
 
     def step(self, statement: Statement, state: State) -> bool:
+        self.statements += 1
+        if self.statements > MOST_STATEMENTS:
+            raise _TooLarge
         if not isinstance(statement, While) and not self.reads_safely(statement, state):
             return False
         match statement:

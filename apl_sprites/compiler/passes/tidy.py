@@ -10,6 +10,8 @@ from apl_sprites.compiler.ir.nodes import Assign, Body, Expr, For, If, Statement
 COMMAND_TERMS = 7
 """A SetValue costs about as much as parsing this many terms."""
 LARGEST_MOVED = 400
+MOST_KNOWN = 64
+"""How many values may wait to be moved. Every statement looks at them all."""
 ROUNDS = 3
 
 
@@ -158,6 +160,8 @@ class _Forwarder:
         _forget(known, {statement.var} if isinstance(statement, Assign) else self.footprints.assigned([statement]))
         if isinstance(statement, Assign) and statement.var.temporary and self.worth_moving(statement):
             known[statement.var] = statement.value
+            if len(known) > MOST_KNOWN:
+                del known[next(iter(known))]
         return statement
 
     def worth_moving(self, assign: Assign) -> bool:
