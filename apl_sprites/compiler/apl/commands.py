@@ -60,6 +60,7 @@ class Commands:
     def __init__(self, writer: Writer, inlined: Procedure | None = None) -> None:
         self.writer, self.inlined = writer, inlined
         self.defined: Json = {}
+        self.footprints = Footprints()
 
     def of(self, procedure: Procedure) -> list[Json]:
         self.writer.names.allocate(procedure)
@@ -121,7 +122,7 @@ class Commands:
         inner_loops: Body = [each for each in walk.statements(loop.body) if isinstance(each, For)]
         if any(loop.index in expr.reads for expr in _expressions(inner_loops)):  # Their `data` would hide ours.
             body = [Assign(loop.where, loop.index, ops.DATA), *loop.body]
-        elif item := _only_item(loop):
+        elif item := _only_item(loop, self.footprints):
             data, body = item.args[0], _replacing(loop.body, lambda expr: expr is item)
         else:
             body = _replacing(loop.body, lambda expr: expr.op == "read" and expr.value is loop.index)
@@ -169,9 +170,9 @@ def _replacing(body: Body, is_data: Callable[[Expr], bool]) -> Body:
     return walk.rewrite_body(body, walk.rewriter(lambda expr: ops.DATA if is_data(expr) else expr))
 
 
-def _only_item(loop: For) -> Expr | None:
+def _only_item(loop: For, footprints: Footprints) -> Expr | None:
     """The `items[index]` that is all that a loop over an array makes of its index. APL would alter text or a list."""
-    if loop.count.op != "length" or not Footprints().assigned(loop.body).isdisjoint(loop.count.reads):
+    if loop.count.op != "length" or not footprints.assigned(loop.body).isdisjoint(loop.count.reads):
         return None
     index, roots = ops.read(loop.index), _expressions(loop.body)
     uses = [part for part in walk.parts(roots) if index in part.args]

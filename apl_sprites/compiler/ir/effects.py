@@ -22,14 +22,12 @@ from apl_sprites.compiler.ir.nodes import (
 
 @dataclass
 class Footprint:
-    """`reads` and `writes` are of the game and of other sprites. Temporaries are only in `assigned`."""
+    """`reads` and `writes` are of the game and of other sprites. Temporaries and writes to newborns are left out."""
 
     own_reads: set[Var] = field(default_factory=set)
     own_writes: set[Var] = field(default_factory=set)
     reads: set[Var] = field(default_factory=set)
     writes: set[Var] = field(default_factory=set)
-    assigned: set[Var] = field(default_factory=set)
-    """Everything written, the fields of newborn sprites too."""
 
     def note(self, roots: list[Expr]) -> "Footprint":
         for expr in walk.parts(roots, walk.Every("settled")):  # No step can race with those reads.
@@ -40,7 +38,6 @@ class Footprint:
     def include(self, other: "Footprint", same_sprite: bool = True, newborn: bool = False) -> None:
         self.reads |= other.reads
         self.writes |= other.writes
-        self.assigned |= other.assigned
         if not newborn:
             (self.own_reads if same_sprite else self.reads).update(other.own_reads)
             (self.own_writes if same_sprite else self.writes).update(other.own_writes)
@@ -51,6 +48,7 @@ class Footprints:
 
     def __init__(self) -> None:
         self._procedures: dict[Procedure, Footprint] = {}
+        self._assigned: dict[Procedure, set[Var]] = {}
 
     def of_procedure(self, procedure: Procedure) -> Footprint:
         if procedure not in self._procedures:
@@ -64,7 +62,6 @@ class Footprints:
         for statement in walk.statements(body):
             roots += walk.expressions(statement)
             if isinstance(statement, Assign):
-                found.assigned.add(statement.var)
                 if not statement.var.temporary and not statement.newborn:
                     (found.own_writes if statement.owner is SELF else found.writes).add(statement.var)
             elif isinstance(statement, Call | Each):
@@ -73,6 +70,7 @@ class Footprints:
         return found.note(roots)
 
     def assigned(self, body: Body) -> set[Var]:
+        """Everything that may be written, whoever owns it."""
         found = set()
         for statement in walk.statements(body):
             if isinstance(statement, Assign):
@@ -80,7 +78,10 @@ class Footprints:
             elif isinstance(statement, For):
                 found.add(statement.index)
             elif isinstance(statement, Call | Each):
-                found |= self.of_procedure(statement.procedure).assigned
+                if (callee := statement.procedure) not in self._assigned:
+                    self._assigned[callee] = set()
+                    self._assigned[callee] = self.assigned(callee.body)
+                found |= self._assigned[callee]
         return found
 
 

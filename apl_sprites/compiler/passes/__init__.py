@@ -36,7 +36,7 @@ def optimise(program: Program, endless: Callable[[Where], int], without: Collect
 
     footprints = Footprints()
     scripts = {each: each.machine for each in walk.reachable(program.boot, program.tick) if each.machine}
-    interrupted = {each for each, machine in scripts.items() if machine.wake in footprints.of_procedure(each).assigned}
+    interrupted = {each for each, machine in scripts.items() if machine.wake in footprints.assigned(each.body)}
     for script in scripts:
         script.body = state_machine(script, endless, script in interrupted)
     each_procedure(remove_exits)
