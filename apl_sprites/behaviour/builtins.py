@@ -31,6 +31,10 @@ def among(items: Any, wanted: Any) -> bool:
     return any(item == wanted for item in items)
 
 
+def those_in(candidates: Any, whole: Any) -> Any:
+    return (each for each in candidates if each in whole)
+
+
 def sum_(items: Any, start: Any = 0) -> Any:
     for item in items:
         start = start + item
@@ -117,6 +121,10 @@ def compare_items(a: Any, b: Any) -> Any:
         if x != y:
             return -1 if x < y else 1
     return len(a) - len(b)
+
+
+def equal_items(a: Any, b: Any) -> bool:
+    return len(a) == len(b) and all(x == y for x, y in zip(a, b, strict=False))
 
 
 def first_equal(items: Any, wanted: Any) -> Any:
@@ -231,6 +239,10 @@ def transposed(rows: Any) -> Any:
     """`zip(*rows)`."""
     rows = list(rows)
     return [[row[at] for row in rows] for at in range(min((len(row) for row in rows), default=0))]
+
+
+def column(rows: Any, at: int) -> Any:
+    return [row[at] for row in rows]
 
 
 def lcm(a: int, b: int) -> int:

@@ -49,6 +49,9 @@ class Dict:
     def __eq__(self, other: Any) -> bool:
         return len(self) == len(other) and all(key in other and other[key] == value for key, value in self.items())
 
+    def __repr__(self) -> str:
+        return "{" + ", ".join(f"{key!r}: {value!r}" for key, value in self.items()) + "}"
+
     def __or__(self, other: Any) -> Any:
         both = self.copy()
         both.update(other)
@@ -107,10 +110,17 @@ def from_keys(keys: Any, value: Any = None) -> Any:
     return Dict((key, value) for key in keys)
 
 
+def without_keys(source: Any, keys: Any) -> Any:
+    return Dict((key, value) for key, value in source.items() if key not in keys)
+
+
 class DefaultDict(Dict):
     def __init__(self, factory: Any, source: Any = ()) -> None:
         self._factory = factory
         super().__init__(source)
+
+    def __repr__(self) -> str:
+        return f"defaultdict({self._factory!r}, {super().__repr__()})"
 
     def __getitem__(self, key: Any) -> Any:
         return self.setdefault(key, self._factory())
@@ -125,6 +135,29 @@ class Counter(Dict):
             self[key] += count
         for key, count in named.items():
             self[key] += count
+
+    def __repr__(self) -> str:
+        return f"Counter({dict(self.most_common())})" if self else "Counter()"
+
+    def __add__(self, other: Any) -> Any:
+        both = Counter(self)
+        both.update(other)
+        return both._positive()
+
+    def __sub__(self, other: Any) -> Any:
+        rest = Counter(self)
+        rest.subtract(other)
+        return rest._positive()
+
+    def _positive(self) -> Any:
+        return Counter({key: count for key, count in self.items() if count > 0})
+
+    def subtract(self, source: Any) -> None:
+        for key, count in source.items() if isinstance(source, dict) else ((item, 1) for item in source):
+            self[key] -= count
+
+    def elements(self) -> Any:
+        return (key for key, count in self.items() for _ in range(count))
 
     def total(self) -> Any:
         return sum(self._values)
@@ -152,6 +185,9 @@ class Set:
 
     def __lt__(self, other: Any) -> bool:
         return len(self) < len(other) and self.issubset(other)
+
+    def __repr__(self) -> str:
+        return "{" + ", ".join(map(repr, self._items)) + "}" if self._items else "set()"
 
     def add(self, item: Any) -> None:
         if item not in self._items:

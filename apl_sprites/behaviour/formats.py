@@ -62,6 +62,10 @@ def percent(template: str, values: Any) -> str:
     on_device("percent")
 
 
+def rows_of(grid: Any) -> str:
+    return str([[grid[x, y] for x in range(grid.columns)] for y in range(grid.rows)])
+
+
 def as_markup(text: str) -> str:
     markup = ""
     for character in text:

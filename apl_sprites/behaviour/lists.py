@@ -113,6 +113,11 @@ def key_position(keys: Any, key: Any) -> int:
     on_device("key_position")
 
 
+def constant(value: Any, what: str) -> Any:
+    """The value, which the build must know."""
+    on_device("constant")
+
+
 def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
     """A binary insertion sort: stable, and few turns, since the device splices a list in one step."""
     old = items.copy()

@@ -1,7 +1,9 @@
-"""What games use of `itertools`, `operator`, `functools`, `bisect` and `heapq`."""
+"""What games use of `itertools`, `operator`, `functools`, `statistics`, `bisect` and `heapq`."""
 
 from collections.abc import Iterator
 from typing import Any
+
+from apl_sprites.behaviour.lists import constant
 
 
 def product(*factors: Any, repeat: int = 1) -> Any:
@@ -33,6 +35,100 @@ def cycle(items: Any) -> Iterator[Any]:
     items = list(items)
     while items:
         yield from items
+
+
+def chain_from(iterables: Any) -> Any:
+    return (item for items in iterables for item in items)
+
+
+def repeat(item: Any, times: Any = None) -> Any:
+    return (item for _ in (count() if times is None else range(times)))
+
+
+def islice(items: Any, *bounds: Any) -> Iterator[Any]:
+    start, stop, step = (0, bounds[0], 1) if len(bounds) == 1 else (*bounds, 1)[:3]
+    if stop is None or stop > 0:
+        for at, item in enumerate(items):
+            if at >= (start or 0) and (at - (start or 0)) % (step or 1) == 0:
+                yield item
+            if at + 1 == stop:
+                break
+
+
+def takewhile(test: Any, items: Any) -> Iterator[Any]:
+    for item in items:
+        if not test(item):
+            break
+        yield item
+
+
+def dropwhile(test: Any, items: Any) -> Iterator[Any]:
+    dropping = True
+    for item in items:
+        dropping = dropping and bool(test(item))
+        if not dropping:
+            yield item
+
+
+def starmap(function: Any, rows: Any) -> Any:
+    return (function(*row) for row in rows)
+
+
+def accumulate(items: Any, func: Any = None, *, initial: Any = None) -> Iterator[Any]:
+    items = list(items) if initial is None else [initial, *items]
+    if items:
+        total = items[0]
+        for at, item in enumerate(items):
+            if at:
+                total = func(total, item) if func else total + item
+            yield total
+
+
+def groupby(items: Any, key: Any = None) -> Iterator[Any]:
+    items = list(items)
+    keys, start = [key(item) for item in items] if key else items, 0
+    for stop in range(1, len(items) + 1):
+        if stop == len(items) or keys[stop] != keys[start]:
+            yield keys[start], items[start:stop]
+            start = stop
+
+
+def zip_longest(*iterables: Any, fillvalue: Any = None) -> Iterator[Any]:
+    columns = tuple([list(each) for each in iterables])
+    for at in range(max([len(each) for each in columns])):
+        yield tuple([each[at] if at < len(each) else fillvalue for each in columns])
+
+
+def combinations(items: Any, r: int) -> Any:
+    items = list(items)
+    return (tuple([items[at] for at in picks]) for picks in _picks(len(items), r, True))
+
+
+def permutations(items: Any, r: Any = None) -> Any:
+    items = list(items)
+    return (tuple([items[at] for at in picks]) for picks in _picks(len(items), r or len(items), False))
+
+
+def _picks(size: int, length: int, ascending: bool) -> Any:
+    shorter = _picks(size, length - 1, ascending) if constant(length, "how many to pick") > 1 else None
+    if shorter is None:
+        return ((at,) for at in range(size)) if length else [()]
+    return ((*rest, at) for rest in shorter for at in range(rest[-1] + 1 if ascending else 0, size) if at not in rest)
+
+
+def mean(data: Any) -> Any:
+    data = list(data)
+    return sum(data) / len(data) if sum(data) % len(data) else sum(data) // len(data)
+
+
+def median(data: Any) -> Any:
+    data = sorted(data)
+    middle = len(data) // 2
+    return data[middle] if len(data) % 2 else (data[middle - 1] + data[middle]) / 2
+
+
+def partial(function: Any, /, *first: Any, **named: Any) -> Any:
+    return lambda *rest, **more: function(*first, *rest, **named, **more)
 
 
 def itemgetter(*keys: Any) -> Any:

@@ -51,10 +51,40 @@ def count(text: str, part: str) -> int:
     return len(text.split(part)) - 1 if part else len(text) + 1
 
 
-def split(text: str, sep: Any = None) -> list[str]:
+def rfind(text: str, part: str) -> int:
+    return next((at for at in range(len(text) - len(part), -1, -1) if text[at : at + len(part)] == part), -1)
+
+
+def partition(text: str, sep: str) -> tuple[str, str, str]:
+    at = text.find(sep)
+    return (text, "", "") if at < 0 else (text[:at], sep, text[at + len(sep) :])
+
+
+def rpartition(text: str, sep: str) -> tuple[str, str, str]:
+    at = text.rfind(sep)
+    return ("", "", text) if at < 0 else (text[:at], sep, text[at + len(sep) :])
+
+
+def splitlines(text: str) -> list[str]:
+    lines = _parted(text.replace("\r\n", "\n"), "\n")
+    return lines[: len(lines) - (not lines[-1])]
+
+
+def split(text: str, sep: Any = None, maxsplit: int = -1) -> list[str]:
+    if maxsplit >= 0:
+        return _first_parts(text, sep, maxsplit)
     if sep is None:
         return [word for word in _parted("".join(" " if each in SPACES else each for each in text), " ") if word]
     return _parted(text, sep)
+
+
+def _first_parts(text: str, sep: Any, most: int) -> list[str]:
+    parts = text.split(sep)
+    if len(parts) <= most:
+        return parts
+    for part in parts[:most]:
+        text = text.lstrip()[len(part) :].lstrip() if sep is None else text[len(part) + len(sep) :]
+    return [*parts[:most], text.lstrip() if sep is None else text]
 
 
 def _parted(text: str, sep: str) -> list[str]:
@@ -116,6 +146,13 @@ def title(text: str) -> str:
 
 def isdigit(text: str) -> bool:
     return text != "" and all(each in DIGITS for each in text)
+
+
+isdecimal = isnumeric = isdigit
+
+
+def isalnum(text: str) -> bool:
+    return text != "" and all(each in DIGITS or each.isalpha() for each in text)
 
 
 def isalpha(text: str) -> bool:

@@ -134,6 +134,43 @@ def test_each_locale_has_its_own_text():
     assert (p.labels, play(p.bundle).labels) == (["1点"], ["Score 0"])
 
 
+def test_braces_and_when_hold_expressions():
+    class Table(Game):
+        hud = [
+            Label("Level {level + 1}, {len(cards)} cards, {sum(card for card in cards if card > level):02}"),
+            Label("Last", at=(0, 20), when="level == 1 and cards"),
+        ]
+        level, cards = 0, [1, 2]
+
+        def update(self):
+            self.level += 1
+
+    p = play(Table())
+    assert p.labels == ["Level 1, 2 cards, 03"]
+    p.step()
+    assert p.labels == ["Level 2, 2 cards, 02", "Last"]
+
+
+def test_a_property_with_loops_is_worked_out_only_when_its_fields_change():
+    class Board(Game):
+        hud = [Label("{total}")]
+        cells = [1] * 100
+
+        @property
+        def total(self):
+            return sum(cell * cell for cell in self.cells)
+
+        @command("score")
+        def add(self):
+            self.cells[0] += 1
+
+    p = play(Board())
+    p.say("score")
+    p.step()
+    assert p.labels == ["103"]
+    assert work(p, ticks=1).commands < 20
+
+
 def test_a_label_whose_values_rest_changes_nothing():
     class Board(Game):
         hud = [Label("{score} {place}")]
@@ -167,8 +204,10 @@ def test_the_anchor_is_the_point_that_at_names(anchor, across, down):
     [
         (Label("{scoer}"), ['"scoer"', '"score"']),
         (Label("{score"), ["stray brace"]),
-        (Label("{}"), ["cannot show {}"]),
-        (Label("{score+1}"), ["cannot show {score+1}"]),
+        (Label("{}"), ["cannot work out {}"]),
+        (Label("{score+}"), ["cannot work out {score+}"]),
+        (Label("{(yield score)}"), ["cannot work out"]),
+        (Label("{open(score)}"), ['"open"']),
         (Label("{score:q}"), ["q"]),
         (Label("x", when="ovre"), ['"ovre"', '"over"']),
         (Label("x", color="gren"), ["not a colour", '"green"']),

@@ -68,7 +68,7 @@ def alike(got, wanted):
     if isinstance(got, Cells):
         return alike(got.cells, wanted.cells)
     if isinstance(wanted, Enum):
-        return got in (wanted.name, wanted.value)
+        return got in (wanted.name, wanted.value, str(wanted.value))
     if isinstance(wanted, float):
         return isinstance(got, int | float) and math.isclose(got, wanted, rel_tol=1e-12, abs_tol=1e-12)
     if isinstance(wanted, dict | set):

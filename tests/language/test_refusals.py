@@ -18,6 +18,8 @@ def blink(self):
     yield
 """
 BEFORE = """
+import itertools
+import logging
 class Bat(Sprite):
     pass
 class Way(Enum):
@@ -28,14 +30,29 @@ class Vec:
 @dataclass
 class Box2:
     width: int
-LOOSE = Grid(2, 2)
+class Plain:
+    def __init__(self, x):
+        self.x = x
+class Hand(list):
+    def append(self, card):
+        pass
+LOOSE, HAND = Grid(2, 2), Hand()
 """
 # The line that is blamed is the last, or the one that is marked.
 IN_UPDATE = {
     "try:  # here\n    pass\nexcept ValueError:\n    pass": "try cannot be used.*Test first",
     "with open('f'):  # here\n    pass": "with cannot be used",
     "import os": "import cannot be used.*module level",
-    "print(self.n)": "nowhere to print.*Label",
+    "logging.info('a')": "Use print",
+    "self.items = list(itertools.compress(self.items, self.other + [self.n]))": "Write it as a loop",
+    "self.items = list(itertools.combinations(self.items, self.n))[0]": "how many to pick must be a constant",
+    "self.turns = itertools.cycle(self.items)": "iterator cannot be stored.*a list and an index",
+    "self.score = Box2(self.n) < Box2(1)": "Box2 has no order.*__lt__",
+    "self.score = Plain(self.n) == Plain(1)": "cannot tell.*__eq__",
+    "self.text = str(Plain(self.n))": "cannot be shown as text.*__str__",
+    "self.score = len(Hand())": "Hand is a subclass of list.*in an attribute",
+    "HAND.append(self.n)": "Hand is a subclass of list",
+    "self.score = (Box2(1) if self.n else Vec(2)).height": r'Box2 \| Vec has no "height"',
     "self.score = open('f')": "open cannot be used while the game plays",
     "self.score = scroe": 'nothing called "scroe"',
     "self.n = score": r"self\.score",
@@ -128,6 +145,32 @@ def test_a_mistake_in_a_class(members, wanted, line):
     message, blamed = refusal(game_of(members))
     assert re.search(wanted, message)
     assert blamed == line
+
+
+@pytest.mark.parametrize(
+    ("base", "method"),
+    [
+        ("object", "def __setattr__(self, name, value): pass"),
+        ("object", "def __getattr__(self, name): pass"),
+        ("object", "def __new__(cls): pass"),
+        ("Sprite", "def __setattr__(self, name, value): pass"),
+        ("Sprite", "def __bool__(self): pass"),
+    ],
+)
+def test_a_method_that_python_would_call_unasked_is_refused(base, method):
+    message, line = refusal(updating("Thing()", before=f"class Thing({base}):\n    {method}"))
+    assert "would not run Thing's __" in message
+    assert line == method
+
+
+def test_an_error_in_a_helper_names_the_lines_that_call_it():
+    source = updating(
+        "self.out = outer(self.n)", before="def inner(n):\n    return n[0]\ndef outer(n):\n    return inner(n)"
+    )
+    message, line = refusal(source)
+    number = {text.strip(): number for number, text in enumerate(source.splitlines(), 1)}
+    assert line == "return n[0]"
+    assert f"from game.py:{number['return inner(n)']}, from game.py:{number['self.out = outer(self.n)']}." in message
 
 
 @pytest.mark.parametrize("argument", ["self.n", "1"])

@@ -15,7 +15,7 @@ from apl_sprites.compiler.front.convert import contents, to_expr
 from apl_sprites.compiler.front.values import MISSING, Either, Link, Place, Value
 from apl_sprites.compiler.front.world import Cell
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import Assign, Effect, Expr, If, Statement
+from apl_sprites.compiler.ir.nodes import Assign, Expr, If, Statement
 from apl_sprites.compiler.ir.types import BOOL, INT
 
 T = TypeVar("T")
@@ -139,7 +139,7 @@ def _keep_step(cx: Context, cell: Cell, owner: Value, path: tuple[Value, ...], c
             shift = cx.capture(ops.select(behind, ops.arithmetic("-", into, out), ops.number(0)))
             moves = [Assign(cx.where, var, ops.arithmetic("+", ops.read(var), shift)) for var in (walk.next, walk.end)]
         cause = "this moves items that the loop over a copy of the list has yet to reach"
-        fault = Effect(cx.where, "fault", value=cx.world.fault(cx.where, cause, "Do it after the loop."))
+        fault = cx.faulting(cause, "Do it after the loop.")
         is_spoilt = ops.and_(ahead, ops.compare("<", at, end))
         cx.emit(If(cx.where, hit, [If(cx.where, is_spoilt, [fault, Assign(cx.where, walk.end, at)], moves)]))
 

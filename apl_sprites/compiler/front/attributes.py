@@ -27,6 +27,7 @@ from apl_sprites.compiler.front.convert import (
     settle,
     table,
 )
+from apl_sprites.compiler.front.families import is_family
 from apl_sprites.compiler.front.flow import changing, choose, when
 from apl_sprites.compiler.front.storage import (
     adopt_capacity,
@@ -39,6 +40,7 @@ from apl_sprites.compiler.front.values import (
     MISSING,
     Borrowed,
     Bound,
+    Dispatch,
     Either,
     Instance,
     Lowered,
@@ -53,6 +55,8 @@ from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import INT
 from apl_sprites.errors import BuildError, did_you_mean
+
+Splitter = Callable[[Context, Expr, Callable[[Value], Value]], Value]
 
 
 def wrapped(cx: Context, value: Value) -> Value:
@@ -107,6 +111,22 @@ def split(cx: Context, value: Expr, use: Callable[[Value], Value]) -> Value:
     return choose(cx, [(test, case(n, each)) for test, n, each in zip(tests, numbers, cases, strict=True)])
 
 
+def is_mixed(cx: Context, value: Value) -> bool:
+    """Is it an object whose class is known only on the device?"""
+    return is_family(class_of(cx, value))
+
+
+def by_class(cx: Context, value: Value, lower: Callable[[], Value], splitter: Splitter = split) -> Value:
+    """Lower something once for each class that such an object may have. Meanwhile `class_of` gives that class."""
+
+    def as_class(cls: type) -> Value:
+        with cx.having(classes=((value, cls), *cx.classes)):
+            return lower()
+
+    result = splitter(cx, part_of(cx, contents(cx, value), objects.CLASS), as_class)
+    return None if result is MISSING else result
+
+
 def look_up(cx: Context, symbol: Expr, use: Callable[[Value], Value]) -> Value:
     """As `split`, but a table where every result is a constant."""
     with cx.having(out=[]):
@@ -134,7 +154,7 @@ def _scenes_with(cx: Context, owner: Expr, name: str) -> Expr:
 
 
 def _class_state(cx: Context, cls: type, name: str) -> dict[str, Any]:
-    """The namespace in which an attribute of a sprite class itself is state, as a module's variable is."""
+    """The namespace in which an attribute of a class itself is state, as a module's variable is."""
     home = next((base for base in cls.__mro__ if name in vars(base)), cls)
     return cx.world.remember(("class state", home), lambda: dict(vars(home)))
 
@@ -212,14 +232,41 @@ def part(cx: Context, whole: Value, step: Value) -> Value:
 def _of_record(cx: Context, owner: Value, cls: type, name: str) -> Value:
     held = peek(cx, owner)
     names = held.type.names if isinstance(held, Expr) else objects.layout(cx.world, cls)
-    if name in names:
+    found = [
+        cls if name == "__class__" else objects.class_member(each, name, MISSING) for each in objects.members_of(cls)
+    ]
+    if name in names and not (objects.CLASS in names and any(map(is_method, found))):
         return part(cx, owner, name)
-    found = cls if name == "__class__" else objects.class_member(cls, name, MISSING)
-    if found is MISSING:
-        known = [each for each in [*names, *dir(cls)] if not each.startswith("_")]
+    relatives = objects.members_of(cx.world.records.get(cls, cls))
+    if name not in names and not any(hasattr(each, name) for each in relatives):
+        known = [each for each in [*names, *dir(relatives[0])] if not each.startswith("_")]
         kind = objects.STANDS_FOR.get(cls, cls).__name__
         cx.refuse(f'{kind} has no "{name}" on a device', did_you_mean(name, known, "Its attributes"))
-    return _bind(cx, found, owner, cls)
+    if is_family(cls) and not (isinstance(found[0], FunctionType | property) and len(set(map(id, found))) == 1):
+        if any(isinstance(each, FunctionType) for each in found):
+            return Bound(Dispatch(name), owner)
+        return by_class(cx, owner, lambda: attribute(cx, owner, name))
+    if found[0] is MISSING:
+        cx.raise_fault(f'{cls.__name__} has no "{name}"', "Test which class it is first.")
+        return MISSING
+    if _is_class_state(cx, cls, name):
+        return read_global(cx, _class_state(cx, cls, name), name)
+    return _bind(cx, found[0], owner, cls)
+
+
+def _of_super(cx: Context, after: type, receiver: Value, name: str) -> Value:
+    if is_mixed(cx, receiver):
+        cls = class_of(cx, receiver)
+        classes = [each for each in objects.members_of(cls or after) if issubclass(each, after)]
+    else:
+        classes = [receiver if isinstance(receiver, type) else class_of(cx, receiver) or sole_entity(cx, receiver).cls]
+    above = [cls.__mro__[cls.__mro__.index(after) + 1 :] for cls in classes]
+    found = [next((vars(base)[name] for base in bases if name in vars(base)), MISSING) for bases in above]
+    if found[0] is MISSING:
+        cx.refuse(f'no class above {after.__name__} has "{name}"', did_you_mean(name, dir(above[0][0])))
+    if any(each is not found[0] for each in found):
+        cx.refuse("what super() means here depends on the object's class", "Name the class, as in Base.method(self).")
+    return _bind(cx, found[0], receiver, classes[0])
 
 
 def attribute(cx: Context, owner: Value, name: str) -> Value:
@@ -231,14 +278,7 @@ def attribute(cx: Context, owner: Value, name: str) -> Value:
         return finder(cx, owner, lambda each: attribute(cx, each, name))
     match owner:
         case Super(after=after, receiver=receiver):
-            cls: Any = (
-                receiver if isinstance(receiver, type) else class_of(cx, receiver) or sole_entity(cx, receiver).cls
-            )
-            bases = cls.__mro__[cls.__mro__.index(after) + 1 :]
-            found = next((vars(base)[name] for base in bases if name in vars(base)), MISSING)
-            if found is MISSING:
-                cx.refuse(f'no class above {after.__name__} has "{name}"', did_you_mean(name, dir(bases[0])))
-            return _bind(cx, found, receiver, cls)
+            return _of_super(cx, after, receiver, name)
         case Part() if name == "cells":
             return field(cx, grid_cells(cx, owner), owner.owner)
         case Part(declared=grid):
@@ -330,12 +370,13 @@ def _of_object(cx: Context, source: object, name: str, receiver: Value) -> Value
         and cx.world.game.cells[name].varies
     ):
         cx.refuse(f"{source.__name__}.{name} is only the value that the game starts with", f"Write game.{name}.")
-    if isinstance(source, type) and issubclass(source, Sprite):
-        if _is_class_state(cx, source, name):
-            return read_global(cx, _class_state(cx, source, name), name)
-        if name in builtin_fields.SPRITE_STATE and _class_state(cx, source, name) is _class_state(cx, Sprite, name):
-            cause = f"{name} belongs to each sprite, and {source.__name__} is a class"
-            cx.refuse(cause, f"Write {source.__name__}.first().{name}, or loop over {source.__name__}.all().")
+    home = source if isinstance(source, type) else type(source)
+    if _is_class_state(cx, home, name) and (source is home or name not in getattr(source, "__dict__", ())):
+        return read_global(cx, _class_state(cx, home, name), name)
+    is_of_sprites = source is home and issubclass(home, Sprite) and name in builtin_fields.SPRITE_STATE
+    if is_of_sprites and _class_state(cx, home, name) is _class_state(cx, Sprite, name):
+        cause = f"{name} belongs to each sprite, and {home.__name__} is a class"
+        cx.refuse(cause, f"Write {home.__name__}.first().{name}, or loop over {home.__name__}.all().")
     found = objects.class_member(type(source), name, MISSING)
     if isinstance(found, property) and not is_static(receiver):
         return cx.call(found.fget, receiver)
@@ -362,7 +403,9 @@ def assign_attribute(cx: Context, owner: Value, name: str, value: Value) -> None
         _assign_field(cx, entity, owner, name, value)
     elif varies_in_class(owner):
         split(cx, _scenes_with(cx, owner, name), lambda each: assign_attribute(cx, each, name, value))
-    elif isinstance(owner, type) and issubclass(owner, Sprite) and _can_be_class_state(owner, name):
+    elif isinstance(owner, type) and _can_be_class_state(owner, name):
+        if objects.is_users(owner) and name in objects.layout(cx.world, owner):
+            cx.refuse(f"{name} is assigned both on a class and on its objects", "Give the two different names.")
         assign_global(cx, _class_state(cx, owner, name), name, value)
     elif isinstance(owner, type) and issubclass(owner, Actor):
         cx.refuse(
@@ -374,19 +417,24 @@ def assign_attribute(cx: Context, owner: Value, name: str, value: Value) -> None
     elif (cls := class_of(cx, owner)) and not issubclass(cls, tuple) and not objects.is_frozen(cls):
         _assign_in_record(cx, owner, cls, name, value)
     else:
-        remedy = "Make a new one with _replace or dataclasses.replace." if cls else "Keep state in a field."
+        remedy = (
+            "Make a new one with _replace or dataclasses.replace." if cls else "Keep state in a field or a dataclass."
+        )
         remedy = builtin_fields.INSTEAD.get(type(owner).__name__, remedy)
         cx.refuse(f"the attributes of {getattr(owner, '__name__', describe(owner))} cannot change", remedy)
 
 
 def _can_be_class_state(cls: type, name: str) -> bool:
-    return isinstance(vars(cls).get(name, MISSING), int | float | str | Enum | None) and not hasattr(Sprite, name)
+    is_own = not hasattr(Sprite, name) if issubclass(cls, Sprite) else objects.is_users(cls)
+    return is_own and isinstance(vars(cls).get(name, MISSING), int | float | str | Enum | None)
 
 
 def _assign_in_record(cx: Context, owner: Value, cls: type, name: str, value: Value) -> None:
     objects.hold_by_value(cx.world, cls)
     found, names = objects.class_member(cls, name, None), objects.layout(cx.world, cls)
-    if isinstance(found, property) and found.fset:
+    if is_family(cls) and any(is_method(objects.class_member(each, name)) for each in cls.members):
+        by_class(cx, owner, lambda: assign_attribute(cx, owner, name, value))
+    elif isinstance(found, property) and found.fset:
         cx.call(found.fset, owner, value)
     elif name in names:
         changing(cx, owner, lambda place: set_part(cx, place, name, value))

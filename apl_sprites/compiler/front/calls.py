@@ -15,10 +15,10 @@ from apl_sprites.api.declaration import Declaration
 from apl_sprites.api.sprite import Actor, Sprite
 from apl_sprites.behaviour import builtins, chance, lists, standard
 from apl_sprites.compiler.front import flow, objects, operators, sequences, sharing, text
-from apl_sprites.compiler.front.attributes import attribute, entity_of, split, varies_in_class
+from apl_sprites.compiler.front.attributes import attribute, by_class, entity_of, is_mixed, split, varies_in_class
 from apl_sprites.compiler.front.context import BUILT_INS, Context, TooLarge, calls, syntax
-from apl_sprites.compiler.front.convert import class_of, contents, describe, peek, record, special, to_expr
-from apl_sprites.compiler.front.expressions import operand, spread
+from apl_sprites.compiler.front.convert import check_plain, class_of, contents, describe, peek, record, special, to_expr
+from apl_sprites.compiler.front.expressions import generator, operand, spread
 from apl_sprites.compiler.front.operators import kind_of
 from apl_sprites.compiler.front.sizes import check_call
 from apl_sprites.compiler.front.source import (
@@ -30,12 +30,14 @@ from apl_sprites.compiler.front.source import (
     scope_of,
 )
 from apl_sprites.compiler.front.statements import run
-from apl_sprites.compiler.front.storage import follow, given_up, housed, is_local, stored_away
+from apl_sprites.compiler.front.storage import follow, given_up, housed, is_local, set_part, stored_away
 from apl_sprites.compiler.front.targets import pinned
 from apl_sprites.compiler.front.values import (
+    MISSING,
     Bound,
     Closure,
     Coroutine,
+    Dispatch,
     Frame,
     Fresh,
     FreshDict,
@@ -44,9 +46,10 @@ from apl_sprites.compiler.front.values import (
     Value,
     is_static,
 )
+from apl_sprites.compiler.front.world import values_of
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
-from apl_sprites.compiler.ir.types import NUMERIC
+from apl_sprites.compiler.ir.types import NEVER, NUMERIC
 from apl_sprites.errors import did_you_mean
 from apl_sprites.limits import MOST_TABLE_ITEMS
 
@@ -72,22 +75,41 @@ def _call(cx: Context, tree: ast.Call) -> Value:
     if isinstance(callee, Expr):
         callee = cx.capture(callee)
     if callee is zip and len(tree.args) == 1 and isinstance(tree.args[0], ast.Starred):
-        return cx.call(builtins.transposed, cx.lower(tree.args[0].value))
+        return _unzipped(cx, cx.lower(tree.args[0].value))
     if callee is str and len(tree.args) == 1 and isinstance(tree.args[0], ast.BoolOp | ast.IfExp):
         return cx.lower(ast.copy_location(ast.FormattedValue(tree.args[0], ord("s"), None), tree))
     args = spread(cx, tree.args)
     kwargs: dict[str, Value] = {}
     for keyword in tree.keywords:
-        value = cx.lower(keyword.value)
-        if keyword.arg is None and not isinstance(value := contents(cx, value), Mapping):
-            cx.refuse("** needs a constant dict", "Name the arguments one by one.")
-        kwargs.update({keyword.arg: value} if keyword.arg else value)
+        kwargs.update({keyword.arg: cx.lower(keyword.value)} if keyword.arg else _spread_dict(cx, keyword.value))
     if cx.env is None:
         return None
-    with cx.having(site=(*cx.site, tree), tree=tree):
+    callers = cx.callers if is_ours(cx.frame.function.__code__.co_filename) else (*cx.callers, cx.where)
+    with cx.having(site=(*cx.site, tree), tree=tree, callers=callers):
         if isinstance(tree.func, ast.Attribute):
             return call_method(cx, callee, tree.func.attr, args, kwargs, tree.func)
         return cx.call(callee, *args, **kwargs)
+
+
+def _spread_dict(cx: Context, tree: ast.expr) -> Keywords:
+    if isinstance(tree, ast.DictComp):
+        with cx.having(site=(*cx.site, tree)):
+            pairs = sequences.yielded(cx, generator(cx, tree))
+        held = None if pairs is None else dict(pairs)
+    else:
+        held = contents(cx, cx.lower(tree))
+    if not (isinstance(held, Mapping) and all(isinstance(key, str) for key in held)):
+        cx.refuse("** needs a dict whose keys the build can know", "Name the arguments one by one.")
+    return held
+
+
+def _unzipped(cx: Context, rows: Value) -> Value:
+    """`zip(*rows)`. If the rows are tuples of unlike items, each column has a type of its own."""
+    rows = pinned(cx, "rows", cx.call(list, rows))
+    row = to_expr(cx, peek(cx, rows)).type.item
+    if row.kind != "tuple" or len({item.kind for item in row.items}) < 2:
+        return cx.call(builtins.transposed, rows)
+    return tuple(cx.call(builtins.column, rows, at) for at in range(len(row.items)))
 
 
 def _refuse_recursion(cx: Context) -> NoReturn:
@@ -98,8 +120,11 @@ def _refuse_recursion(cx: Context) -> NoReturn:
 def call_method(
     cx: Context, owner: Value, name: str, args: Arguments, kwargs: Keywords, place: ast.AST | None = None
 ) -> Value:
+    if name in text.NAMES and (plain := operators.as_text(cx, owner)) is not owner and not special(cx, owner, name):
+        owner = plain
     if varies_in_class(owner):
         return split_call(cx, owner, lambda each: call_method(cx, each, name, args, kwargs, place))
+    check_plain(cx, type(peek(cx, owner)))
     kind = "list" if isinstance(owner, Indexed) else kind_of(peek(cx, owner))
     if kind == "tuple" and class_of(cx, owner) and name not in lists.READING:
         kind = "object"
@@ -115,7 +140,15 @@ def call_method(
         return _list_method(cx, owner, name, args, kwargs)
     with cx.at(place or cx.where):
         method = attribute(cx, owner, name)
-    return cx.call(method, *args, **kwargs)
+    return MISSING if method is MISSING else cx.call(method, *args, **kwargs)
+
+
+@calls(Dispatch)
+def _dispatch(cx: Context, callee: Dispatch, args: Arguments, kwargs: Keywords) -> Value:
+    def call() -> Value:
+        return call_method(cx, args[0], callee.name, args[1:], kwargs)
+
+    return by_class(cx, args[0], call, split_call) if is_mixed(cx, args[0]) else call()
 
 
 def _list_method(cx: Context, items: Value, name: str, args: Arguments, kwargs: Keywords) -> Value:
@@ -159,21 +192,28 @@ def construct(cx: Context, cls: type, /, *args: Value, **kwargs: Value) -> Value
         values = _arguments(cx, cls, args, kwargs)
         initialiser, args, kwargs = objects.user_method(cls, "__post_init__"), (), {}
     else:
-        values = {name: getattr(cls, name) for name in objects.layout(cx.world, cls) if _has_default(cls, name)}
+        values = {name: getattr(cls, name) for name in objects.layout(cx.world, cls) if objects.has_default(cls, name)}
     if not initialiser:
         _bind(cx, cls.__name__, inspect.Signature(), args, kwargs)
         return record(cx, cls, values)
-    place = housed(cx, cls.__name__, record(cx, cls, values))
+    place = housed(cx, cls.__name__, record(cx, cls, values, ops.const(0, NEVER)))
     with cx.having(site=(*cx.site, cls)):
         cx.call(initialiser, place, *args, **kwargs)
+        for name in _never_set(cx, place):
+            set_part(cx, place, name, None)
     return given_up(contents(cx, place), place.cell) if isinstance(place, Place) else place
 
 
-def _has_default(cls: type, name: str) -> bool:
-    return hasattr(cls, name) and not inspect.ismemberdescriptor(getattr(cls, name))
+def _never_set(cx: Context, made: Value) -> list[str]:
+    """The attributes that only later methods assign. Until then they are None."""
+    type_ = to_expr(cx, peek(cx, made)).type
+    unset = [name for name, item in zip(type_.names, type_.items, strict=True) if item == NEVER]
+    return unset if isinstance(made, Place) and not cx.world.changed and not cx.world.round.errors else []
 
 
 def replaced(cx: Context, original: Value, /, **changes: Value) -> Value:
+    if is_mixed(cx, original):
+        return by_class(cx, original, lambda: replaced(cx, original, **changes))
     cls = class_of(cx, original)
     if not cls or not (issubclass(cls, tuple) or dataclasses.is_dataclass(cls)):
         cx.refuse(f"{describe(original)} is not a dataclass", "Assign its fields one by one.")
@@ -363,8 +403,11 @@ def _other(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -> Value
         remedy = "Take away the brackets. A field may be hiding a method of the same name."
         cx.refuse(f"{name} cannot be called", remedy)
     if isinstance(callee, EnumMeta) and len(args) == 1:
-        members: Any = callee
-        return sequences.subscript(cx, cx.world.remember(callee, lambda: {m.value: m for m in members}), args[0])
+        return sequences.subscript(
+            cx, cx.world.remember(callee, lambda: {m.value: m for m in values_of(callee)}), args[0]
+        )
+    if isinstance(callee, type):
+        check_plain(cx, callee)
     if isinstance(callee, type) and (
         objects.is_users(callee) or callee in objects.STANDS_FOR or hasattr(callee, "_fields")
     ):
@@ -381,7 +424,13 @@ def at_build_time(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -
     owner = getattr(callee, "__self__", None)
     is_pure = module in PURE_MODULES and callee not in IMPURE and type(owner).__module__ == "builtins"
     if not (is_pure and all(map(is_static, [*args, *kwargs.values()]))):
-        remedy = "Call it at module level and keep the result, or see docs/language.md for what works."
+        remedy = "Call it at module level and keep the result."
+        if not all(map(is_static, [*args, *kwargs.values()])):
+            remedy = "Write it as a loop or a comprehension. docs/language.md lists the functions that work."
+        if callee is complex:
+            remedy = "Use a tuple, or a dataclass with x and y."
+        if module in ("logging", "warnings", "pprint"):
+            remedy = "Use print, which shows in tests and in the preview."
         if module == "_sitebuiltins" or callee is sys.exit:
             cx.refuse("only the player can end a game", "Call game.restart(), or game.go to a last scene.")
         if module in ("time", "datetime"):

@@ -1,6 +1,7 @@
 """The state of lowering one procedure, and the tables through which the front end's modules reach each other."""
 
 import ast
+import os
 from collections.abc import Callable, Hashable
 from types import FunctionType
 from typing import Any, NoReturn, TypeVar, cast
@@ -14,6 +15,7 @@ from apl_sprites.compiler.ir.types import Type
 from apl_sprites.errors import BuildError, Where
 from apl_sprites.limits import MOST_STATEMENTS
 
+MOST_CALLERS = 4
 F = TypeVar("F", bound=Callable[..., Any])
 Env = dict[tuple[Frame, str], Value]
 
@@ -80,6 +82,11 @@ class Context:
         self.loops: tuple[object, ...] = ()
         self.walks: tuple[Walk, ...] = ()
         self.aliases: dict[Cell, list[Place]] = {}
+        self.classes: tuple[tuple[Value, type], ...] = ()
+        """Objects of a family whose own class is known here."""
+        self.callers: tuple[Where, ...] = ()
+        """The user's calls that lead here."""
+        self.printing = False
         self.noting = True
         """It is off inside what `sharing` notes as a whole, such as a sort."""
         self.handles: dict[Expr, Expr] = {}
@@ -133,7 +140,12 @@ class Context:
         return (CALLABLES.get(type(callee)) or CALLABLES[object])(self, callee, args, kwargs)
 
     def refuse(self, cause: str, remedy: str = "") -> NoReturn:
-        raise BuildError(self.where, cause, remedy)
+        raise BuildError(self.where, cause, self._with_callers(remedy))
+
+    def _with_callers(self, remedy: str) -> str:
+        lines = dict.fromkeys(Where(os.path.basename(file), line) for file, line, _, _ in self.callers[::-1])
+        others = [str(each) for each in lines if each != Where(os.path.basename(self.where.file), self.where.line)]
+        return f"{remedy}\nCalled from {', from '.join(others[:MOST_CALLERS])}.".strip() if others else remedy
 
     def emit(self, statement: Statement) -> None:
         self.count_statement()
@@ -158,10 +170,16 @@ class Context:
 
     def fault(self, type_: Type, cause: str, remedy: str = "") -> Expr:
         """An expression that faults if it is evaluated."""
-        return ops.fault(self.world.fault(self.where, cause, remedy), type_)
+        return ops.fault(self._fault_number(cause, remedy), type_)
 
     def raise_fault(self, cause: str, remedy: str = "") -> None:
-        self.emit(Effect(self.where, "fault", value=self.world.fault(self.where, cause, remedy)))
+        self.emit(self.faulting(cause, remedy))
+
+    def faulting(self, cause: str, remedy: str) -> Effect:
+        return Effect(self.where, "fault", value=self._fault_number(cause, remedy))
+
+    def _fault_number(self, cause: str, remedy: str) -> int:
+        return self.world.fault(self.where, cause, self._with_callers(remedy))
 
     def note(self, *fact: Hashable) -> None:
         """Something that this procedure does, which its earlier lines learn in the next round."""

@@ -3,13 +3,13 @@
 import math
 import re
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import Enum
-from typing import Any
+from typing import Any, cast
 
 from apl_sprites.behaviour.collections import Method
 from apl_sprites.bundle.text import from_device, to_device
-from apl_sprites.compiler.front import objects, sharing
+from apl_sprites.compiler.front import families, objects, sharing
 from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.sharing import CONSTANT, region_of, taken_from
 from apl_sprites.compiler.front.sizes import bounded
@@ -19,6 +19,7 @@ from apl_sprites.compiler.front.values import (
     Bound,
     Closure,
     Coroutine,
+    Dispatch,
     Either,
     Fresh,
     FreshDict,
@@ -40,6 +41,8 @@ from apl_sprites.errors import BuildError
 from apl_sprites.limits import DEEPEST_TYPE, MOST_TABLE_ITEMS
 
 NOT_SHOWN_AS_TYPED = re.compile(r"""[<>&{@'"\t\r\n]|^ | $|  """)
+_LOOKED_UP = {"__str__", "__repr__", "__format__", "__bool__", "__len__", "__getitem__", "__contains__"}
+"""For a constant that is chosen on the device, these come from a table that Python fills."""
 IS_NONE = "this value is None", "Test it with `is None` first."
 _PLAIN = {type(None), bool, int, float, str, tuple, list, range, Fresh, Instance, Living, Indexed, Coroutine}
 _KINDS = dict.fromkeys([Place, Either, Borrowed, Living, Fresh], "list") | {
@@ -60,10 +63,17 @@ class Conflict(BuildError):
     kinds: tuple[str, str]
 
 
+def check_plain(cx: Context, cls: type) -> None:
+    if cls not in _PLAIN and (base := cx.world.remember(("base", cls), lambda: objects.overridden_base(cls))):
+        cause = f"{cls.__name__} is a subclass of {base.__name__}, and a device would not run its methods"
+        cx.refuse(cause, f"Make it a class with no base, and keep the {base.__name__} in an attribute.")
+
+
 def to_expr(cx: Context, value: Value) -> Expr:
+    if type(value) is Expr:
+        return value
+    check_plain(cx, type(value))
     match value:
-        case Expr():
-            return value
         case None:
             return ops.NULL
         case Enum():
@@ -104,7 +114,8 @@ def to_expr(cx: Context, value: Value) -> Expr:
         case Closure():
             cx.refuse("a lambda or an inner function cannot be stored", "Make it a method, and store that.")
         case Coroutine():
-            cx.refuse("a script or a generator cannot be stored", "Write yield from, start_script(...) or list(...).")
+            remedy = "Run a script with yield from or start_script. For an iterator, keep a list and an index."
+            cx.refuse("a script or an iterator cannot be stored", remedy)
         case Lowered():
             cx.refuse(f"{describe(value)} cannot be stored or compared", "Use its items or its fields.")
     if cls := objects.static_class(cx.world, value):
@@ -126,10 +137,14 @@ def mixed_dict(conflict: BuildError) -> BuildError:
     )
 
 
-def record(cx: Context, cls: type, attributes: Mapping[str, Value]) -> Expr:
-    names = objects.layout(cx.world, cls)
-    items = [to_attribute(cx, attributes[name]) if name in attributes else ops.const(0, NEVER) for name in names]
-    return ops.array(items, Type("tuple", items=tuple(item.type for item in items), names=names, cls=cls))
+def record(cx: Context, cls: type, attributes: Mapping[str, Value], unset: Expr = ops.NULL) -> Expr:
+    names, held_as = objects.layout(cx.world, cls), cx.world.records.get(cls, cls)
+    if held_as is not cls:  # An attribute of another class is None, unless it is a constant of this one.
+        others = dict.fromkeys(set(names).difference(objects.own_layout(cx.world, cls)))
+        defaults = {name: getattr(cls, name) for name in names if objects.has_default(cls, name)}
+        attributes = {**others, **defaults, **attributes, objects.CLASS: cls}
+    items = [to_attribute(cx, attributes[name]) if name in attributes else unset for name in names]
+    return ops.array(items, Type("tuple", items=tuple(item.type for item in items), names=names, cls=held_as))
 
 
 def to_attribute(cx: Context, value: Value) -> Expr:
@@ -197,7 +212,7 @@ def part_of(cx: Context, whole: Value, step: Value) -> Value:
     if isinstance(step, str):
         whole = to_expr(cx, whole) if isinstance(whole, Bound) else whole
         if not isinstance(whole, Expr):
-            return objects.attributes_of(cx.world, whole).get(step, ops.const(0, NEVER))
+            return objects.attributes_of(cx.world, whole).get(step)
         number = whole.type.names.index(step)
         return ops.index(required(cx, whole), number, whole.type.items[number])
     if isinstance(whole, list | deque) and isinstance(step, int) and 0 <= step < len(whole):
@@ -207,21 +222,39 @@ def part_of(cx: Context, whole: Value, step: Value) -> Value:
 
 def class_of(cx: Context, value: Value) -> type | None:
     """For an object or a named tuple."""
+    for known, cls in cx.classes:
+        if known is value:
+            return cls
     if type(value) in _PLAIN or type(value := peek(cx, value)) in _PLAIN:
         return None
     if isinstance(value, Expr):
-        return value.type.cls  # type: ignore[no-any-return]
+        return cast(type | None, value.type.cls)
     if isinstance(value, Bound):
         return Method
+    check_plain(cx, type(value))
     own = not isinstance(value, Lowered) and (isinstance(value, tuple) or objects.is_users(type(value)))
     return type(value) if own else objects.static_class(cx.world, value)
 
 
 def special(cx: Context, value: Value, name: str) -> Bound | None:
-    """An object's method for an operator or a protocol, such as `__add__`."""
-    cls = value.type.cls if type(value) is Expr else class_of(cx, value)
-    method = cls and objects.user_method(cls, name)
-    return Bound(method, value) if method else None
+    """A value's method for an operator or a protocol, such as `__add__`."""
+    methods = {objects.user_method(cls, name) for cls in _classes_with_methods(cx, value, name)}
+    if not any(methods):
+        return None
+    return Bound(methods.pop() if len(methods) == 1 else Dispatch(name), value)
+
+
+def _classes_with_methods(cx: Context, value: Value, name: str) -> Iterable[type]:
+    if type(value) is Expr and not value.type.cls:
+        if value.type.kind == "sprite":
+            return [cx.world.numbered(number).cls for number in value.type.options]
+        return () if name in _LOOKED_UP else {type(cx.world.symbols[number]) for number in value.type.options}
+    if isinstance(value, Instance):
+        return [value.entity.cls]
+    if isinstance(value, Enum):
+        return () if name in _LOOKED_UP else [type(value)]
+    cls = class_of(cx, value)
+    return objects.members_of(cls) if cls else ()
 
 
 def locate(cx: Context, sprite: Expr, pool: Pool) -> tuple[Expr, Expr]:
@@ -342,6 +375,7 @@ def join(cx: Context, *each: Type, what: str = "this", widen: bool = False) -> T
         try:
             joined = types.join(joined, type_, widen)
         except Mismatch:
+            families.unite(cx.world, joined, type_)
             cause, remedy = (
                 f"{what} would be both {joined} and {type_}",
                 "Keep to one kind of value, or to that and None.",
@@ -364,7 +398,7 @@ def _held_alike(a: Type, b: Type) -> bool:
 
 def coerce(cx: Context, expr: Expr, type_: Type) -> Expr:
     """The value as a wider type holds it."""
-    if expr.type == type_ or _held_alike(expr.type, type_):
+    if expr.type == type_ or (_held_alike(expr.type, type_) and not (expr.type.cls and NEVER in expr.type.items)):
         return ops.cast(expr, type_)
     if expr.type.optional:
         inner = coerce(cx, ops.cast(expr, expr.type.required), type_)
@@ -378,7 +412,10 @@ def coerce(cx: Context, expr: Expr, type_: Type) -> Expr:
     else:
         cx.refuse("a list of bools cannot become a list of numbers", "Write int(...) around its items.")
     targets = type_.items if type_.kind == "tuple" else type_.items * len(sources)
-    items = [coerce(cx, ops.index(expr, n, a), b) for n, (a, b) in enumerate(zip(sources, targets, strict=True))]
+    items = [
+        ops.const(types.zero(b), b) if a == NEVER else coerce(cx, ops.index(expr, n, a), b)
+        for n, (a, b) in enumerate(zip(sources, targets, strict=True))
+    ]
     return ops.array(items, type_)
 
 

@@ -152,7 +152,7 @@ def test(cx: Context, tree: ast.expr) -> bool | Expr:
         return flow.branch(cx, test(cx, tree.test), lambda: test(cx, tree.body), lambda: test(cx, tree.orelse))  # type: ignore[no-any-return]
     with cx.at(tree):
         value = cx.lower(tree)
-        if isinstance(value, Bound) and isinstance(tree, ast.Attribute) and tree.attr == value.function.__name__:
+        if isinstance(value, Bound) and isinstance(tree, ast.Attribute) and tree.attr == value.name:
             cx.refuse("this names a method, which is always true", f"Write {ast.unparse(tree)}().")
         return truth(cx, value)
 
@@ -204,13 +204,15 @@ def _compare(cx: Context, op: ast.cmpop, left: Value, right: Value) -> Value:
     match op:
         case ast.Is() | ast.IsNot():
             result = operators.identical(cx, left, right)
+        case ast.NotEq() if right is not None and (method := special(cx, left, "__ne__")):
+            return cx.call(method, right)
         case ast.Eq() | ast.NotEq():
             result = operators.equal(cx, left, right)
         case ast.In() | ast.NotIn():
             result = operators.contains(cx, right, left)
         case _:
             return operators.order(cx, {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}[type(op)], left, right)
-    return operators.negate(cx, result) if isinstance(op, ast.NotEq | ast.IsNot | ast.NotIn) else result
+    return operators.negate(cx, truth(cx, result)) if isinstance(op, ast.NotEq | ast.IsNot | ast.NotIn) else result
 
 
 @syntax(ast.Compare)
@@ -285,12 +287,12 @@ def _dict(cx: Context, tree: ast.Dict) -> Value:
 
 @syntax(ast.SetComp)
 def _set_comprehension(cx: Context, tree: ast.SetComp) -> Value:
-    return cx.call(set, _generator(cx, tree))
+    return cx.call(set, generator(cx, tree))
 
 
 @syntax(ast.DictComp)
 def _dict_comprehension(cx: Context, tree: ast.DictComp) -> Value:
-    return cx.call(dict, _generator(cx, tree))
+    return cx.call(dict, generator(cx, tree))
 
 
 @syntax(ast.JoinedStr)
@@ -328,7 +330,7 @@ def closure(cx: Context, tree: ast.Lambda | ast.FunctionDef) -> Value:
 
 
 @syntax(ast.GeneratorExp)
-def _generator(cx: Context, tree: Comprehension, first: Value = MISSING, unroll: bool = False) -> Value:
+def generator(cx: Context, tree: Comprehension, first: Value = MISSING, unroll: bool = False) -> Value:
     outer = cx.frame
     first = cx.lower(tree.generators[0].iter) if first is MISSING else first
     first = tied(cx, first, "this list")
@@ -379,6 +381,6 @@ def _comprehension(cx: Context, tree: ast.ListComp) -> Value:
         is_plain = not any(isinstance(part, ast.Call | ast.Attribute) for part in ast.walk(tree.elt))
         if len(items) <= sequences.SHORT or (is_plain and not uses_target and len(items) <= MOST_FOLDED):
             result = Fresh()
-            _generator(cx, tree, first, unroll=True).run(lambda item: result.append(stored_away(cx, item)))
+            generator(cx, tree, first, unroll=True).run(lambda item: result.append(stored_away(cx, item)))
             return result
-    return cx.call(builtins.list_, _generator(cx, tree, first))
+    return cx.call(builtins.list_, generator(cx, tree, first))

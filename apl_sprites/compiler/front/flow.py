@@ -25,7 +25,7 @@ from apl_sprites.compiler.front.storage import (
     only_a_copy,
     store,
 )
-from apl_sprites.compiler.front.values import MISSING, Borrowed, Either, Frame, Place, Value, options_of
+from apl_sprites.compiler.front.values import MISSING, Borrowed, Coroutine, Either, Frame, Place, Value, options_of
 from apl_sprites.compiler.front.world import Cell
 from apl_sprites.compiler.ir import ops, types, walk
 from apl_sprites.compiler.ir.effects import Footprints
@@ -165,6 +165,10 @@ class Merge:
         if len(values) == len(ways) and all(type(value) is tuple and len(value) == len(values[0]) for value in values):
             items = ([(slot, value[n]) for slot, value in ways] for n in range(len(values[0])))
             return tuple(Merge(self.choice, item, *self.within, n).value(cx) for n, item in enumerate(items))
+        if any(isinstance(each, Coroutine) for each in values) and all(
+            isinstance(each, Coroutine | None) for each in values
+        ):
+            return self._one_script(cx, ways)
         if cx.world.pointers and self.choice in cx.world.pointers and any(can_change(cx, each) for each in values):
             return self._pointer(cx, ways)
         return self._copy(cx, ways)
@@ -198,6 +202,24 @@ class Merge:
             with self._in(cx, slot):
                 place = housed(cx, self.name, result)
         return place
+
+    def _one_script(self, cx: Context, ways: list[tuple[Body, Value]]) -> Coroutine:
+        """Generators cannot be held, so the choice between them is made again when they run."""
+        which = Var("which", INT, temporary=True)
+        for number, (slot, _) in enumerate(ways):
+            slot.append(Assign(cx.where, which, ops.number(number)))
+
+        def with_chosen(use: Callable[[Coroutine], Value]) -> Value:
+            def case(number: int, script: Value) -> Value:
+                with cx.having(site=(*cx.site, self.choice.where, number)):
+                    return use(script) if isinstance(script, Coroutine) else None
+
+            tests = [ops.compare("==", ops.read(which), number) for number in range(len(ways))]
+            return choose(cx, [(tests[n], partial(case, n, script)) for n, (_, script) in enumerate(ways)])
+
+        return Coroutine(
+            lambda on_yield: with_chosen(lambda each: each.run(on_yield)), choose=with_chosen, loops=len(cx.loops)
+        )
 
     def _pointer(self, cx: Context, ways: list[tuple[Body, Value]]) -> Value:
         values = []

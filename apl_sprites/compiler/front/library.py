@@ -1,5 +1,6 @@
 """Python's built-in functions, `math` and `random`. Those that are loops are written in `behaviour`."""
 
+import ast
 import bisect
 import builtins as python
 import copy
@@ -10,18 +11,22 @@ import itertools
 import math
 import operator
 import random
+import statistics
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, cast
 
 from apl_sprites.api.containers import List
 from apl_sprites.behaviour import builtins, chance, collections, intrinsics, lists, standard
 from apl_sprites.compiler.front import flow, objects, operators, sequences
+from apl_sprites.compiler.front.arithmetic import finite
 from apl_sprites.compiler.front.attributes import (
     assign_attribute,
     attribute,
+    by_class,
     declared,
     entity_of,
+    is_mixed,
     look_up,
     split,
     varies_in_class,
@@ -76,6 +81,8 @@ def written_as(original: Any, replacement: Callable[..., Any], folds: bool = Tru
         if folds and all(map(_is_plain, held)) and all(is_static(v) and not callable(v) for v in kwargs.values()):
             try:
                 result = original(*held, **kwargs)
+                if isinstance(result, Iterator):
+                    return at_build_time(cx, original, held, kwargs)
                 return Fresh(result) if isinstance(result, list) else bounded(cx, result)
             except (ArithmeticError, ValueError):
                 pass  # It faults if it ever runs.
@@ -111,18 +118,32 @@ for _python, _ours in [
     *((python_class, ours) for ours, python_class in objects.STANDS_FOR.items()),
     (frozenset, collections.Set),
     (dict.fromkeys, collections.from_keys),
-    (itertools.product, standard.product),
-    (itertools.chain, standard.chain),
-    (itertools.pairwise, standard.pairwise),
-    (itertools.count, standard.count),
-    (itertools.cycle, standard.cycle),
-    (functools.reduce, standard.reduce),
-    *((getattr(bisect, name), getattr(standard, name)) for name in ("bisect_left", "bisect_right", "insort")),
-    *((getattr(heapq, name), getattr(standard, name)) for name in ("heappush", "heappop", "heapify")),
-    (operator.itemgetter, standard.itemgetter),
-    (operator.attrgetter, standard.attrgetter),
+    (itertools.chain.from_iterable, standard.chain_from),
 ]:
-    written_as(_python, _ours, folds=False)  # type: ignore[arg-type]
+    written_as(_python, cast(Callable[..., Any], _ours), folds=False)
+for _module, _names, _folds in [
+    (itertools, "product chain pairwise count cycle repeat takewhile dropwhile starmap groupby", False),
+    (itertools, "islice accumulate zip_longest combinations permutations", True),
+    (functools, "reduce partial", False),
+    (statistics, "mean median", True),
+    (bisect, "bisect_left bisect_right insort", False),
+    (heapq, "heappush heappop heapify", False),
+    (operator, "itemgetter attrgetter", False),
+]:
+    for _name in _names.split():
+        written_as(getattr(_module, _name), getattr(standard, _name), _folds)
+
+
+def _operator(function: Callable[..., Any], lower: Callable[..., Value], *sign: object) -> None:
+    BUILT_INS[function] = lambda cx, *operands: lower(cx, *sign, *operands)
+
+
+for _sign, _function in operators.BINARY.values():
+    _operator(_function, operators.binary, _sign)
+for _sign, _function in operators.ORDERS.items():
+    _operator(_function, operators.order, _sign)
+_operator(operator.neg, operators.unary, ast.USub())
+_operator(operator.eq, operators.equal)
 built_in(dataclasses.replace)(replaced)
 written_as(next, builtins.next_, folds=False)
 
@@ -146,7 +167,7 @@ def _math_function(original: Any, name: str, result: types.Type | None, partial:
         if result == INT and numbers[0].type.whole:
             return settle(cx, numbers[0])
         called = ops.call("Math." + name, result or numbers[0].type, *numbers)
-        return settle(cx, operators.finite(cx, called, f"{name} has no value here") if partial else called)
+        return settle(cx, finite(cx, called, f"{name} has no value here") if partial else called)
 
     BUILT_INS[original] = lower
 
@@ -168,6 +189,8 @@ _math_function(intrinsics.round_away, "round", INT)
 def _int(cx: Context, value: Value = 0) -> Value:
     if isinstance(value, str):
         return at_build_time(cx, int, [value], {})
+    if method := special(cx, value, "__int__"):
+        return cx.call(method)
     return cx.call(builtins.parse_int, value) if kind_of(value) == "str" else cx.call(math.trunc, value)
 
 
@@ -175,6 +198,8 @@ def _int(cx: Context, value: Value = 0) -> Value:
 def _float(cx: Context, value: Value = 0.0) -> Value:
     if isinstance(value, str):
         return at_build_time(cx, float, [value], {})
+    if method := special(cx, value, "__float__"):
+        return cx.call(method)
     return settle(cx, ops.cast(as_number(cx, value), FLOAT))
 
 
@@ -219,6 +244,8 @@ def _list(cx: Context, items: Value = ()) -> Value:
 
 @built_in(copy.copy)
 def _copy(cx: Context, value: Value) -> Value:
+    if method := special(cx, value, "__copy__"):
+        return cx.call(method)
     return shallow_copy(to_expr(cx, value)) if can_change(cx, value) else value
 
 
@@ -229,7 +256,7 @@ def _deepcopy(cx: Context, value: Value) -> Value:
 
 @built_in(tuple)
 def _tuple(cx: Context, items: Value = ()) -> Value:
-    known = sequences.known_items(cx, items)
+    known = sequences.yielded(cx, items) if isinstance(items, Coroutine) else sequences.known_items(cx, items)
     return _list(cx, items) if known is None else tuple(known)
 
 
@@ -271,6 +298,8 @@ def _zip(cx: Context, *iterables: Value, strict: Value = False) -> Value:
 
 @built_in(reversed)
 def _reversed(cx: Context, sequence: Value) -> Value:
+    if method := special(cx, sequence, "__reversed__"):
+        return cx.call(method)
     known = sequences.known_items(cx, sequence)
     if known is not None:
         return known[::-1] if isinstance(known, range) else tuple(reversed(known))
@@ -291,6 +320,8 @@ def _cast(_: Context, __: Value, value: Value) -> Value:
 
 @built_in(type)
 def _type(cx: Context, value: Value) -> Value:
+    if is_mixed(cx, value):
+        return attribute(cx, value, objects.CLASS)
     held = peek(cx, value)
     if is_static(held) and not isinstance(held, Fresh | FreshDict):
         return type(held)
@@ -311,6 +342,10 @@ def _isinstance(cx: Context, value: Value, classes: Value) -> Value:
         present = ops.cast(value, value.type.required)
         return flow.branch(
             cx, operators.equal(cx, value, None), lambda: False, lambda: _isinstance(cx, present, classes)
+        )
+    if is_mixed(cx, value):
+        return look_up(
+            cx, attribute(cx, value, objects.CLASS), lambda cls: at_build_time(cx, issubclass, [cls, classes], {})
         )
     if varies_in_class(value):
         return (look_up if value.type.kind == "symbol" else split)(
@@ -345,25 +380,25 @@ def _getattr(cx: Context, owner: Value, name: Value, default: Value = MISSING) -
         return attribute(cx, owner, _field_name(cx, name))
     if varies_in_class(owner):
         return split(cx, owner, lambda each: _getattr(cx, each, name, default))
-    return attribute(cx, owner, name) if _hasattr(cx, owner, name) else default
+    return flow.branch(cx, _hasattr(cx, owner, name), lambda: attribute(cx, owner, name), lambda: default)
 
 
 @built_in(hasattr)
 def _hasattr(cx: Context, owner: Value, name: Value) -> Value:
     if varies_in_class(owner):
         return split(cx, owner, lambda each: _hasattr(cx, each, name))
+    if is_mixed(cx, owner):
+        return by_class(cx, owner, lambda: _hasattr(cx, owner, name))
     entity, name = entity_of(cx, owner), _field_name(cx, name)
+    if not entity and not is_static(owner):
+        cls = class_of(cx, owner) or _python_class(cx, peek(cx, owner)) or object
+        return hasattr(cls, name) or (objects.is_users(cls) and name in objects.own_layout(cx.world, cls))
     return entity.varying(name) or declared(cx, entity, name) is not MISSING if entity else hasattr(owner, name)
 
 
 @built_in(setattr)
 def _setattr(cx: Context, owner: Value, name: Value, value: Value) -> None:
     assign_attribute(cx, owner, _field_name(cx, name), value)
-
-
-@built_in(print)
-def _print(cx: Context, *_: Value, **__: Value) -> None:
-    cx.refuse("a device has nowhere to print", 'Show a field with Label("{field}"), or watch it in the preview.')
 
 
 @built_in(intrinsics.splice)
@@ -379,6 +414,21 @@ def _key_position(cx: Context, keys: Value, key: Value) -> Value:
         cx.refuse(f"there is no key {key!r}", did_you_mean(key, keys, "The keys"))
     missing = cx.fault(INT, "there is no such key", "Test with `in` first, or use get.")
     return settle(cx, ops.select(ops.compare(">=", at, 0), at, missing))
+
+
+@built_in(lists.constant)
+def _constant(cx: Context, value: Value, what: str) -> Value:
+    if not is_static(value):
+        cx.refuse(f"{what} must be a constant", "Write the number out.")
+    return value
+
+
+@built_in(dataclasses.astuple)
+def _astuple(cx: Context, value: Value) -> Value:
+    cls = class_of(cx, value)
+    if not dataclasses.is_dataclass(cls):
+        return _deepcopy(cx, value)
+    return tuple(_astuple(cx, attribute(cx, value, each.name)) for each in dataclasses.fields(cls))
 
 
 @built_in(intrinsics.capacity)

@@ -10,14 +10,15 @@ import dataclasses
 from collections.abc import Mapping
 from enum import Enum
 from types import FunctionType
-from typing import Any
+from typing import Any, ClassVar, TypeGuard
 
 from apl_sprites.api.sprite import Actor
 from apl_sprites.behaviour.collections import Counter, DefaultDict, Dict, Method, Set
-from apl_sprites.compiler.front.source import definition, is_compilable, is_ours
+from apl_sprites.compiler.front.source import definition, is_compilable, is_ours, method_place
 from apl_sprites.compiler.front.values import Fresh, FreshDict, Value
 from apl_sprites.compiler.front.world import Restart, World
 from apl_sprites.compiler.ir.types import Type
+from apl_sprites.errors import BuildError
 
 STANDS_FOR: dict[type, type] = {
     Dict: dict,
@@ -34,17 +35,61 @@ _CONTAINERS = {
 }
 
 
+_HELD_PLAIN = (int, float, str, tuple, list, collections.deque, dict, set, frozenset)
+CLASS = "_class"
+_HOOKS = "Use a property, or an ordinary method."
+_REFUSED_METHODS = {
+    **dict.fromkeys(["__getattr__", "__getattribute__", "__setattr__", "__delattr__"], _HOOKS),
+    "__new__": "Use __init__, or a function that makes the object.",
+    "__del__": "Call a method of your own.",
+    "__deepcopy__": "Call a method of your own.",
+}
+_REFUSED_OF_ACTORS = dict.fromkeys(["__bool__", "__eq__", "__ne__"], "Give the method a name of your own.")
+"""A sprite is true while it lives, and equals only itself."""
+
+
+class Family:
+    """Stands for one of several classes. See `families.py`."""
+
+    members: ClassVar[tuple[type, ...]]
+
+
+def members_of(cls: type) -> tuple[type, ...]:
+    return cls.members if issubclass(cls, Family) else (cls,)
+
+
+def check_class(cls: type) -> None:
+    """Refuse what Python would call unasked, and a device would not."""
+    for name, remedy in (_REFUSED_METHODS | (_REFUSED_OF_ACTORS if issubclass(cls, Actor) else {})).items():
+        found = class_member(cls, name)
+        function = getattr(found, "__func__", found)
+        if _is_written(function) and (where := method_place(function)):
+            raise BuildError(where, f"a device would not run {cls.__name__}'s {name}", remedy)
+    for member in (member for base in cls.__mro__ for member in vars(base).values()):
+        if where := method_place(user_method(type(member), "__get__") or user_method(type(member), "__set__")):
+            raise BuildError(where, f"a device would not run the descriptor {type(member).__name__}", _HOOKS)
+
+
+def overridden_base(cls: type) -> type | None:
+    """The kind of number, text or container that a user's class extends with methods. A device holds only that."""
+    if not issubclass(cls, _HELD_PLAIN) or issubclass(cls, Enum) or hasattr(cls, "_fields"):
+        return None
+    own = [each for each in cls.__mro__ if is_compilable(each) and not each.__module__.startswith("apl_sprites.")]
+    if not any(isinstance(member, property | FunctionType) for each in own for member in vars(each).values()):
+        return None
+    return next(each for each in _HELD_PLAIN if issubclass(cls, each))
+
+
 def is_users(cls: type) -> bool:
     """A class that is none of ours, the standard library's, an Enum or a kind of number, text or sequence."""
     ours = any(base.__module__.partition(".")[0] == "apl_sprites" for base in cls.__mro__)
-    return (
-        not ours and is_compilable(cls) and not issubclass(cls, Enum | Actor | type | int | float | str | tuple | list)
-    )
+    return not ours and is_compilable(cls) and not issubclass(cls, (Enum, Actor, type, *_HELD_PLAIN))
 
 
 def hold_by_value(world: World, cls: type) -> None:
     if is_users(cls) and cls not in world.records:
-        world.records.add(cls)
+        check_class(cls)
+        world.records[cls] = cls
         raise Restart
 
 
@@ -56,7 +101,12 @@ def static_class(world: World, value: object) -> type | None:
 
 
 def is_frozen(cls: type) -> bool:
-    return cls is Method or getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
+    return cls is Method or all(has_option(each, "frozen") for each in members_of(cls))
+
+
+def has_option(cls: type | None, name: str) -> bool:
+    """Was it made by `dataclass` with that argument true?"""
+    return getattr(getattr(cls, "__dataclass_params__", None), name, False)
 
 
 def is_object(type_: Type) -> bool:
@@ -75,10 +125,18 @@ def class_member(cls: type, name: str, default: Any = None) -> Any:
     return default
 
 
+def has_default(cls: type, name: str) -> bool:
+    return hasattr(cls, name) and not hasattr(class_member(cls, name), "__get__")
+
+
+def _is_written(found: object) -> TypeGuard[FunctionType]:
+    return isinstance(found, FunctionType) and not found.__code__.co_filename.startswith("<") and is_compilable(found)
+
+
 def user_method(cls: type, name: str) -> FunctionType | None:
     """Not one that Python or `dataclass` wrote."""
     found = class_member(cls, name)
-    if not isinstance(found, FunctionType) or found.__code__.co_filename.startswith("<") or not is_compilable(found):
+    if not _is_written(found):
         return None
     if found.__name__ == "__annotate__":  # Python 3.14 makes it from the class's annotations.
         return None
@@ -86,6 +144,14 @@ def user_method(cls: type, name: str) -> FunctionType | None:
 
 
 def layout(world: World, cls: type) -> tuple[str, ...]:
+    """The attributes with which a device holds a class's objects."""
+    held_as = world.records.get(cls, cls)
+    if not issubclass(held_as, Family):
+        return own_layout(world, cls)
+    return tuple(dict.fromkeys([CLASS, *(name for each in held_as.members for name in own_layout(world, each))]))
+
+
+def own_layout(world: World, cls: type) -> tuple[str, ...]:
     """The attributes that a class declares, or that its methods assign."""
 
     def find() -> tuple[str, ...]:
@@ -128,7 +194,8 @@ def attributes_of(world: World, value: Any) -> dict[str, Value]:
             return {"_keys": made(value), "_values": made(value.values()), "_factory": factory}
         if isinstance(value, set | frozenset):
             return {"_items": in_order(value)}
-        return {name: getattr(value, name) for name in layout(world, type(value)) if hasattr(value, name)}
+        names = own_layout(world, type(value))
+        return {CLASS: type(value)} | {name: getattr(value, name) for name in names if hasattr(value, name)}
 
     if isinstance(value, FreshDict):
         return find()

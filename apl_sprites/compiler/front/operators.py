@@ -1,19 +1,22 @@
 """Python's operators, with Python's meaning. docs/language.md lists the few differences."""
 
 import ast
-import inspect
+import dataclasses
 import operator
 import re
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import EnumMeta
+from functools import partial
 from itertools import product
-from typing import Any
+from typing import Any, cast
 
 from apl_sprites.behaviour import builtins, formats, strings
+from apl_sprites.behaviour.collections import Dict, Method, Set
 from apl_sprites.compiler.front import objects, sharing
 from apl_sprites.compiler.front.aliases import same_place
-from apl_sprites.compiler.front.attributes import split
+from apl_sprites.compiler.front.arithmetic import calculate, combine_flags, flag_of
+from apl_sprites.compiler.front.attributes import attribute, by_class, is_mixed, split
 from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.convert import (
     as_index,
@@ -48,9 +51,10 @@ from apl_sprites.compiler.front.values import (
     is_static,
     options_of,
 )
+from apl_sprites.compiler.front.world import values_of
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Expr
-from apl_sprites.compiler.ir.types import BOOL, FLOAT, INT, NUMBER, Mismatch, Type
+from apl_sprites.compiler.ir.types import BOOL, INT, Mismatch, Type
 from apl_sprites.limits import MOST_TABLE_ITEMS, MOST_TEXT_LENGTH
 
 BINARY: dict[type, tuple[str, Callable[[Any, Any], Any]]] = {
@@ -79,6 +83,7 @@ ORDERS: dict[str, Callable[[Any, Any], Any]] = {
 
 _SAME_ROW = "this makes every row the same list", "Write [[0] * columns for _ in range(rows)]."
 _KINDS = (("str", str), ("tuple", tuple), ("list", (list, deque, Living)))
+_OURS = (Dict, Set, Method)
 _MIRRORED = str.maketrans("<>", "><")
 
 
@@ -102,8 +107,9 @@ def _unless_none(cx: Context, value: Value, use: Callable[[Value], Value], other
 def truth(cx: Context, value: Value) -> bool | Expr:
     if isinstance(value, bool):
         return value
-    if method := special(cx, value, "__bool__") or special(cx, value, "__len__"):
-        return _unless_none(cx, value, lambda each: truth(cx, cx.call(method.function, each)))  # type: ignore[no-any-return]
+    is_actor = isinstance(value, Instance) or kind_of(value) == "sprite"
+    if not is_actor and (special(cx, value, "__bool__") or special(cx, value, "__len__")):
+        return cast(bool | Expr, _unless_none(cx, value, partial(_truth_by_method, cx)))
     value = contents(cx, value)
     if isinstance(value, Living):
         return ops.or_(*(ops.truth(ops.length(ids)) for _, ids in value.parts))
@@ -121,7 +127,14 @@ def truth(cx: Context, value: Value) -> bool | Expr:
             result = ops.and_(ops.truth(value), truths)
         case _:
             result = ops.truth(value)
-    return settle(cx, result)  # type: ignore[no-any-return]
+    return cast(bool | Expr, settle(cx, result))
+
+
+def _truth_by_method(cx: Context, value: Value) -> Value:
+    if is_mixed(cx, value):
+        return by_class(cx, value, lambda: _truth_by_method(cx, value))
+    method = special(cx, value, "__bool__") or special(cx, value, "__len__")
+    return truth(cx, cx.call(method)) if method else True
 
 
 def is_alive(cx: Context, sprite: Expr) -> Expr:
@@ -142,6 +155,8 @@ def negate(cx: Context, test: bool | Expr) -> Value:
 
 
 def unary(cx: Context, op: ast.unaryop, value: Value) -> Value:
+    if isinstance(op, ast.Invert) and (flag := flag_of(cx, value)):
+        return settle(cx, combine_flags(cx, flag, "^", value, values_of(flag)[-1]))
     number = as_number(cx, value)
     if isinstance(op, ast.UAdd):
         return settle(cx, number)
@@ -154,7 +169,7 @@ def binary(cx: Context, op: str, left: Value, right: Value) -> Value:
         return cx.call(method, right)
     if method := special(cx, right, f"__r{SPECIAL[op]}__"):
         return cx.call(method, left)
-    left, right = (_as_text(cx, contents(cx, each)) for each in (left, right))
+    left, right = (as_text(cx, contents(cx, each)) for each in (left, right))
     kinds = kind_of(left), kind_of(right)
     if op == "*" and {"list", "tuple", "str"} & set(kinds):
         return _repeat(cx, *((left, right) if kinds[0] in ("list", "tuple", "str") else (right, left)))
@@ -187,13 +202,15 @@ def binary(cx: Context, op: str, left: Value, right: Value) -> Value:
         return cx.call(formats.percent, left, right)
     if {"list", "tuple", "str", "sprite", "object"} & set(kinds):
         cx.refuse(f"{op} does not work on {describe(left)} and {describe(right)}", _operand_remedy(kinds))
+    if op in "&|^" and (flag := flag_of(cx, left, right)):
+        return settle(cx, combine_flags(cx, flag, op, left, right))
     if op in "&|^" and to_expr(cx, left).type == to_expr(cx, right).type == BOOL:
         a, b = to_expr(cx, left), to_expr(cx, right)
         return settle(cx, ops.and_(a, b) if op == "&" else ops.or_(a, b) if op == "|" else ops.compare("!=", a, b))
-    return settle(cx, _arithmetic(cx, op, as_number(cx, left), as_number(cx, right)))
+    return settle(cx, calculate(cx, op, as_number(cx, left), as_number(cx, right)))
 
 
-def _as_text(cx: Context, value: Value) -> Value:
+def as_text(cx: Context, value: Value) -> Value:
     """A StrEnum's member is text."""
     members = {n: cx.world.symbols[n] for n in value.type.options} if kind_of(value) == "symbol" else {}
     if members and all(isinstance(member, str) for member in members.values()):
@@ -209,70 +226,14 @@ def _operand_remedy(kinds: tuple[str, str]) -> str:
     return "Use a number. Call a function with (), and give a field a number as its first value."
 
 
-def number_type(*each: Expr) -> Type:
-    return INT if all(e.type.whole for e in each) else FLOAT if any(e.type == FLOAT for e in each) else NUMBER
-
-
-def _arithmetic(cx: Context, op: str, a: Expr, b: Expr) -> Expr:
-    type_ = number_type(a, b)
-    if op in ("+", "-", "*"):
-        return ops.arithmetic(op, a, b, type_)
-    if op == "**":
-        if b.constant and b.value == 2:
-            return ops.arithmetic("*", a, a, type_)
-        type_ = NUMBER if type_ == INT and not (b.constant and b.value >= 0) else type_
-        return finite(cx, ops.call("Math.pow", type_, a, b), "this power is not a real number, or is too large")
-    if op in ("<<", ">>"):
-        power = _arithmetic(cx, "**", ops.number(2), b) if not b.constant else ops.number(2**b.value)
-        return _arithmetic(cx, "*" if op == "<<" else "//", a, ops.cast(power, INT))
-    if op in ("&", "|", "^"):
-        return _bitwise(cx, op, a, b)
-    if op == "/":
-        result = ops.arithmetic("/", a, b, FLOAT)
-    elif op == "%":
-        result = ops.arithmetic("mod", a, b, type_)
-    elif b.type.whole:
-        result = ops.call("Math.floor", type_, ops.arithmetic("/", a, b, FLOAT))
-    else:  # 1 // 0.1 is 9, although 1 / 0.1 is 10.
-        exact = ops.arithmetic("-", a, ops.arithmetic("mod", a, b, type_), type_)
-        result = ops.call("Math.round", type_, ops.arithmetic("/", exact, b, FLOAT))
-    if b.constant and b.value:
-        return result
-    return ops.select(ops.truth(b), result, cx.fault(result.type, "division by zero", "Test the divisor first."))
-
-
-def _bitwise(cx: Context, op: str, a: Expr, b: Expr) -> Expr:
-    """APL has no bits, so each run of ones in a constant mask is cut out with // and %."""
-    a, b = (cx.capture(as_index(cx, each)) for each in ((b, a) if a.constant else (a, b)))
-    if not (b.constant and b.type.whole and b.value >= 0):
-        both = to_expr(cx, cx.call(builtins.bit_and, a, b))
-        return both if op == "&" else _from_common_bits(op, a, b, both)
-    both, low = ops.number(0), 0
-    while mask := b.value >> low:
-        run = (~mask & (mask + 1)).bit_length() - 1
-        if run:
-            bits = _arithmetic(cx, "%", _arithmetic(cx, ">>", a, ops.number(low)) if low else a, ops.number(1 << run))
-            both = ops.arithmetic("+", both, ops.arithmetic("*", bits, 1 << low))
-        low += run or 1
-    return both if op == "&" else _from_common_bits(op, a, b, both)
-
-
-def _from_common_bits(op: str, a: Expr, b: Expr, both: Expr) -> Expr:
-    return ops.arithmetic("-", ops.arithmetic("+", a, b), ops.arithmetic("*", both, 1 if op == "|" else 2))
-
-
-def finite(cx: Context, result: Expr, cause: str) -> Expr:
-    return ops.select(
-        ops.call("Math.isFinite", BOOL, result), result, cx.fault(result.type, cause, "Test the argument first.")
-    )
-
-
 def concatenate(cx: Context, left: Value, right: Value) -> Expr:
     a, b = required(cx, to_expr(cx, left)), required(cx, to_expr(cx, right))
     return ops.join_text(a, b, Type("str", markup=a.type.markup or b.type.markup))
 
 
 def capped_text(cx: Context, text: Expr) -> Value:
+    if cx.printing:
+        return settle(cx, text)
     fault = cx.fault(text.type, f"this text is longer than {MOST_TEXT_LENGTH} characters", "Keep only the end of it.")
     return settle(cx, ops.select(ops.compare(">", ops.call("String.length", INT, text), MOST_TEXT_LENGTH), fault, text))
 
@@ -301,38 +262,103 @@ def _repeat(cx: Context, items: Value, times: Value) -> Value:
     return Fresh(list(items) * times) if isinstance(items, list) else items * times
 
 
-def identical(cx: Context, left: Value, right: Value) -> Value:
+def identical(cx: Context, left: Value, right: Value, remedy: str = "Compare with ==, or compare indexes.") -> Value:
     if left is not None and right is not None and (can_change(cx, left) or can_change(cx, right)):
         if not (isinstance(left, Place | Either) and isinstance(right, Place | Either)):
             cx.world.point(sharing.choice_behind(cx, left) or sharing.choice_behind(cx, right))
-            cx.refuse(*sharing.CANNOT_TELL)
+            cx.refuse(sharing.CANNOT_TELL, remedy)
         for a, b in product(filter(None, options_of(left)), filter(None, options_of(right))):
             for place in (a, b):
                 make_state(cx, place)  # So that its names are followed if it is replaced.
                 peek(cx, place)
-            sharing.note(cx, sharing.Compare(*sharing.regions(a), sharing.region_of(b)))
+            sharing.note(cx, sharing.Compare(*sharing.regions(a), sharing.region_of(b), remedy))
         return settle(cx, same_place(cx, left, right))
     if is_static(left) and is_static(right) and not isinstance(left, int | str):
         return left is right
     flags = [each for each in (left, right) if isinstance(each, bool)]
     if flags and any(not isinstance(each, bool) and kind_of(each) != "bool" for each in (left, right)):
         return False
-    return equal(cx, left, right)
+    return _equal_as_held(cx, left, right)
 
 
 def equal(cx: Context, left: Value, right: Value) -> Value:
-    if left is not None and right is not None:
-        for one, other in ((left, right), (right, left)):
-            if method := special(cx, one, "__eq__"):
-                alike = special(cx, other, "__eq__")
-                if not objects.is_users(class_of(cx, one) or object) and not (
-                    alike and alike.function is method.function
-                ):
-                    return False  # A dict, a set or a method equals only another.
-                return _by_method(cx, method.function, one, other)
-        cls = class_of(cx, left)
-        if cls in cx.world.records and inspect.getattr_static(cls, "__eq__") is object.__eq__:
-            return identical(cx, left, right)
+    if left is None or right is None:
+        return _equal_as_held(cx, left, right)
+    if any(special(cx, each, "__eq__") or _is_record(cx, each) for each in (left, right)):
+
+        def with_left(left: Value) -> Value:
+            return _unless_none(cx, right, lambda right: _equal_objects(cx, left, right))
+
+        return _unless_none(cx, left, with_left, equal(cx, right, None))
+    kinds = {kind_of(peek(cx, each)) for each in (left, right)}
+    if kinds <= {"list", "tuple"} and any(_has_own_equality(cx, peek(cx, each)) for each in (left, right)):
+        return _unless_none(
+            cx, left, lambda a: _unless_none(cx, right, partial(_equal_items, cx, a)), equal(cx, right, None)
+        )
+    return _equal_as_held(cx, left, right)
+
+
+def _is_record(cx: Context, value: Value) -> bool:
+    cls = class_of(cx, value)
+    return cls is not None and (cls in cx.world.records or is_mixed(cx, value))
+
+
+def _equal_objects(cx: Context, left: Value, right: Value) -> Value:
+    for each in (left, right):
+        if is_mixed(cx, each):
+            return by_class(cx, each, lambda: _equal_objects(cx, left, right))
+    for one, other in ((left, right), (right, left)):
+        if method := special(cx, one, "__eq__"):
+            alike = special(cx, other, "__eq__")
+            if issubclass(class_of(cx, one) or object, _OURS) and not (alike and alike.function is method.function):
+                return False  # A dict, a set or a method equals only another.
+            if (result := cx.call(method, other)) is not NotImplemented:
+                return result
+    cls = class_of(cx, left)
+    if cls is None or cls is not class_of(cx, right):
+        return False
+    if not objects.has_option(cls, "eq"):
+        return identical(cx, left, right, "Give the class an __eq__, or make it a dataclass.")
+    return equal(cx, _compared(cx, left, cls), _compared(cx, right, cls))
+
+
+def _compared(cx: Context, value: Value, cls: type) -> tuple[Value, ...]:
+    """What a dataclass is compared by."""
+    return tuple(contents(cx, attribute(cx, value, each.name)) for each in dataclasses.fields(cls) if each.compare)
+
+
+def _equal_items(cx: Context, left: Value, right: Value) -> Value:
+    left, right = contents(cx, left), contents(cx, right)
+    if kind_of(left) != "tuple" or kind_of(right) != "tuple":
+        return cx.call(builtins.equal_items, left, right)
+    a, b = items_of_tuple(cx, left), items_of_tuple(cx, right)
+    tests = [to_expr(cx, truth(cx, equal(cx, x, y))) for x, y in zip(a, b, strict=False)]
+    return len(a) == len(b) and settle(cx, ops.and_(*tests))
+
+
+def _has_own_equality(cx: Context, value: Value) -> bool:
+    """May it equal what a device holds differently? Otherwise the engine compares it in one step."""
+
+    def of_class(cls: type) -> bool:
+        ignores = dataclasses.is_dataclass(cls) and not all(each.compare for each in dataclasses.fields(cls))
+        return ignores or (cls is not Method and objects.user_method(cls, "__eq__") is not None)
+
+    def of_type(type_: Type) -> bool:
+        classes = (
+            objects.members_of(type_.cls)
+            if type_.cls
+            else {type(cx.world.symbols[n]) for n in type_.options if type_.kind == "symbol"}
+        )
+        return any(map(of_class, classes)) or any(map(of_type, type_.items))
+
+    if isinstance(value, tuple | Fresh):
+        return any(_has_own_equality(cx, peek(cx, item)) for item in value)
+    if isinstance(value, Expr):
+        return of_type(value.type)
+    return isinstance(value, Mapping | set | frozenset) or of_class(type(value))
+
+
+def _equal_as_held(cx: Context, left: Value, right: Value) -> Value:
     left, right = contents(cx, left), contents(cx, right)
     if is_static(left) and is_static(right):
         return left == right
@@ -355,13 +381,6 @@ def equal(cx: Context, left: Value, right: Value) -> Value:
     if common.kind == "tuple" and not common.optional and len(common.items) <= 3:
         return equal(cx, items_of_tuple(cx, a), items_of_tuple(cx, b))
     return settle(cx, ops.same_items(a, b) if common.items else ops.compare("==", a, b))
-
-
-def _by_method(cx: Context, method: Any, one: Value, other: Value) -> Value:
-    def with_one(one: Value) -> Value:
-        return _unless_none(cx, other, lambda other: cx.call(method, one, other))
-
-    return _unless_none(cx, one, with_one, equal(cx, other, None))
 
 
 def _is_none(expr: Expr) -> Expr:
@@ -394,10 +413,16 @@ def order(cx: Context, op: str, left: Value, right: Value) -> Value:
         return cx.call(method, right)
     if method := special(cx, right, f"__{ORDERS[op.translate(_MIRRORED)].__name__}__"):
         return cx.call(method, left)
+    if (derived := _totally_ordered(cx, op, left, right)) is not None:
+        return derived
+    if is_mixed(cx, left):
+        return by_class(cx, left, lambda: order(cx, op, left, right))
+    if (cls := class_of(cx, left)) and objects.has_option(cls, "order"):
+        left, right = _compared(cx, left, cls), _compared(cx, right, cls)
+    elif cls and objects.is_users(cls):
+        cx.refuse(f"{cls.__name__} has no order", "Give it a __lt__, or use a key function, or dataclass(order=True).")
     left, right = contents(cx, left), contents(cx, right)
     kinds = kind_of(left), kind_of(right)
-    if getattr(getattr(class_of(cx, left), "__dataclass_params__", None), "order", False):
-        left, right, kinds = to_expr(cx, left), to_expr(cx, right), ("tuple", "tuple")
     if is_static(left) and is_static(right):
         try:
             return ORDERS[op](left, right)
@@ -416,13 +441,30 @@ def order(cx: Context, op: str, left: Value, right: Value) -> Value:
     return settle(cx, ops.compare(op, as_number(cx, left), as_number(cx, right)))
 
 
+def _totally_ordered(cx: Context, op: str, left: Value, right: Value) -> Value:
+    """What `functools.total_ordering` derives from the one comparison that a class has, or else None."""
+    for known, function in ORDERS.items():
+        if method := special(cx, left, f"__{function.__name__}__"):
+            holds = truth(cx, cx.call(method, right))
+            holds = holds if known[0] == op[0] else negate(cx, holds)
+            has_equal = ("=" in known) == (known[0] == op[0])
+            if has_equal == ("=" in op):
+                return holds
+            if has_equal:
+                return branch(cx, holds, lambda: negate(cx, truth(cx, equal(cx, left, right))), lambda: False)
+            return branch(cx, holds, lambda: True, lambda: equal(cx, left, right))
+    return None
+
+
 def position(cx: Context, items: Value, item: Value) -> Expr:
     """The first index of an item in a list or a tuple, or -1."""
     if is_static(items) and is_static(item):
         return ops.number(items.index(item) if item in items else -1)
     haystack, needle = required(cx, to_expr(cx, items)), to_expr(cx, item)
     kinds = {needle.type.kind, *(each.kind for each in haystack.type.items)} - {"never", "none"}
-    if special(cx, item, "__eq__") or ("symbol" in kinds and len(kinds) > 1):  # An IntEnum equals its number.
+    if (
+        _has_own_equality(cx, needle) or _has_own_equality(cx, haystack) or ("symbol" in kinds and len(kinds) > 1)
+    ):  # An IntEnum equals its number.
         return to_expr(cx, cx.call(builtins.first_equal, haystack, item))
     try:
         common = types.list_of(types.join_all([*haystack.type.items, needle.type]), most_items(haystack.type))
@@ -445,6 +487,8 @@ def contains(cx: Context, items: Value, item: Value) -> Value:
     if special(cx, items, "__iter__"):
         return cx.call(builtins.among, items, item)
     items, item = contents(cx, items), contents(cx, item)
+    if flag := flag_of(cx, items, item):
+        return equal(cx, combine_flags(cx, flag, "&", items, item), item)
     if kind_of(items) == "symbol":
         return split(cx, items, lambda each: contains(cx, each, item))
     if isinstance(items, Part):

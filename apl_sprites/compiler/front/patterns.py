@@ -3,6 +3,7 @@
 import ast
 from functools import partial
 
+from apl_sprites.behaviour import collections
 from apl_sprites.compiler.front import flow, operators, sequences
 from apl_sprites.compiler.front.attributes import attribute
 from apl_sprites.compiler.front.context import Context, syntax
@@ -59,6 +60,8 @@ def _matches(cx: Context, pattern: ast.pattern, subject: Value) -> Value:
                 return _matches(cx, inner, subject) if inner else True
             case ast.MatchSequence(patterns=patterns):
                 return _matches_sequence(cx, patterns, subject)
+            case ast.MatchMapping():
+                return _matches_mapping(cx, pattern, subject)
             case _:
                 assert isinstance(pattern, ast.MatchClass)
                 return _matches_class(cx, pattern, subject)
@@ -82,6 +85,23 @@ def _matches_sequence(cx: Context, patterns: list[ast.pattern], subject: Value) 
     fitting = flow.branch(cx, operators.equal(cx, subject, None), lambda: False, fits)
     items = [(each, partial(item, number)) for number, each in enumerate(patterns)]
     return flow.branch(cx, fitting, lambda: _all(cx, items), lambda: False)
+
+
+def _matches_mapping(cx: Context, pattern: ast.MatchMapping, subject: Value) -> Value:
+    keys = tuple(map(cx.lower, pattern.keys))
+
+    def from_key(position: int) -> Value:
+        if position == len(keys):
+            if pattern.rest:
+                bind_local(cx, pattern.rest, cx.call(collections.without_keys, subject, keys))
+            return True
+        item = [(pattern.patterns[position], partial(sequences.subscript, cx, subject, keys[position]))]
+        matched = flow.branch(
+            cx, operators.contains(cx, subject, keys[position]), lambda: _all(cx, item), lambda: False
+        )
+        return flow.branch(cx, matched, lambda: from_key(position + 1), lambda: False)
+
+    return flow.branch(cx, cx.call(isinstance, subject, dict), lambda: from_key(0), lambda: False)
 
 
 def _matches_class(cx: Context, pattern: ast.MatchClass, subject: Value) -> Value:

@@ -2,13 +2,14 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from enum import Enum, EnumMeta
+from enum import Enum, EnumMeta, Flag
 from typing import Any, NoReturn
 
 from apl_sprites.api.containers import Grid
 from apl_sprites.behaviour import builtins, strings
 from apl_sprites.compiler.front import flow, objects, sharing
 from apl_sprites.compiler.front.aliases import tied
+from apl_sprites.compiler.front.arithmetic import flag_of
 from apl_sprites.compiler.front.attributes import look_up, part, varies_in_class, wrapped
 from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.convert import (
@@ -57,7 +58,9 @@ def _walked(cx: Context, value: Value) -> Value:
     """What a loop over an object goes through."""
     while method := special(cx, value, "__iter__"):
         value = cx.call(method)
-    return value
+    if isinstance(value, Expr) and (flag := flag_of(cx, value)):
+        return cx.call(builtins.those_in, tuple(flag), value)
+    return tuple(value) if isinstance(value, Flag) else value
 
 
 def known_items(cx: Context, value: Value) -> Sequence[Value] | None:
@@ -74,6 +77,21 @@ def known_items(cx: Context, value: Value) -> Sequence[Value] | None:
     if isinstance(value, Place | Borrowed) and any(can_change(cx, item) for item in held):
         return [part(cx, value, number) for number in range(len(held))]
     return held
+
+
+def yielded(cx: Context, generator: Coroutine) -> list[Value] | None:
+    """A generator's items, if it gives them in straight-line code. If it does not, the next round leaves it alone."""
+    key, out, items = ("winding", cx.site), cx.out, []
+    if key in cx.world.marks:
+        return None
+
+    def take(item: Value) -> None:
+        if cx.out is not out:
+            cx.world.mark(key)
+        items.append(cx.capture(item) if isinstance(item, Expr) else item)
+
+    generator.run(take)
+    return items
 
 
 def indexed(cx: Context, value: Value) -> Indexed:

@@ -46,7 +46,7 @@ class Region(NamedTuple):
 CONSTANT = Region(Cell("a constant"))
 NOWHERE = Region(Cell("nothing", temporary=True))
 TWICE = Region(Cell("another of its items"))
-CANNOT_TELL = "a device cannot tell whether these are one object", "Compare with ==, or compare indexes."
+CANNOT_TELL = "a device cannot tell whether these are one object"
 Part = tuple[tuple[Any, ...], Region]
 """Where in a value something stands, and where it came from."""
 
@@ -83,6 +83,7 @@ class Compare(Note):
     """`is` asks whether the region and another are one object."""
 
     other: Region
+    remedy: str
 
 
 @dataclass(eq=False)

@@ -10,6 +10,7 @@ from types import CodeType, FunctionType
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from apl_sprites.api.game import Game
 from apl_sprites.errors import PACKAGE, BuildError, Where
 from apl_sprites.limits import MOST_NESTING
 
@@ -31,7 +32,6 @@ REFUSED: dict[type[ast.AST], tuple[str, str]] = {
     ast.ClassDef: ("class", _AT_MODULE_LEVEL),
     ast.AsyncFunctionDef: ("async", _NO_ASYNC),
     ast.Await: ("await", _NO_ASYNC),
-    ast.MatchMapping: ("a mapping pattern", "Match on one of its values."),
     ast.MatMult: ("@", "Multiply with *."),
 }
 
@@ -159,6 +159,8 @@ def assigned_names(*roots: ast.AST) -> frozenset[str]:
             names.add(tree.id)
         elif isinstance(tree, ast.MatchAs | ast.MatchStar | ast.FunctionDef) and tree.name:
             names.add(tree.name)
+        elif isinstance(tree, ast.MatchMapping) and tree.rest:
+            names.add(tree.rest)
     return frozenset(names)
 
 
@@ -208,13 +210,34 @@ def _classes(source: str) -> list[ast.ClassDef]:
     return [tree for tree in ast.walk(_tree(source)) if isinstance(tree, ast.ClassDef)]
 
 
+@lru_cache(maxsize=256)
+def _assigned_later(source: str, cls: str, is_game: bool) -> dict[str, ast.AST]:
+    """Where module-level code, or the game's `__init__`, last replaces what a class says."""
+    module = _tree(source).body
+    members = [part for each in module if isinstance(each, ast.ClassDef) and each.name == cls for part in each.body]
+    inits = [each for each in members if is_game and isinstance(each, ast.FunctionDef) and each.name == "__init__"]
+    outside = [each for each in module if not isinstance(each, ast.ClassDef | ast.FunctionDef)]
+    owners = [cls, *["game", "self"] * is_game]
+    return {
+        part.attr: part
+        for each in [*inits, *outside]
+        for part in ast.walk(each)
+        if isinstance(part, ast.Attribute)
+        and isinstance(part.ctx, ast.Store)
+        and getattr(part.value, "id", 0) in owners
+    }
+
+
 def attribute_place(cls: Any, name: str) -> Where:
     """The line of a class, or of one above it, that gives it an attribute."""
     owner = next((base for base in cls.__mro__ if name in vars(base)), cls)
     where: Where = getattr(owner, "_where", cls._where)
     if is_ours(where.file) or not linecache.getline(where.file, where.line):
         return cls._where  # type: ignore[no-any-return]
-    classes = _classes("".join(linecache.getlines(where.file)))
+    source = "".join(linecache.getlines(where.file))
+    if later := _assigned_later(source, cls.__name__, issubclass(cls, Game)).get(name):
+        return where_of(where.file, later)
+    classes = _classes(source)
     for tree in own_nodes(part for each in classes if each.lineno == where.line for part in each.body):
         if name == (
             tree.id if isinstance(tree, ast.Name) and isinstance(tree.ctx, ast.Store) else getattr(tree, "name", 0)

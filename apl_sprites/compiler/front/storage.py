@@ -29,7 +29,7 @@ from apl_sprites.compiler.front.sharing import Cut, Region, with_sources
 from apl_sprites.compiler.front.values import MISSING, Borrowed, Either, Fresh, FreshDict, Living, Place, Value
 from apl_sprites.compiler.front.world import Cell
 from apl_sprites.compiler.ir import ops, types
-from apl_sprites.compiler.ir.nodes import Assign, Body, Effect, Expr, If
+from apl_sprites.compiler.ir.nodes import Assign, Body, Expr, If
 from apl_sprites.compiler.ir.types import INT, Type
 from apl_sprites.errors import BuildError, Where
 from apl_sprites.limits import DEFAULT_CAPACITY, LOCAL_CAPACITY
@@ -120,11 +120,11 @@ def _write(cx: Context, cell: Cell, owner: Value, value: Value, fits: bool) -> N
         cell.restless = cx.world.changed = True
     body: Body = [Assign(cx.where, cell, expr, handle, newborn)]
     if too_long is not ops.FALSE:
-        body = [If(cx.where, too_long, [_fault(cx, *full(cell.capacity))], body)]
+        body = [If(cx.where, too_long, [cx.faulting(*full(cell.capacity))], body)]
     if valid is not ops.TRUE:
         nothing: Body = []
         if owner.type.optional:
-            fault = _fault(cx, f"None has no {cell.name}", "Test the sprite with `if` first.")
+            fault = cx.faulting(f"None has no {cell.name}", "Test the sprite with `if` first.")
             nothing = [If(cx.where, ops.compare("==", owner, ops.NULL), [fault])]
         body = [If(cx.where, valid, body, nothing)]
     cx.emit(body[0])
@@ -132,10 +132,6 @@ def _write(cx: Context, cell: Cell, owner: Value, value: Value, fits: bool) -> N
 
 def full(capacity: int) -> tuple[str, str]:
     return f"the list is full, at {capacity} items", f"Give it more room, as in List([], capacity={capacity * 2})."
-
-
-def _fault(cx: Context, cause: str, remedy: str) -> Effect:
-    return Effect(cx.where, "fault", value=cx.world.fault(cx.where, cause, remedy))
 
 
 def local_cell(cx: Context, name: str, *key: object) -> Cell:
@@ -254,7 +250,7 @@ def _put_part(cx: Context, place: Place, step: Value, value: Expr, write: Callab
     with cx.having(out=[]):
         write(cx, place, spliced(cx, whole, at, ops.arithmetic("+", at, 1), new, whole.type.most))
         written = cx.out
-    cx.emit(If(cx.where, inside, written, [_fault(cx, "the index is out of range", "Test it first.")]))
+    cx.emit(If(cx.where, inside, written, [cx.faulting("the index is out of range", "Test it first.")]))
 
 
 def from_start(cx: Context, items: Value, at: Value) -> Value:

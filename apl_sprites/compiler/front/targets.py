@@ -6,9 +6,9 @@ from apl_sprites.compiler.front import sequences
 from apl_sprites.compiler.front.aliases import tied
 from apl_sprites.compiler.front.attributes import assign_attribute, assign_global
 from apl_sprites.compiler.front.context import Context
-from apl_sprites.compiler.front.convert import settle
+from apl_sprites.compiler.front.convert import settle, special
 from apl_sprites.compiler.front.storage import housed
-from apl_sprites.compiler.front.values import Either, Fresh, FreshDict, Place, Value
+from apl_sprites.compiler.front.values import Coroutine, Either, Fresh, FreshDict, Place, Value
 from apl_sprites.compiler.ir.nodes import Expr
 
 
@@ -61,5 +61,7 @@ def assign(cx: Context, target: ast.expr, value: Value) -> None:
 
 def _around_star(cx: Context, value: Value, star: int, count: int) -> list[Value]:
     after = count - star - 1
+    if isinstance(value, Coroutine) or special(cx, value, "__iter__"):
+        value = pinned(cx, "items", cx.call(list, value))
     middle = cx.call(list, sequences.subscript(cx, value, slice(star, -after or None)))
     return [middle if n == star else sequences.subscript(cx, value, n if n < star else n - count) for n in range(count)]

@@ -1,5 +1,6 @@
 """Turn values into text, as `str`, `format` and f-strings do."""
 
+import dataclasses
 import inspect
 import re
 import string
@@ -9,24 +10,33 @@ from functools import partial, reduce
 from typing import Any
 
 from apl_sprites.behaviour import formats, strings
-from apl_sprites.compiler.front import flow, operators
-from apl_sprites.compiler.front.attributes import attribute, look_up
+from apl_sprites.compiler.front import flow, objects, operators
+from apl_sprites.compiler.front.attributes import (
+    attribute,
+    by_class,
+    entity_of,
+    is_mixed,
+    look_up,
+    split,
+    varies_in_class,
+)
 from apl_sprites.compiler.front.context import Context, built_in
 from apl_sprites.compiler.front.convert import (
     NOT_SHOWN_AS_TYPED,
     class_of,
     contents,
     describe,
+    peek,
     required,
     settle,
     special,
     to_expr,
 )
 from apl_sprites.compiler.front.sizes import check_spec
-from apl_sprites.compiler.front.values import Value, is_static
+from apl_sprites.compiler.front.values import Lowered, Part, Value, is_static
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import Expr
-from apl_sprites.compiler.ir.types import STR, Type
+from apl_sprites.compiler.ir.nodes import Effect, Expr
+from apl_sprites.compiler.ir.types import RAW, STR, Type
 from apl_sprites.errors import did_you_mean
 
 SPEC = re.compile(
@@ -40,7 +50,8 @@ METHODS = {
     if name[0] != "_" and hasattr(str, name)
 }
 NUMERALS = {"b": "01", "x": "0123456789abcdef", "X": "0123456789ABCDEF"}
-CASES = {"upper": "String.toUpperCase", "lower": "String.toLowerCase"}
+CASES = {"upper": "String.toUpperCase", "lower": "String.toLowerCase", "casefold": "String.toLowerCase"}
+NAMES = [*METHODS, *CASES, "format"]
 
 
 def joined(cx: Context, parts: Sequence[Value]) -> Value:
@@ -90,15 +101,24 @@ def _percent(cx: Context, template: str, values: Value) -> Value:
 
 @built_in(format)
 def formatted(cx: Context, value: Value, spec: Value = "", conversion: str | None = None) -> Value:
-    if shown := (conversion != "r" and special(cx, value, "__str__")) or special(cx, value, "__repr__"):
-        return formatted(cx, cx.call(shown), spec)
+    held = peek(cx, value)
+    if isinstance(held, Expr) and held.type.optional:
+        expr = cx.capture(to_expr(cx, value))
+        present = partial(formatted, cx, ops.cast(expr, expr.type.required), spec, conversion)
+        return flow.branch(cx, operators.equal(cx, expr, None), lambda: "None", present)
+    if is_mixed(cx, value):
+        return by_class(cx, value, lambda: formatted(cx, value, spec, conversion))
+    if not conversion and (own := special(cx, value, "__format__")):
+        return cx.call(own, spec)
+    if (shown := _of_object(cx, value, conversion)) is not None:
+        return formatted(cx, shown, spec)
     value = contents(cx, value)
     if not isinstance(spec, str):
         cx.refuse("a format spec must be constant", "Write it out, as in {score:05d}.")
     check_spec(cx, spec)
     has_address = is_static(value) and not isinstance(value, str) and " at 0x" in repr(value)
     if has_address and not isinstance(value, Enum):
-        cx.refuse(f"{describe(value)} cannot be shown as text", "Show a field of it, or give its class a __str__.")
+        return _unshown(cx, value, "Show a field of it, or give its class a __str__.")
     if is_static(value) and not isinstance(value, set | frozenset):
         try:
             return format(string.Formatter().convert_field(value, conversion), spec)
@@ -107,15 +127,13 @@ def formatted(cx: Context, value: Value, spec: Value = "", conversion: str | Non
                 cx.refuse(f'"{spec}" cannot format {describe(value)}: {error}', "Use a spec such as 05d, .1f or >8.")
     if operators.kind_of(value) == "list":
         return joined(cx, ["[", cx.call(strings.join, ", ", cx.call(map, repr, value)), "]"])
-    if operators.kind_of(value) == "tuple" and not class_of(cx, value):
+    if operators.kind_of(value) == "tuple":
         items = [formatted(cx, item, "", "r") for item in operators.items_of_tuple(cx, value)]
         parts = [part for item in items for part in (", ", item)][1:]
         return formatted(cx, joined(cx, ["(", *parts, "," * (len(items) == 1) + ")"]), spec)
+    if isinstance(value, Lowered):
+        return _unshown(cx, value, "Show a field of it, or make it a list.")
     expr = cx.capture(to_expr(cx, value))
-    if expr.type.optional:
-        present = ops.cast(expr, expr.type.required)
-        is_none = operators.equal(cx, expr, None)
-        return flow.branch(cx, is_none, lambda: "None", lambda: formatted(cx, present, spec, conversion))
     match expr.type.kind:
         case "symbol":
             return look_up(cx, expr, lambda each: formatted(cx, each, spec, conversion))
@@ -126,15 +144,55 @@ def formatted(cx: Context, value: Value, spec: Value = "", conversion: str | Non
         case "str" if conversion in ("r", "a"):
             return formatted(cx, joined(cx, ["'", expr, "'"]), spec)
     if not (expr.type.numeric or expr.type.kind in ("str", "never")):
-        cx.refuse(f"{describe(value)} cannot be shown as text", 'Show a field of it, or its items with ", ".join(...).')
+        return _unshown(cx, value, "Show a field of it, or give its class a __str__.")
     return _by_spec(cx, expr, spec)
+
+
+def _of_object(cx: Context, value: Value, conversion: str | None) -> Value:
+    """The text that a value's class gives it, or else None."""
+    if method := (conversion != "r" and special(cx, value, "__str__")) or special(cx, value, "__repr__"):
+        return cx.call(method)
+    cls = class_of(cx, value)
+    if cls and objects.has_option(cls, "repr"):
+        names = [each.name for each in dataclasses.fields(cls) if each.repr]
+    elif cls and hasattr(cls, "_fields"):
+        names = cls._fields
+    else:
+        return None
+    parts = [part for name in names for part in (", ", f"{name}=", _repr(cx, attribute(cx, value, name)))]
+    return joined(cx, [f"{cls.__qualname__}(", *parts[1:], ")"])
+
+
+def _unshown(cx: Context, value: Value, remedy: str) -> Value:
+    """Python would write an address. No player should see one, but `print` takes anything."""
+    if not cx.printing:
+        cx.refuse(f"{describe(value)} cannot be shown as text", remedy)
+    if isinstance(value, Part):
+        return cx.call(formats.rows_of, value)
+    if varies_in_class(value):
+        return split(cx, value, lambda each: _unshown(cx, each, remedy))
+    entity = entity_of(cx, value)
+    return f"<{entity.name if entity else describe(value)}>"
+
+
+@built_in(print)
+def _print(cx: Context, *values: Value, sep: Value = " ", end: Value = "\n", **_: Value) -> None:
+    """A device skips this at the cost of one test."""
+
+    def show() -> None:
+        with cx.having(printing=True, capping=False):
+            parts = [part for value in values for part in (" " if sep is None else sep, _str(cx, value))]
+            line = joined(cx, [*parts[1:], "\n" if end is None else end])
+        cx.emit(Effect(cx.where, "print", (ops.bare(to_expr(cx, line)),)))
+
+    flow.when(cx, ops.truth(ops.outside("launch.prints", RAW)), show)
 
 
 def _by_spec(cx: Context, expr: Expr, spec: str) -> Value:
     is_text = expr.type.kind == "str"
     parts = SPEC.fullmatch(spec)
     kind = parts and parts["kind"]
-    if not parts or (kind and (kind == "s") != is_text) or (parts["digits"] and kind not in ("f", "%")):
+    if not parts or (kind and (kind == "s") != is_text) or (parts["digits"] and kind not in ("f", "%") and not is_text):
         cx.refuse(
             f'"{spec}" cannot format {describe(expr)} on a device', "Use a spec such as 05d, .1f, .0%, +d, `,` or >8."
         )
@@ -146,6 +204,11 @@ def _by_spec(cx: Context, expr: Expr, spec: str) -> Value:
     align = parts["align"] or ("<" if is_text else "=" if parts["zero"] else ">")
     width = int(parts["width"] or 0)
     if is_text:
+        expr = (
+            ops.call("String.slice", expr.type, expr, *map(ops.number, (0, int(parts["digits"]))))
+            if parts["digits"]
+            else expr
+        )
         return cx.call(formats.padded, "", expr, fill, align, width)
     places = int(parts["digits"] or 6) if kind in ("f", "%") else None
     sign = (parts["sign"] or "").strip("-")
@@ -206,6 +269,7 @@ def method(cx: Context, owner: Value, name: str, args: Sequence[Value], kwargs: 
         return ops.call(CASES[name], text.type, text)
     if name not in METHODS:
         cx.refuse(
-            f'text has no method "{name}" on a device', did_you_mean(name, [*METHODS, *CASES, "format"], "Its methods")
+            f'text has no method "{name}" on a device',
+            did_you_mean(name, NAMES, cutoff=0.75) or "docs/language.md lists those that work.",
         )
     return cx.call(METHODS[name], owner, *args, **kwargs)

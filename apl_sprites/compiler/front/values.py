@@ -159,6 +159,17 @@ class Bound(Lowered):
     function: Any
     receiver: Value
 
+    @property
+    def name(self) -> str:
+        return self.function.name if isinstance(self.function, Dispatch) else str(self.function.__name__)
+
+
+@dataclass(frozen=True)
+class Dispatch:
+    """As a function: the method of this name that its first argument's class has."""
+
+    name: str
+
 
 @dataclass(eq=False)
 class Super(Lowered):

@@ -7,8 +7,9 @@ front end starts by hoping for the least, notes here each time that it is proved
 from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from enum import Enum
-from functools import cached_property
+from enum import Enum, Flag
+from functools import cached_property, lru_cache, reduce
+from operator import or_
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -17,10 +18,10 @@ from apl_sprites.api.sprite import Actor, Sprite
 from apl_sprites.bundle import Asset, Fault
 from apl_sprites.compiler.front.values import MISSING, Value
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import Expr, Formula, Pool, Procedure, Var
+from apl_sprites.compiler.ir.nodes import Expr, Pool, Procedure, Var
 from apl_sprites.compiler.ir.types import INT, RAW, Type, list_of
 from apl_sprites.errors import BuildError, Where
-from apl_sprites.limits import DEFAULT_CAPACITY, MOST_LOOP_TURNS, MOST_SPRITES
+from apl_sprites.limits import DEFAULT_CAPACITY, MOST_FLAG_BITS, MOST_LOOP_TURNS, MOST_SPRITES
 
 SLOT_WIDTH = 2
 """The table of slots holds a handle and a uid for each."""
@@ -32,6 +33,20 @@ def remembered(memo: dict[Hashable, Any], key: Hashable, make: Callable[[], T]) 
     if key not in memo:
         memo[key] = make()
     return cast(T, memo[key])
+
+
+@lru_cache(maxsize=256)
+def values_of(enum: type[Enum]) -> tuple[Enum, ...]:
+    """A Flag's are all combinations of its bits, in such an order that a value's position has the same bits."""
+    if not issubclass(enum, Flag):
+        return tuple(enum)
+    mask = reduce(or_, (member.value for member in enum.__members__.values()), 0)
+    if mask < 0 or mask.bit_count() > MOST_FLAG_BITS:
+        return tuple(enum)
+    values = [0]
+    for bit in (1 << n for n in range(mask.bit_length()) if mask >> n & 1):
+        values += [value | bit for value in values]
+    return tuple(map(enum, values))
 
 
 class Restart(Exception):
@@ -118,7 +133,6 @@ class Round:
     procedures: dict[Hashable, Procedure] = field(default_factory=dict)
     names: Counter[str] = field(default_factory=Counter)
     unfinished: set[Procedure] = field(default_factory=set)
-    formulas: list[Formula] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
     assets: dict[str, Asset] = field(default_factory=dict)
     memo: dict[Hashable, Any] = field(default_factory=dict)
@@ -147,8 +161,10 @@ class Marks(set[Hashable]):
 
 
 class World:
-    def __init__(self, game: Game, admit: Callable[[Entity], None], records: set[type]) -> None:
-        """`admit` checks each class as it is found. `records` are the user's classes that are held by value."""
+    def __init__(self, game: Game, admit: Callable[[Entity], None], records: dict[type, type]) -> None:
+        """`admit` checks each class as it is found. `records` has the user's classes that are held by value, each with
+        its family or else itself.
+        """
         self.instance, self.admit, self.records = game, admit, records
         self.entities: dict[type, Entity] = {}
         self._names: set[str] = set()
@@ -209,6 +225,11 @@ class World:
     def scenes(self) -> list[Entity]:
         return sorted((e for e in self.entities.values() if e.kind == "scene"), key=lambda e: e.cls._order)
 
+    @property
+    def stages(self) -> list[Entity]:
+        """The game, which stands for the time when no scene is showing, and then its scenes."""
+        return [self.game, *self.scenes]
+
     def family(self, cls: type) -> list[Entity]:
         return [entity for entity in self.sprites if issubclass(entity.cls, cls)]
 
@@ -250,7 +271,7 @@ class World:
 
     def symbol(self, value: Any) -> tuple[int, Type]:
         """The number that stands for a build-time object on the device."""
-        family = list(type(value)) if isinstance(value, Enum) else []
+        family = values_of(type(value)) if isinstance(value, Enum) else ()
         for each in [*family, value]:
             if id(each) not in self._symbol_numbers:
                 self._symbol_numbers[id(each)] = len(self.symbols)

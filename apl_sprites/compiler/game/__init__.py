@@ -9,6 +9,7 @@ from apl_sprites.api.sprite import Sprite
 from apl_sprites.compiler.front import library, patterns  # noqa: F401 - They fill the tables of lowerings.
 from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.convert import first_value
+from apl_sprites.compiler.front.objects import check_class
 from apl_sprites.compiler.front.source import attribute_place, is_ours
 from apl_sprites.compiler.front.world import Entity, Restart, World
 from apl_sprites.compiler.game.checks import check_game
@@ -30,10 +31,15 @@ MOST_ROUNDS = 200
 def assemble(game: Game, namespace: dict[str, Any]) -> tuple[World, Program]:
     """`namespace` is that of the game's module."""
     forget_unused()
-    records: set[type] = set()
+    records: dict[type, type] = {}
     while True:
         with suppress(Restart):
-            return _settle(World(game, check_settings, records), game, namespace)
+            return _settle(World(game, _admit, records), game, namespace)
+
+
+def _admit(entity: Entity) -> None:
+    check_settings(entity)
+    check_class(entity.cls)
 
 
 def _settle(world: World, game: Game, namespace: dict[str, Any]) -> tuple[World, Program]:

@@ -175,7 +175,7 @@ class Follower:
             case Tie(name=name):
                 state.tie(name, spot, where)
             case Compare(other=other) if copies := state.copies_between(spot, self.spot(other, state)):
-                raise CopyShows(where, copies, *CANNOT_TELL)
+                raise CopyShows(where, copies, CANNOT_TELL, note.remedy)
             case Change():
                 state.change(spot)
             case Reorder():
