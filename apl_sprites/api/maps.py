@@ -33,9 +33,9 @@ class Tile(Declaration):
 class TileMap(Declaration):
     """A Tiled map, or with `tiles` a CSV file, a text file of ASCII rows, or a list of such rows.
 
-    `legend` maps a character or number to a cell's number, a `Tile`, or the sprite class (or its name) that starts
-    there. `solid` and `one_way` list characters or numbers. `size` is a tile's size in stage units. `smooth` is
-    for art that is not pixel art.
+    `legend` maps a character or number to a cell's number, a `Tile`, None for an empty place, or the sprite class (or
+    its name) that starts there. `solid` and `one_way` list characters or numbers. `size` is a tile's size in stage
+    units. `smooth` is for art that is not pixel art.
     """
 
     source: str | os.PathLike[str] | Sequence[str]

@@ -169,7 +169,7 @@ class _Symbols:
         entry = Entry() if unnamed else self.legend.look_up(key)
         cell = cell if entry.cell is None else entry.cell
         picture = None
-        if cell is not None and entry.sprite is None:
+        if cell is not None and entry.sprite is None and not entry.empty:
             picture = flipped(self._cell(cell, where, subject), flips)
         self.known[symbol] = entry, picture
         return entry, picture

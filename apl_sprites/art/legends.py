@@ -12,11 +12,12 @@ WHOLE_NUMBER = re.compile(r"-?[0-9]{1,10}")
 
 
 class Entry(NamedTuple):
-    """A tile either places a sprite, or has a meaning and perhaps a cell."""
+    """A tile either places a sprite, or has a meaning and perhaps a cell. An `empty` one is no tile at all."""
 
     meaning: Meaning = NOTHING
     cell: int | None = None
     sprite: type | str | None = None
+    empty: bool = False
 
 
 class Legend:
@@ -25,11 +26,15 @@ class Legend:
     def __init__(self, tilemap: TileMap) -> None:
         self.where = tilemap.where
         self.entries = {self._key(key): self._entry(key, value) for key, value in tilemap.legend.items()}
+        for key in (key for key in tilemap.legend if isinstance(key, int) and str(key) in tilemap.legend):
+            raise BuildError(self.where, f'The legend has both {key} and "{key}", which are one tile', "Remove one.")
         self.solid, self.one_way = self._keys(tilemap.solid), self._keys(tilemap.one_way)
 
     def look_up(self, *keys: str, own: Meaning = NOTHING) -> Entry:
         """The entry for a tile that goes by any of `keys`, and that its file says means `own`."""
         entry = next((self.entries[key] for key in keys if key in self.entries), Entry())
+        if entry.empty:
+            return entry
         kind = entry.meaning.kind or own.kind
         names = {*keys, kind} - {""}
         # A tile that is both is one-way, so that solid=range(1, 20) can have exceptions.
@@ -57,11 +62,13 @@ class Legend:
         return str(key)
 
     def _entry(self, key: object, value: object) -> Entry:
+        if value is None:
+            return Entry(empty=True)
         if isinstance(value, Tile):
             return Entry(Meaning(value.kind, value.solid, value.one_way, value.changeable), value.cell)
         if isinstance(value, type | str):
             return Entry(sprite=value)
         if type(value) is int and value >= 0:
             return Entry(cell=value)
-        remedy = "Give a cell's number, a Tile or a sprite class. Tile() leaves a place empty."
+        remedy = "Give a cell's number, a Tile, a sprite class, or None for an empty place."
         raise BuildError(self.where, f"The legend cannot give {key!r} the meaning {value!r:.60}", remedy)

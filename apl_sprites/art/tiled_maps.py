@@ -117,13 +117,13 @@ class _Reader:
         for column, row, gid in sorted(_tiles_of(layer), key=lambda tile: (tile[1] * down, tile[0] * across)):
             if gid not in known:
                 entry = self._entry(gid, style.settings)
-                drawn = style.visible and entry.sprite is None
+                drawn = style.visible and entry.sprite is None and not entry.empty
                 known[gid] = entry, self._picture(gid, entry, style.tint) if drawn else None, self.tiles.offset(gid)
             entry, picture, (shift_x, shift_y) = known[gid]
             if entry.sprite is not None:
                 self.draft.place(entry.sprite, column + columns_off, row + rows_off, self.tiled.where)
                 continue
-            if counts:
+            if counts and not entry.empty:
                 self.draft.mark(column + columns_off, row + rows_off, entry.meaning, picture)
             if picture is None:
                 continue

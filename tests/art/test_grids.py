@@ -116,3 +116,17 @@ def test_flips_in_a_csv_file_from_tiled(folder, tiles):
 def test_a_bad_csv_map_is_refused(folder, tiles, content, words):
     with refused(*words):
         read_map(TileMap(save(folder / "map.csv", content), tiles=tiles))
+
+
+@pytest.mark.parametrize(("name", "content", "key"), [("map.txt", b"#P#", "P"), ("map.csv", b"1,2,1", 2)])
+def test_none_in_a_legend_is_an_empty_place(folder, tiles, name, content, key):
+    source = save(folder / name, content)
+    level = read_map(TileMap(source, tiles=tiles, legend={"#": 1, key: None}, solid=["#", 1, key]))
+    assert meanings(level) == ["#.#"]
+    picture = drawn(bake(level, 1))
+    assert picture.getpixel((picture.width // 2, 1))[3] == 0
+
+
+def test_a_number_and_its_text_cannot_both_be_in_a_legend(tiles):
+    with refused('both 1 and "1"'):
+        read_map(TileMap(["1"], tiles=tiles, legend={1: 0, "1": 2}))

@@ -235,3 +235,9 @@ def test_a_compression_bomb_is_never_inflated(read, size, words):
         assert tracemalloc.get_traced_memory()[1] < 2_000_000
     finally:
         tracemalloc.stop()
+
+
+def test_none_in_the_legend_takes_a_tile_away(read):
+    level = read(tmx(layer("1,2,0,0,0,0")), legend={1: None}, solid=[0, 1])
+    assert meanings(level) == ["#..", "..."]
+    assert drawn(bake(level, 1)).getbbox() == (0, 0, 4, 4)
