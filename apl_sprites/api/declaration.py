@@ -21,10 +21,14 @@ Colour: TypeAlias = str | tuple[int, int, int] | tuple[int, int, int, int]
 """As in CSS, or as red, green, blue and perhaps opacity, each from 0 to 255."""
 
 
+class TooEarly(BuildError):
+    """Code that runs as the game is built has asked for what needs a running game."""
+
+
 def on_device(name: str) -> NoReturn:
     """The body of a built-in that only the compiler can run."""
     remedy = "Call it from a method, such as start. Call no method at module level: the device runs start by itself."
-    raise BuildError(caller(), f"{name} works only while the game plays", remedy)
+    raise TooEarly(caller(), f"{name} works only while the game plays", remedy)
 
 
 def is_number(value: object) -> bool:

@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
-from apl_sprites.api.declaration import Pair, on_device
+from apl_sprites.api.declaration import Pair, TooEarly, on_device
 from apl_sprites.api.events import Events
 from apl_sprites.api.physics import Box, Physics
 from apl_sprites.api.pictures import Clip, Sheet
 from apl_sprites.api.scripts import Script, between, linear, ticks_in
-from apl_sprites.errors import BuildError, Where, caller
+from apl_sprites.errors import Where, caller
 
 T = TypeVar("T")
 _DEFINED = itertools.count()
@@ -90,7 +90,7 @@ class Sprite(Actor):
     def __new__(cls, *arguments: Any, **fields: Any) -> Self:
         """In a method, calling the class spawns a sprite."""
         remedy = f"Spawn it in a method, such as start. To name the class, write {cls.__name__} with no brackets."
-        raise BuildError(caller(), f"{cls.__name__}() works only while the game plays", remedy)
+        raise TooEarly(caller(), f"{cls.__name__}() works only while the game plays", remedy)
 
     def __init__(self, **fields: object) -> None:
         """Sets fields by name."""

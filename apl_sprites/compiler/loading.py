@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 
 from apl_sprites.api.game import Game
 from apl_sprites.compiler.module_errors import MODULE, explained
-from apl_sprites.errors import BuildError, GameError, Where, did_you_mean
+from apl_sprites.compiler.reading import noting_reads
+from apl_sprites.errors import BuildError, Where, did_you_mean
 from apl_sprites.limits import MOST_SOURCE_BYTES
 
 
@@ -30,16 +31,16 @@ def load(path: Path) -> Loaded:
             f"Name the file in it, such as {path.name}/game.py." if path.is_dir() else did_you_mean(path.name, others)
         )
         raise BuildError(Where(str(path)), "there is no such file", remedy or "Start a game with: apl-sprites new NAME")
+    if path.suffix.lower() not in (".py", ".pyw", ""):
+        raise BuildError(Where(str(path)), "this is not a Python file", "Give the game's .py file, such as game.py.")
     if path.stat().st_size > MOST_SOURCE_BYTES:
         raise BuildError(
             Where(str(path)), f"this file is larger than {MOST_SOURCE_BYTES:,} bytes", "Split it into modules."
         )
     files = [path]
     try:
-        with _own_modules(path.parent, files):
+        with _own_modules(path.parent, files), noting_reads(files):
             namespace = runpy.run_path(str(path), run_name=MODULE)
-    except GameError:
-        raise
     except (Exception, SystemExit) as error:
         raise explained(error, path) from None
     return Loaded(_game_in(namespace, path), namespace, files)

@@ -1,6 +1,7 @@
 """Turn what Python raises while it runs a game's file into a place, a cause and a remedy."""
 
 import inspect
+import itertools
 import linecache
 import re
 import sys
@@ -9,9 +10,11 @@ from pathlib import Path
 from types import FrameType
 
 import apl_sprites
+from apl_sprites.api.declaration import TooEarly
 from apl_sprites.api.game import Game
 from apl_sprites.api.other_engines import instead_of
-from apl_sprites.errors import PACKAGE, BuildError, Where, did_you_mean
+from apl_sprites.api.sprite import Actor
+from apl_sprites.errors import PACKAGE, BuildError, GameError, Where, did_you_mean
 
 MODULE = "game"
 """The name that a game's file runs under."""
@@ -28,7 +31,11 @@ _SYNTAX_REMEDIES = {
 _NO_IMPORT_OF_GAME = "In a method, `game` needs no import. For editors, import it under `if TYPE_CHECKING:`."
 
 
-def explained(error: BaseException, path: Path) -> BuildError:
+def explained(error: BaseException, path: Path) -> GameError:
+    if early := _called_too_early(error):
+        return early
+    if isinstance(error, GameError):
+        return error
     if type(error) in (SyntaxError, ValueError) and re.search("null bytes|'utf-8' codec|Non-UTF-8", str(error)):
         file = getattr(error, "filename", None) or str(path)
         return BuildError(Where(file), "this file is not in UTF-8", "Save it as UTF-8.")
@@ -49,6 +56,22 @@ def explained(error: BaseException, path: Path) -> BuildError:
         return _bad_import(error, where, path.parent)
     remedy = _remedy(error, frame, where) or "This line runs as ordinary Python when the game is built. Mend it here."
     return BuildError(where, f"{type(error).__name__}: {error}".replace(".__init__()", "()"), remedy)
+
+
+def _called_too_early(error: BaseException) -> BuildError | None:
+    """A method that needs a running game is fine. The module-level line that calls it is at fault."""
+    for (outer, line), (inner, _) in itertools.pairwise(traceback.walk_tb(error.__traceback__)):
+        code = inner.f_code
+        receiver = inner.f_locals.get(code.co_varnames[0]) if code.co_argcount else None
+        is_own_method = isinstance(receiver, Actor) and not code.co_filename.startswith(PACKAGE)
+        if outer.f_code.co_name == "<module>" and is_own_method and not code.co_name.startswith("__"):
+            where = Where(outer.f_code.co_filename, line)
+            if code.co_name in ("start", "update"):
+                return BuildError(where, f"the device runs {code.co_name} by itself", "Remove this call.")
+            if isinstance(error, TooEarly):
+                cause = f"this calls {code.co_name} as the game is built, and {error.cause} ({error.where})"
+                return BuildError(where, cause, "Move the call into a method, such as start.")
+    return None
 
 
 def _bad_syntax(error: SyntaxError, path: Path) -> BuildError:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from apl_sprites.bundle import Bundle
+from apl_sprites.bundle.sources import fingerprint
 from apl_sprites.errors import GameError
 
 
@@ -20,7 +21,7 @@ class Outcome(NamedTuple):
     bundle: Bundle | None = None
     error: str | None = None
     sources: frozenset[Path] = frozenset()
-    server_code: bytes = b""
+    fingerprint: object = None
 
 
 def describe(error: BaseException) -> str:
@@ -76,7 +77,7 @@ def _build(path: Path) -> Outcome:
         bundle = compiler.build(path)
         server_files = ServerCode(bundle).files
         sources = frozenset([*map(Path, bundle.sources), *server_files])
-        return Outcome(bundle, None, sources, b"".join(map(Path.read_bytes, server_files)))
+        return Outcome(bundle, None, sources, fingerprint(sources))
     except BaseException as error:
         where = error.where if isinstance(error, GameError) else None
         return Outcome(None, describe(error), frozenset([Path(where.file)] if where else []))

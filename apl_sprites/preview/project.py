@@ -26,7 +26,7 @@ class Project:
         self.bundle: Bundle | None = None
         self.error: str | None = None
         self.listeners: set[Callable[[], None]] = set()
-        self._server_code = b""
+        self._fingerprint: object = None
         self._sources = {self.path}
         self._watched: set[Path] = set()
         self._stale = asyncio.Event()
@@ -53,12 +53,12 @@ class Project:
 
     def _publish(self, outcome: Outcome) -> None:
         linecache.clearcache()  # A fault quotes the line as it is now.
-        before = self.bundle, self._server_code, self.error
+        before = self.bundle, self._fingerprint, self.error
         self.error = outcome.error
         if outcome.bundle:
-            self.bundle, self._server_code, self._sources = outcome.bundle, outcome.server_code, {self.path}
+            self.bundle, self._fingerprint, self._sources = outcome.bundle, outcome.fingerprint, {self.path}
         self._sources |= outcome.sources
-        if (self.bundle, self._server_code, self.error) != before:
+        if (self.bundle, self._fingerprint, self.error) != before:
             for listener in self.listeners:
                 listener()
 
@@ -73,6 +73,7 @@ class Project:
 
     async def _watch(self, folders: set[Path]) -> None:
         async for changes in awatch(*folders, recursive=False, step=QUIET_MS, ignore_permission_denied=True):
-            kinds = {source.suffix for source in self._sources}
-            if self.error or any(Path(path).suffix in kinds for _, path in changes):
+            kinds = {source.suffix for source in self._sources if not source.is_dir()}
+            paths = [Path(path) for _, path in changes]
+            if self.error or any(path.suffix in kinds or path.parent in self._sources for path in paths):
                 self._stale.set()

@@ -1,6 +1,5 @@
 """From whatever a test names to a bundle, and back to the test's own Enums."""
 
-import hashlib
 import os
 import sys
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from pathlib import Path
 from apl_sprites import Game, compiler
 from apl_sprites.bundle import Bundle
 from apl_sprites.bundle.shapes import Shape
+from apl_sprites.bundle.sources import fingerprint
 from apl_sprites.errors import GameError, caller
 from apl_sprites.testing.views import Name
 
@@ -29,20 +29,16 @@ def load(game: Playable) -> Bundle:
     path = caller().beside(game).resolve()
     # A game's module may read the environment.
     builds = _builds(path, frozenset(item for item in os.environ.items() if item[0] != "PYTEST_CURRENT_TEST"))
-    if not builds or _digests(builds[0][0]) != builds[0][1]:
+    if not builds or fingerprint(builds[0][0].sources) != builds[0][1]:
         bundle = compiler.build(path)
-        builds[:] = [(bundle, _digests(bundle))]
+        builds[:] = [(bundle, fingerprint(bundle.sources))]
     return builds[0][0]
 
 
 @lru_cache(MOST_CACHED_BUNDLES)
-def _builds(path: Path, environment: object) -> list[tuple[Bundle, list[bytes]]]:
+def _builds(path: Path, environment: object) -> list[tuple[Bundle, list[bytes | None]]]:
     """A place for the last build of a file."""
     return []
-
-
-def _digests(bundle: Bundle) -> list[bytes]:
-    return [hashlib.sha256(path.read_bytes()).digest() for path in map(Path, bundle.sources) if path.is_file()]
 
 
 class Members:
