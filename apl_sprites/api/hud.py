@@ -1,6 +1,5 @@
 """Text over the stage."""
 
-import re
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from types import FunctionType
@@ -25,7 +24,7 @@ LABEL_ANCHORS = {
 class Label(Declaration):
     """Text whose `{fields}` follow the game. `size` is in stage units.
 
-    `when` shows it: a field's name, or a test of its scene or game, such as `lambda self: self.lives == 0`.
+    `when` shows it: a test of its scene or game, such as `"over"`, `"lives == 0"` or `lambda self: self.lives == 0`.
     """
 
     text: Text
@@ -38,9 +37,9 @@ class Label(Declaration):
 
     def __post_init__(self) -> None:
         self._require("text", is_text(self.text), 'text, such as "Score {score}"')
-        is_field = isinstance(self.when, str) and re.fullmatch(r"\w+(\.\w+|\[-?\d+\])*", self.when)
-        wanted = 'a field\'s name, such as "over", or a test, such as lambda self: self.lives == 0'
-        self._require("when", is_field or isinstance(self.when, FunctionType | None), wanted)
+        is_written = isinstance(self.when, str) and self.when.strip()
+        wanted = 'a test, such as "lives == 0" or lambda self: self.lives == 0'
+        self._require("when", is_written or isinstance(self.when, FunctionType | None), wanted)
         wanted = 'a name such as "gold", or red, green and blue from 0 to 255'
         self._require("color", isinstance(self.color, str) or is_rgb(self.color), wanted)
         self._pair("at")

@@ -22,6 +22,7 @@ from apl_sprites.compiler.front.world import Entity, World
 from apl_sprites.errors import BuildError, Where, did_you_mean
 
 CLOSE = 0.8
+LONG_NAME = 7
 SETTING_OF = {Sheet: "sheet", Physics: "physics", Events: "events", Camera: "camera", TileMap: "tilemap"}
 OPTIONAL_SETTINGS: dict[str, dict[str, type]] = {
     "sprite": {"physics": Physics, "events": Events},
@@ -40,10 +41,19 @@ def check_game(world: World) -> None:
 
 
 def _closest(name: str, names: list[str]) -> str | None:
-    """Too many words are near a very short name, and `row1` is no slip for `row2`."""
+    """Too many words are near a very short name, `row1` is no slip for `row2`, and `range` is none for `angle`."""
     stem = name.rstrip("0123456789")
     others = [each for each in names if each.rstrip("0123456789") != stem and (len(each) > 2 or each == name.lower())]
-    return next(iter(difflib.get_close_matches(name.lower(), others, 1, CLOSE)), None)
+    close = difflib.get_close_matches(name.lower(), others, len(others) or 1, CLOSE)
+    return next((each for each in close if _is_slip(name.lower(), each)), None)
+
+
+def _is_slip(typed: str, meant: str) -> bool:
+    """A short word may have one letter added, dropped, changed or swapped with the next. A long one may have more."""
+    start = next((at for at, letter in enumerate(typed) if letter != meant[at : at + 1]), len(typed))
+    a, b = typed[start:], meant[start:]
+    is_one_edit = a[1:] in (b, b[1:]) or a == b[1:] or a == b[1::-1] + b[2:]
+    return is_one_edit or max(len(typed), len(meant)) >= LONG_NAME
 
 
 def _check_unused(world: World, entity: Entity) -> None:
@@ -77,11 +87,12 @@ def _check_unused(world: World, entity: Entity) -> None:
 
 def _check_unread(entity: Entity) -> None:
     """So is a field that is assigned, but neither declared nor read."""
+    meanings = [each for each in public_names(entity) if _is_meant(entity, each)]
     for name, cell in entity.cells.items():
         is_unread = cell.varies and cell.initial is MISSING and not cell.was_read and name[0] != "_"
-        if is_unread and (meant := _closest(name, [each for each in public_names(entity) if _is_meant(entity, each)])):
+        if is_unread and (meant := _closest(name, meanings)):
             remedy = f'Did you mean "{meant}"? If not, declare it in the class: {name} = 0.'
-            raise BuildError(cell.where, f'{entity.name} has no field "{name}"', remedy)
+            raise BuildError(cell.where, f'{entity.name} has no field "{name}" that anything reads', remedy)
 
 
 def _is_meant(entity: Entity, name: str) -> bool:
