@@ -153,7 +153,9 @@ class Answers:
         return Response(output_speech=_speech(speech), should_end_session=True)
 
     def _line(self, turn: Turn, name: str) -> str:
-        return self._program["voices"][turn.locale]["lines"][name]
+        voice = self._program["voices"][turn.locale]
+        in_scene = {} if turn.scene is None else voice["scenes"].get(turn.scene, {})
+        return in_scene.get(name, voice["lines"][name])
 
 
 def _commands(turn: Turn, route: Route) -> Queue:

@@ -29,10 +29,11 @@ class Route(TypedDict):
 
 
 class Voice(TypedDict):
-    """One locale's routes, by intent, and the skill's own lines, by name."""
+    """One locale's routes, by intent, and the skill's own lines, by name. `scenes` has those that differ by scene."""
 
     routes: dict[str, Route]
     lines: dict[str, str]
+    scenes: dict[str, dict[str, str]]
 
 
 class Program(TypedDict):

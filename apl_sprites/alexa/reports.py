@@ -49,7 +49,7 @@ def read_report(arguments: object) -> Report:
 
 def read_snapshot(value: object, skill: Skill) -> Snapshot:
     match value:
-        case [stamp, serial, list(exposed)]:
+        case [stamp, serial, list(exposed), *_]:
             return Snapshot(whole(stamp), 2 * _serial(serial) + 1, _fields(exposed, skill["exposed"]))
     raise Misfit("expected the game's entity")
 

@@ -63,15 +63,29 @@ class Turn:
         """The token of the document on the screen, if this build drew it."""
 
     @cached_property
-    def snapshot(self) -> Snapshot | None:
-        """The exposed fields, from the game's entity. It is on the top component, which Alexa may have wrapped."""
+    def _entity(self) -> list[object]:
+        """The value of the game's entity. It is on the top component, which Alexa may have wrapped."""
         components = find(list, self.context, APL, "componentsVisibleOnScreen")[:MOST_COMPONENTS_SEARCHED]
         for component in components if self.token else ():
             for entity in find(list, component, "entities"):
                 if find(str, entity, "id") == GAME:
-                    with suppress(Misfit):
-                        return read_snapshot(entity.get("value"), self._skill)
+                    return find(list, entity, "value")
             components += find(list, component, "children")[: MOST_COMPONENTS_SEARCHED - len(components)]
+        return []
+
+    @cached_property
+    def snapshot(self) -> Snapshot | None:
+        """The exposed fields."""
+        with suppress(Misfit):
+            return read_snapshot(self._entity, self._skill)
+        return None
+
+    @property
+    def scene(self) -> str | None:
+        """As the entity names it, or None if it does not."""
+        match self._entity:
+            case [_, _, _, str(scene)]:
+                return scene
         return None
 
     @property

@@ -28,7 +28,10 @@ def exposed(value: T) -> T:
 
 
 class Question(Declaration):
-    """`Question("what's my score", answer="You have {score}")`, as an attribute of the game, has Alexa answer."""
+    """`Question("what's my score", answer="You have {score}")`, as an attribute of the game, has Alexa answer.
+
+    The answer may name any field or property of the game.
+    """
 
     def __init__(self, *phrases: Phrase, answer: Text) -> None:
         self.where = caller()

@@ -24,7 +24,8 @@ every `KEEP_ALIVE_SECONDS`, until the player has been idle for `IDLE_SECONDS`.
 
 The top component has the id `GAME`. If the game exposes fields, it has one entity with that id, whose `value` is
 `[stamp, serial, exposed]`, with the held values in the order of `Skill.exposed`. Saved fields are exposed too.
-The entity is newer than the report that has its `serial`, and older than the next.
+The entity is newer than the report that has its `serial`, and older than the next. If some phrases work only in some
+scenes, the game has the entity in any case, and a fourth item names the scene: "" for one that has no phrases.
 """
 
 import base64
@@ -106,13 +107,19 @@ class ServerCall(TypedDict):
 
 
 class Skill(TypedDict):
-    """All that the handlers need beside the document. It is JSON."""
+    """All that the handlers need beside the document. It is JSON.
+
+    `opening` has the scenes that the game may open in, with None for no scene. `waiting` has the numbers of the
+    commands whose sprites appear there only after some input.
+    """
 
     name: dict[str, str]
     name_file: str
     name_line: int
     locales: list[str]
     commands: list[Command]
+    opening: list[str | None]
+    waiting: list[int]
     questions: list[Question]
     saved: dict[str, Shape]
     exposed: dict[str, Shape]
@@ -133,10 +140,17 @@ class Class(TypedDict):
     For sprites, `living` is an expression for the list of ids, oldest first, and `bases` names the classes that it
     inherits from. `id % Bundle.slots` lies in `range(*slots)`. `box` is an expression for the hit box, as
     `[left, top, right, bottom]` in the map's units.
+
+    `properties` has those that one expression can work out. `others` says why each other name is no field: it is a
+    "property", a "method", a "constant" or "private". `work` has a plain name for each of the class's commands in the
+    document.
     """
 
     kind: str
     fields: dict[str, Field]
+    properties: NotRequired[dict[str, Field]]
+    others: NotRequired[dict[str, str]]
+    work: NotRequired[dict[str, str]]
     bases: list[str]
     living: NotRequired[str]
     slots: NotRequired[tuple[int, int]]
@@ -184,7 +198,7 @@ class Bundle:
     file: str
     """The game's own file. Its `server.py`, if it has one, is beside it."""
     sources: list[str]
-    """Every file that the build read."""
+    """Every file that the build read or looked for, and every folder that the game's module listed."""
 
     def export(self, url: Callable[[Asset], str] = Asset.data_url, **launch: Any) -> Json:
         """The authoring tool's import file. `launch` overrides parts of that data source."""

@@ -60,18 +60,28 @@ def check(
         f"of them at {KNOWN_LIMIT_FPS}. A plain walker is a sprite animated by hand-written commands, and an Echo "
         f"Show 5 is reported to be at its limit with {KNOWN_LIMIT_WALKERS} at that rate. Drawing is not counted."
     )
+    load = at_known_rate / KNOWN_LIMIT_WALKERS
+    verdict = f"{load:.0%} of that limit." if load <= 1 else f"{load:.1f} times that limit, and may run slowly there."
+    console.print(f"This game needs about {verdict}", style="bold")
 
 
 def _dearest(parts: "dict[Part, float]") -> str:
-    (cls, name), cost = max(parts.items(), key=lambda item: item[1])
-    return f"Its largest part is {cls}'s {name} ({cost / sum(parts.values()):.0%})."
+    part, cost = max(parts.items(), key=lambda item: item[1])
+    return f"Its largest part is {part} ({cost / sum(parts.values()):.0%})."
 
 
 def _parts(bundle: "Bundle") -> Counter[str]:
-    parts = {"main template": bundle.document["mainTemplate"], "constant tables": bundle.tables}
-    for kind in ("layout", "command"):
-        parts |= {f"{kind} {name}": part for name, part in bundle.document.get(f"{kind}s", {}).items()}
-    return Counter({name: len(json.dumps(part)) for name, part in parts.items()})
+    from apl_sprites.cli.costs import parts_by_command
+
+    document, known = bundle.document, parts_by_command(bundle)
+    parts = [("stage, controls and tick", document["mainTemplate"]), ("constant tables", bundle.tables)]
+    for name, layout in document["layouts"].items():
+        parts.append((f"{name}'s fields and drawing" if name in bundle.classes else "shared parts", layout))
+    parts += [(str(known.get(name, "shared parts")), command) for name, command in document["commands"].items()]
+    sizes = Counter[str]()
+    for name, part in parts:
+        sizes[name] += len(json.dumps(part))
+    return sizes
 
 
 def _chart(title: str, unit: str, rows: Iterable[tuple[str, float]], total: float, style: str) -> "Table":

@@ -22,10 +22,13 @@ WEIGHTS = {
 
 
 class Part(NamedTuple):
-    """A class, and one of its commands in the document or else its "bindings"."""
+    """A class, and one of its methods or kinds of work, in the user's words."""
 
     cls: str
     name: str
+
+    def __str__(self) -> str:
+        return f"{self.cls}.{self.name}" if self.name.endswith("()") else f"{self.cls}'s {self.name}"
 
 
 class Estimate(NamedTuple):
@@ -61,6 +64,7 @@ def estimate(bundle: Bundle, seconds: float) -> Estimate:
     ticks = max(round(seconds * bundle.fps), 1)
     parts: defaultdict[Part, float] = defaultdict(float)
     worst: dict[Part, float] = {}
+    known = parts_by_command(bundle)
     with Play(bundle, open_engine=Simulator, prints=False) as playing:
         engine, monkey = playing.engine, Monkey(playing, interrupts=False)
         assert isinstance(engine, Simulator)
@@ -71,19 +75,24 @@ def estimate(bundle: Bundle, seconds: float) -> Estimate:
             tick: defaultdict[Part, float] = defaultdict(float)
             for place, counts in engine.work.entries.items():
                 if cost := walkers(counts):
-                    part = _part(bundle, place)
+                    part = _part(bundle, known, place)
                     tick[part] += cost
                     parts[part] += cost / ticks
             worst = max(worst, tick, key=lambda costs: sum(costs.values()))
         return Estimate(dict(parts), dict(worst), engine.components)
 
 
-def _part(bundle: Bundle, place: Place) -> Part:
-    """A command is named `Class_method`, and a sprite's bindings are in the layout named after its class."""
+def parts_by_command(bundle: Bundle) -> dict[str, Part]:
+    return {
+        command: Part(name, words) for name, cls in bundle.classes.items() for command, words in cls["work"].items()
+    }
+
+
+def _part(bundle: Bundle, known: dict[str, Part], place: Place) -> Part:
+    """A sprite's bindings are in the layout named after its class."""
     layouts, commands = place
-    for command in reversed(commands):
-        if cls := max((name for name in bundle.classes if command.startswith(f"{name}_")), key=len, default=None):
-            return Part(cls, command.removeprefix(f"{cls}_"))
+    if part := next((known[command] for command in reversed(commands) if command in known), None):
+        return part
     if cls := next((name for name in layouts if name in bundle.classes), None):
-        return Part(cls, "bindings")
-    return Part(next(name for name, cls in bundle.classes.items() if cls["kind"] == "game"), "tick")
+        return Part(cls, "update, motion and drawing")
+    return Part(next(name for name, cls in bundle.classes.items() if cls["kind"] == "game"), "shared work")

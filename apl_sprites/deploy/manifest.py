@@ -72,13 +72,13 @@ def _listing(skill: Skill, locale: str) -> Json:
     name = " ".join(word[:1].upper() + word[1:] for word in skill["name"][locale].split())
     lines = lines_of({**skill, "name": {locale: name}}, locale)
     # "Ask it to" suits a command and not a question, and "go left" better than "left".
-    commands = example_phrases({**skill, "questions": []}, locale, longest=True)
+    commands = example_phrases({**skill, "questions": []}, locale, MOST_EXAMPLES - 1, skill["opening"], longest=True)
     one_shots = [language_of(locale).lines["one_shot"].format(name=name, phrase=phrase) for phrase in commands]
     return {
         "name": name,
         "summary": lines["summary"],
         "description": lines["description"],
-        "examplePhrases": [lines["open"], *one_shots][:MOST_EXAMPLES],
+        "examplePhrases": [lines["open"], *one_shots],
         "keywords": [],
         **{key: f"file://{path}" for key, (path, _) in ICONS.items()},
     }

@@ -10,7 +10,7 @@ from apl_sprites.bundle import Asset, Bundle
 from apl_sprites.deploy.server_code import ServerCode
 from apl_sprites.errors import BuildError, Where
 from apl_sprites.voice import Model
-from apl_sprites.voice.lines import lines_of
+from apl_sprites.voice.lines import lines_by_scene, lines_of
 
 
 def model_of(bundle: Bundle, server: ServerCode, locale: str) -> Model:
@@ -24,7 +24,10 @@ def program_of(bundle: Bundle) -> Program:
     skill = bundle.skill
     return {
         "skill": skill,
-        "voices": {at: {"routes": Model(skill, at).routes, "lines": lines_of(skill, at)} for at in skill["locales"]},
+        "voices": {
+            at: {"routes": Model(skill, at).routes, "lines": lines_of(skill, at), "scenes": lines_by_scene(skill, at)}
+            for at in skill["locales"]
+        },
         "document": bundle.document,
         "tables": bundle.tables,
         "assets": {key: asset.name for key, asset in bundle.assets.items()},

@@ -7,6 +7,7 @@ from typing import Any
 
 from apl_sprites import voice
 from apl_sprites.alexa.saves import FileStore
+from apl_sprites.bundle import Command
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.preview import display
 from apl_sprites.preview.builder import describe
@@ -20,6 +21,7 @@ MOST_TICKS_BEHIND = 3
 FIELDS_SECONDS = 0.2
 RATE_SECONDS = 2
 FARTHEST_POINTER = 1e6
+MOST_CHIPS = 60
 
 
 class AudibleDevice(Device):
@@ -43,7 +45,7 @@ class Session:
         self._paused = self._overlay = self._changed = False
         self._due = self._fields_due = 0.0
         self._tick_times: deque[float] = deque()
-        self._controls: Json = {}
+        self._commands: list[Command] | None = None
         self._outbox: list[Json] = []
 
     @property
@@ -129,7 +131,7 @@ class Session:
                 | {"locales": skill["locales"], "locale": device.locale}
                 | {"width": width, "height": height, "round": device.screen.shape == "round"}
             )
-            self._controls, self._changed, self._fields_due = {}, True, 0
+            self._commands, self._changed, self._fields_due = None, True, 0
             self._start_clock()
 
     def _stop(self, title: str, text: str) -> None:
@@ -175,13 +177,14 @@ class Session:
 
     def _offer_controls(self, device: Device, scene: object) -> None:
         """The phrases and keys that work in this scene."""
-        skill = device.bundle.skill.copy()
-        skill["commands"] = [each for each in skill["commands"] if each["scene"] is None or scene == each["scene"]]
+        skill = device.bundle.skill
+        commands = [each for each in skill["commands"] if each["scene"] is None or scene == each["scene"]]
+        if commands == self._commands:
+            return
+        self._commands = commands
         controls = {
             "type": "controls",
-            "phrases": list(dict.fromkeys(voice.example_phrases(skill, device.locale))),
-            "keys": [(" ".join(each["keys"]), each["name"]) for each in skill["commands"] if each["keys"]],
+            "phrases": voice.example_phrases({**skill, "commands": commands}, device.locale, MOST_CHIPS),
+            "keys": [(" ".join(each["keys"]), each["name"]) for each in commands if each["keys"]],
         }
-        if controls != self._controls:
-            self._controls = controls
-            self._outbox.append(controls)
+        self._outbox.append(controls)

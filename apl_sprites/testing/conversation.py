@@ -26,6 +26,7 @@ __all__ = ["EXECUTE", "RENDER", "Conversation", "Reply", "server_file"]
 
 RENDER, EXECUTE = f"{APL}.RenderDocument", f"{APL}.ExecuteCommands"
 SKILL_ID = "amzn1.ask.skill.local"
+USER = "player"
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Conversation:
         url: Callable[[Asset], str] = Asset.data_url,
         store: Store | None = None,
         context: Callable[[], Json | None] = lambda: None,
-        user: str = "player",
+        user: str = USER,
         apl_version: str | None = "2024.3",
     ) -> None:
         locales = bundle.skill["locales"]

@@ -142,7 +142,7 @@ class Device:
     def _settle(self) -> None:
         """Pass on what the engine has just done. A fault is raised only now, so that no tick is left half run."""
         __tracebackhide__ = True
-        self._raise_fault()
+        self.raise_fault()
         for sound in self.engine.take_sounds():
             verb, _, url = sound.partition(" ")
             if url in self.assets:
@@ -155,11 +155,12 @@ class Device:
         if verb == "play":
             self.sounds.append(self.assets[url].source)
 
-    def _raise_fault(self) -> None:
+    def raise_fault(self, ignore: bool = False) -> None:
+        """The first that the engine has met since the last call."""
         __tracebackhide__ = True
-        if self._faults:
-            fault = self.bundle.faults[int(self._faults[0])]
-            self._faults.clear()
+        faults, self._faults[:] = self._faults[:], []
+        if faults and not ignore:
+            fault = self.bundle.faults[int(faults[0])]
             where = Where(fault["file"], fault["line"], fault["start"], fault["end"])
             raise GameFault(where, fault["cause"], fault["remedy"])
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from apl_sprites.testing.player import Play
 from apl_sprites.testing.views import Cells, State, fields
+from apl_sprites.voice.lines import examples
 
 SECONDS_BETWEEN_INPUTS = 0.3
 INPUTS_BETWEEN_INTERRUPTIONS = 60
@@ -20,7 +21,7 @@ class Monkey:
 
     def __init__(self, playing: Play, seed: int = 1, interrupts: bool = True) -> None:
         self._playing, self._dice, self._interrupts = playing, random.Random(seed), interrupts
-        self._phrases = playing.conversation.phrases()
+        self._phrases = examples(playing.bundle.skill, playing.locale)
         self._keys = playing.keys
         self._held: list[str] = []
         self._has_paused = False
@@ -60,7 +61,8 @@ class Monkey:
                     raise AssertionError(f"After {self._playing.ticks} ticks, {name} of {view} is {value}.")
 
     def _speak(self) -> None:
-        self._playing.hear(self._dice.choice(self._phrases))
+        ways = self._dice.choice(self._phrases)
+        self._playing.hear(self._dice.choice(ways) if len(ways) > 1 else ways[0])
 
     def _type(self) -> None:
         playing, key = self._playing, self._dice.choice(self._keys)

@@ -4,17 +4,19 @@ import math
 import os
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from apl_sprites import Game
+from apl_sprites.alexa.fitting import fit
 from apl_sprites.alexa.saves import MemoryStore, Save, Store
 from apl_sprites.bundle import Bundle
 from apl_sprites.bundle.values import Misfit, to_held, to_python
 from apl_sprites.errors import GameError, did_you_mean, listed
 from apl_sprites.simulator import Screen
+from apl_sprites.testing.conversation import USER
 from apl_sprites.testing.device import DEFAULT_SCREEN, Device
 from apl_sprites.testing.loading import Members, Playable, load
-from apl_sprites.testing.views import NO_SPRITE, State, View, name_of
+from apl_sprites.testing.views import NO_SPRITE, Cells, State, View, name_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -156,6 +158,13 @@ class Play(Device):
     def scene(self) -> View | None:
         return self._state.scene
 
+    @property
+    def saved(self) -> dict[str, Any]:
+        """What the store holds for the game's saved fields. It is empty until the first save."""
+        save, shapes, state = self.saves.read(USER), self.bundle.skill["saved"], self._state
+        held = fit(save.fields, shapes).held if save else {}
+        return {name: state.plain(value, shapes[name]) for name, value in held.items()}
+
     def all(self, cls: type | str) -> list[View]:
         """The living sprites, subclasses included, oldest first within each class."""
         return self._state.sprites(cls)
@@ -218,9 +227,10 @@ def _store(bundle: Bundle, values: Mapping[str, object]) -> Store:
         if name not in shapes:
             raise GameError(None, f'The game saves no field "{name}".', did_you_mean(name, shapes, "Its saved fields"))
         try:
-            saved[name] = to_python(to_held(value, shapes[name]), shapes[name])
+            held = to_held(list(value) if isinstance(value, Cells) else value, shapes[name])
+            saved[name] = to_python(held, shapes[name])
         except Misfit as misfit:
             raise GameError(None, f'The saved field "{name}" cannot be {value!r:.60}: {misfit}.') from None
     store = MemoryStore()
-    store.write("player", Save(0, 0, saved))
+    store.write(USER, Save(0, 0, saved))
     return store

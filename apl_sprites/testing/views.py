@@ -13,6 +13,13 @@ from apl_sprites.errors import GameError, did_you_mean
 from apl_sprites.testing.device import Device
 
 NO_SPRITE = -1
+NO_FIELD = {
+    "constant": "A class attribute that never changes is folded away; read it from the class.",
+    "method": "That is a method, which only the game can call. Give input that runs it, and read the fields.",
+    "private": "A test cannot read a field whose name starts with an underscore.",
+    "property": "That is a property which a test cannot work out, since it has a long loop or changes something. "
+    "Read the fields that it uses.",
+}
 
 
 class Name(str):
@@ -118,17 +125,23 @@ class State:
         __tracebackhide__ = True
         if not view._class:
             raise AttributeError("There is no such sprite, so it has no fields.")
-        known = self.classes[view._class]["fields"]
+        cls = self.classes[view._class]
+        known = cls["fields"] | cls.get("properties", {})
         for name in names:
             if name not in known:
-                hint = "A class attribute that never changes is folded away; read it from the class."
-                raise AttributeError(f'{view._class} has no field "{name}". {did_you_mean(name, known) or hint}')
+                reason = NO_FIELD.get(cls["others"].get(name, "")) or did_you_mean(name, known, "Its fields")
+                raise AttributeError(f'{view._class} has no field "{name}". {reason}')
         expressions = [known[name]["expression"].replace("§", str(view._id)) for name in names]
         alive, *held = self.evaluate([self.is_alive(view), *expressions])
+        self.device.raise_fault(ignore=not alive)  # A property may divide by zero.
         if not alive:
             raise AttributeError(f"This {view._class} has been destroyed, and its fields have gone with it.")
         shapes = [known[name]["shape"] for name in names]
         return dict(zip(names, map(self._value, held, shapes, expressions), strict=True))
+
+    def plain(self, held: Any, shape: Shape) -> Any:
+        """A value that did not come from the engine, as a view would give it."""
+        return self._value(held, shape, "null")
 
     def _value(self, held: Any, shape: Shape, expression: str) -> Any:
         if held is None:

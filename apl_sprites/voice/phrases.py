@@ -39,7 +39,13 @@ class Phrase(NamedTuple):
             yield Phrase(self.typed, parts), {blank.name: blank.words[chosen[blank.name]] for blank in worded}
 
     def example(self, number: str) -> str:
-        return " ".join(part if isinstance(part, str) else next(iter(part.words), number) for part in self.parts)
+        return next(self.examples(number))
+
+    def examples(self, number: str) -> Iterator[str]:
+        """The fewest sentences that use every word of every blank."""
+        choices = [[part] if isinstance(part, str) else list(part.words) or [number] for part in self.parts]
+        for turn in range(max(map(len, choices))):
+            yield " ".join(words[turn % len(words)] for words in choices)
 
 
 def unsayable(text: str, also: str) -> tuple[str, str] | None:
@@ -65,6 +71,8 @@ def parse(typed: str, slots: Sequence[Slot], locale: str, where: Where) -> Phras
         words = {as_heard(word): value for word, value in slot.get("words", {}).get(locale, {}).items()}
         if "words" in slot and not (words and all(words)):
             raise refuse(f"{{{name}}} lacks words", "Give it at least one word, and no empty one.")
+        if len(words) < len(slot.get("words", {}).get(locale, {})):
+            raise refuse(f"two of the words for {{{name}}} sound the same", "Letter case and commas are not heard.")
         for word in words:
             if problem := unsayable(word, also=" '._-0123456789"):
                 raise refuse(f'{{{name}}} may be "{word}", and {problem[0]}', problem[1])

@@ -17,10 +17,8 @@ def check_answers(question: Question, exposed: dict[str, Shape]) -> None:
             fields = [field for _, field, _, _ in Formatter().parse(answer) if field is not None]
             for name in (re.split(r"[.\[]", field)[0] for field in fields):
                 if name not in exposed:
-                    remedy = (
-                        did_you_mean(name, exposed) or f"Declare it in the game, as in {name or 'score'} = exposed(0)."
-                    )
-                    raise BuildError(where, f'the answer needs "{name}", which is no exposed or saved field', remedy)
+                    remedy = did_you_mean(name, exposed) or "Name one, as in {score}."
+                    raise BuildError(where, f'the answer needs "{name}", which is no field of the game', remedy)
             answer.format_map(samples)
         except (ValueError, TypeError, LookupError, AttributeError) as error:
             remedy = "Write fields as {score}, {time:.1f} or {top[0]}, and a brace as two. An Enum gives its name."

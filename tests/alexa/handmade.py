@@ -50,6 +50,8 @@ def skill(*commands, name="test game", locales=("en-US",), saved=None, exposed=N
         "name_line": 5,
         "locales": list(locales),
         "commands": list(commands),
+        "opening": [None],
+        "waiting": [],
         "questions": list(questions),
         "calls": list(calls),
         "speaks": True,

@@ -46,7 +46,13 @@ def trial(tmp_path):
     [
         ({"hero": "lives = saved(3)"}, "game.py:6: a sprite's fields cannot be saved"),
         ({"field": "times = saved([1, math.inf])"}, "game.py:11: times starts as infinity"),
-        ({"field": "q = Question('how many', answer='{result}')"}, r"(?s)game.py:11: .*result = exposed\(0\)"),
+        ({"field": "q = Question('how many', answer='{resalt}')"}, '(?s)game.py:11: .*Did you mean "result"'),
+        ({"field": "q = Question('how many', answer='{act}')"}, "(?s)game.py:11: .*@property"),
+        ({"hero": "q = Question('how many', answer='few')"}, "game.py:6: only the game"),
+        (
+            {"field": "q = Question('how many', answer='{hero.x}')", "action": "self.hero = Hero.first()"},
+            "(?s)game.py:11: hero holds a sprite.*property",
+        ),
         ({"action": "self.result = yield ask_server('three')"}, "(?s)game.py:18: .*expected None, not int.*default=0"),
     ],
 )
@@ -79,7 +85,7 @@ def test_a_paused_game_still_saves_and_keeps_its_session(trial):
         p.step()
     p.say("pause")
     p.wait(3)
-    assert p.saves.read("player").fields == {"best": 3}
+    assert p.saved == {"best": 3}
     step = p.saves.read("player").step
     p.wait(16)
     assert p.saves.read("player").step > step

@@ -1,7 +1,7 @@
 import re
 
 from apl_sprites import compiler
-from apl_sprites.cli.costs import estimate
+from apl_sprites.cli.costs import estimate, parts_by_command
 
 CROWD = """
 class Bee(Sprite):
@@ -28,7 +28,8 @@ def test_check_reports_size_and_work(cli, game):
     assert not run.failed
     assert re.search(r"takes [\d,]+ bytes of the 110,000", run.text)
     assert re.search(r"has \d+ components", run.text)
-    assert "layout Hedgehog" in run.text
+    assert "Hedgehog's fields and drawing" in run.text
+    assert re.search(r"needs about .* that limit", run.text)
     assert re.search(r"\n +Apple +\d+\.\d+ +\d+%", run.text)
     assert re.search(r"Estimate: [\d.]+ plain walkers", run.text)
 
@@ -44,3 +45,22 @@ def test_work_is_charged_to_the_class_that_does_it(game):
     assert next(iter(many.by_class)) == "Bee"
     assert 2.5 < many.by_class["Bee"] / few.by_class["Bee"] < 4.5
     assert many.worst >= many.mean
+
+
+def test_parts_have_the_users_names(game):
+    source = game.read_text().replace("game = Orchard()", "") + CROWD.format(count=2)
+    own = """
+    @command(key="a", values={"by": 1})
+    @command(key="b", values={"by": 2})
+    def step(self, by):
+        self.y += by
+
+    def update(self):"""
+    before, _, after = source.rpartition("\n    def update(self):")
+    game.write_text(before + own + after)
+    bundle = compiler.build(game)
+    known = parts_by_command(bundle)
+    assert set(bundle.document["commands"]) - {"Loop"} <= known.keys()
+    names = set(map(str, estimate(bundle, seconds=10).parts))
+    assert {"Bee.step()", "Hive's commands", "Hive's labels and camera"} <= names
+    assert not [name for name in names if re.search(r"\d|obey|finish|bindings|'s step", name)]

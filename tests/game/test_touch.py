@@ -1,6 +1,6 @@
 import pytest
 
-from apl_sprites import Game, Sprite, command, on_drag, on_tap
+from apl_sprites import Game, Sprite, command, held, on_drag, on_tap
 from apl_sprites.compiler import compile_game
 from apl_sprites.testing import play
 from tests.game.helpers import SMALL, cells, game, seen
@@ -168,3 +168,38 @@ def test_a_touch_never_makes_a_script_skip_ahead():
         p.tap(10, 10)
         p.step()
     assert p.game.ticks == 5
+
+
+def test_a_tap_that_a_sprite_takes_gives_no_command():
+    class Tower(Sprite):
+        sheet, pool = cells(), 4
+        level = 1
+
+        @on_tap
+        def upgrade(self):
+            self.level += 1
+
+    class Field(Game):
+        releases = 0
+        is_held = False
+
+        @command("build {level}", tap=True, key="b", release="finish")
+        def build(self, level=1):
+            Tower.spawn(x=self.pointer_x, y=self.pointer_y, level=level)
+
+        def finish(self):
+            self.releases += 1
+
+        def update(self):
+            self.is_held = held(self.build)
+
+    p = play(Field())
+    for x, is_held in [(50, True), (50, False), (100, True)]:
+        p.touch(x, 50)
+        p.step()
+        assert p.game.is_held == is_held
+        p.lift()
+    p.press("b")
+    p.step()
+    assert [tower.level for tower in p.all(Tower)] == [2, 1, 1]
+    assert p.game.releases == 3

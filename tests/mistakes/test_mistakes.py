@@ -136,8 +136,8 @@ IN_ART_AND_LABELS = [
     (LABEL, 'Label("Coins", at=(400, 300))', "off the stage.*320 by 160"),
     (LABEL, 'Label("Coins", at=None)', "two numbers"),
     ('"navy"', 'Backdrop("coin.png", size=(0.5, 8))', "repeat 640 times"),
-    (LABEL, 'Label("Won", when="score > 3")', "lambda self"),
-    ("score = 0", 'score = 0\n    ask = Question("my score", answer="{score}")', r"score = exposed\(0\)"),
+    (LABEL, 'Label("Won", when=True)', "lambda self"),
+    ("score = 0", 'score = 0\n    ask = Question("my score", answer="{scor}")', 'Did you mean "score"'),
 ]
 IN_MAPS_AND_TABLES = [
     ('"c": Coin', '"C": Coin', 'Did you mean "C"', ".c..c."),

@@ -1,8 +1,7 @@
 """What the bundle says of a game's skill and its classes."""
 
 import inspect
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from apl_sprites import bundle
 from apl_sprites.api.containers import Grid
@@ -10,31 +9,57 @@ from apl_sprites.api.skill import Question
 from apl_sprites.api.sprite import Alias, Sprite
 from apl_sprites.behaviour import overlaps
 from apl_sprites.bundle.shapes import Shape
+from apl_sprites.compiler.front.attributes import is_method
 from apl_sprites.compiler.front.builtin_fields import SPRITE_STATE
 from apl_sprites.compiler.front.source import attribute_place
 from apl_sprites.compiler.front.world import Entity, World
 from apl_sprites.compiler.game import link
+from apl_sprites.compiler.game.answers import questions_of
 from apl_sprites.compiler.game.bodies import body_of
 from apl_sprites.compiler.game.locales import by_locale, locales_of
-from apl_sprites.compiler.game.orders import described, phrases_of
+from apl_sprites.compiler.game.opening import opening_stages, spawned_unasked
+from apl_sprites.compiler.game.orders import described, orders_of, phrases_of
 from apl_sprites.compiler.game.shapes import shape_of
 from apl_sprites.compiler.game.viewing import expression_of, field_of
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import SELF, Expr
 from apl_sprites.compiler.ir.types import INT
-from apl_sprites.errors import BuildError
+
+ROLES = {
+    role: words
+    for words, roles in {
+        "start": "enter begin start_newborn",
+        "update": "step",
+        "scripts": "resume",
+        "commands": "obey",
+        "touches": "tapped dragged",
+        "motion": "move",
+        "on_wall and on_land": "bump",
+        "overlaps": "detect meet",
+        "pose and clips": "animate",
+        "timed events": "fire follow",
+        "spawning": "first_look",
+        "destroying": "destroy",
+        "labels and camera": "finish",
+    }.items()
+    for role in roles.split()
+}
+"""What a user would call each built-in procedure."""
 
 
 def skill_of(world: World) -> bundle.Skill:
     cls = world.game.cls
     where = attribute_place(cls, "name")
-    questions = [value for _, value in inspect.getmembers(cls) if isinstance(value, Question)]
+    opening = opening_stages(world)
+    present = {world.game, *world.scenes, *spawned_unasked(world, opening)}
     return bundle.Skill(
         name=by_locale(world, world.instance.name, where),
         name_file=where.file,
         name_line=where.line,
         commands=described(world),
-        questions=[_question(world, each) for each in sorted(questions, key=lambda each: each.where)],
+        opening=[None if stage is world.game else stage.name for stage in opening],
+        waiting=[order.number for order in orders_of(world) if present.isdisjoint(order.entities)],
+        questions=[_question(world, each) for each in questions_of(world)],
         locales=locales_of(world),
         saved=_shapes(world, saved_only=True),
         exposed=_shapes(world, saved_only=False),
@@ -45,25 +70,24 @@ def skill_of(world: World) -> bundle.Skill:
 
 def _shapes(world: World, saved_only: bool) -> dict[str, Shape]:
     cells = link.shared_cells(world, saved_only).items()
-    return {name: shape_of(world, cell.type, cell.capacity, getattr(world.game.cls, name)) for name, cell in cells}
+    return {name: shape_of(world, cell.type, cell.capacity, world.game.members.get(name)) for name, cell in cells}
 
 
 def _question(world: World, question: Question) -> bundle.Question:
     where = question.where
     phrases, answer = phrases_of(world, question.phrases, where), by_locale(world, question.answer, where)
-    for name in re.findall(r"(?<!{){(\w+)", " ".join(answer.values())):
-        if name not in world.game.cls._shared and (name in world.game.members or name in world.game.cells):
-            is_property = isinstance(world.game.members.get(name), property)
-            remedy = f"{'Make the property a field' if is_property else 'Declare it'}: {name} = exposed(0)."
-            raise BuildError(where, f'the answer needs "{name}", which the skill cannot see', remedy)
     return bundle.Question(phrases=phrases, answer=answer, file=where.file, line=where.line)
 
 
 def classes_of(world: World, write: Callable[[Expr], str]) -> dict[str, bundle.Class]:
-    any_sprite = ops.handle(ops.outside("§", INT), world.slots)
-    from_outside = walk.rewriter(lambda expr: any_sprite if expr is SELF else expr)
     entities = [world.game, *world.scenes, *world.sprites]
-    return {entity.name: _class(world, entity, lambda expr: write(from_outside(expr))) for entity in entities}
+    return {entity.name: _class(world, entity, lambda expr: write(from_any_sprite(world, expr))) for entity in entities}
+
+
+def from_any_sprite(world: World, expr: Expr) -> Expr:
+    """With the bundle's mark for a sprite's id in place of SELF."""
+    any_sprite = ops.handle(ops.outside("§", INT), world.slots)
+    return walk.rewriter(lambda part: any_sprite if part is SELF else part)(expr)
 
 
 def _class(world: World, entity: Entity, write: Callable[[Expr], str]) -> bundle.Class:
@@ -78,8 +102,31 @@ def _class(world: World, entity: Entity, write: Callable[[Expr], str]) -> bundle
         fields[name] = bundle.Field(expression=write(value), shape=shape_of(world, value.type, capacity, declared))
     bases = [base.__name__ for base in cls.__mro__[1:] if issubclass(base, Sprite)]
     found = bundle.Class(kind=entity.kind, fields=fields, bases=bases, file=entity.where.file, line=entity.where.line)
+    found["work"], found["others"] = _work(world, entity), _others(entity, fields)
     if pool := entity.pool:
         box = body_of(world, entity).box
         found["living"], found["slots"] = write(ops.read(pool.living)), (pool.slots.start, pool.slots.stop)
         found["box"] = write(expression_of(world, entity, lambda cx: cx.call(overlaps.bounds, cx.actor, box)))
     return found
+
+
+def _work(world: World, entity: Entity) -> dict[str, str]:
+    work = {}
+    for key, procedure in world.round.procedures.items():
+        match key:
+            case (owner, str(role), None) if owner is world.game and role == f"spawn_{entity.name}":
+                work[procedure.name] = "spawning"
+            case (owner, str(role), None) if owner is entity and role in ROLES:
+                work[procedure.name] = ROLES[role]
+            case (owner, str(method), reason) if owner is entity and reason is not None:
+                work[procedure.name] = f"{method}()"
+    return work
+
+
+def _others(entity: Entity, fields: Container[str]) -> dict[str, str]:
+    kinds = {
+        name: "property" if isinstance(member, property) else "method" if is_method(member) else "constant"
+        for name, member in entity.members.items()
+    }
+    kinds |= {name: "private" for name, cell in entity.cells.items() if cell.varies and "." not in name}
+    return {name: kind for name, kind in kinds.items() if name not in fields and not name.startswith("__")}

@@ -13,7 +13,7 @@ from apl_sprites.compiler.front.context import Context, built_in, procedure
 from apl_sprites.compiler.front.convert import Conflict, as_number, coerce, join, settle, to_expr
 from apl_sprites.compiler.front.operators import negate, truth
 from apl_sprites.compiler.front.storage import store
-from apl_sprites.compiler.front.values import Bound, Value
+from apl_sprites.compiler.front.values import Bound, Fresh, Value
 from apl_sprites.compiler.front.world import World
 from apl_sprites.compiler.game import link, newborn, scripts, sound
 from apl_sprites.compiler.game.bodies import body_of
@@ -26,6 +26,7 @@ from apl_sprites.compiler.ir.types import FLOAT, INT, Type
 HOLD, LET_GO, FINGER_DOWN, FINGER_MOVES, FINGER_UP = range(-6, -11, -1)
 """Entries that only the device makes. The first two have a command's number and the bit of the key, button or finger
 that gave it, and the next two a place."""
+FINGER, ITS_BUTTON = "finger", "button"
 POINTER_FIELDS = ("_pointer_x", "_pointer_y", "_pointer_down")
 MOST_COPIED = 60
 """Statements in a method that several commands share."""
@@ -40,6 +41,16 @@ def inbox_of(world: World) -> Var:
 
 def is_holdable(world: World, order: Order) -> bool:
     return bool(order.trigger.release) or ("held", order.trigger) in world.marks
+
+
+def hold_bit(order: Order, source: str) -> int:
+    """`source` is a key, FINGER or ITS_BUTTON. Each has a bit, so that letting go of one leaves the others down."""
+    return 1 << [ITS_BUTTON, FINGER, *order.keys].index(source)
+
+
+def shares_taps(world: World) -> bool:
+    """Whether a sprite may take a tap. If so, FINGER_DOWN stands for the entries of the commands that a tap gives."""
+    return bool(_touchable(world))
 
 
 def _touchable(world: World) -> list[type]:
@@ -116,8 +127,8 @@ def _give(cx: Context, order: Order) -> None:
                 arguments.append(value.default)
                 continue
             number = order.slots.index(value) + 1
-            type_ = cx.world.symbol(next(iter(value.enum)))[1] if value.enum else INT
-            given = cx.capture(_item(cx.world, number, type_._replace(optional=True)), value.name)
+            given = cx.capture(_said(cx, number, value.choices), value.name)
+            type_ = given.type.required
             if value.default is NO_DEFAULT:
                 heard.append(ops.compare("!=", given, ops.NULL))
                 arguments.append(ops.cast(given, type_))
@@ -129,6 +140,16 @@ def _give(cx: Context, order: Order) -> None:
 
     for entity in order.entities:
         run_on_all(cx, entity, procedure(cx.world, entity, order.method, run, order.trigger))
+
+
+def _said(cx: Context, number: int, choices: tuple[Enum | str, ...]) -> Expr:
+    """A slot's value, or None if it was not heard."""
+    if not choices or isinstance(choices[0], Enum):
+        type_ = cx.world.symbol(choices[0])[1] if choices else INT
+        return _item(cx.world, number, type_._replace(optional=True))
+    place = ops.make("coalesce", INT, _item(cx.world, number, INT._replace(optional=True)), ops.number(len(choices)))
+    words = to_expr(cx, Fresh([*choices, None]))
+    return ops.index(words, place, words.type.item)
 
 
 def _run(cx: Context, order: Order, arguments: list[Value]) -> None:
@@ -175,9 +196,11 @@ def _held_field(order: Order) -> str:
     return f"_held.{order.name}.{order.trigger.where.line}"
 
 
-def _change_hold(cx: Context, order: Order, is_down: bool, then: Callable[[], object] = lambda: None) -> None:
+def _change_hold(
+    cx: Context, order: Order, bit: Expr, is_down: bool, then: Callable[[], object] = lambda: None
+) -> None:
     """The field has a bit for each thing that holds the command down."""
-    bits, bit = as_number(cx, attribute(cx, cx.game, _held_field(order))), _item(cx.world, 2, INT)
+    bits = as_number(cx, attribute(cx, cx.game, _held_field(order)))
 
     def change() -> None:
         assign_attribute(cx, cx.game, _held_field(order), ops.arithmetic("+" if is_down else "-", bits, bit, INT))
@@ -188,7 +211,7 @@ def _change_hold(cx: Context, order: Order, is_down: bool, then: Callable[[], ob
 
 
 def _hold(cx: Context, order: Order) -> None:
-    _change_hold(cx, order, is_down=True)
+    _change_hold(cx, order, _item(cx.world, 2, INT), is_down=True)
 
 
 def _let_go(cx: Context, order: Order) -> None:
@@ -211,7 +234,7 @@ def _let_go(cx: Context, order: Order) -> None:
             cases = [(_is_held(cx, o), partial(take_over, o)) for o in others if o is not order]
             flow.choose(cx, [(_is_held(cx, order), lambda: None), *cases, (ops.TRUE, run_release)])
 
-    _change_hold(cx, order, is_down=False, then=let_go)
+    _change_hold(cx, order, _item(cx.world, 2, INT), is_down=False, then=let_go)
 
 
 def _is_held(cx: Context, order: Order) -> Expr:
@@ -257,10 +280,24 @@ def _finger(cx: Context, kind: int) -> None:
         if kind == FINGER_DOWN:
             cx.call(stage.finger_down, touchable)
         sprite = attribute(cx, cx.game, "_dragged")
-        if sprite is not None:
-            flow.when(
-                cx, ops.compare("!=", sprite, ops.NULL), lambda: split(cx, ops.cast(sprite, sprite.type.required), tell)
-            )
+        flow.branch(
+            cx,
+            sprite is not None and ops.compare("!=", sprite, ops.NULL),
+            lambda: split(cx, ops.cast(sprite, sprite.type.required), tell),
+            partial(_tap_anywhere, cx) if kind == FINGER_DOWN else lambda: None,
+        )
 
     if touchable:
         _unless_paused(cx, touch)
+
+
+def _tap_anywhere(cx: Context) -> None:
+    """No sprite took it."""
+    tapped = [order for order in orders_of(cx.world) if order.trigger.tap]
+    if any(order.slots for order in tapped):
+        cx.emit(Assign(cx.where, cx.world.var("entry"), ops.EMPTY))  # Its place is no slot's value.
+    for order in tapped:
+        with cx.having(site=(*cx.site, order.number)):
+            if is_holdable(cx.world, order):
+                _change_hold(cx, order, ops.number(hold_bit(order, FINGER)), is_down=True)
+            _give(cx, order)

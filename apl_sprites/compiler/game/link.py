@@ -15,11 +15,15 @@ from apl_sprites.compiler.front.convert import first_value, to_expr
 from apl_sprites.compiler.front.storage import widen
 from apl_sprites.compiler.front.values import Coroutine, Part, Value
 from apl_sprites.compiler.front.world import Cell, World
+from apl_sprites.compiler.game.answers import answer_cells
+from apl_sprites.compiler.game.answers import publish_answers as publish_answers
 from apl_sprites.compiler.game.locales import in_locale
+from apl_sprites.compiler.game.orders import orders_of
 from apl_sprites.compiler.game.shapes import from_outside, holds_sprites, shape_of
+from apl_sprites.compiler.game.viewing import showing
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Assign, Effect, Expr, Var
-from apl_sprites.compiler.ir.types import INT, NUMBER, RAW
+from apl_sprites.compiler.ir.types import INT, NUMBER, RAW, STR
 
 NOW = ops.outside("elapsedTime", NUMBER)
 STAMP = ops.outside("launch.stamp", INT)
@@ -34,7 +38,8 @@ def number_var(world: World, name: str, first: float = 0) -> Var:
 def shared_cells(world: World, saved_only: bool = False) -> dict[str, Cell]:
     cells = world.game.cells
     names = [name for name, shared in world.game.cls._shared.items() if shared.saved or not saved_only]
-    return {name: cells.get(f"{name}.cells") or cells[name] for name in names}
+    marked = {name: cells.get(f"{name}.cells") or cells[name] for name in names}
+    return marked if saved_only else marked | answer_cells(world)
 
 
 def share_fields(cx: Context) -> None:
@@ -72,7 +77,14 @@ def _values(cells: dict[str, Cell]) -> Expr:
 
 def entity_value(world: World) -> Expr | None:
     cells = shared_cells(world)
-    return ops.array([STAMP, ops.read(number_var(world, "serial")), _values(cells)]) if cells else None
+    local = [order for order in orders_of(world) if order.trigger.phrases and world.game not in order.stages]
+    scenes = [scene for scene in world.scenes if any(scene in order.stages for order in local)]
+    if not (cells or scenes):
+        return None
+    name = ops.const("", STR)
+    for scene in scenes:
+        name = ops.select(showing(world, [scene]), ops.const(scene.name, STR), name)
+    return ops.array([STAMP, ops.read(number_var(world, "serial")), _values(cells), *[name] * bool(scenes)])
 
 
 def load_saves(cx: Context) -> None:

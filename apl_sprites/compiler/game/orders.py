@@ -6,7 +6,7 @@ import typing
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from types import FunctionType, NoneType
+from types import FunctionType, NoneType, UnionType
 from typing import Any
 
 from apl_sprites import bundle
@@ -34,11 +34,14 @@ def pool_id(entity: Entity) -> str:
 
 @dataclass(frozen=True)
 class Parameter:
-    """A slot is said: a whole number, or a member of `enum`. Any other parameter always has its default."""
+    """A slot is said: a whole number, or one of `choices`. Any other parameter always has its default.
+
+    An entry holds an Enum's member as its symbol, and text as its place among the choices.
+    """
 
     name: str
     default: Any
-    enum: type[Enum] | None = None
+    choices: tuple[Enum | str, ...] = ()
     is_slot: bool = True
 
 
@@ -133,21 +136,46 @@ def _spoken(function: FunctionType, parameter: inspect.Parameter, trigger: Comma
         except (NameError, SyntaxError) as error:
             remedy = "Define the type at module level."
             raise BuildError(trigger.where, f"the type of {name} is unknown: {error}", remedy) from None
-    kind = next(each for each in [*typing.get_args(kind), kind] if each is not NoneType)
     if kind is parameter.empty:
-        kind = type(default) if isinstance(default, Enum) else int
-    is_enum = isinstance(kind, type) and issubclass(kind, Enum)
-    if kind is not int and not is_enum:
-        remedy = f"Write {name}: int, or make an Enum of the words that can be said."
-        raise BuildError(trigger.where, f"a command cannot be given {name} of this type", remedy)
+        kind = type(default) if isinstance(default, Enum | str) else int
+    is_said, choices = f"{{{name}}}" in str(trigger.phrases), _choices(kind)
+    if choices is None and default is not NO_DEFAULT and not is_said:
+        return Parameter(name, default, is_slot=False)
+    if choices is None:
+        cause = f"a command cannot be given {name} of this type"
+        if str in (kind, *typing.get_args(kind)):
+            cause = f"a command cannot be given {name} as free text: Alexa must be told every word"
+        remedy = f'Write {name}: Literal["red", "blue"], with Literal from typing. An Enum or int works too.'
+        raise BuildError(trigger.where, cause, remedy)
     if default is NO_DEFAULT and (trigger.keys or trigger.button or trigger.tap):
         cause = f"a key, a button or a tap gives no value for {name}"
-        remedy = f'Give it a default, as in {name}=1, pass values={{"{name}": 1}}, or remove it.'
+        first = choices[0] if choices else 1
+        example = f"{type(first).__name__}.{first.name}" if isinstance(first, Enum) else repr(first)
+        remedy = f'Give it a default, as in {name}={example}, pass values={{"{name}": {example}}}, or remove it.'
         raise BuildError(trigger.where, cause, remedy)
-    if default is NO_DEFAULT and f"{{{name}}}" not in str(trigger.phrases):
+    if default is NO_DEFAULT and not is_said:
         remedy = f"Write {{{name}}} in a phrase, give it a default, or remove it."
         raise BuildError(trigger.where, f"no phrase gives a value for {name}", remedy)
-    return Parameter(name, default, kind if is_enum else None)
+    return Parameter(name, default, choices)
+
+
+def _choices(kind: object) -> tuple[Enum | str, ...] | None:
+    """All text, or all members of one Enum. A number has none, and a type that cannot be said gives None."""
+    origin = typing.get_origin(kind)
+    if origin is typing.Annotated:
+        return _choices(typing.get_args(kind)[0])
+    values = [each for each in typing.get_args(kind) if each is not None and each is not NoneType]
+    if origin in (typing.Union, UnionType):
+        options = list(map(_choices, values))
+        if not all(options):
+            return () if set(values) in ({int}, {int, float}) else None
+        values = [value for each in options for value in each or ()]
+    elif isinstance(kind, type) and issubclass(kind, Enum):
+        values = list(kind)
+    elif origin is not typing.Literal:
+        return () if kind is int else None
+    is_uniform = len(set(map(type, values))) == 1 and isinstance(values[0], Enum | str)
+    return tuple(dict.fromkeys(values)) if is_uniform else None
 
 
 def phrases_of(world: World, given: Sequence[Phrase], where: Where) -> dict[str, list[str]]:
@@ -187,13 +215,17 @@ def described(world: World) -> list[bundle.Command]:
 
 def _slot(world: World, value: Parameter, where: Where) -> bundle.Slot:
     """A member is said as its value, if that is text or text by locale, and otherwise as its name."""
-    if value.enum is None:
+    if not value.choices:
         return bundle.Slot(name=value.name)
     words: dict[str, dict[str, int]] = {}
-    for member in value.enum:
-        said = member.value if isinstance(member.value, str | Mapping) else member.name.lower().replace("_", " ")
+    for place, choice in enumerate(value.choices):
+        if isinstance(choice, Enum):
+            is_text = isinstance(choice.value, str | Mapping)
+            said, held = choice.value if is_text else choice.name.lower().replace("_", " "), world.symbol(choice)[0]
+        else:
+            said, held = choice.replace("_", " "), place
         for locale, word in by_locale(world, said, where).items():
-            words.setdefault(locale, {})[word] = world.symbol(member)[0]
+            words.setdefault(locale, {})[word] = held
     return bundle.Slot(name=value.name, words=words)
 
 

@@ -13,7 +13,7 @@ from apl_sprites.api.hud import Label
 from apl_sprites.api.maps import TileMap
 from apl_sprites.api.physics import Box
 from apl_sprites.api.pictures import Backdrop, Clip, Sheet
-from apl_sprites.api.skill import exposed, saved
+from apl_sprites.api.skill import Question, exposed, saved
 from apl_sprites.compiler.front import declarations
 from apl_sprites.compiler.front.source import attribute_place, has_yield_in
 from apl_sprites.compiler.front.world import Entity
@@ -99,6 +99,8 @@ def check_settings(entity: Entity) -> None:
     ):
         raise refuse("__init__", f"{entity.name}'s __init__ would never run", "Use class attributes and start.")
     for name, value in entity.members.items():
+        if isinstance(value, Question) and entity.kind != "game":
+            raise refuse(name, "only the game can have a Question", "Move it to the game's class.")
         if value is saved or value is exposed:
             raise refuse(name, f"{value.__name__} needs a first value", f"Write {name} = {value.__name__}(0).")
     if entity.kind == "scene" and (names := list(cls._shared)):
@@ -109,5 +111,5 @@ def check_settings(entity: Entity) -> None:
     if not entity.pool:
         hooks = [each for _, each in declarations.triggers(entity, Hook) if each.kind != "on_message"]
         for trigger in [*hooks, *(each for _, each in declarations.triggers(entity, Overlap))]:
-            remedy = "Move the method to a sprite class. For a tap anywhere, use @command(tap=True)."
+            remedy = "Move the method to a sprite class. For a tap anywhere, use @command(tap=True) and game.pointer_x."
             raise BuildError(trigger.where, "only a sprite can have this kind of handler", remedy)
