@@ -147,7 +147,8 @@ STATEMENTS = {
     """,
 }
 EXPRESSIONS = """
-Node(n % 2, "a") == Node(1, "b"), Node(n, "a") < Node(n, "b"), [Node(n, "a")] == [Node(2, "b")], Node(1, "c") in [Node(n, "")]
+Node(n % 2, "a") == Node(1, "b"), Node(n, "a") < Node(n, "b"), [Node(n, "a")] == [Node(2, "b")]
+Node(1, "c") in [Node(n, "")]
 Low(n) < Low(2), Low(n) <= Low(2), Low(n) > Low(1), Low(n) >= Low(1), Low(n) == 1, (Low(n), 1) == (Low(4), 1)
 High(n) < High(2), High(n) <= High(2), High(n) > High(2), High(n) >= High(2)
 [{1: n, 2: 0}] == [{2: 0, 1: 3}], ({n, 1}, 0) == ({1, 2}, 0), {2, 1} in [{1, n}]
@@ -165,7 +166,8 @@ list(starmap(max, [(n, 2), (3, n)])), list(zip_longest(range(n), [7, 8], fillval
 list(chain.from_iterable([range(n), range(2)]))
 dict(Counter("ab" * n) - Counter("abbb")), dict(Counter([n]) + Counter([1])), list(Counter({7: n}).elements())
 f"{n}=b=c".partition("="), f"{n}=b=c".rpartition("="), f"{n}".partition("="), f"a{n}a".rfind("a")
-f"a\\n{n}\\n".splitlines(), f" {n} b  c d".split(None, 2), f"{n},b,c".split(",", n), f"{n}a".isalnum(), str(n).isnumeric()
+f"a\\n{n}\\n".splitlines(), f" {n} b  c d".split(None, 2), f"{n},b,c".split(",", n)
+f"{n}a".isalnum(), str(n).isnumeric()
 """
 
 

@@ -23,9 +23,12 @@ def test_it_writes_what_python_would(capsys):
 
 
 def test_it_takes_sprites_and_grids_and_keeps_the_order_of_updates(capsys):
-    members = (
-        "grid = Grid(2, 1)\ndef start(self):\n    Bee.spawn()\n    print(Bee.spawn(x=5), Bee.all(), self, self.grid)"
-    )
+    members = """
+        grid = Grid(2, 1)
+        def start(self):
+            Bee.spawn()
+            print(Bee.spawn(x=5), Bee.all(), self, self.grid)
+    """
     play(build(game_of(members, BEES))).step()
     assert capsys.readouterr().out.splitlines() == ["<Bee> [<Bee>, <Bee>] <Test> [[0, 0]]", "bee 1", "bee 6"]
 

@@ -118,6 +118,8 @@ CHOSEN = [
     "\ngiver.append(Dot(4))",
     "seen, other = {1}, {2}\ns = seen if i else other\ns.add(j)\ns |= {7}\nself.seen = sorted(seen), sorted(other)",
     "pile = self.piles.get('kz'[i])\nif pile is not None:\n    pile.append(1)",
+    "[self.a, self.b][i].append(1)\n{'x': self.a, 'y': self.b}['xy'[i]].append(2)",
+    "hands = self.a, self.b, self.rows[0]\nhands[-j].append(1)",
     "max(self.rows).append(1)",
     "min(self.dots, key=lambda dot: dot.x).x += 3",
     "next(dot for dot in self.dots if dot.x > 2).x += 1",

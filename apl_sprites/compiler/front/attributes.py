@@ -91,9 +91,9 @@ def split(cx: Context, value: Expr, use: Callable[[Value], Value]) -> Value:
     """Lower something once for each class that a sprite may have, or each object that a symbol may be."""
     numbers = sorted(value.type.options)
     if value.type.kind == "sprite":
-        entities = sorted(map(cx.world.numbered, numbers), key=lambda entity: entity.pool.slots.start)  # type: ignore[union-attr]
+        entities = sorted(map(cx.world.numbered, numbers), key=lambda entity: entity.slots.start)
         slot = cx.capture(ops.arithmetic("rem", value, cx.world.slots, INT), "slot")
-        tests = [ops.compare("<", slot, entity.pool.slots.stop) for entity in entities]  # type: ignore[union-attr]
+        tests = [ops.compare("<", slot, entity.slots.stop) for entity in entities]
         cases = [ops.cast(value, entity.type._replace(optional=value.type.optional)) for entity in entities]
         numbers = [entity.number for entity in entities]
     else:

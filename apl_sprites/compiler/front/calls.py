@@ -337,7 +337,7 @@ def _noted_whole(cx: Context, callee: FunctionType, items: Place, args: Argument
 @calls(Closure)
 def _closure(cx: Context, callee: Closure, args: Arguments, kwargs: Keywords) -> Value:
     spec, kinds = callee.tree.args, inspect.Parameter
-    groups = [
+    groups: list[tuple[Sequence[ast.arg | None], Any]] = [
         ([*spec.posonlyargs, *spec.args], kinds.POSITIONAL_OR_KEYWORD),
         ([spec.vararg], kinds.VAR_POSITIONAL),
         (spec.kwonlyargs, kinds.KEYWORD_ONLY),
@@ -346,7 +346,7 @@ def _closure(cx: Context, callee: Closure, args: Arguments, kwargs: Keywords) ->
     parameters = [
         kinds(arg.arg, kind, default=callee.defaults.get(arg.arg, kinds.empty))
         for group, kind in groups
-        for arg in group  # type: ignore[attr-defined]
+        for arg in group
         if arg
     ]
     bound = _bind(cx, getattr(callee.tree, "name", "the lambda"), inspect.Signature(parameters), args, kwargs)

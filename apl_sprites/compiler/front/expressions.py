@@ -3,9 +3,10 @@
 import ast
 import builtins as python_builtins
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import islice
 from types import FunctionType
-from typing import Any
+from typing import Any, cast
 
 import apl_sprites
 from apl_sprites.behaviour import builtins, collections
@@ -121,7 +122,19 @@ def _attribute(cx: Context, tree: ast.Attribute) -> Value:
 
 @syntax(ast.Subscript)
 def _subscript(cx: Context, tree: ast.Subscript) -> Value:
+    match tree.value:  # A new list or dict would hold only copies of the fields that it names.
+        case ast.List(elts=items) if _are_fields(items) and not isinstance(tree.slice, ast.Slice):
+            return sequences.subscript(cx, tuple(spread(cx, items)), cx.lower(tree.slice))
+        case ast.Dict(keys=keys, values=items) if _are_fields(items) and all(type(key) is ast.Constant for key in keys):
+            places = {cast(ast.Constant, key).value: number for number, key in enumerate(keys)}
+            values = tuple(spread(cx, items))
+            at = sequences.subscript(cx, cx.world.remember(tree, lambda: places), cx.lower(tree.slice))
+            return sequences.subscript(cx, values, at)
     return sequences.subscript(cx, operand(cx, tree.value, [tree.slice]), cx.lower(tree.slice))
+
+
+def _are_fields(trees: Sequence[ast.expr]) -> bool:
+    return bool(trees) and all(isinstance(tree, ast.Attribute | ast.Name) for tree in trees)
 
 
 @syntax(ast.Slice)
@@ -147,9 +160,10 @@ def _unary(cx: Context, tree: ast.UnaryOp) -> Value:
 def test(cx: Context, tree: ast.expr) -> bool | Expr:
     """Only the truth of an expression, so that the operands of `and` and `or` may be of any types."""
     if isinstance(tree, ast.BoolOp):
-        return _short_circuit(cx, tree.op, tree.values, lambda operand: test(cx, operand))  # type: ignore[no-any-return]
+        return truth(cx, _short_circuit(cx, tree.op, tree.values, partial(test, cx)))
     if isinstance(tree, ast.IfExp):
-        return flow.branch(cx, test(cx, tree.test), lambda: test(cx, tree.body), lambda: test(cx, tree.orelse))  # type: ignore[no-any-return]
+        arms = (partial(test, cx, arm) for arm in (tree.body, tree.orelse))
+        return truth(cx, flow.branch(cx, test(cx, tree.test), *arms))
     with cx.at(tree):
         value = cx.lower(tree)
         if isinstance(value, Bound) and isinstance(tree, ast.Attribute) and tree.attr == value.name:

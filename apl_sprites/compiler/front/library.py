@@ -17,19 +17,11 @@ from collections.abc import Callable, Iterator
 from typing import Any, cast
 
 from apl_sprites.api.containers import List
-from apl_sprites.behaviour import builtins, chance, collections, intrinsics, lists, standard
-from apl_sprites.compiler.front import flow, objects, operators, sequences
+from apl_sprites.behaviour import builtins, chance, collections, intrinsics, standard
+from apl_sprites.compiler.front import objects, operators, sequences
 from apl_sprites.compiler.front.arithmetic import finite
 from apl_sprites.compiler.front.attributes import (
-    assign_attribute,
     attribute,
-    by_class,
-    declared,
-    entity_of,
-    is_mixed,
-    look_up,
-    split,
-    varies_in_class,
 )
 from apl_sprites.compiler.front.calls import at_build_time, replaced
 from apl_sprites.compiler.front.context import BUILT_INS, Context, built_in
@@ -39,29 +31,20 @@ from apl_sprites.compiler.front.sharing import deep_copy
 from apl_sprites.compiler.front.sizes import bounded, check_call
 from apl_sprites.compiler.front.storage import (
     can_change,
-    capacity_of,
-    changeable,
-    full,
     shallow_copy,
-    splice,
 )
 from apl_sprites.compiler.front.values import (
     MISSING,
     Coroutine,
-    Either,
     Fresh,
-    FreshDict,
     Indexed,
     Living,
-    Place,
-    Super,
     Value,
     is_static,
 )
 from apl_sprites.compiler.ir import ops, types
-from apl_sprites.compiler.ir.nodes import Effect, Expr
+from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import BOOL, FLOAT, INT, NUMBER
-from apl_sprites.errors import did_you_mean
 from apl_sprites.limits import MOST_TABLE_ITEMS
 
 
@@ -147,7 +130,6 @@ _operator(operator.eq, operators.equal)
 built_in(dataclasses.replace)(replaced)
 written_as(next, builtins.next_, folds=False)
 
-_CLASSES = {cls.__name__: cls for cls in (bool, int, float, str, tuple, list)}
 TOTAL = ("sin", "cos", "tan", "atan", "atan2", "hypot", "tanh", "asinh", "cbrt")
 PARTIAL = ("sqrt", "asin", "acos", "exp", "log2", "log10", "log1p", "sinh", "cosh", "pow")
 
@@ -318,185 +300,9 @@ def _cast(_: Context, __: Value, value: Value) -> Value:
     return value
 
 
-@built_in(type)
-def _type(cx: Context, value: Value) -> Value:
-    if is_mixed(cx, value):
-        return attribute(cx, value, objects.CLASS)
-    held = peek(cx, value)
-    if is_static(held) and not isinstance(held, Fresh | FreshDict):
-        return type(held)
-    return _python_class(cx, held) or attribute(cx, value, "__class__")
-
-
-def _python_class(cx: Context, held: Value) -> type | None:
-    if kind_of(held) == "number":
-        cx.refuse("a device cannot tell an int from a float", "Test with x == int(x).")
-    cls = class_of(cx, held)
-    return objects.STANDS_FOR.get(cls, cls) if cls else _CLASSES.get(kind_of(held))
-
-
-@built_in(isinstance)
-def _isinstance(cx: Context, value: Value, classes: Value) -> Value:
-    value = contents(cx, value)
-    if isinstance(value, Expr) and value.type.optional:
-        present = ops.cast(value, value.type.required)
-        return flow.branch(
-            cx, operators.equal(cx, value, None), lambda: False, lambda: _isinstance(cx, present, classes)
-        )
-    if is_mixed(cx, value):
-        return look_up(
-            cx, attribute(cx, value, objects.CLASS), lambda cls: at_build_time(cx, issubclass, [cls, classes], {})
-        )
-    if varies_in_class(value):
-        return (look_up if value.type.kind == "symbol" else split)(
-            cx, value, lambda each: _isinstance(cx, each, classes)
-        )
-    if is_static(value):
-        return at_build_time(cx, isinstance, [value, classes], {})
-    if kind_of(value) == "number" and isinstance(0, classes) == isinstance(0.0, classes):
-        return isinstance(0, classes)
-    entity = entity_of(cx, value)
-    return at_build_time(cx, issubclass, [entity.cls if entity else _python_class(cx, value) or object, classes], {})
-
-
-@built_in(super)
-def _super(cx: Context, *_: Value) -> Value:
-    function = cx.frame.function
-    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
-    if "__class__" not in cells:
-        cx.refuse("super() works only in a method", "Name the class.")
-    return Super(cells["__class__"].cell_contents, cx.frame.first_argument)
-
-
-def _field_name(cx: Context, name: Value) -> str:
-    if not isinstance(name, str):
-        cx.refuse("a field's name must be constant", "Choose between the fields with if.")
-    return name
-
-
-@built_in(getattr)
-def _getattr(cx: Context, owner: Value, name: Value, default: Value = MISSING) -> Value:
-    if default is MISSING:
-        return attribute(cx, owner, _field_name(cx, name))
-    if varies_in_class(owner):
-        return split(cx, owner, lambda each: _getattr(cx, each, name, default))
-    return flow.branch(cx, _hasattr(cx, owner, name), lambda: attribute(cx, owner, name), lambda: default)
-
-
-@built_in(hasattr)
-def _hasattr(cx: Context, owner: Value, name: Value) -> Value:
-    if varies_in_class(owner):
-        return split(cx, owner, lambda each: _hasattr(cx, each, name))
-    if is_mixed(cx, owner):
-        return by_class(cx, owner, lambda: _hasattr(cx, owner, name))
-    entity, name = entity_of(cx, owner), _field_name(cx, name)
-    if not entity and not is_static(owner):
-        cls = class_of(cx, owner) or _python_class(cx, peek(cx, owner)) or object
-        return hasattr(cls, name) or (objects.is_users(cls) and name in objects.own_layout(cx.world, cls))
-    return entity.varying(name) or declared(cx, entity, name) is not MISSING if entity else hasattr(owner, name)
-
-
-@built_in(setattr)
-def _setattr(cx: Context, owner: Value, name: Value, value: Value) -> None:
-    assign_attribute(cx, owner, _field_name(cx, name), value)
-
-
-@built_in(intrinsics.splice)
-def _splice(cx: Context, items: Value, start: Value, stop: Value, new: Value) -> None:
-    splice(cx, changeable(cx, items), start, stop, new)
-
-
-@built_in(lists.key_position)
-def _key_position(cx: Context, keys: Value, key: Value) -> Value:
-    keys = contents(cx, keys)
-    at = cx.capture(operators.position(cx, keys, key), "key")
-    if is_static(keys) and is_static(key) and at.value < 0:
-        cx.refuse(f"there is no key {key!r}", did_you_mean(key, keys, "The keys"))
-    missing = cx.fault(INT, "there is no such key", "Test with `in` first, or use get.")
-    return settle(cx, ops.select(ops.compare(">=", at, 0), at, missing))
-
-
-@built_in(lists.constant)
-def _constant(cx: Context, value: Value, what: str) -> Value:
-    if not is_static(value):
-        cx.refuse(f"{what} must be a constant", "Write the number out.")
-    return value
-
-
 @built_in(dataclasses.astuple)
 def _astuple(cx: Context, value: Value) -> Value:
     cls = class_of(cx, value)
     if not dataclasses.is_dataclass(cls):
         return _deepcopy(cx, value)
     return tuple(_astuple(cx, attribute(cx, value, each.name)) for each in dataclasses.fields(cls))
-
-
-@built_in(intrinsics.capacity)
-def _capacity(cx: Context, items: Value) -> Value:
-    return capacity_of(changeable(cx, items))
-
-
-@built_in(intrinsics.drops)
-def _drops(cx: Context, items: Value) -> Value:
-    place = changeable(cx, items)
-    return place.cell.drops and not place.path
-
-
-@built_in(intrinsics.overflow)
-def _overflow(cx: Context, items: Value) -> None:
-    cx.raise_fault(*full(capacity_of(changeable(cx, items))))
-
-
-@built_in(intrinsics.position)
-def _position(cx: Context, items: Value, item: Value) -> Value:
-    return settle(cx, operators.position(cx, contents(cx, items), contents(cx, item)))
-
-
-@built_in(intrinsics.peek)
-def _peek(cx: Context, items: Value, at: Value) -> Value:
-    items = contents(cx, items)
-    if isinstance(items, Indexed):
-        return items.item(at)
-    if isinstance(items, list | tuple) and items and is_static(items) and all(item == items[0] for item in items):
-        return items[0]
-    array = to_expr(cx, items)
-    item = types.join_all(array.type.items)
-    return settle(cx, ops.cast(ops.index(array, to_expr(cx, at), item._replace(optional=True)), item))
-
-
-@built_in(intrinsics.present)
-def _present(cx: Context, value: Value, cause: str, remedy: str = "") -> Value:
-    if isinstance(value, Either) and None in value.options:
-        flow.when(cx, ops.compare("==", value.which, value.options.index(None)), lambda: cx.raise_fault(cause, remedy))
-        other = next(filter(None, value.options))
-        return Either(value.which, tuple(option or other for option in value.options))
-    if isinstance(value, Place | Either):
-        return value
-    expr = to_expr(cx, value)
-    type_ = INT if value is None else expr.type.required
-    return settle(cx, ops.make("coalesce", type_, expr, cx.fault(type_, cause, remedy)))
-
-
-@built_in(intrinsics.fault)
-def _fault(cx: Context, cause: str, remedy: str = "") -> None:
-    cx.raise_fault(cause, remedy)
-
-
-@built_in(intrinsics.seldom)
-def _seldom(cx: Context) -> None:
-    cx.emit(Effect(cx.where, "seldom"))
-
-
-@built_in(intrinsics.used)
-def _used(_: Context, value: Value) -> bool:
-    return isinstance(value, Expr | Place) or bool(value)
-
-
-@built_in(intrinsics.is_whole)
-def _is_whole(cx: Context, value: Value) -> bool:
-    return to_expr(cx, value).type.whole
-
-
-@built_in(intrinsics.actor)
-def _actor(cx: Context) -> Value:
-    return cx.actor

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, EnumMeta, Flag
+from functools import partial
 from typing import Any, NoReturn
 
 from apl_sprites.api.containers import Grid
@@ -315,13 +316,21 @@ def subscript(cx: Context, owner: Value, at: Value) -> Value:
     held = contents(cx, owner)
     if isinstance(held, Sequence) and isinstance(at, int) and -len(held) <= at < len(held):
         return wrapped(cx, held[at])
+    if type(held) is tuple and held and isinstance(at, Expr) and all(isinstance(item, Place | Either) for item in held):
+        return _one_of(cx, held, at)
     if isinstance(held, Indexed) or (isinstance(held, Expr) and held.type.kind == "str"):
         return cx.call(builtins.item, indexed(cx, held), as_index(cx, at))
     if isinstance(held, str):
-        held = _characters(cx, held)
+        held = cx.world.remember(("characters", held), partial(list, held))
     if kind_of(held) not in ("list", "tuple") and not isinstance(held, range):
         _refuse_items(cx, held)
     return settle(cx, item_of(cx, to_expr(cx, held), at))
+
+
+def _one_of(cx: Context, places: tuple[Value, ...], at: Expr) -> Value:
+    """An item of a tuple of lists or objects is chosen by a branch, so that it can still be changed."""
+    number = cx.capture(item_of(cx, to_expr(cx, Fresh(range(len(places)))), at), "at")
+    return flow.choose(cx, [(ops.compare("==", number, n), partial(places.__getitem__, n)) for n in range(len(places))])
 
 
 def _any_changes(cx: Context, items: Value) -> bool:
@@ -334,10 +343,6 @@ def _refuse_items(cx: Context, value: Value) -> NoReturn:
     if kind_of(value) == "never":
         cx.refuse("this comes from a list that nothing is ever put in, so it has no items", "Fill the list.")
     cx.refuse(f"{describe(value)} has no items", "Only lists, tuples, text, dicts and grids do.")
-
-
-def _characters(cx: Context, text: str) -> list[str]:
-    return cx.world.memo.setdefault(("characters", text), list(text))  # type: ignore[no-any-return]
 
 
 def _place_in_grid(cx: Context, at: Value) -> Value:

@@ -7,10 +7,11 @@ import sys
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from types import CodeType, FunctionType
-from typing import Any
+from typing import cast
 from weakref import WeakKeyDictionary
 
 from apl_sprites.api.game import Game
+from apl_sprites.api.sprite import Actor
 from apl_sprites.errors import PACKAGE, BuildError, Where
 from apl_sprites.limits import MOST_NESTING
 
@@ -104,7 +105,7 @@ def _definitions(source: str, with_lambdas: bool) -> dict[tuple[int, str], list[
     for tree in ast.walk(module) if with_lambdas else _statements(module):
         if isinstance(tree, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
             line = min([tree.lineno, *(mark.lineno for mark in getattr(tree, "decorator_list", ()))])
-            found.setdefault((line, getattr(tree, "name", "<lambda>")), []).append(tree)  # type: ignore[arg-type]
+            found.setdefault((line, getattr(tree, "name", "<lambda>")), []).append(cast(Definition, tree))
     return found
 
 
@@ -228,12 +229,12 @@ def _assigned_later(source: str, cls: str, is_game: bool) -> dict[str, ast.AST]:
     }
 
 
-def attribute_place(cls: Any, name: str) -> Where:
+def attribute_place(cls: type[Actor], name: str) -> Where:
     """The line of a class, or of one above it, that gives it an attribute."""
     owner = next((base for base in cls.__mro__ if name in vars(base)), cls)
     where: Where = getattr(owner, "_where", cls._where)
     if is_ours(where.file) or not linecache.getline(where.file, where.line):
-        return cls._where  # type: ignore[no-any-return]
+        return cls._where
     source = "".join(linecache.getlines(where.file))
     if later := _assigned_later(source, cls.__name__, issubclass(cls, Game)).get(name):
         return where_of(where.file, later)

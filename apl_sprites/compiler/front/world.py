@@ -105,13 +105,17 @@ class Entity:
 
     @property
     def where(self) -> Where:
-        return self.cls._where  # type: ignore[no-any-return]
+        return cast(Where, self.cls._where)
 
     @property
     def capacity(self) -> int:
         if not self.spawners:
             return 0
         return max(self.placed, 1) if self.cls.pool is None else int(self.cls.pool)
+
+    @property
+    def slots(self) -> range:
+        return self.pool.slots if self.pool else range(0)
 
     @property
     def type(self) -> Type:

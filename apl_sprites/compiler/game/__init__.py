@@ -6,7 +6,7 @@ from typing import Any
 
 from apl_sprites.api.game import Game
 from apl_sprites.api.sprite import Sprite
-from apl_sprites.compiler.front import library, patterns  # noqa: F401 - They fill the tables of lowerings.
+from apl_sprites.compiler.front import intrinsics, introspection, library, patterns  # noqa: F401 - They fill the tables.
 from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.convert import first_value
 from apl_sprites.compiler.front.objects import check_class

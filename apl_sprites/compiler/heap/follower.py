@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from functools import partial
 from typing import Any
 
 from apl_sprites.compiler.front.sharing import (
@@ -156,7 +157,7 @@ class Follower:
                 moved = {each: ended.values[var].plus(just(each), -1) for var, each in counters.items()}
                 strides = {turn: 1.0} | {each: step.constant for each, step in moved.items() if not step.terms}
                 again = ended.copy()
-                again.move(lambda spot, by=strides: spot.with_spans(lambda span: span.next_turn(by, position)))  # type: ignore[misc]
+                again.move(partial(Spot.with_spans, change=partial(Span.next_turn, strides=strides, loop=position)))
                 head.include(again)
             if head.size == size:
                 break
@@ -253,7 +254,8 @@ class Follower:
             if step == AT_END:
                 return Span(just(END), just(END))
             if isinstance(step, Cut):
-                return Span(*(None if each is None else bound(each) for each in step))  # type: ignore[arg-type]
+                start, stop = (None if each is None else bound(each) for each in step)
+                return Span(start, stop)
             return Span(start := bound(step), start.plus(ONE))
 
         return tuple(step if isinstance(step, str) else span(step) for step in steps)

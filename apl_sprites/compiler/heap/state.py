@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import combinations, product
 
 from apl_sprites.compiler.front.sharing import NOWHERE, TWICE
@@ -116,7 +117,7 @@ class State:
             if is_sure:
                 self.pairs = {pair: at for pair, at in self.pairs.items() if not any(map(written.holds, pair))}
             if splices:
-                self.move(lambda spot, written=written: _shifted(spot, written))  # type: ignore[misc]
+                self.move(partial(_shifted, written=written))
         self.pairs |= {(a, b): at for (a, b), at in made.items() if a != b or not a.is_one}
         if is_stale and targets:
             self.stale[targets[0].cell] = None
@@ -128,7 +129,7 @@ class State:
             written = each.inside((WHOLE,))
             kept = self._keeping(written, is_sure=False)
             self.pairs |= {(a, b): at for a, b, at in self._with_originals(kept, where)}
-            self.move(lambda spot, written=written: _shifted(spot, written))  # type: ignore[misc]
+            self.move(partial(_shifted, written=written))
             self.pairs |= {(_shifted(source, written), name): where for move in kept for source, name in move}
 
     def _keeping(self, written: Spot, is_sure: bool) -> list[list[Pair]]:
