@@ -1,5 +1,6 @@
 """The back end: a program and its art as one APL document."""
 
+from functools import partial
 from typing import NamedTuple
 
 from apl_sprites import bundle
@@ -21,8 +22,9 @@ from apl_sprites.compiler.game.describing import classes_of
 from apl_sprites.compiler.game.hud import drawn_grids
 from apl_sprites.compiler.game.inbox import inbox_of
 from apl_sprites.compiler.game.orders import orders_of, pool_id
+from apl_sprites.compiler.game.properties import add_properties
 from apl_sprites.compiler.game.sound import CHANNELS
-from apl_sprites.compiler.ir.nodes import Program
+from apl_sprites.compiler.ir.nodes import Expr, Program
 from apl_sprites.limits import MOST_LOOP_TURNS
 
 FULL_TANK = MOST_LOOP_TURNS + 1
@@ -68,7 +70,17 @@ def write_document(world: World, program: Program) -> Written:
         "commands": commands.defined,
         "mainTemplate": {"parameters": [TABLES, "assets", "launch"], "item": top | {"items": items}},
     }
+    add_properties(world, classes, partial(_for_tools, writer.names, program))
     return Written({"type": "APL", "version": lowest_version(document), **document}, writer.tables, classes)
+
+
+def _for_tools(names: Names, program: Program, expr: Expr) -> str | None:
+    """An expression's text, unless it needs a table, or a variable that the document lacks."""
+    expr, writer = program.relocate(expr), Writer(names)
+    if any(var not in names.declared.get(var.pool, ()) for var in expr.reads):
+        return None
+    text = writer.text(expr)
+    return None if writer.tables else text
 
 
 def _queue(drawing: Drawing) -> Json:
@@ -82,7 +94,7 @@ def _stage(drawing: Drawing, pictures: dict[Entity, Picture]) -> Json:
     owners = {order.owner for order in orders_of(world)}
     layered = [
         (grid.layer, grid_component(drawing, stage, name, grid))
-        for stage in [world.game, *world.scenes]
+        for stage in world.stages
         for name, grid in drawn_grids(stage).items()
     ]
     for entity in world.sprites:

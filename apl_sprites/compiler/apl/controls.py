@@ -9,6 +9,7 @@ from apl_sprites.compiler.apl.geometry import FILLING, digits
 from apl_sprites.compiler.front.world import Entity, World
 from apl_sprites.compiler.game import inbox
 from apl_sprites.compiler.game.hud import as_markup
+from apl_sprites.compiler.game.inbox import FINGER, ITS_BUTTON
 from apl_sprites.compiler.game.locales import by_locale
 from apl_sprites.compiler.game.orders import Order, orders_of
 from apl_sprites.compiler.game.viewing import field_of
@@ -50,7 +51,6 @@ IS_ROUND = "viewport.shape=='round'"
 SHORTER_SIDE = "Math.min(viewport.width,viewport.height)"
 MOVES_FOCUS = "String.slice(event.keyboard.key,0,5)=='Arrow'||event.keyboard.key=='Tab'"
 """Unless the pad takes these keys, they move the focus to a button, and the pad hears no more."""
-FINGER, ITS_BUTTON = "finger", "button"
 PAUSE_BUTTON = 0.09
 
 Entry = list[Any]
@@ -62,9 +62,8 @@ def _append(orders: list[Order], entries: list[Entry]) -> Json:
 
 
 def _hold_entries(drawing: Drawing, kind: int, orders: list[Order], source: str) -> list[Entry]:
-    """`source` is a key, FINGER or ITS_BUTTON. Each has a bit, so that letting go of one leaves the others down."""
     holdable = [order for order in orders if inbox.is_holdable(drawing.world, order)]
-    return [[kind, order.number, 2 ** [ITS_BUTTON, FINGER, *order.keys].index(source)] for order in holdable]
+    return [[kind, order.number, inbox.hold_bit(order, source)] for order in holdable]
 
 
 def _press_entries(drawing: Drawing, orders: list[Order], source: str) -> list[Entry]:
@@ -114,7 +113,8 @@ def _key_handlers(drawing: Drawing) -> Json:
 def _finger_handlers(drawing: Drawing) -> Json:
     world = drawing.world
     tapped = [order for order in orders_of(world) if order.trigger.tap]
-    down, up = _press_entries(drawing, tapped, FINGER), _hold_entries(drawing, inbox.LET_GO, tapped, FINGER)
+    down = [] if inbox.shares_taps(world) else _press_entries(drawing, tapped, FINGER)
+    up = _hold_entries(drawing, inbox.LET_GO, tapped, FINGER)
     move: list[Entry] = []
     if inbox.follows_finger(world):
         place = [
@@ -142,7 +142,7 @@ def buttons(drawing: Drawing) -> list[Json]:
     """Half stand at the bottom left and half at the right. On a round screen they close up in the middle."""
     world = drawing.world
     places: dict[tuple[Order, str, str], list[Entity]] = {}
-    for stage in [world.game, *world.scenes]:
+    for stage in world.stages:
         own = [order for order in orders_of(world) if order.trigger.button and stage in order.stages]
         widths = [_width(drawing, order) + GAP for order in own]
         total = sum(widths) + GAP
@@ -177,7 +177,7 @@ def _button(drawing: Drawing, order: Order, side: str, left: str) -> Json:
 def _corner_is_taken(world: World) -> bool:
     """Whether a label stands at the top right, where the pause button would hide it."""
     reach = PAUSE_BUTTON * (1 + GAP) * min(world.size)
-    places = [label.at for stage in [world.game, *world.scenes] for label in stage.cls.hud]
+    places = [label.at for stage in world.stages for label in stage.cls.hud]
     return any(x > world.size[0] - reach and y < reach for x, y in places)
 
 

@@ -14,8 +14,7 @@ LINES_ON_A_STAGE = 14
 
 
 def labels(drawing: Drawing) -> list[Json]:
-    stages = [drawing.world.game, *drawing.world.scenes]
-    return [_label(drawing, stage, number, label) for stage in stages for number, label in enumerate(stage.cls.hud)]
+    return [_label(drawing, stage, *each) for stage in drawing.world.stages for each in enumerate(stage.cls.hud)]
 
 
 def _room(place: float, anchor: float, stage: float, least: float) -> tuple[float, float]:

@@ -43,7 +43,7 @@ def colour(given: object, where: Where) -> str:
 def _grouped(world: World, key: Callable[[Entity], T | None]) -> dict[T, list[Entity]]:
     """The stages that have each thing."""
     groups: dict[T, list[Entity]] = {}
-    for stage in [world.game, *world.scenes]:
+    for stage in world.stages:
         if thing := key(stage):
             groups.setdefault(thing, []).append(stage)
     return groups

@@ -26,7 +26,7 @@ def sent_messages(world: World) -> dict[str, list[Cell]]:
 def _receivers(world: World) -> list[tuple[Entity, str, str]]:
     return [
         (entity, method, hook.name)
-        for entity in [world.game, *world.scenes, *world.sprites]
+        for entity in [*world.stages, *world.sprites]
         for method, hook in declarations.triggers(entity, api.Hook)
         if hook.kind == "on_message"
     ]

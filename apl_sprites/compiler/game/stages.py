@@ -53,7 +53,7 @@ def seed_streams(cx: Context) -> None:
         assign_attribute(cx, cx.game, "_spawner", ops.call("Math.abs", INT, ops.outside("launch.seed", INT)))
         for _ in range(STIRS):
             cx.call(chance.new_seed)
-    for entity in [cx.world.game, *cx.world.scenes]:
+    for entity in cx.world.stages:
         spawning.seed(cx, entity, None)
 
 
@@ -74,7 +74,7 @@ def _enter(cx: Context) -> None:
         assign_attribute(cx, cx.game, "_tiles", Fresh(terrain.changeable[number]))
     if music := setting_of(world, entity, "music", Music):
         cx.call(Music.play, music)
-    elif any(declarations.setting(scene, "music", Music) for scene in [world.game, *world.scenes]):
+    elif any(declarations.setting(scene, "music", Music) for scene in world.stages):
         sound.silence_music(cx)
     if tilemap:
         _place_sprites(cx, level_of(world, tilemap).placements)
@@ -149,7 +149,7 @@ def switch(cx: Context) -> None:
 def move_camera(cx: Context) -> None:
     world = cx.world
     groups: dict[tuple[Camera, Value], list[Entity]] = {}
-    for entity in [world.game, *world.scenes]:
+    for entity in world.stages:
         if camera := setting_of(world, entity, "camera", Camera):
             tilemap = map_of(world, entity)
             groups.setdefault((camera, tilemap and extent(world, tilemap)), []).append(entity)

@@ -11,7 +11,7 @@ from apl_sprites.compiler.front.context import Context, procedure
 from apl_sprites.compiler.front.convert import to_expr
 from apl_sprites.compiler.front.operators import truth
 from apl_sprites.compiler.front.world import Entity, World
-from apl_sprites.compiler.game import hud, inbox, link, messages, newborn, overlaps, scripts, spawning, stages
+from apl_sprites.compiler.game import answers, hud, inbox, link, messages, newborn, overlaps, scripts, spawning, stages
 from apl_sprites.compiler.game.clips import note_poses
 from apl_sprites.compiler.game.reel import reel_of
 from apl_sprites.compiler.game.viewing import showing, stages_of
@@ -73,11 +73,11 @@ def _tick(steps: Procedure, cx: Context) -> None:
 
 
 def _steps(cx: Context) -> None:
-    every_stage, sprites = [cx.world.game, *cx.world.scenes], cx.world.sprites
+    world, sprites = cx.world, cx.world.sprites
     _handlers(cx, sprites)
-    for entity in [*every_stage, *sprites]:
+    for entity in [*world.stages, *sprites]:
         _run(cx, entity, "resume", scripts.resume)
-    for entity in every_stage:
+    for entity in world.stages:
         _run(cx, entity, "step", _update)
     newborn.start(cx)
     for entity in sprites:
@@ -88,7 +88,7 @@ def _steps(cx: Context) -> None:
     for entity in sprites:
         _run(cx, entity, "animate", _animate).snapshot = True
     for entity in sprites:
-        _each(cx, entity, newborn.firing(cx.world, entity))
+        _each(cx, entity, newborn.firing(world, entity))
     for entity in sprites:
         if entity.varying("_owner"):
             _run(cx, entity, "follow", _behave(cues.follow))
@@ -163,7 +163,7 @@ def _finishing(cx: Context) -> None:
 
     flow.repeat(cx, lambda: ops.or_(newborn.any_waiting(cx), stages.is_switching(cx)), (), settle)
     stages.move_camera(cx)
-    for entity in [world.game, *world.scenes]:
+    for entity in world.stages:
 
         def publish(entity: Entity = entity) -> None:
             with cx.having(site=(*cx.site, entity)):
@@ -171,3 +171,4 @@ def _finishing(cx: Context) -> None:
                 hud.publish_labels(cx, entity)
 
         flow.when(cx, entity is world.game or showing(world, [entity]), publish)
+    answers.publish_answers(cx)

@@ -35,7 +35,7 @@ def is_restless(expr: Expr) -> bool:
 
 def showing(world: World, stages: list[Entity]) -> Expr:
     """Whether one of these is on screen. The game stands for the time when no scene is."""
-    every = [world.game, *world.scenes]
+    every = world.stages
     if all(stage in stages for stage in every):
         return ops.TRUE
     if len(stages) > len(every) / 2:
@@ -50,5 +50,4 @@ def stages_of(world: World, entity: Entity) -> list[Entity]:
     reached = [entity]
     for each in reached:
         reached += [spawner for spawner in each.spawners if spawner not in reached]
-    every = [world.game, *world.scenes]
-    return every if world.game in reached else [stage for stage in every if stage in reached]
+    return [stage for stage in world.stages if stage in reached or world.game in reached]
