@@ -10,7 +10,7 @@ from typing import Any, cast
 
 import apl_sprites
 from apl_sprites.behaviour import builtins, collections
-from apl_sprites.compiler.front import flow, operators, sequences, sharing, text
+from apl_sprites.compiler.front import comparisons, flow, operators, sequences, sharing, text
 from apl_sprites.compiler.front.aliases import tied
 from apl_sprites.compiler.front.attributes import attribute, read_global, wrapped
 from apl_sprites.compiler.front.context import Context, syntax
@@ -217,15 +217,17 @@ def _conditional(cx: Context, tree: ast.IfExp) -> Value:
 def _compare(cx: Context, op: ast.cmpop, left: Value, right: Value) -> Value:
     match op:
         case ast.Is() | ast.IsNot():
-            result = operators.identical(cx, left, right)
+            result = comparisons.identical(cx, left, right)
         case ast.NotEq() if right is not None and (method := special(cx, left, "__ne__")):
             return cx.call(method, right)
         case ast.Eq() | ast.NotEq():
-            result = operators.equal(cx, left, right)
+            result = comparisons.equal(cx, left, right)
         case ast.In() | ast.NotIn():
-            result = operators.contains(cx, right, left)
+            result = comparisons.contains(cx, right, left)
         case _:
-            return operators.order(cx, {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}[type(op)], left, right)
+            return comparisons.order(
+                cx, {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}[type(op)], left, right
+            )
     return operators.negate(cx, truth(cx, result)) if isinstance(op, ast.NotEq | ast.IsNot | ast.NotIn) else result
 
 

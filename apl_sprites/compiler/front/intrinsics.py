@@ -1,7 +1,7 @@
 """What `behaviour` can ask of the front end, beyond what a game can."""
 
 from apl_sprites.behaviour import intrinsics, lists
-from apl_sprites.compiler.front import flow, operators
+from apl_sprites.compiler.front import comparisons, flow
 from apl_sprites.compiler.front.context import Context, built_in
 from apl_sprites.compiler.front.convert import contents, settle, to_expr
 from apl_sprites.compiler.front.storage import (
@@ -31,7 +31,7 @@ def _splice(cx: Context, items: Value, start: Value, stop: Value, new: Value) ->
 @built_in(lists.key_position)
 def _key_position(cx: Context, keys: Value, key: Value) -> Value:
     keys = contents(cx, keys)
-    at = cx.capture(operators.position(cx, keys, key), "key")
+    at = cx.capture(comparisons.position(cx, keys, key), "key")
     if is_static(keys) and is_static(key) and at.value < 0:
         cx.refuse(f"there is no key {key!r}", did_you_mean(key, keys, "The keys"))
     missing = cx.fault(INT, "there is no such key", "Test with `in` first, or use get.")
@@ -63,7 +63,7 @@ def _overflow(cx: Context, items: Value) -> None:
 
 @built_in(intrinsics.position)
 def _position(cx: Context, items: Value, item: Value) -> Value:
-    return settle(cx, operators.position(cx, contents(cx, items), contents(cx, item)))
+    return settle(cx, comparisons.position(cx, contents(cx, items), contents(cx, item)))
 
 
 @built_in(intrinsics.peek)

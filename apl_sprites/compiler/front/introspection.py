@@ -1,6 +1,6 @@
 """The built-ins that ask about a value's class, or reach an attribute by its name."""
 
-from apl_sprites.compiler.front import flow, objects, operators
+from apl_sprites.compiler.front import comparisons, flow, objects
 from apl_sprites.compiler.front.attributes import (
     assign_attribute,
     attribute,
@@ -53,7 +53,7 @@ def _isinstance(cx: Context, value: Value, classes: Value) -> Value:
     if isinstance(value, Expr) and value.type.optional:
         present = ops.cast(value, value.type.required)
         return flow.branch(
-            cx, operators.equal(cx, value, None), lambda: False, lambda: _isinstance(cx, present, classes)
+            cx, comparisons.equal(cx, value, None), lambda: False, lambda: _isinstance(cx, present, classes)
         )
     if is_mixed(cx, value):
         return look_up(

@@ -18,7 +18,7 @@ from typing import Any, cast
 
 from apl_sprites.api.containers import List
 from apl_sprites.behaviour import builtins, chance, collections, intrinsics, standard
-from apl_sprites.compiler.front import objects, operators, sequences
+from apl_sprites.compiler.front import comparisons, objects, operators, sequences
 from apl_sprites.compiler.front.arithmetic import finite
 from apl_sprites.compiler.front.attributes import (
     attribute,
@@ -123,10 +123,10 @@ def _operator(function: Callable[..., Any], lower: Callable[..., Value], *sign: 
 
 for _sign, _function in operators.BINARY.values():
     _operator(_function, operators.binary, _sign)
-for _sign, _function in operators.ORDERS.items():
-    _operator(_function, operators.order, _sign)
+for _sign, _function in comparisons.ORDERS.items():
+    _operator(_function, comparisons.order, _sign)
 _operator(operator.neg, operators.unary, ast.USub())
-_operator(operator.eq, operators.equal)
+_operator(operator.eq, comparisons.equal)
 built_in(dataclasses.replace)(replaced)
 written_as(next, builtins.next_, folds=False)
 

@@ -4,7 +4,7 @@ import ast
 from functools import partial
 
 from apl_sprites.behaviour import collections
-from apl_sprites.compiler.front import flow, operators, sequences
+from apl_sprites.compiler.front import comparisons, flow, operators, sequences
 from apl_sprites.compiler.front.attributes import attribute
 from apl_sprites.compiler.front.context import Context, syntax
 from apl_sprites.compiler.front.convert import peek
@@ -45,9 +45,9 @@ def _matches(cx: Context, pattern: ast.pattern, subject: Value) -> Value:
     with cx.at(pattern):
         match pattern:
             case ast.MatchValue(value=value):
-                return operators.equal(cx, subject, cx.lower(value))
+                return comparisons.equal(cx, subject, cx.lower(value))
             case ast.MatchSingleton(value=value):
-                return operators.identical(cx, subject, value)
+                return comparisons.identical(cx, subject, value)
             case ast.MatchOr(patterns=patterns):
                 return _any(cx, patterns, subject)
             case ast.MatchStar(name=name):
@@ -75,14 +75,14 @@ def _matches_sequence(cx: Context, patterns: list[ast.pattern], subject: Value) 
 
     def fits() -> Value:
         length = sequences.length(cx, subject)
-        return operators.order(cx, ">=", length, count - 1) if star < count else operators.equal(cx, length, count)
+        return comparisons.order(cx, ">=", length, count - 1) if star < count else comparisons.equal(cx, length, count)
 
     def item(number: int) -> Value:
         if number == star:
             return cx.call(list, sequences.subscript(cx, subject, slice(star, star + 1 - count or None)))
         return sequences.subscript(cx, subject, number if number < star else number - count)
 
-    fitting = flow.branch(cx, operators.equal(cx, subject, None), lambda: False, fits)
+    fitting = flow.branch(cx, comparisons.equal(cx, subject, None), lambda: False, fits)
     items = [(each, partial(item, number)) for number, each in enumerate(patterns)]
     return flow.branch(cx, fitting, lambda: _all(cx, items), lambda: False)
 
@@ -97,7 +97,7 @@ def _matches_mapping(cx: Context, pattern: ast.MatchMapping, subject: Value) -> 
             return True
         item = [(pattern.patterns[position], partial(sequences.subscript, cx, subject, keys[position]))]
         matched = flow.branch(
-            cx, operators.contains(cx, subject, keys[position]), lambda: _all(cx, item), lambda: False
+            cx, comparisons.contains(cx, subject, keys[position]), lambda: _all(cx, item), lambda: False
         )
         return flow.branch(cx, matched, lambda: from_key(position + 1), lambda: False)
 

@@ -10,7 +10,7 @@ from functools import partial, reduce
 from typing import Any
 
 from apl_sprites.behaviour import formats, strings
-from apl_sprites.compiler.front import flow, objects, operators
+from apl_sprites.compiler.front import comparisons, flow, objects, operators
 from apl_sprites.compiler.front.attributes import (
     attribute,
     by_class,
@@ -105,7 +105,7 @@ def formatted(cx: Context, value: Value, spec: Value = "", conversion: str | Non
     if isinstance(held, Expr) and held.type.optional:
         expr = cx.capture(to_expr(cx, value))
         present = partial(formatted, cx, ops.cast(expr, expr.type.required), spec, conversion)
-        return flow.branch(cx, operators.equal(cx, expr, None), lambda: "None", present)
+        return flow.branch(cx, comparisons.equal(cx, expr, None), lambda: "None", present)
     if is_mixed(cx, value):
         return by_class(cx, value, lambda: formatted(cx, value, spec, conversion))
     if not conversion and (own := special(cx, value, "__format__")):

@@ -7,9 +7,10 @@ from apl_sprites.api.sprite import Sprite
 from apl_sprites.behaviour import clips, intrinsics
 from apl_sprites.compiler.front import declarations
 from apl_sprites.compiler.front.attributes import cell_of, sole_entity
+from apl_sprites.compiler.front.comparisons import position
 from apl_sprites.compiler.front.context import Context, built_in
 from apl_sprites.compiler.front.convert import describe, settle, to_expr
-from apl_sprites.compiler.front.operators import kind_of, position
+from apl_sprites.compiler.front.operators import kind_of
 from apl_sprites.compiler.front.source import definition, own_nodes, where_of
 from apl_sprites.compiler.front.storage import store
 from apl_sprites.compiler.front.values import Value

@@ -5,9 +5,10 @@ from apl_sprites.art.sounds import read_sound
 from apl_sprites.behaviour import intrinsics, stage
 from apl_sprites.compiler.front import flow
 from apl_sprites.compiler.front.attributes import assign_attribute, attribute
+from apl_sprites.compiler.front.comparisons import equal
 from apl_sprites.compiler.front.context import Context, built_in
 from apl_sprites.compiler.front.convert import to_expr
-from apl_sprites.compiler.front.operators import equal, negate
+from apl_sprites.compiler.front.operators import negate
 from apl_sprites.compiler.front.values import Value
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Effect

@@ -10,9 +10,10 @@ from apl_sprites.art.maps import Placement
 from apl_sprites.behaviour import chance, stage
 from apl_sprites.compiler.front import declarations, flow, sequences
 from apl_sprites.compiler.front.attributes import assign_attribute, attribute
+from apl_sprites.compiler.front.comparisons import equal
 from apl_sprites.compiler.front.context import Context, built_in, procedure
 from apl_sprites.compiler.front.convert import describe, to_expr
-from apl_sprites.compiler.front.operators import equal, items_of_tuple, negate, truth
+from apl_sprites.compiler.front.operators import items_of_tuple, negate, truth
 from apl_sprites.compiler.front.values import Fresh, Instance, Value
 from apl_sprites.compiler.front.world import Entity, World
 from apl_sprites.compiler.game import constructing, link, messages, scripts, sound, spawning
