@@ -26,6 +26,14 @@ AT_MODULE_LEVEL = [
     (END, "game = Game()", "your own subclass"),
     (END, "game = Hunt(640, 480)", r"size = \(320, 160\)"),
     (END, END + "\ngame.run()", "apl-sprites preview"),
+    (END, END + "\ngame.start()", "runs start by itself.*Remove"),
+    (END, END + "\ngame.give_up()", r"calls give_up.*go works only.*game\.py:\d+"),
+    (END, END + "\ngame.fps = 500", "from 1 to 60"),
+    (END, END + "\ngame.name = 'hunt'", "one word"),
+    (END, END + "\ngame.background = 'nvay'", "navy"),
+    (END, END + "\nCoin.pool = 0", "from 1 to"),
+    ("score = 0", "score = 0\n    def __init__(self):\n        self.size = 640", "a width and a height"),
+    ("score = 0", "score = 0\n    def __init__(self):\n        Hero.spawn(x=1)", "only while the game plays"),
     (END, END + "\nhero = Hero()", "in a method"),
     (END, END + "\ngame.scroe = 5", 'Did you mean "score"'),
     (END, END + "\ndef update(): game.score += 1", "in no class"),
@@ -84,6 +92,11 @@ IN_HANDLERS = [
     (OVERLAPS, "@overlaps", r"@overlaps\(Coin\)"),
     (OVERLAPS, "@overlaps(Hero)", '"Hero" in quotes'),
     (OVERLAPS, "@overlaps(Coin())", "no brackets"),
+    (f"{OVERLAPS}\n    def collect", "def collect", r'nothing runs Hero.collect.*@overlaps\("Coin"\)'),
+    (FIELD, FIELD + "\n    def bump(self, it: 'Coin'): it.destroy()", r'@overlaps\("Coin"\)'),
+    (FIELD, FIELD + "\n    def bump(self, other): self.vy = 0", "@overlaps"),
+    (JUMP, '@on_event("dust")', 'no event of Hero has the kind "dust".*Add a row'),
+    (JUMP, '@on_event("se")', "built-in kind"),
     (COIN_ART, "", "Coin has no size.*sheet", OVERLAPS),
 ]
 IN_METHODS = [
@@ -111,6 +124,13 @@ IN_METHODS = [
         "if Coin.first: pass": r"always true.*Coin\.first\(\)",
         "if self.clip == 'wlak': pass": 'Did you mean "walk"',
         "if game.tile_at(self.x, self.y) == 'wal': pass": 'Did you mean "wall"',
+        "if game.tile_at(self.x, self.y) == 'lava': pass": 'no map has.*kinds are "wall"',
+        "if '#' != game.tile_at(self.x, self.y): pass": r"Tile\(kind=",
+        "if game.tile_at(self.x, self.y) in ('wall', 'ice'): pass": 'never gives "ice"',
+        "kind = game.tile_at(0, 0)\n        if kind == 'ice': pass": 'never gives "ice"',
+        "match game.tile_at(0, 0):\n            case 'wall' | 'ice': pass": 'never gives "ice"',
+        "self.visable = False": 'that anything reads.*Did you mean "visible"',
+        "self.angel = 4": 'Did you mean "angle"',
         "yield wait_until(self.x > 3)": "lambda",
         "game.hud[0].text = 'Hi'": "Assign a field",
         "quit()": r"game\.restart",
@@ -141,6 +161,10 @@ IN_ART_AND_LABELS = [
 ]
 IN_MAPS_AND_TABLES = [
     ('"c": Coin', '"C": Coin', 'Did you mean "C"', ".c..c."),
+    ('"c": Coin', '"c": Coin, "c": Hero', "replaces the entry for 'c' on line 42"),
+    ("legend=legend", 'legend=legend | {"x": 1, "x": 2}', "replaces the entry for 'x'"),
+    ('"walk": Clip([1, 2])', '"walk": Clip([1, 2]), "idle": Clip([3])', "replaces the entry for 'idle'"),
+    ('"step": STEP', '"step": STEP, "step": Sound("step.mp3")', "replaces the entry"),
     ('solid="#"', "solid=True", "a list of tiles"),
     (".c..c.", ".c\tc.", "column 3.*legend"),
     (".c..c.", "c" * 10, "pool 10 or more", "class Coin"),
@@ -156,6 +180,30 @@ def test_the_starter_plays(tmp_path):
     p = play(write(tmp_path, FILES))
     p.wait(2)
     assert p.labels == ["Coins 2"]
+
+
+REASONABLE = [
+    (BODY, BODY + "\n        self.range = 30"),
+    (FIELD, FIELD + "\n    def distance_to(self, coin): return abs(coin.x - self.x)"),
+    (FIELD, FIELD + "\n    def hurt(self, damage): self.vy = damage"),
+    (FIELD, FIELD + "\n    def grab(self, coin): coin.destroy()\n    # self.grab(Coin.first())"),
+    (OVERLAPS, "# " + OVERLAPS),
+    (BODY, "kind = game.tile_at(0, 0)\n        kind = kind or 'air'\n        if kind == 'air': self.vx = 1"),
+    (BODY, "if game.tile_at(0, 0) in ('', 'wall'): self.vx = 1"),
+    ('"c": Coin', '"c": Coin, "c": Coin'),
+    ("import PRIZE", "import PRIZE\nWORDS = {'a': 1, 'a': 2}"),
+]
+
+
+@pytest.mark.parametrize(("old", "new"), REASONABLE)
+def test_what_only_looks_like_a_mistake_plays(old, new, tmp_path):
+    assert old in FILES["game.py"]
+    assert play(write(tmp_path, FILES | {"game.py": FILES["game.py"].replace(old, new, 1)})).labels == ["Coins 0"]
+
+
+def test_a_picture_is_not_a_game(tmp_path):
+    with pytest.raises(GameError, match=r"(?s)coin.png: this is not a Python file.*game's \.py file"):
+        play(write(tmp_path, FILES).with_name("coin.png"))
 
 
 @pytest.mark.parametrize("row", MISTAKES, ids=lambda row: (row[1] or "no " + row[0]).splitlines()[-1].strip())

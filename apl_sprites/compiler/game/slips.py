@@ -8,12 +8,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import apl_sprites
+from apl_sprites.api.declaration import Declaration
+from apl_sprites.api.game import Game
+from apl_sprites.api.maps import TileMap
 from apl_sprites.compiler.front.attributes import public_names
 from apl_sprites.compiler.front.source import is_ours, own_nodes, where_of
 from apl_sprites.compiler.front.world import Entity, World
+from apl_sprites.compiler.game.duplicates import check_duplicates
 from apl_sprites.compiler.game.reel import reel_of
 from apl_sprites.compiler.game.terrain import terrain_of
-from apl_sprites.errors import BuildError, did_you_mean
+from apl_sprites.errors import BuildError, did_you_mean, listed
 
 CLOSE = 0.7
 
@@ -34,6 +38,8 @@ def nodes_in(file: str) -> list[ast.AST]:
 
 
 def check_slips(world: World) -> None:
+    for file in _declaring_files(world):
+        check_duplicates(file, nodes_in(file))
     for entity in world.entities.values():
         places = [vars(cls)["_where"] for cls in entity.cls.__mro__ if "_where" in vars(cls)]
         for file, line, _, _ in (where for where in places if not is_ours(where.file)):
@@ -41,6 +47,16 @@ def check_slips(world: World) -> None:
                 if isinstance(tree, ast.ClassDef) and tree.lineno == line:
                     for slip in _in_class(world, entity, tree):
                         raise BuildError(where_of(file, slip.tree), slip.cause, slip.remedy)
+
+
+def _declaring_files(world: World) -> list[str]:
+    """Those in which the game's classes, maps, clips and events are written."""
+    places = []
+    for entity in world.entities.values():
+        members = [*entity.members.values(), *(entity.cls.clips.values() if entity.pool else ())]
+        members += [tile for each in members if isinstance(each, TileMap) for tile in each.legend.values()]
+        places += [entity.where, *(each.where for each in members if isinstance(each, Declaration))]
+    return [file for file in dict.fromkeys(place.file for place in places) if not is_ours(file)]
 
 
 def _in_class(world: World, entity: Entity, cls: ast.ClassDef) -> Iterator[Slip]:
@@ -92,21 +108,60 @@ def _in_method(world: World, entity: Entity, method: ast.FunctionDef) -> Iterato
             case ast.Assign(targets=[ast.Attribute(attr="opacity")], value=ast.Constant(value=int(amount))):
                 if amount > 1 and entity.pool and "self.opacity" in ast.unparse(tree):
                     yield Slip(tree, f"opacity cannot be {amount}", "Give a number from 0 to 1.")
-            case ast.Compare(left=left, comparators=[ast.Constant(value=str(word))], ops=[ast.Eq() | ast.NotEq()]):
-                words = _answers(world, entity, left)
-                if word not in words and (remedy := did_you_mean(word, words, cutoff=CLOSE)):
-                    yield Slip(tree, f'this is never "{word}"', remedy)
+            case ast.Compare() | ast.Match():
+                for subject, other in _comparisons(tree):
+                    yield from _never_equal(world, entity, _origin(subject, nodes), other)
 
 
 def _has_call(tree: ast.AST) -> bool:
     return any(isinstance(part, ast.Call | ast.Yield | ast.YieldFrom | ast.NamedExpr) for part in ast.walk(tree))
 
 
-def _answers(world: World, entity: Entity, tree: ast.expr) -> list[str]:
-    """All that a built-in can give, if it gives one of a few words."""
+def _comparisons(tree: ast.Compare | ast.Match) -> list[tuple[ast.expr, ast.expr]]:
+    """Each pair that is tested for equality."""
     match tree:
-        case ast.Call(func=ast.Attribute(attr="tile_at")):
-            return ["", *terrain_of(world).kinds]
-        case ast.Attribute(value=ast.Name(id="self"), attr="clip") if entity.pool and not entity.varying("clip"):
-            return [str(name) for each in world.sprites for name in reel_of(world, each).names if name]
+        case ast.Compare(left, [ast.Eq() | ast.NotEq()], [right]):
+            return [(left, right), (right, left)]
+        case ast.Compare(left, [ast.In() | ast.NotIn()], [ast.Tuple(items) | ast.List(items) | ast.Set(items)]):
+            return [(left, item) for item in items]
+        case ast.Match(subject, cases):
+            ways = (way for case in cases for way in getattr(case.pattern, "patterns", [case.pattern]))
+            return [(subject, way.value) for way in ways if isinstance(way, ast.MatchValue)]
     return []
+
+
+def _origin(tree: ast.expr, nodes: list[ast.AST]) -> ast.expr:
+    """What a local was given, if that happens in only one place."""
+    if isinstance(tree, ast.Name):
+        stores = [each for each in nodes if tree.id in (getattr(each, "id", None), getattr(each, "arg", None))]
+        stores = [each for each in stores if not isinstance(getattr(each, "ctx", None), ast.Load)]
+        return next((each.value for each in nodes if isinstance(each, ast.Assign) and each.targets == stores), tree)
+    return tree
+
+
+def _never_equal(world: World, entity: Entity, subject: ast.expr, other: ast.expr) -> Iterator[Slip]:
+    """Some built-ins give one of a few words."""
+    if not (isinstance(other, ast.Constant) and isinstance(word := other.value, str)):
+        return
+    match subject:
+        case ast.Call(ast.Attribute(ast.Name(owner), "tile_at")) if _has_built_in_tiles(world, entity, owner):
+            kinds = [kind for kind in terrain_of(world).kinds if kind]
+            if word and word not in kinds and not _is_declared_kind(entity, word):
+                known = f"The kinds are {listed(dict.fromkeys(kinds))}. " if kinds else ""
+                remedy = did_you_mean(word, kinds, cutoff=CLOSE) or f'{known}A legend names one with Tile(kind="...").'
+                yield Slip(other, f'tile_at never gives "{word}", since no map has that kind of tile', remedy)
+        case ast.Attribute(ast.Name("self"), "clip") if entity.pool and not entity.varying("clip"):
+            clips = [name for each in world.sprites for name in reel_of(world, each).names if name]
+            if word not in clips and (remedy := did_you_mean(word, clips, cutoff=CLOSE)):
+                yield Slip(other, f'this is never "{word}"', remedy)
+
+
+def _has_built_in_tiles(world: World, entity: Entity, owner: str) -> bool:
+    is_game = owner == "game" or (owner == "self" and entity is world.game)
+    return is_game and world.game.cls.tile_at is Game.tile_at
+
+
+def _is_declared_kind(entity: Entity, word: str) -> bool:
+    """It may be on the map of a scene that is switched off."""
+    keywords = (each for each in nodes_in(entity.where.file) if isinstance(each, ast.keyword) and each.arg == "kind")
+    return any(getattr(each.value, "value", None) == word for each in keywords)

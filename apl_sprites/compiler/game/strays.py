@@ -2,21 +2,25 @@
 
 import ast
 import inspect
+import linecache
+import re
 from typing import Any
 
+from apl_sprites.api.events import Events
 from apl_sprites.api.game import Scene
-from apl_sprites.api.handlers import Command, Hook, Overlap
+from apl_sprites.api.handlers import Command, Hook, Overlap, Trigger
 from apl_sprites.api.other_engines import instead_of
 from apl_sprites.api.pictures import Sheet
 from apl_sprites.api.sprite import Actor
+from apl_sprites.art.events import BUILT_IN_KINDS, read_events
 from apl_sprites.compiler.front import declarations
-from apl_sprites.compiler.front.source import attribute_place, is_ours, method_place, where_of
+from apl_sprites.compiler.front.source import attribute_place, is_ours, method_place, own_nodes, where_of
 from apl_sprites.compiler.front.values import MISSING
 from apl_sprites.compiler.front.world import Entity, World
 from apl_sprites.compiler.game.bodies import body_of
 from apl_sprites.compiler.game.messages import sent_messages
 from apl_sprites.compiler.game.slips import nodes_in
-from apl_sprites.errors import BuildError, did_you_mean
+from apl_sprites.errors import BuildError, Where, did_you_mean
 
 
 def _own(world: World, namespace: dict[str, Any]) -> list[Any]:
@@ -52,6 +56,10 @@ def check_strays(world: World, namespace: dict[str, Any]) -> None:
         for _, hook in declarations.triggers(entity, Hook) if entity.cls in own else ():
             if hook.kind == "on_message" and not _is_sent(world, hook.name):
                 raise BuildError(hook.where, f'nothing sends "{hook.name}"', f'Call broadcast("{hook.name}").')
+    for entity in world.sprites if own else ():
+        _check_event_kinds(world, entity)
+        if entity.spawners:
+            _check_forgotten_overlaps(world, entity)
     for function in filter(inspect.isfunction, own):
         is_handler = hasattr(function, "triggers") or function.__name__ in ("start", "update", "draw")
         if is_handler and not _mentions(file, function.__name__):
@@ -78,6 +86,61 @@ def check_strays(world: World, namespace: dict[str, Any]) -> None:
         if entity.cls.clips and not entity.cls.sheet and not entity.cls.__subclasses__():
             where = attribute_place(entity.cls, "clips")
             raise BuildError(where, f"{entity.name} has clips, but no sheet", 'Add sheet = Sheet("NAME.png").')
+
+
+def _check_event_kinds(world: World, entity: Entity) -> None:
+    """A base class's handler needs a row in only one of the classes that inherit it."""
+    for _, hook in declarations.triggers(entity, Hook):
+        if hook.kind != "on_event":
+            continue
+        if hook.name.lower() in BUILT_IN_KINDS:
+            remedy = "Give the rows and the handler a kind of your own."
+            raise BuildError(hook.where, f'"{hook.name}" is a built-in kind of event, and runs no handler', remedy)
+        heirs = [each for each in world.sprites if hook in (found for _, found in declarations.triggers(each, Hook))]
+        tables = filter(None, (declarations.setting(each, "events", Events) for each in heirs))
+        kinds = [row.kind for events in tables for row in read_events(events)[0]]
+        if hook.name not in kinds and hook.where.file == entity.where.file:
+            remedy = did_you_mean(hook.name, kinds) or f'Add a row such as Event("CLIP", 0.1, "{hook.name}") to Events.'
+            raise BuildError(hook.where, f'no event of {entity.name} has the kind "{hook.name}"', remedy)
+
+
+def _check_forgotten_overlaps(world: World, entity: Entity) -> None:
+    """A method that acts on another sprite, and that nothing names. A helper that returns a value is left alone."""
+    handlers = {method for method, _ in declarations.triggers(entity, Trigger)}
+    for name, method in vars(entity.cls).items():
+        if not inspect.isfunction(method) or name[0] == "_" or name in handlers or method in world.functions:
+            continue
+        parameters = list(inspect.signature(method).parameters.values())
+        other = len(parameters) == 2 and _sprite_meant(world, parameters[1])
+        if other and (place := method_place(method)) and _only_acts(place) and not _is_named(world, place, name):
+            remedy = f'Put @overlaps("{other}") above it, or call it.'
+            raise BuildError(place, f"nothing runs {entity.name}.{name}", remedy)
+
+
+def _sprite_meant(world: World, parameter: inspect.Parameter) -> str | None:
+    """The class that a parameter's annotation names, or else its own name."""
+    annotation = getattr(parameter.annotation, "__name__", parameter.annotation)
+    word = parameter.name if parameter.annotation is parameter.empty else str(annotation)
+    names = [*world.known, *(entity.name for entity in world.sprites)]
+    known = {"other": "CLASS", "sprite": "CLASS"} | {name.lower(): name for name in names}
+    return known.get(word.replace("_", "").lower()) if parameter.default is parameter.empty else None
+
+
+def _only_acts(place: Where) -> bool:
+    for tree in nodes_in(place.file):
+        if isinstance(tree, ast.FunctionDef) and tree.lineno == place.line:
+            gives_up = (each for each in own_nodes(tree.body) if isinstance(each, ast.Return | ast.Raise))
+            return not tree.decorator_list and not any(getattr(each, "value", True) for each in gives_up)
+    return False
+
+
+def _is_named(world: World, place: Where, name: str) -> bool:
+    """Even by code that is switched off, or in a comment."""
+    files = {*(each.where.file for each in world.entities.values()), *(f.__code__.co_filename for f in world.functions)}
+    texts = ("".join(linecache.getlines(file)) for file in files if not is_ours(file))
+    is_switched_off = re.match(r"\s*#\s*@", linecache.getline(place.file, place.line - 1))
+    is_in_text = any(re.search(rf"[.'\"]{name}\b(?! [a-z])", text) for text in texts)
+    return bool(is_switched_off or is_in_text or _mentions(place.file, name))
 
 
 def _is_sent(world: World, message: str) -> bool:
