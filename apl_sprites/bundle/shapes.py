@@ -11,7 +11,8 @@ class Shape(TypedDict):
         A tuple with a `form` holds a dict, a set or an object: `fields` names its items, and `defaults` fills some.
     grid: `item`, `columns` and `rows`, held as one array, row by row.
     symbol: an Enum's member, a class or another build-time object, held as a number. `names` maps each number, as
-        text, to its name. For an Enum's members, `enum` is that class's name.
+        text, to its name. For an Enum's members, `enum` is that class's name. `bits` spells out, as "RED|BLUE",
+        each combination of a Flag that has a name of its own.
     sprite: a sprite's id, or -1 for the sprite that a full pool gives.
     """
 
@@ -27,6 +28,7 @@ class Shape(TypedDict):
     rows: NotRequired[int]
     names: NotRequired[dict[str, str]]
     enum: NotRequired[str]
+    bits: NotRequired[dict[str, str]]
 
 
 class Misfit(ValueError):

@@ -6,6 +6,7 @@ directions check all that they are given, since it may come from a forged reques
 
 import sys
 from collections.abc import Callable
+from enum import Enum
 from typing import Any
 
 from apl_sprites.bundle.forms import from_parts, to_parts
@@ -13,7 +14,7 @@ from apl_sprites.bundle.shapes import Misfit, Shape
 from apl_sprites.bundle.text import from_device, to_device
 from apl_sprites.limits import DEFAULT_CAPACITY, MOST_TEXT_LENGTH
 
-__all__ = ["Misfit", "number", "to_held", "to_python", "whole"]
+__all__ = ["Misfit", "name_of", "number", "to_held", "to_python", "whole"]
 
 
 def to_python(held: object, shape: Shape) -> Any:
@@ -46,9 +47,10 @@ def to_held(value: object, shape: Shape) -> Any:
         case "str":
             return to_device(_text(value))
         case "symbol":
-            given = value.__name__ if isinstance(value, type) else getattr(value, "name", value)
-            for key, name in shape["names"].items():
-                if name == given:
+            given = name_of(value)
+            parts = set(given.split("|")) if isinstance(given, str) else None
+            for key, name in [*shape["names"].items(), *shape.get("bits", {}).items()]:
+                if set(name.split("|")) == parts:
                     return int(key)
             raise Misfit(f"expected one of {', '.join(shape['names'].values())}")
         case "tuple" | "list":
@@ -57,6 +59,13 @@ def to_held(value: object, shape: Shape) -> Any:
             rows = [_exactly(shape["columns"], row) for row in _exactly(shape["rows"], value)]
             return [to_held(cell, shape["item"]) for row in rows for cell in row]
     return _scalar(value, shape)
+
+
+def name_of(thing: object) -> object:
+    """Of a class or an Enum's member. A Flag's is such as "RED|BLUE", or "0". Anything else is left as it is."""
+    if isinstance(thing, Enum):
+        return thing.name or str(thing.value)
+    return thing.__name__ if isinstance(thing, type) else thing
 
 
 def number(value: object) -> float:

@@ -12,7 +12,7 @@ from apl_sprites.bundle import Bundle
 from apl_sprites.bundle.shapes import Shape
 from apl_sprites.bundle.sources import fingerprint
 from apl_sprites.errors import GameError, caller
-from apl_sprites.testing.views import Name
+from apl_sprites.testing.views import Name, member_named
 
 MOST_CACHED_BUNDLES = 64
 
@@ -51,9 +51,10 @@ class Members:
     def __call__(self, shape: Shape, name: str) -> object:
         enum = shape.get("enum", "")
         if enum not in self._enums:
-            self._enums[enum] = self._find(enum, set(shape["names"].values()))
+            parts = (part for each in shape["names"].values() for part in each.split("|"))
+            self._enums[enum] = self._find(enum, {part for part in parts if not part[:1].isdigit()})
         found = self._enums[enum]
-        return found[name] if found else Name(name)
+        return member_named(found, name) if found else Name(name)
 
     def _find(self, enum: str, names: set[str]) -> type[Enum] | None:
         """Several games in one process may each have a `State`: take the game's own, or else the newest."""

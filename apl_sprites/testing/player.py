@@ -10,13 +10,13 @@ from apl_sprites import Game
 from apl_sprites.alexa.fitting import fit
 from apl_sprites.alexa.saves import MemoryStore, Save, Store
 from apl_sprites.bundle import Bundle
-from apl_sprites.bundle.values import Misfit, to_held, to_python
+from apl_sprites.bundle.values import Misfit, name_of, to_held, to_python
 from apl_sprites.errors import GameError, did_you_mean, listed
 from apl_sprites.simulator import Screen
 from apl_sprites.testing.conversation import USER
 from apl_sprites.testing.device import DEFAULT_SCREEN, Device
 from apl_sprites.testing.loading import Members, Playable, load
-from apl_sprites.testing.views import NO_SPRITE, Cells, State, View, name_of
+from apl_sprites.testing.views import NO_SPRITE, Cells, State, View
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -2,15 +2,19 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from enum import Enum
+from enum import Enum, Flag
+from functools import reduce
 from itertools import count, repeat
-from typing import Any
+from operator import or_
+from typing import Any, TypeVar, cast
 
 from apl_sprites.bundle.forms import from_parts
 from apl_sprites.bundle.shapes import Shape
-from apl_sprites.bundle.values import to_python
+from apl_sprites.bundle.values import name_of, to_python
 from apl_sprites.errors import GameError, did_you_mean
 from apl_sprites.testing.device import Device
+
+E = TypeVar("E", bound=Enum)
 
 NO_SPRITE = -1
 NO_FIELD = {
@@ -33,13 +37,24 @@ class Name(str):
 
     __hash__ = str.__hash__
 
+    def __bool__(self) -> bool:
+        return str(self) != "0"  # A Flag with no bits.
+
+    def __contains__(self, part: object) -> bool:
+        if isinstance(part, Flag):
+            return part in member_named(type(part), str(self))
+        return super().__contains__(cast(str, part))
+
     @property
     def name(self) -> str:
         return str(self)
 
 
-def name_of(thing: object) -> object:
-    return thing.__name__ if isinstance(thing, type) else thing.name if isinstance(thing, Enum) else thing
+def member_named(enum: type[E], name: str) -> E:
+    if name in enum.__members__:
+        return enum[name]
+    bits = (enum[part].value if part in enum.__members__ else int(part, 0) for part in name.split("|"))
+    return enum(reduce(or_, bits))
 
 
 class Cells:

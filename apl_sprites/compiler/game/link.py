@@ -16,7 +16,6 @@ from apl_sprites.compiler.front.storage import widen
 from apl_sprites.compiler.front.values import Coroutine, Part, Value
 from apl_sprites.compiler.front.world import Cell, World
 from apl_sprites.compiler.game.answers import answer_cells
-from apl_sprites.compiler.game.answers import publish_answers as publish_answers
 from apl_sprites.compiler.game.locales import in_locale
 from apl_sprites.compiler.game.orders import orders_of
 from apl_sprites.compiler.game.shapes import from_outside, holds_sprites, shape_of

@@ -1,13 +1,14 @@
 """Describe types to those who read a bundle."""
 
 import inspect
-from enum import Enum
+from enum import Enum, Flag
 from types import NoneType
 from typing import Literal
 
 from apl_sprites.api.containers import Grid
 from apl_sprites.behaviour.collections import Dict, Set
 from apl_sprites.bundle.shapes import Shape
+from apl_sprites.bundle.values import name_of
 from apl_sprites.compiler.front.world import World
 from apl_sprites.compiler.ir.types import Type
 from apl_sprites.limits import DEFAULT_CAPACITY, LOCAL_CAPACITY
@@ -34,6 +35,9 @@ def shape_of(world: World, type_: Type, capacity: int = DEFAULT_CAPACITY, grid: 
         enums = {type(symbol) for symbol in symbols.values()}
         if len(enums) == 1 and issubclass(enum := enums.pop(), Enum):
             shape["enum"] = enum.__name__
+            spelt = {str(number): _bits(symbol) for number, symbol in symbols.items() if isinstance(symbol, Flag)}
+            if bits := {number: name for number, name in spelt.items() if name != shape["names"][number]}:
+                shape["bits"] = bits
     return shape
 
 
@@ -54,8 +58,15 @@ def _defaults(cls: type, fields: dict[str, Shape]) -> dict[str, object]:
 
 def _name(symbol: object, number: int) -> str:
     if isinstance(symbol, Enum):
-        return symbol.name or str(symbol.value)  # The Flag with no bits has no name.
+        return str(name_of(symbol))
     return getattr(symbol, "__name__", f"{type(symbol).__name__} {number}")
+
+
+def _bits(flag: Flag) -> str:
+    """The name that it had in a save, before its class gave it one."""
+    members = [member for member in type(flag) if member in flag]
+    is_whole = sum(member.value for member in members) == flag.value
+    return "|".join(str(member.name) for member in members) or "0" if is_whole else str(name_of(flag))
 
 
 def holds_sprites(type_: Type) -> bool:
