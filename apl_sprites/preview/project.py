@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from watchfiles import awatch
+from watchfiles import Change, awatch
 
 from apl_sprites.bundle import Bundle
 from apl_sprites.preview.builder import Builder, Outcome
@@ -57,7 +57,8 @@ class Project:
         self.error = outcome.error
         if outcome.bundle:
             self.bundle, self._fingerprint, self._sources = outcome.bundle, outcome.fingerprint, {self.path}
-        self._sources |= outcome.sources
+        for source in outcome.sources:  # A link and its target may each change.
+            self._sources |= {source.resolve(), source.parent.resolve() / source.name}
         if (self.bundle, self._fingerprint, self.error) != before:
             for listener in self.listeners:
                 listener()
@@ -73,7 +74,10 @@ class Project:
 
     async def _watch(self, folders: set[Path]) -> None:
         async for changes in awatch(*folders, recursive=False, step=QUIET_MS, ignore_permission_denied=True):
-            kinds = {source.suffix for source in self._sources if not source.is_dir()}
-            paths = [Path(path) for _, path in changes]
-            if self.error or any(path.suffix in kinds or path.parent in self._sources for path in paths):
+            if self.error or any(self._matters(change, Path(path)) for change, path in changes):
                 self._stale.set()
+
+    def _matters(self, change: Change, path: Path) -> bool:
+        """Any module does, since a new server.py is no source yet. A log that the build itself writes does not."""
+        is_listed = change is not Change.modified and path.parent in self._sources
+        return path.suffix == ".py" or is_listed or path in self._sources

@@ -85,3 +85,19 @@ def test_saves_outlast_a_launch_until_forgotten(page):
         page.send("step")
     assert best(page.launch()) == "1"
     assert best(page.send("forget")) == "0"
+
+
+def test_the_chips_have_each_word_of_a_slot(tmp_path):
+    path = tmp_path / "game.py"
+    path.write_text("""
+from typing import Literal
+from apl_sprites import *
+class Slide(Game):
+    @command("go {way}")
+    def slide(self, way: Literal["left", "right"]): pass
+game = Slide()
+""")
+    project = Project(path)
+    project.bundle = play(path).bundle
+    replies = Session(project, 1, lambda: 0.0).turn([{"op": "launch", "screen": "show5", "locale": "en-US"}])
+    assert [reply["phrases"] for reply in replies if reply["type"] == "controls"] == [["go left", "go right"]]
