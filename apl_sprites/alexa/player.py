@@ -15,7 +15,7 @@ class Player:
     """Amazon's id for this account and this skill."""
     locale: str
     fields: dict[str, Any]
-    """The exposed and saved fields as they are on the screen. It is empty if the game is not showing."""
+    """The exposed and saved fields, and what answers name. It is empty if the game is not showing."""
 
 
 def player_of(handler_input: "HandlerInput") -> Player:
