@@ -21,8 +21,8 @@ NO_FIELD = {
     "constant": "A class attribute that never changes is folded away; read it from the class.",
     "method": "That is a method, which only the game can call. Give input that runs it, and read the fields.",
     "private": "A test cannot read a field whose name starts with an underscore.",
-    "property": "That is a property which a test cannot work out, since it has a long loop or changes something. "
-    "Read the fields that it uses.",
+    "property": "That is a property, which a test can read only if it is simple: with no long loop, and no change to "
+    "the game. Read the fields that it uses.",
 }
 
 

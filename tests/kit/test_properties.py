@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from apl_sprites import Game, Grid, Sprite, command, saved
@@ -65,6 +67,10 @@ class Rich(Bare):
         return sum(self.marks) / len(self.marks)
 
     @property
+    def folder(self):
+        return os.getcwd()
+
+    @property
     def next_ticket(self):
         self.speed += 1
         return self.speed
@@ -115,6 +121,7 @@ def test_properties_add_nothing_to_the_document(rich):
     [
         ("next_ticket", "is a property"),
         ("mean", "is a property"),
+        ("folder", "is a property"),
         ("lose", "is a method"),
         ("speed", "never changes"),
         ("_turns", "underscore"),

@@ -45,7 +45,7 @@ def _value(world: World, entity: Entity, name: str, faults: list[bundle.Fault]) 
         world.marks.missed.clear()
         cx = Context(world, (entity, "property", name), entity, entity.where)
         value = to_expr(cx, attribute(cx, cx.actor, name))
-        if not world.changed:
+        if not world.changed and not world.round.errors:
             result = Var("result", value.type, temporary=True)
             outcome = evaluate(remove_exits([*cx.out, Assign(cx.where, result, ops.bare(value))]))
             is_pure = outcome.bails is ops.FALSE and not outcome.writes
