@@ -1,22 +1,20 @@
-"""Read and assign attributes: fields, constants, properties and methods."""
+"""Read attributes: fields, constants, properties and methods."""
 
-import ast
 import inspect
 from collections.abc import Callable
 from enum import Enum
 from functools import cached_property
 from sys import stdlib_module_names
 from types import FunctionType, MethodType, ModuleType
-from typing import Any, cast
+from typing import Any
 
 from apl_sprites.api.containers import Grid
 from apl_sprites.api.game import Game, Scene
 from apl_sprites.api.other_engines import instead_of
-from apl_sprites.api.sprite import Actor, Alias, Sprite
-from apl_sprites.compiler.front import builtin_fields, objects, sharing
+from apl_sprites.api.sprite import Alias, Sprite
+from apl_sprites.compiler.front import builtin_fields, objects
 from apl_sprites.compiler.front.context import BUILT_INS, Context
 from apl_sprites.compiler.front.convert import (
-    as_number,
     class_of,
     contents,
     describe,
@@ -28,13 +26,10 @@ from apl_sprites.compiler.front.convert import (
     table,
 )
 from apl_sprites.compiler.front.families import is_family
-from apl_sprites.compiler.front.flow import changing, choose, when
+from apl_sprites.compiler.front.flow import choose, when
 from apl_sprites.compiler.front.storage import (
     adopt_capacity,
     can_change,
-    follow,
-    set_part,
-    store,
 )
 from apl_sprites.compiler.front.values import (
     MISSING,
@@ -140,7 +135,7 @@ def look_up(cx: Context, symbol: Expr, use: Callable[[Value], Value]) -> Value:
     return Borrowed(found, holder=type(cx.world.symbols[min(results)])) if can_change(cx, found) else found
 
 
-def _scenes_with(cx: Context, owner: Expr, name: str) -> Expr:
+def scenes_with(cx: Context, owner: Expr, name: str) -> Expr:
     """`game.scene.lives` is good Python if the scene that is showing has it, whatever the others have."""
     numbers = owner.type.options if owner.type.kind == "symbol" else frozenset()
     scenes = {number: scene for number in sorted(numbers) if (scene := entity_of(cx, cx.world.symbols[number]))}
@@ -153,14 +148,14 @@ def _scenes_with(cx: Context, owner: Expr, name: str) -> Expr:
     return ops.cast(owner, owner.type._replace(options=frozenset(having)))
 
 
-def _class_state(cx: Context, cls: type, name: str) -> dict[str, Any]:
+def class_state(cx: Context, cls: type, name: str) -> dict[str, Any]:
     """The namespace in which an attribute of a class itself is state, as a module's variable is."""
     home = next((base for base in cls.__mro__ if name in vars(base)), cls)
     return cx.world.remember(("class state", home), lambda: dict(vars(home)))
 
 
 def _is_class_state(cx: Context, cls: type, name: str) -> bool:
-    return bool(cx.world.globals) and (id(_class_state(cx, cls, name)), name) in cx.world.globals
+    return bool(cx.world.globals) and (id(class_state(cx, cls, name)), name) in cx.world.globals
 
 
 def declared(cx: Context, entity: Entity, name: str) -> Any:
@@ -192,7 +187,7 @@ def field(cx: Context, cell: Cell, owner: Value) -> Value:
     return settle(cx, value) if isinstance(value, Expr) else wrapped(cx, value)
 
 
-def _global_cell(cx: Context, namespace: dict[str, Any], name: str) -> Cell:
+def global_cell(cx: Context, namespace: dict[str, Any], name: str) -> Cell:
     """Module-level state is a hidden field of the game. A list is one field, whatever each module calls it."""
     value = namespace.get(name, MISSING)
     key = id(value) if can_change(cx, value) else (id(namespace), name)
@@ -204,12 +199,8 @@ def _global_cell(cx: Context, namespace: dict[str, Any], name: str) -> Cell:
 def read_global(cx: Context, namespace: dict[str, Any], name: str) -> Value:
     value = namespace.get(name, MISSING)
     if can_change(cx, value) or (id(namespace), name) in cx.world.globals:
-        return field(cx, _global_cell(cx, namespace, name), None)
+        return field(cx, global_cell(cx, namespace, name), None)
     return wrapped(cx, value)
-
-
-def assign_global(cx: Context, namespace: dict[str, Any], name: str, value: Value) -> None:
-    _assign_cell(cx, _global_cell(cx, namespace, name), None, value)
 
 
 def is_users_module(value: object) -> bool:
@@ -250,7 +241,7 @@ def _of_record(cx: Context, owner: Value, cls: type, name: str) -> Value:
         cx.raise_fault(f'{cls.__name__} has no "{name}"', "Test which class it is first.")
         return MISSING
     if _is_class_state(cx, cls, name):
-        return read_global(cx, _class_state(cx, cls, name), name)
+        return read_global(cx, class_state(cx, cls, name), name)
     return _bind(cx, found[0], owner, cls)
 
 
@@ -273,7 +264,7 @@ def attribute(cx: Context, owner: Value, name: str) -> Value:
     if (entity := entity_of(cx, owner)) and name != "__name__":
         return _of_entity(cx, entity, owner if entity.pool else Instance(entity), name, declared(cx, entity, name))
     if varies_in_class(owner):
-        owner = _scenes_with(cx, owner, name)
+        owner = scenes_with(cx, owner, name)
         finder = look_up if owner.type.kind == "symbol" else split
         return finder(cx, owner, lambda each: attribute(cx, each, name))
     match owner:
@@ -338,7 +329,7 @@ def _of_entity(cx: Context, entity: Entity, owner: Value, name: str, found: Any)
     if entity.pool and _is_class_state(cx, entity.cls, name):
         if entity.varying(name):
             cx.refuse(f"{name} is assigned both on a class and on its sprites", "Give the two different names.")
-        return read_global(cx, _class_state(cx, entity.cls, name), name)
+        return read_global(cx, class_state(cx, entity.cls, name), name)
     cell = cell_of(cx, entity, name)
     if cell.initial is MISSING and not cell.varies:
         raise no_such_field(cx, entity, name)
@@ -372,9 +363,9 @@ def _of_object(cx: Context, source: object, name: str, receiver: Value) -> Value
         cx.refuse(f"{source.__name__}.{name} is only the value that the game starts with", f"Write game.{name}.")
     home = source if isinstance(source, type) else type(source)
     if _is_class_state(cx, home, name) and (source is home or name not in getattr(source, "__dict__", ())):
-        return read_global(cx, _class_state(cx, home, name), name)
+        return read_global(cx, class_state(cx, home, name), name)
     is_of_sprites = source is home and issubclass(home, Sprite) and name in builtin_fields.SPRITE_STATE
-    if is_of_sprites and _class_state(cx, home, name) is _class_state(cx, Sprite, name):
+    if is_of_sprites and class_state(cx, home, name) is class_state(cx, Sprite, name):
         cause = f"{name} belongs to each sprite, and {home.__name__} is a class"
         cx.refuse(cause, f"Write {home.__name__}.first().{name}, or loop over {home.__name__}.all().")
     found = objects.class_member(type(source), name, MISSING)
@@ -393,77 +384,3 @@ def _of_object(cx: Context, source: object, name: str, receiver: Value) -> Value
     if can_change(cx, value) and objects.is_users(type(source)):
         return Borrowed(value, holder=type(source))
     return wrapped(cx, value)
-
-
-def assign_attribute(cx: Context, owner: Value, name: str, value: Value) -> None:
-    entity = entity_of(cx, owner)
-    if isinstance(owner, Part) and name == "cells":
-        store(cx, grid_cells(cx, owner), owner.owner, value)
-    elif entity:
-        _assign_field(cx, entity, owner, name, value)
-    elif varies_in_class(owner):
-        split(cx, _scenes_with(cx, owner, name), lambda each: assign_attribute(cx, each, name, value))
-    elif isinstance(owner, type) and _can_be_class_state(owner, name):
-        if objects.is_users(owner) and name in objects.layout(cx.world, owner):
-            cx.refuse(f"{name} is assigned both on a class and on its objects", "Give the two different names.")
-        assign_global(cx, _class_state(cx, owner, name), name, value)
-    elif isinstance(owner, type) and issubclass(owner, Actor):
-        cx.refuse(
-            f"{owner.__name__}.{name} belongs to a class, and cannot change",
-            f"Make it a field of the game: game.{name}.",
-        )
-    elif is_users_module(owner):
-        assign_global(cx, cast(dict[str, Any], vars(owner)), name, value)
-    elif (cls := class_of(cx, owner)) and not issubclass(cls, tuple) and not objects.is_frozen(cls):
-        _assign_in_record(cx, owner, cls, name, value)
-    else:
-        remedy = (
-            "Make a new one with _replace or dataclasses.replace." if cls else "Keep state in a field or a dataclass."
-        )
-        remedy = builtin_fields.INSTEAD.get(type(owner).__name__, remedy)
-        cx.refuse(f"the attributes of {getattr(owner, '__name__', describe(owner))} cannot change", remedy)
-
-
-def _can_be_class_state(cls: type, name: str) -> bool:
-    is_own = not hasattr(Sprite, name) if issubclass(cls, Sprite) else objects.is_users(cls)
-    return is_own and isinstance(vars(cls).get(name, MISSING), int | float | str | Enum | None)
-
-
-def _assign_in_record(cx: Context, owner: Value, cls: type, name: str, value: Value) -> None:
-    objects.hold_by_value(cx.world, cls)
-    found, names = objects.class_member(cls, name, None), objects.layout(cx.world, cls)
-    if is_family(cls) and any(is_method(objects.class_member(each, name)) for each in cls.members):
-        by_class(cx, owner, lambda: assign_attribute(cx, owner, name, value))
-    elif isinstance(found, property) and found.fset:
-        cx.call(found.fset, owner, value)
-    elif name in names:
-        changing(cx, owner, lambda place: set_part(cx, place, name, value))
-    else:
-        cx.refuse(f'{cls.__name__} has no "{name}"', did_you_mean(name, names) or "Assign it in __init__ first.")
-
-
-def _assign_field(cx: Context, entity: Entity, owner: Value, name: str, value: Value) -> None:
-    found = declared(cx, entity, name)
-    if isinstance(found, property) and found.fset:
-        cx.world.used.add((entity.cls, name))
-        cx.call(found.fset, owner, value)
-        return
-    if isinstance(found, Alias) and found.writable:
-        name, found = found.field, MISSING
-    if is_method(found) or isinstance(found, Alias | Grid) or name in builtin_fields.settings(entity):
-        remedy = "Use its fill method." if isinstance(found, Grid) else "Give your own field another name."
-        cx.refuse(f"{entity.name}.{name} cannot be assigned", builtin_fields.INSTEAD.get(name, remedy))
-    if name in builtin_fields.NUMBERS and (issubclass(entity.cls, Sprite) or name.startswith("_")):
-        value = settle(cx, as_number(cx, value))
-    if entity.pool and name == "frame":
-        value = builtin_fields.checked_frame(cx, entity, value)
-    _assign_cell(cx, cell_of(cx, entity, name), owner if entity.pool else None, value)
-
-
-def _assign_cell(cx: Context, cell: Cell, owner: Value, value: Value) -> None:
-    is_spawning = cell.pool and ops.bare(owner) in cx.newborn and not isinstance(cx.node, ast.stmt)
-    store(cx, cell, owner, value)
-    if cell.type.items and not is_spawning:  # What `spawn` is given, it copies.
-        cx.world.mark(("replaced", cell))
-        sharing.note_store(cx, Place(cell, owner), value)
-        follow(cx, value, Place(cell, owner))

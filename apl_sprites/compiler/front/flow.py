@@ -1,11 +1,12 @@
-"""Branches and loops, and what locals hold where control comes together again.
+"""Branches, and what locals hold where control comes together again.
 
 A local that differs between two ways in becomes a `Merge`. It gets a temporary, and an assignment at the end of each
 way, only when something reads it.
 """
 
 import itertools
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -15,21 +16,16 @@ from typing import NamedTuple
 from apl_sprites.compiler.front import sharing
 from apl_sprites.compiler.front.context import Context, Env
 from apl_sprites.compiler.front.convert import IS_NONE, coerce, join, to_expr
-from apl_sprites.compiler.front.pointers import Pointer, Shape, pointable, shapes_in
+from apl_sprites.compiler.front.pointers import Pointer, pointable, shapes_in
 from apl_sprites.compiler.front.storage import (
     can_change,
     changeable,
     housed,
-    local_cell,
-    named_cells,
-    only_a_copy,
-    store,
 )
-from apl_sprites.compiler.front.values import MISSING, Borrowed, Coroutine, Either, Frame, Place, Value, options_of
+from apl_sprites.compiler.front.values import MISSING, Borrowed, Coroutine, Either, Frame, Place, Value
 from apl_sprites.compiler.front.world import Cell
-from apl_sprites.compiler.ir import ops, types, walk
-from apl_sprites.compiler.ir.effects import Footprints
-from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Exit, Expr, For, If, Var, While, Yield
+from apl_sprites.compiler.ir import ops, types
+from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Exit, Expr, If, Var
 from apl_sprites.compiler.ir.types import INT
 from apl_sprites.errors import Where
 
@@ -47,14 +43,14 @@ class Label:
     arrivals: list[Arrival] = field(default_factory=list)
 
 
-def _slot(cx: Context) -> Body:
+def slot_here(cx: Context) -> Body:
     block = Block(cx.where, None, [])
     cx.out.append(block)
     return block.body
 
 
 def _arrive(cx: Context, value: Value) -> list[Arrival]:
-    return [] if cx.env is None else [Arrival(_slot(cx), cx.env, value)]
+    return [] if cx.env is None else [Arrival(slot_here(cx), cx.env, value)]
 
 
 def jump(cx: Context, label: Label, value: Value = None) -> None:
@@ -125,8 +121,17 @@ def _differences(env: Env, other: Env) -> Iterator[tuple[Frame, str]]:
     return itertools.compress(env, map(is_not, env.values(), map(other.get, env, itertools.repeat(MISSING))))
 
 
+class Lazy(ABC):
+    """A local's value that takes statements to make, so that it is made only when something reads it."""
+
+    known: Value = MISSING
+
+    @abstractmethod
+    def value(self, cx: Context) -> Value: ...
+
+
 def resolved(cx: Context, value: Value) -> Value:
-    return value.value(cx) if isinstance(value, Merge | Carried) else value
+    return value.value(cx) if isinstance(value, Lazy) else value
 
 
 def _alike(a: Value, b: Value) -> bool:
@@ -143,11 +148,10 @@ class Choice(NamedTuple):
     name: str
 
 
-class Merge:
+class Merge(Lazy):
     def __init__(self, choice: Choice, ways: list[tuple[Body, Value]], *within: int) -> None:
         """`within` is its place in a tuple that is merged item by item."""
         self.choice, self.name, self.ways, self.within = choice, choice.name, ways, within
-        self.known: Value = MISSING
 
     def value(self, cx: Context) -> Value:
         if self.known is MISSING:
@@ -246,161 +250,6 @@ class Merge:
 
     def _what(self) -> str:
         return "this" if self.name == "result" else self.name
-
-
-class Carried:
-    """A local that a loop assigns, as it is at the start of each turn and after the last."""
-
-    def __init__(self, cell: Cell, entry: Body, first: Value) -> None:
-        self.cell, self.entry, self.first = cell, entry, first
-        self.repeat: tuple[Body, Body, Value] | None = None
-        self.used = self.borrowed = False
-        self.known: Value = MISSING
-
-    def value(self, cx: Context) -> Value:
-        if not self.used:
-            self.used = True
-            first = resolved(cx, self.first)
-            self.borrowed = isinstance(first, Borrowed)
-            with cx.having(out=self.entry):
-                if first is not MISSING:
-                    store(cx, self.cell, None, first)
-                if self.cell.type.items:
-                    sharing.note_store(cx, Place(self.cell), first)
-            self._close(cx)
-            if first is MISSING and self.cell.varies:
-                self.entry.append(Assign(cx.where, self.cell, ops.const(types.zero(self.cell.type), self.cell.type)))
-        if not self.cell.varies:
-            return MISSING
-        held = sharing.taken_from(ops.read(self.cell), sharing.Region(self.cell))
-        if can_change(cx, held):
-            self.known = Borrowed(held) if self.borrowed else Place(self.cell, fixed=held)
-            return self.known
-        return held
-
-    def close(self, cx: Context, compute: Body, assign: Body, last: Value) -> None:
-        self.repeat = compute, assign, last
-        if self.used:
-            self._close(cx)
-
-    def _close(self, cx: Context) -> None:
-        """Every next value is computed before any is assigned, as in `a, b = b, a + b`."""
-        if self.repeat:
-            (compute, assign, last), self.repeat = self.repeat, None
-            last = resolved(cx, last)
-            if last is not MISSING and not (isinstance(last, Place) and last.cell is self.cell and not last.path):
-                with cx.having(out=compute):
-                    last = cx.capture(to_expr(cx, last), self.cell.name)
-                    if last.type.items:
-                        last = sharing.taken_from(last, sharing.held_apart(cx, last, self.cell.name))
-                with cx.having(out=assign):
-                    store(cx, self.cell, None, last)
-                    if self.cell.type.items:
-                        sharing.note_store(cx, Place(self.cell), last)
-
-
-class Pointing:
-    """The same, for a local that must stand for a place and not for a copy."""
-
-    def __init__(self, cx: Context, cell: Cell, entry: Body, first: Value) -> None:
-        self.cell = cell
-        self.shapes: list[Shape | None] = cx.world.remember(("shapes", cell), list)
-        with cx.having(out=entry, site=(*cx.site, cell)):
-            first = pointable(cx, cell.name, resolved(cx, first))
-            self._learn(first)
-            self.lasting = named_cells(cx) | {option.cell for option in options_of(first) if option}
-            """Locals from before the loop. One that is made in it would be overwritten by the next turn."""
-            self.pointer = Pointer(cell.name, list(self.shapes))
-            self.pointer.assign(cx, first)
-
-    def _learn(self, value: Value) -> bool:
-        new = [shape for shape in shapes_in([value]) if shape not in self.shapes]
-        self.shapes += new
-        return bool(new)
-
-    def close(self, cx: Context, compute: Body, _: Body, last: Value) -> None:
-        with cx.having(out=compute, site=(*cx.site, self.cell, "last")):
-            last = pointable(cx, self.cell.name, resolved(cx, last))
-            for place in options_of(last):
-                if place and place.cell.temporary and place.cell not in self.lasting:
-                    raise only_a_copy(cx, place)
-            cx.world.changed |= self._learn(last)
-            self.pointer.assign(cx, last)
-
-
-class _Loop:
-    """Carries the locals that a loop assigns from each turn to the next, and out of it."""
-
-    def __init__(self, cx: Context, assigned: Iterable[tuple[Frame, str]]) -> None:
-        assert cx.env is not None
-        self.entry = _slot(cx)
-        self.carried: dict[tuple[Frame, str], Carried | Pointing] = {}
-        frames = {frame for frame, _ in cx.env if frame.shared}
-        assigned = [*assigned, *((frame, name) for frame in frames for name in frame.shared if name in frame.names)]
-        for position, key in enumerate(sorted({*assigned, *cx.carried}, key=lambda key: (key[1], key[0].depth))):
-            cell, first = local_cell(cx, key[1], cx.where, position), cx.env.get(key, MISSING)
-            cell.choice = cell
-            is_pointer = cell in cx.world.pointers
-            self.carried[key] = (
-                Pointing(cx, cell, self.entry, first) if is_pointer else Carried(cell, self.entry, first)
-            )
-        cx.env.update(self.carried)
-
-    def read_pointers(self, cx: Context, moment: str) -> None:
-        for key, each in self.carried.items():
-            if isinstance(each, Pointing) and cx.env is not None:
-                cx.env[key] = each.pointer.value(cx, each.cell, moment)
-
-    def end_turn(self, cx: Context) -> None:
-        if cx.env is not None:
-            compute, assign = _slot(cx), _slot(cx)
-            for key, each in self.carried.items():
-                each.close(cx, compute, assign, cx.env.get(key, MISSING))
-
-
-def count(
-    cx: Context,
-    turns: Value,
-    assigned: Iterable[tuple[Frame, str]],
-    turn: Callable[[Expr], object],
-    live: Callable[[], Value] | None = None,
-) -> None:
-    """A loop of so many turns. `live` gives that number anew, for a list that the loop may change."""
-    index, loop = Var("index", INT, temporary=True), _Loop(cx, assigned)
-    before = dict(cx.env or {})
-    with cx.having(out=[], loops=(*cx.loops, loop)):
-        loop.read_pointers(cx, "turn")
-        turn(cx.temporary(ops.read(index), "index"))  # The loop's own index ends with it, and `break` may keep this.
-        loop.end_turn(cx)
-        body = cx.out
-        now = live() if live else None
-    cx.env = before
-    if isinstance(now, Expr) and _may_change(body, now):
-        cx.emit(For(cx.where, index, ops.bare(now), body, live=True))
-    else:
-        cx.emit(For(cx.where, index, ops.bare(to_expr(cx, turns)), body))
-    loop.read_pointers(cx, "end")
-
-
-def _may_change(body: Body, value: Expr) -> bool:
-    pauses = any(isinstance(statement, Yield) for statement in walk.statements(body))
-    return pauses or not value.reads.isdisjoint(Footprints().assigned(body))
-
-
-def repeat(
-    cx: Context, test: Callable[[], bool | Expr], assigned: Iterable[tuple[Frame, str]], turn: Callable[[], object]
-) -> None:
-    loop = _Loop(cx, assigned)
-    with cx.having(out=[], loops=(*cx.loops, loop)):
-        loop.read_pointers(cx, "turn")
-        going = ops.bare(to_expr(cx, test()))
-        head, after, cx.out = cx.out, dict(cx.env or {}), []
-        if going is not ops.FALSE:
-            turn()
-            loop.end_turn(cx)
-        body = cx.out
-    cx.env = None if going is ops.TRUE else after
-    cx.emit(While(cx.where, head, going, body, cx.world.endless(cx.where)))
 
 
 def choose(cx: Context, cases: list[tuple[Expr, Callable[[], Value]]]) -> Value:

@@ -1,8 +1,8 @@
 """The built-ins that ask about a value's class, or reach an attribute by its name."""
 
 from apl_sprites.compiler.front import comparisons, flow, objects
+from apl_sprites.compiler.front.assigning import assign_attribute
 from apl_sprites.compiler.front.attributes import (
-    assign_attribute,
     attribute,
     by_class,
     declared,

@@ -4,11 +4,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, EnumMeta, Flag
 from functools import partial
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from apl_sprites.api.containers import Grid
 from apl_sprites.behaviour import builtins, strings
-from apl_sprites.compiler.front import flow, objects, sharing
+from apl_sprites.compiler.front import flow, loops, objects, sharing
 from apl_sprites.compiler.front.aliases import tied
 from apl_sprites.compiler.front.arithmetic import flag_of
 from apl_sprites.compiler.front.attributes import look_up, part, varies_in_class, wrapped
@@ -212,7 +212,7 @@ def iterate(
             unroll(cx, items, each)
             return
     sequence = indexed(cx, iterable)
-    flow.count(cx, sequence.length, assigned, lambda at: each(sequence.item(at)), sequence.live)
+    loops.count(cx, sequence.length, assigned, lambda at: each(sequence.item(at)), sequence.live)
 
 
 def walk_copy(cx: Context, place: Place, assigned: Keys, each: Callable[[Value], object]) -> None:
@@ -228,7 +228,7 @@ def walk_copy(cx: Context, place: Place, assigned: Keys, each: Callable[[Value],
         with cx.having(walks=(*cx.walks, Walk(place, at, end))):
             each(item)
 
-    flow.repeat(cx, lambda: ops.compare("<", ops.read(at), ops.read(end)), assigned, turn)
+    loops.repeat(cx, lambda: ops.compare("<", ops.read(at), ops.read(end)), assigned, turn)
 
 
 def holds_changeables(cx: Context, value: Value) -> bool:
@@ -260,7 +260,7 @@ def _each_sprite(cx: Context, entity: Entity, ids: Expr, assigned: Keys, each: C
         flow.when(cx, alive, lambda: each(sprite))
 
     if cx.env is not None:
-        flow.count(cx, ops.length(ids), assigned, turn)
+        loops.count(cx, ops.length(ids), assigned, turn)
 
 
 def length(cx: Context, value: Value) -> Value:
@@ -349,10 +349,6 @@ def _place_in_grid(cx: Context, at: Value) -> Value:
     if kind_of(at) != "tuple":
         cx.refuse("a Grid takes two numbers", "Write grid[x, y].")
     return at
-
-
-def from_mapping(cx: Context, mapping: Mapping[Any, Value], key: Value) -> Value:
-    return subscript(cx, mapping, key)
 
 
 def _slice(cx: Context, items: Value, cut: slice) -> Value:

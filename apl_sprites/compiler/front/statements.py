@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from apl_sprites.behaviour import lists, standard
-from apl_sprites.compiler.front import flow, operators, sequences
+from apl_sprites.compiler.front import flow, loops, operators, sequences
 from apl_sprites.compiler.front.aliases import same_place
-from apl_sprites.compiler.front.attributes import assign_attribute, attribute
+from apl_sprites.compiler.front.assigning import assign_attribute
+from apl_sprites.compiler.front.attributes import attribute
 from apl_sprites.compiler.front.context import Context, TooLarge, syntax
 from apl_sprites.compiler.front.convert import peek, special
 from apl_sprites.compiler.front.expressions import closure, test
@@ -200,7 +201,7 @@ def _while(cx: Context, tree: ast.While) -> None:
         cx.refuse(
             "this loop can never end, and would freeze the screen", "Put a yield in it, to go on in the next tick."
         )
-    _loop(cx, tree, lambda turn, assigned: flow.repeat(cx, lambda: test(cx, tree.test), assigned, turn))
+    _loop(cx, tree, lambda turn, assigned: loops.repeat(cx, lambda: test(cx, tree.test), assigned, turn))
 
 
 @syntax(ast.Break, ast.Continue)

@@ -4,7 +4,7 @@ import ast
 
 from apl_sprites.compiler.front import sequences
 from apl_sprites.compiler.front.aliases import tied
-from apl_sprites.compiler.front.attributes import assign_attribute, assign_global
+from apl_sprites.compiler.front.assigning import assign_attribute, assign_global
 from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.convert import settle, special
 from apl_sprites.compiler.front.storage import housed

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from apl_sprites.api.sprite import Sprite
 from apl_sprites.compiler.front import flow
-from apl_sprites.compiler.front.attributes import assign_attribute
+from apl_sprites.compiler.front.assigning import assign_attribute
 from apl_sprites.compiler.front.context import Context, built_in
 from apl_sprites.compiler.front.convert import contents
 from apl_sprites.compiler.front.operators import truth

@@ -7,8 +7,9 @@ from functools import partial
 from apl_sprites import bundle
 from apl_sprites.api import handlers as api
 from apl_sprites.behaviour import intrinsics, stage
-from apl_sprites.compiler.front import flow
-from apl_sprites.compiler.front.attributes import assign_attribute, attribute, cell_of, field, split
+from apl_sprites.compiler.front import flow, loops
+from apl_sprites.compiler.front.assigning import assign_attribute
+from apl_sprites.compiler.front.attributes import attribute, cell_of, field, split
 from apl_sprites.compiler.front.context import Context, built_in, procedure
 from apl_sprites.compiler.front.convert import Conflict, as_number, coerce, join, settle, to_expr
 from apl_sprites.compiler.front.operators import negate, truth
@@ -111,7 +112,7 @@ def _obey(cx: Context) -> None:
         _switch(cx, kind, cases)
         newborn.start(cx)
 
-    flow.count(cx, ops.length(entries), (), each)
+    loops.count(cx, ops.length(entries), (), each)
 
 
 def _unless_paused(cx: Context, action: Callable[[], object]) -> None:

@@ -8,7 +8,7 @@ from apl_sprites import bundle
 from apl_sprites.api import skill as api
 from apl_sprites.api.containers import Grid
 from apl_sprites.api.game import Game
-from apl_sprites.compiler.front import flow, text
+from apl_sprites.compiler.front import flow, loops, text
 from apl_sprites.compiler.front.attributes import cell_of, declared, grid_cells
 from apl_sprites.compiler.front.context import Context, built_in
 from apl_sprites.compiler.front.convert import first_value, to_expr
@@ -181,7 +181,7 @@ def _ask_server(cx: Context, function: Value, *arguments: Value, default: Value 
         deadline = cx.capture(ops.arithmetic("+", NOW, bundle.CALL_TIMEOUT_SECONDS * MS), "deadline")
         _request(cx, [ops.number(bundle.CALL), ticket, ops.number(index), *values])
         at = ops.find(ops.read(world.var("tickets")), ticket)
-        flow.repeat(
+        loops.repeat(
             cx, lambda: ops.and_(ops.compare("<", at, 0), ops.compare("<", NOW, deadline)), (), lambda: on_yield(None)
         )
         reply = ops.make("coalesce", type_, ops.index(ops.read(world.var("replies")), at), fallback)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from apl_sprites.api import handlers as api
-from apl_sprites.compiler.front import declarations, flow, sequences
+from apl_sprites.compiler.front import declarations, flow, loops, sequences
 from apl_sprites.compiler.front.context import Context, built_in, procedure
 from apl_sprites.compiler.front.convert import coerce, settle, to_expr
 from apl_sprites.compiler.front.storage import widen
@@ -106,7 +106,7 @@ def deliver(cx: Context) -> None:
         newborn.start(cx)
 
     def all_letters() -> None:
-        flow.count(cx, ops.length(ops.read(letters)), (), each)
+        loops.count(cx, ops.length(ops.read(letters)), (), each)
         cx.emit(Assign(cx.where, letters, ops.EMPTY))
 
     flow.when(cx, bool(sent) and ops.truth(ops.length(ops.read(letters))), all_letters)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from apl_sprites.behaviour import clips, cues, motion
-from apl_sprites.compiler.front import flow
+from apl_sprites.compiler.front import flow, loops
 from apl_sprites.compiler.front.attributes import field, sole_entity, split
 from apl_sprites.compiler.front.context import Context, procedure
 from apl_sprites.compiler.front.convert import locate, to_expr
@@ -39,7 +39,7 @@ def _drain(cx: Context, queue: str, role: str, run: Callable[[Context], object])
         alive = ops.and_(valid, ops.truth(ops.read(pool.born, handle)))
         flow.when(cx, alive, lambda: cx.emit(Call(cx.where, callee, handle)))
 
-    flow.count(
+    loops.count(
         cx, ops.length(batch), (), lambda at: split(cx, cx.capture(ops.index(batch, at, batch.type.item)), visit)
     )
 
@@ -51,7 +51,7 @@ def start(cx: Context) -> None:
         _drain(cx, UNSTARTED, "begin", lambda cx: scripts.invoke(cx, cx.actor, "start"))
 
     def build(cx: Context) -> None:
-        flow.repeat(cx, lambda: _waiting(cx, UNSTARTED), (), lambda: batch(cx))
+        loops.repeat(cx, lambda: _waiting(cx, UNSTARTED), (), lambda: batch(cx))
 
     if cx.world.game.varying(UNSTARTED):
         callee = procedure(cx.world, cx.world.game, "start_newborn", build)

@@ -8,7 +8,7 @@ from apl_sprites.api.handlers import Overlap
 from apl_sprites.api.physics import Box
 from apl_sprites.api.sprite import Sprite
 from apl_sprites.behaviour import intrinsics, overlaps
-from apl_sprites.compiler.front import declarations, flow
+from apl_sprites.compiler.front import declarations, flow, loops
 from apl_sprites.compiler.front.attributes import split, varies_in_class
 from apl_sprites.compiler.front.context import Context, built_in
 from apl_sprites.compiler.front.convert import to_expr
@@ -118,7 +118,7 @@ def _gather(cx: Context, watch: Watch) -> None:
 
     def anew() -> None:
         cx.emit(Assign(cx.where, keys, ops.EMPTY))
-        flow.count(cx, ops.call("Math.ceil", INT, ops.arithmetic("/", ops.length(living), at_once)), (), chunk)
+        loops.count(cx, ops.call("Math.ceil", INT, ops.arithmetic("/", ops.length(living), at_once)), (), chunk)
 
     if is_restless(first):
         anew()

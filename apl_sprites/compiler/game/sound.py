@@ -4,7 +4,8 @@ from apl_sprites.api.sound import Audio, Music, Sound
 from apl_sprites.art.sounds import read_sound
 from apl_sprites.behaviour import intrinsics, stage
 from apl_sprites.compiler.front import flow
-from apl_sprites.compiler.front.attributes import assign_attribute, attribute
+from apl_sprites.compiler.front.assigning import assign_attribute
+from apl_sprites.compiler.front.attributes import attribute
 from apl_sprites.compiler.front.comparisons import equal
 from apl_sprites.compiler.front.context import Context, built_in
 from apl_sprites.compiler.front.convert import to_expr

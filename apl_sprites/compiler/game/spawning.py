@@ -6,8 +6,9 @@ from functools import partial
 from apl_sprites.api.physics import Physics
 from apl_sprites.api.sprite import Sprite
 from apl_sprites.behaviour import chance, clips, intrinsics
-from apl_sprites.compiler.front import declarations, flow, sequences
-from apl_sprites.compiler.front.attributes import assign_attribute, cell_of, field, sole_entity
+from apl_sprites.compiler.front import declarations, flow, loops, sequences
+from apl_sprites.compiler.front.assigning import assign_attribute
+from apl_sprites.compiler.front.attributes import cell_of, field, sole_entity
 from apl_sprites.compiler.front.context import Context, built_in, procedure
 from apl_sprites.compiler.front.convert import contents, first_value, load, to_expr
 from apl_sprites.compiler.front.operators import truth
@@ -169,7 +170,7 @@ def destroy_all(cx: Context) -> None:
         _free(cx, pool, cx.capture(ops.handle(ops.index(ops.read(pool.living), at, INT), cx.world.slots)))
 
     for pool in [pool_of(entity) for entity in cx.world.sprites if entity.capacity]:
-        flow.count(cx, ops.length(ops.read(pool.living)), (), partial(free, pool))
+        loops.count(cx, ops.length(ops.read(pool.living)), (), partial(free, pool))
         cx.emit(Assign(cx.where, pool.living, ops.EMPTY))
 
 

@@ -9,7 +9,8 @@ from apl_sprites.api.sound import Music
 from apl_sprites.art.maps import Placement
 from apl_sprites.behaviour import chance, stage
 from apl_sprites.compiler.front import declarations, flow, sequences
-from apl_sprites.compiler.front.attributes import assign_attribute, attribute
+from apl_sprites.compiler.front.assigning import assign_attribute
+from apl_sprites.compiler.front.attributes import attribute
 from apl_sprites.compiler.front.comparisons import equal
 from apl_sprites.compiler.front.context import Context, built_in, procedure
 from apl_sprites.compiler.front.convert import describe, to_expr

@@ -131,4 +131,4 @@ def _set_tile(cx: Context, _: Value, x: Value, y: Value, kind: Value) -> None:
     codes = cx.world.remember(("codes", terrain), lambda: {n: [code_on(m, n) for m in terrain.numbers] for n in names})
     if isinstance(kind, str) and kind not in codes:
         cx.refuse(f'no map has a kind of tile "{kind}"', did_you_mean(kind, filter(None, codes), "The kinds"))
-    cx.call(tiles.set_tile, x, y, sequences.from_mapping(cx, codes, kind))
+    cx.call(tiles.set_tile, x, y, sequences.subscript(cx, codes, kind))

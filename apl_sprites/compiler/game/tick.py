@@ -5,7 +5,7 @@ from functools import partial
 
 from apl_sprites.behaviour import clips, cues, motion
 from apl_sprites.behaviour import overlaps as contact
-from apl_sprites.compiler.front import declarations, flow
+from apl_sprites.compiler.front import declarations, flow, loops
 from apl_sprites.compiler.front.attributes import attribute
 from apl_sprites.compiler.front.context import Context, procedure
 from apl_sprites.compiler.front.convert import to_expr
@@ -161,7 +161,7 @@ def _finishing(cx: Context) -> None:
         newborn.show(cx)
         flow.when(cx, stages.is_switching(cx), partial(stages.switch, cx))
 
-    flow.repeat(cx, lambda: ops.or_(newborn.any_waiting(cx), stages.is_switching(cx)), (), settle)
+    loops.repeat(cx, lambda: ops.or_(newborn.any_waiting(cx), stages.is_switching(cx)), (), settle)
     stages.move_camera(cx)
     for entity in world.stages:
 
