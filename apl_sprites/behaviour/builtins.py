@@ -238,11 +238,11 @@ def gcd(a: int, b: int) -> int:
 def transposed(rows: Any) -> Any:
     """`zip(*rows)`."""
     rows = list(rows)
-    return [[row[at] for row in rows] for at in range(min((len(row) for row in rows), default=0))]
+    return [column(rows, at) for at in range(min((len(row) for row in rows), default=0))]
 
 
 def column(rows: Any, at: int) -> Any:
-    return [row[at] for row in rows]
+    return tuple([row[at] for row in rows])
 
 
 def lcm(a: int, b: int) -> int:

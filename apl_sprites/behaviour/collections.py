@@ -1,9 +1,9 @@
 """Dicts, sets and stored methods, as objects that a device can hold. Both kinds of table keep their order."""
 
+import collections
 from typing import Any
 
-from apl_sprites.behaviour.intrinsics import fault, position
-from apl_sprites.behaviour.lists import key_position
+from apl_sprites.behaviour.intrinsics import as_key, fault, key_position, position
 
 
 class Method:
@@ -36,7 +36,7 @@ class Dict:
         return self._values[key_position(self._keys, key)]
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        at = position(self._keys, key)
+        at = position(self._keys, as_key(key))
         if at >= 0:
             self._values[at] = value
         else:
@@ -75,7 +75,7 @@ class Dict:
         return self._values[at] if at >= 0 else default
 
     def setdefault(self, key: Any, default: Any = None) -> Any:
-        if key not in self._keys:
+        if as_key(key) not in self._keys:
             self._keys.append(key)
             self._values.append(default)
         return self._values[position(self._keys, key)]
@@ -119,6 +119,9 @@ class DefaultDict(Dict):
         self._factory = factory
         super().__init__(source)
 
+    def copy(self) -> Any:
+        return DefaultDict(self._factory, self)
+
     def __repr__(self) -> str:
         return f"defaultdict({self._factory!r}, {super().__repr__()})"
 
@@ -139,6 +142,11 @@ class Counter(Dict):
     def __repr__(self) -> str:
         return f"Counter({dict(self.most_common())})" if self else "Counter()"
 
+    def __eq__(self, other: Any) -> bool:
+        if isinstance(other, collections.Counter):
+            return all(self[key] == other[key] for key in [*self, *other])
+        return super().__eq__(other)
+
     def __add__(self, other: Any) -> Any:
         both = Counter(self)
         both.update(other)
@@ -148,6 +156,25 @@ class Counter(Dict):
         rest = Counter(self)
         rest.subtract(other)
         return rest._positive()
+
+    def __iadd__(self, other: Any) -> Any:
+        return self._become(self + other)
+
+    def __isub__(self, other: Any) -> Any:
+        return self._become(self - other)
+
+    def __or__(self, other: Any) -> Any:
+        return Counter({key: max(self[key], other[key]) for key in [*self, *other]})._positive()
+
+    def __ior__(self, other: Any) -> Any:
+        return self._become(self | other)
+
+    def copy(self) -> Any:
+        return Counter(self)
+
+    def _become(self, other: Any) -> Any:
+        self._keys[:], self._values[:] = other._keys, other._values
+        return self
 
     def _positive(self) -> Any:
         return Counter({key: count for key, count in self.items() if count > 0})
@@ -190,7 +217,7 @@ class Set:
         return "{" + ", ".join(map(repr, self._items)) + "}" if self._items else "set()"
 
     def add(self, item: Any) -> None:
-        if item not in self._items:
+        if as_key(item) not in self._items:
             self._items.append(item)
 
     def discard(self, item: Any) -> None:
@@ -252,13 +279,26 @@ class Set:
         self.difference_update(other)
         return self
 
+    def __iand__(self, other: Any) -> Any:
+        self._items[:] = self.intersection(other)
+        return self
+
+    def __ixor__(self, other: Any) -> Any:
+        self._items[:] = self.symmetric_difference(other)
+        return self
+
     def __or__(self, other: Any) -> Any:
         return self.union(other)
 
     def __sub__(self, other: Any) -> Any:
         return self.difference(other)
 
-    __and__, __xor__ = intersection, symmetric_difference
+    def __and__(self, other: Any) -> Any:
+        return self.intersection(other)
+
+    def __xor__(self, other: Any) -> Any:
+        return self.symmetric_difference(other)
+
     __le__, __ge__ = issubset, issuperset
 
 

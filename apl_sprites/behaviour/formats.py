@@ -6,6 +6,7 @@ from apl_sprites.api.declaration import on_device
 from apl_sprites.behaviour.builtins import nearest
 
 ENTITIES = {character: f"&#{ord(character)};" for character in "<>&{@'\" "} | {"\n": "<br>", "\t": "&#32;", "\r": ""}
+ESCAPES = {"\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"}
 
 
 def digits(number: float) -> str:
@@ -60,6 +61,20 @@ def padded(sign: str, text: str, fill: str, align: str, width: int) -> str:
 def percent(template: str, values: Any) -> str:
     """`template % values`."""
     on_device("percent")
+
+
+def of_list(items: Any) -> str:
+    return f"[{', '.join(map(repr, items))}]"
+
+
+def of_tuple(items: Any) -> str:
+    return f"({', '.join(map(repr, items))}{',' if len(items) == 1 else ''})"
+
+
+def quoted(text: str) -> str:
+    """`repr(text)`."""
+    quote = '"' if "'" in text and '"' not in text else "'"
+    return quote + "".join("\\" + each if each == quote else ESCAPES.get(each, each) for each in text) + quote
 
 
 def rows_of(grid: Any) -> str:

@@ -28,10 +28,15 @@ usually = _declare("usually", "(turns): lift this many turns of the loop around 
 fault = _declare("fault", "(cause, remedy): raise a run-time fault, and go on.")
 present = _declare("present", "(value, cause, remedy): the value, or a fault if it is None.")
 
+is_iterator = _declare("is_iterator", "(items): at build time, does it make its items as they are asked for?")
+constant = _declare("constant", "(value, what): the value, which the build must know.")
+as_key = _declare("as_key", "(value): the value, unless a dict or a set could not tell it from another.")
+
 natural_log = _declare("natural_log", "(x)")
 round_away = _declare("round_away", "(x): the nearest whole number, with halves away from 0.")
 
 peek = _declare("peek", "(items, index): with no check. Past the end it gives what is less than any number.")
+key_position = _declare("key_position", "(keys, key): where a dict keeps a key, or a fault.")
 position = _declare("position", "(items, item): the first index, or -1.")
 splice = _declare("splice", "(items, start, stop, new): replace a slice, with no check. None is the end.")
 capacity = _declare("capacity", "(items)")

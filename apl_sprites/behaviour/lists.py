@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from apl_sprites.api.declaration import on_device
-from apl_sprites.behaviour.intrinsics import capacity, drops, fault, overflow, position, splice
+from apl_sprites.behaviour.intrinsics import capacity, drops, fault, is_iterator, overflow, position, splice
 
 CHANGING = (
     "append",
@@ -45,7 +44,10 @@ def insert(items: Any, at: int, item: Any) -> None:
 
 
 def extend(items: Any, more: Any) -> None:
-    if drops(items):
+    if is_iterator(more):  # It may look at what has been added so far.
+        for item in more:
+            append(items, item)
+    elif drops(items):
         for item in list(more):
             append(items, item)
     else:
@@ -106,16 +108,6 @@ def rotate(items: Any, n: int = 1) -> None:
     if items:
         cut = -n % len(items)
         splice(items, 0, None, items[cut:] + items[:cut])
-
-
-def key_position(keys: Any, key: Any) -> int:
-    """Where a dict keeps a key, or a fault."""
-    on_device("key_position")
-
-
-def constant(value: Any, what: str) -> Any:
-    """The value, which the build must know."""
-    on_device("constant")
 
 
 def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:

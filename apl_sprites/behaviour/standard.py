@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from apl_sprites.behaviour.lists import constant
+from apl_sprites.behaviour.intrinsics import constant
 
 
 def product(*factors: Any, repeat: int = 1) -> Any:
-    factors *= repeat
+    factors = tuple([copied(each) for each in factors]) * repeat
     if len(factors) == 2:
         return ((a, b) for a in factors[0] for b in factors[1])
     if len(factors) == 1:
@@ -15,14 +15,21 @@ def product(*factors: Any, repeat: int = 1) -> Any:
     return ((*rest, last) for rest in product(*factors[:-1]) for last in factors[-1])
 
 
+def copied(items: Any) -> Any:
+    return items if isinstance(items, range | tuple | str) else list(items)
+
+
 def chain(*iterables: Any) -> Iterator[Any]:
     for items in iterables:
         yield from items
 
 
-def pairwise(items: Any) -> Any:
-    items = list(items)
-    return zip(items[:-1], items[1:], strict=True)  # noqa: RUF007
+def pairwise(items: Any) -> Iterator[Any]:
+    last: list[Any] = []
+    for item in items:
+        if last:
+            yield last[0], item
+        last = [item]
 
 
 def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
@@ -41,8 +48,20 @@ def chain_from(iterables: Any) -> Any:
     return (item for items in iterables for item in items)
 
 
-def repeat(item: Any, times: Any = None) -> Any:
-    return (item for _ in (count() if times is None else range(times)))
+def repeat(item: Any, times: Any = None) -> Iterator[Any]:
+    for _ in count() if times is None else range(times):
+        yield item
+
+
+def zipped(before: Any, iterator: Any, after: Any) -> Iterator[Any]:
+    """`zip(*before, iterator, *after)`, which asks the iterator for no more than Python does."""
+    if min([1, *[len(each) for each in before]]):
+        for at, item in enumerate(iterator):
+            if at >= min([at + 1, *[len(each) for each in after]]):
+                break
+            yield (*[each[at] for each in before], item, *[each[at] for each in after])
+            if at + 1 >= min([at + 2, *[len(each) for each in before]]):
+                break
 
 
 def islice(items: Any, *bounds: Any) -> Iterator[Any]:
@@ -75,13 +94,12 @@ def starmap(function: Any, rows: Any) -> Any:
 
 
 def accumulate(items: Any, func: Any = None, *, initial: Any = None) -> Iterator[Any]:
-    items = list(items) if initial is None else [initial, *items]
-    if items:
-        total = items[0]
-        for at, item in enumerate(items):
-            if at:
-                total = func(total, item) if func else total + item
-            yield total
+    total = [] if initial is None else [initial]
+    if initial is not None:
+        yield initial
+    for item in items:
+        total = [(func(total[0], item) if func else total[0] + item) if total else item]
+        yield total[0]
 
 
 def groupby(items: Any, key: Any = None) -> Iterator[Any]:
@@ -106,7 +124,7 @@ def combinations(items: Any, r: int) -> Any:
 
 def permutations(items: Any, r: Any = None) -> Any:
     items = list(items)
-    return (tuple([items[at] for at in picks]) for picks in _picks(len(items), r or len(items), False))
+    return (tuple([items[at] for at in picks]) for picks in _picks(len(items), len(items) if r is None else r, False))
 
 
 def _picks(size: int, length: int, ascending: bool) -> Any:
@@ -200,4 +218,5 @@ def _sink_in_heap(heap: Any, top: int) -> None:
     _raise_in_heap(heap, top, at)
 
 
+ENDLESS = (count, cycle, repeat)
 REORDERING = (_swap_ends, _raise_in_heap, _sink_in_heap)

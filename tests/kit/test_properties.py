@@ -18,7 +18,7 @@ class Walker(Sprite):
 
     @property
     def is_far(self):
-        return self.x > 5
+        return self.x > 5 and self.x % 2 == 0
 
 
 class Bare(Game):

@@ -18,6 +18,7 @@ def blink(self):
     yield
 """
 BEFORE = """
+import functools
 import itertools
 import logging
 class Bat(Sprite):
@@ -30,6 +31,15 @@ class Vec:
 @dataclass
 class Box2:
     width: int
+class Up(NamedTuple):
+    by: int
+class Down(NamedTuple):
+    by: int
+@dataclass
+class Note:
+    width: str
+@functools.cache
+def roll(): return random.randint(1, 6)
 class Plain:
     def __init__(self, x):
         self.x = x
@@ -51,6 +61,15 @@ IN_UPDATE = {
     "self.score = Plain(self.n) == Plain(1)": "cannot tell.*__eq__",
     "self.text = str(Plain(self.n))": "cannot be shown as text.*__str__",
     "self.score = len(Hand())": "Hand is a subclass of list.*in an attribute",
+    "self.pair = Up(self.n) if self.n else Down(1)": "both Up and Down.*dataclasses",
+    "self.thing = Box2(self.n) if self.n else Note('a')": "the width of a Box2 . Note would be both int and str",
+    "self.score = len({Plain(self.n)})": "cannot be a key or be in a set",
+    "self.rows = [deque(maxlen=2)]": "maxlen cannot be kept inside",
+    "self.items = deque(maxlen=2)\nself.items = deque(maxlen=3)": "maxlen of both 2 and 3",
+    "self.items = deque(maxlen=2)\nself.items = [self.n]": "would have none here",
+    "self.score = roll()": "no cache",
+    "self.items = list(zip(itertools.count(), itertools.count(self.n)))": "never ends.*islice",
+    "self.score = Way.UP if self.n else 2": "Turn a number into a member",
     "HAND.append(self.n)": "Hand is a subclass of list",
     "self.score = (Box2(1) if self.n else Vec(2)).height": r'Box2 \| Vec has no "height"',
     "self.score = open('f')": "open cannot be used while the game plays",

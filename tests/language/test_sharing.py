@@ -218,6 +218,17 @@ def test_a_field_that_starts_with_one_list_twice_is_refused(declared):
     assert line == declared
 
 
+def test_two_module_level_names_for_one_object_that_changes_are_refused():
+    before = "HERO = [5]\nTEAM = [HERO]"
+    assert "TEAM would share" in refusal(updating("HERO[0] -= 1\nself.hp = TEAM[0][0]", before=before))[0]
+
+
+def test_changing_the_end_of_a_chain_of_objects_is_refused():
+    link = "@dataclass\nclass Link:\n    value: int\n    next: object"
+    body = "link = self.first\nwhile link.next:\n    link = link.next\nlink.value += 1"
+    assert "chain of objects" in refusal(updating(body, "first = Link(1, Link(2, None))", link))[0]
+
+
 SIMON = """
     notes, played, n = [1, 2, 3], 0, 0
 

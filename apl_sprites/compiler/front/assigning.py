@@ -17,8 +17,8 @@ from apl_sprites.compiler.front.attributes import (
     grid_cells,
     is_method,
     is_users_module,
-    scenes_with,
     split,
+    those_with,
     varies_in_class,
 )
 from apl_sprites.compiler.front.context import Context
@@ -26,6 +26,7 @@ from apl_sprites.compiler.front.convert import (
     as_number,
     class_of,
     describe,
+    maxlen_of,
     settle,
 )
 from apl_sprites.compiler.front.families import is_family
@@ -41,7 +42,7 @@ from apl_sprites.compiler.front.values import (
     Place,
     Value,
 )
-from apl_sprites.compiler.front.world import Cell, Entity
+from apl_sprites.compiler.front.world import Cell, Entity, Restart
 from apl_sprites.compiler.ir import ops
 from apl_sprites.errors import did_you_mean
 
@@ -57,7 +58,8 @@ def assign_attribute(cx: Context, owner: Value, name: str, value: Value) -> None
     elif entity:
         _assign_field(cx, entity, owner, name, value)
     elif varies_in_class(owner):
-        split(cx, scenes_with(cx, owner, name), lambda each: assign_attribute(cx, each, name, value))
+        owner = those_with(cx, owner, name) if owner.type.kind == "symbol" else owner
+        split(cx, owner, lambda each: assign_attribute(cx, each, name, value))
     elif isinstance(owner, type) and _can_be_class_state(owner, name):
         if objects.is_users(owner) and name in objects.layout(cx.world, owner):
             cx.refuse(f"{name} is assigned both on a class and on its objects", "Give the two different names.")
@@ -93,6 +95,10 @@ def _assign_in_record(cx: Context, owner: Value, cls: type, name: str, value: Va
         cx.call(found.fset, owner, value)
     elif name in names:
         changing(cx, owner, lambda place: set_part(cx, place, name, value))
+    elif having := [each for each in objects.members_of(cls) if objects.has_default(each, name)]:
+        for each in having:
+            cx.world.assigned_outside.setdefault(each, []).append(name)
+        raise Restart
     else:
         cx.refuse(f'{cls.__name__} has no "{name}"', did_you_mean(name, names) or "Assign it in __init__ first.")
 
@@ -113,10 +119,20 @@ def _assign_field(cx: Context, entity: Entity, owner: Value, name: str, value: V
     if entity.pool and name == "frame":
         value = builtin_fields.checked_frame(cx, entity, value)
     _assign_cell(cx, cell_of(cx, entity, name), owner if entity.pool else None, value)
+    if ("asked for", name) in entity.marks:
+        store(cx, witness_of(cx, entity, name), owner if entity.pool else None, True)
+
+
+def witness_of(cx: Context, entity: Entity, name: str) -> Cell:
+    """For `hasattr`: whether a field that no class declares has been assigned yet."""
+    return cell_of(cx, entity, f"_has.{name}", False)
 
 
 def _assign_cell(cx: Context, cell: Cell, owner: Value, value: Value) -> None:
     is_spawning = cell.pool and ops.bare(owner) in cx.newborn and not isinstance(cx.node, ast.stmt)
+    if cell.drops and value is not None and not maxlen_of(value):
+        cause = f"{cell.name} is a deque with a maxlen elsewhere, and would have none here"
+        cx.refuse(cause, f"Change it in place, or assign deque(maxlen={cell.capacity}).")
     store(cx, cell, owner, value)
     if cell.type.items and not is_spawning:  # What `spawn` is given, it copies.
         cx.world.mark(("replaced", cell))

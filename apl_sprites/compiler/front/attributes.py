@@ -5,7 +5,7 @@ from collections.abc import Callable
 from enum import Enum
 from functools import cached_property
 from sys import stdlib_module_names
-from types import FunctionType, MethodType, ModuleType
+from types import CellType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from apl_sprites.api.containers import Grid
@@ -135,16 +135,28 @@ def look_up(cx: Context, symbol: Expr, use: Callable[[Value], Value]) -> Value:
     return Borrowed(found, holder=type(cx.world.symbols[min(results)])) if can_change(cx, found) else found
 
 
-def scenes_with(cx: Context, owner: Expr, name: str) -> Expr:
+def those_with(cx: Context, owner: Expr, name: str) -> Expr:
     """`game.scene.lives` is good Python if the scene that is showing has it, whatever the others have."""
-    numbers = owner.type.options if owner.type.kind == "symbol" else frozenset()
-    scenes = {number: scene for number in sorted(numbers) if (scene := entity_of(cx, cx.world.symbols[number]))}
-    having = [number for number, scene in scenes.items() if name in scene.members or scene.varying(name)]
-    if not 0 < len(having) < len(numbers) == len(scenes):
+
+    def has(option: Value) -> bool:
+        entity = option if isinstance(option, Entity) else entity_of(cx, wrapped(cx, option))
+        return bool(name in entity.members or entity.varying(name)) if entity else hasattr(option, name)
+
+    is_sprite = owner.type.kind == "sprite"
+    options = {n: cx.world.numbered(n) if is_sprite else cx.world.symbols[n] for n in sorted(owner.type.options)}
+    having = [number for number, option in options.items() if name == "__name__" or has(option)]
+    if not 0 < len(having) < len(options):
         return owner
     owner = cx.capture(owner)
-    lacks = ops.and_(*(ops.compare("!=", ops.cast(owner, INT), number) for number in having))
-    when(cx, lacks, lambda: cx.raise_fault(f'this scene has no "{name}"', "Test which scene it is first."))
+    if is_sprite:
+        slot = ops.arithmetic("rem", owner, cx.world.slots, INT)
+        others = [options[number].slots for number in options if number not in having]
+        lacks = ops.or_(
+            *(ops.and_(ops.compare(">=", slot, each.start), ops.compare("<", slot, each.stop)) for each in others)
+        )
+    else:
+        lacks = ops.and_(*(ops.compare("!=", ops.cast(owner, INT), number) for number in having))
+    when(cx, lacks, lambda: cx.raise_fault(f'this has no "{name}"', "Test which one it is first."))
     return ops.cast(owner, owner.type._replace(options=frozenset(having)))
 
 
@@ -156,6 +168,11 @@ def class_state(cx: Context, cls: type, name: str) -> dict[str, Any]:
 
 def _is_class_state(cx: Context, cls: type, name: str) -> bool:
     return bool(cx.world.globals) and (id(class_state(cx, cls, name)), name) in cx.world.globals
+
+
+def _is_shared(cx: Context, cls: type, name: str) -> bool:
+    """A list or a dict that a plain class has is one for all its objects."""
+    return isinstance(objects.class_member(cls, name), list | dict | set) and objects.is_users(cls)
 
 
 def declared(cx: Context, entity: Entity, name: str) -> Any:
@@ -194,6 +211,15 @@ def global_cell(cx: Context, namespace: dict[str, Any], name: str) -> Cell:
     if key not in cx.world.globals:
         cx.world.globals[key] = cell_of(cx, cx.world.game, f"_module.{len(cx.world.globals)}.{name}", value)
     return cx.world.globals[key]
+
+
+def outer_namespace(cx: Context, function: FunctionType, name: str) -> dict[str, Any]:
+    """Where a name that is not a function's own lives: in its module, or in a closure that was made at build time."""
+    if name not in function.__code__.co_freevars or not function.__closure__:
+        return function.__globals__
+    cell = function.__closure__[function.__code__.co_freevars.index(name)]
+    held = {} if cell == CellType() else {name: cell.cell_contents}
+    return cx.world.remember(("closure", id(cell)), lambda: (cell, held))[1]
 
 
 def read_global(cx: Context, namespace: dict[str, Any], name: str) -> Value:
@@ -240,7 +266,7 @@ def _of_record(cx: Context, owner: Value, cls: type, name: str) -> Value:
     if found[0] is MISSING:
         cx.raise_fault(f'{cls.__name__} has no "{name}"', "Test which class it is first.")
         return MISSING
-    if _is_class_state(cx, cls, name):
+    if _is_class_state(cx, cls, name) or _is_shared(cx, cls, name):
         return read_global(cx, class_state(cx, cls, name), name)
     return _bind(cx, found[0], owner, cls)
 
@@ -264,7 +290,7 @@ def attribute(cx: Context, owner: Value, name: str) -> Value:
     if (entity := entity_of(cx, owner)) and name != "__name__":
         return _of_entity(cx, entity, owner if entity.pool else Instance(entity), name, declared(cx, entity, name))
     if varies_in_class(owner):
-        owner = scenes_with(cx, owner, name)
+        owner = those_with(cx, owner, name)
         finder = look_up if owner.type.kind == "symbol" else split
         return finder(cx, owner, lambda each: attribute(cx, each, name))
     match owner:
@@ -362,7 +388,8 @@ def _of_object(cx: Context, source: object, name: str, receiver: Value) -> Value
     ):
         cx.refuse(f"{source.__name__}.{name} is only the value that the game starts with", f"Write game.{name}.")
     home = source if isinstance(source, type) else type(source)
-    if _is_class_state(cx, home, name) and (source is home or name not in getattr(source, "__dict__", ())):
+    is_of_class = source is home or name not in getattr(source, "__dict__", ())
+    if is_of_class and (_is_class_state(cx, home, name) or _is_shared(cx, home, name)):
         return read_global(cx, class_state(cx, home, name), name)
     is_of_sprites = source is home and issubclass(home, Sprite) and name in builtin_fields.SPRITE_STATE
     if is_of_sprites and class_state(cx, home, name) is class_state(cx, Sprite, name):

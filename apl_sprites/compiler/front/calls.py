@@ -14,10 +14,30 @@ from typing import Any, NoReturn
 from apl_sprites.api.declaration import Declaration
 from apl_sprites.api.sprite import Actor, Sprite
 from apl_sprites.behaviour import builtins, chance, lists, standard
-from apl_sprites.compiler.front import flow, objects, operators, sequences, sharing, text
-from apl_sprites.compiler.front.attributes import attribute, by_class, entity_of, is_mixed, split, varies_in_class
+from apl_sprites.compiler.front import comparisons, flow, objects, operators, sequences, sharing, text
+from apl_sprites.compiler.front.assigning import assign_attribute
+from apl_sprites.compiler.front.attributes import (
+    attribute,
+    by_class,
+    entity_of,
+    is_mixed,
+    split,
+    those_with,
+    varies_in_class,
+)
 from apl_sprites.compiler.front.context import BUILT_INS, Context, TooLarge, calls, syntax
-from apl_sprites.compiler.front.convert import check_plain, class_of, contents, describe, peek, record, special, to_expr
+from apl_sprites.compiler.front.convert import (
+    check_plain,
+    class_of,
+    classes_of,
+    contents,
+    describe,
+    maxlen_of,
+    peek,
+    record,
+    special,
+    to_expr,
+)
 from apl_sprites.compiler.front.expressions import generator, operand, spread
 from apl_sprites.compiler.front.operators import kind_of
 from apl_sprites.compiler.front.sizes import check_call
@@ -30,7 +50,7 @@ from apl_sprites.compiler.front.source import (
     scope_of,
 )
 from apl_sprites.compiler.front.statements import run
-from apl_sprites.compiler.front.storage import follow, given_up, housed, is_local, set_part, stored_away
+from apl_sprites.compiler.front.storage import adopt_capacity, follow, given_up, housed, is_local, set_part, stored_away
 from apl_sprites.compiler.front.targets import pinned
 from apl_sprites.compiler.front.values import (
     MISSING,
@@ -47,8 +67,8 @@ from apl_sprites.compiler.front.values import (
     is_static,
 )
 from apl_sprites.compiler.front.world import values_of
-from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import Expr
+from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir.nodes import Assign, Body, Expr
 from apl_sprites.compiler.ir.types import NEVER, NUMERIC
 from apl_sprites.errors import did_you_mean
 from apl_sprites.limits import MOST_TABLE_ITEMS
@@ -105,6 +125,8 @@ def _spread_dict(cx: Context, tree: ast.expr) -> Keywords:
 
 def _unzipped(cx: Context, rows: Value) -> Value:
     """`zip(*rows)`. If the rows are tuples of unlike items, each column has a type of its own."""
+    if type(rows) is tuple:
+        return cx.call(zip, *rows)
     rows = pinned(cx, "rows", cx.call(list, rows))
     row = to_expr(cx, peek(cx, rows)).type.item
     if row.kind != "tuple" or len({item.kind for item in row.items}) < 2:
@@ -123,7 +145,9 @@ def call_method(
     if name in text.NAMES and (plain := operators.as_text(cx, owner)) is not owner and not special(cx, owner, name):
         owner = plain
     if varies_in_class(owner):
-        return split_call(cx, owner, lambda each: call_method(cx, each, name, args, kwargs, place))
+        return split_call(
+            cx, those_with(cx, owner, name), lambda each: call_method(cx, each, name, args, kwargs, place)
+        )
     check_plain(cx, type(peek(cx, owner)))
     kind = "list" if isinstance(owner, Indexed) else kind_of(peek(cx, owner))
     if kind == "tuple" and class_of(cx, owner) and name not in lists.READING:
@@ -152,6 +176,10 @@ def _dispatch(cx: Context, callee: Dispatch, args: Arguments, kwargs: Keywords) 
 
 
 def _list_method(cx: Context, items: Value, name: str, args: Arguments, kwargs: Keywords) -> Value:
+    if name == "copy" and maxlen_of(items) and not is_ours(cx.frame.function.__code__.co_filename):
+        copied = housed(cx, "copy", cx.call(list, items))
+        adopt_capacity(cx, copied.cell, items)
+        return copied
     if name in lists.READING:
         return cx.call(getattr(lists, name), items, *args, **kwargs)
     if name not in lists.CHANGING:
@@ -188,11 +216,12 @@ def construct(cx: Context, cls: type, /, *args: Value, **kwargs: Value) -> Value
         return made if is_static(made) else to_expr(cx, made)
     objects.hold_by_value(cx.world, cls)
     initialiser = objects.user_method(cls, "__init__")
+    defaults = {name: getattr(cls, name) for name in objects.layout(cx.world, cls) if objects.has_default(cls, name)}
     if dataclasses.is_dataclass(cls) and not initialiser:
-        values = _arguments(cx, cls, args, kwargs)
-        initialiser, args, kwargs = objects.user_method(cls, "__post_init__"), (), {}
+        values = defaults | _arguments(cx, cls, args, kwargs)
+        initialiser, args, kwargs = objects.user_method(cls, "__post_init__"), tuple(_only_for_init(cls, values)), {}
     else:
-        values = {name: getattr(cls, name) for name in objects.layout(cx.world, cls) if objects.has_default(cls, name)}
+        values = defaults
     if not initialiser:
         _bind(cx, cls.__name__, inspect.Signature(), args, kwargs)
         return record(cx, cls, values)
@@ -202,6 +231,12 @@ def construct(cx: Context, cls: type, /, *args: Value, **kwargs: Value) -> Value
         for name in _never_set(cx, place):
             set_part(cx, place, name, None)
     return given_up(contents(cx, place), place.cell) if isinstance(place, Place) else place
+
+
+def _only_for_init(cls: Any, values: dict[str, Value]) -> list[Value]:
+    """A dataclass's `InitVar`s, which `__post_init__` is given."""
+    fields = {each.name for each in dataclasses.fields(cls)}
+    return [values.pop(name, each.default) for name, each in signature(cls).parameters.items() if name not in fields]
 
 
 def _never_set(cx: Context, made: Value) -> list[str]:
@@ -305,6 +340,8 @@ def _function(cx: Context, callee: FunctionType, args: Arguments, kwargs: Keywor
         return _built_in(cx, callee, args, kwargs)
     if not is_compilable(callee):
         return _other(cx, callee, args, kwargs)
+    if callee.__code__.co_filename == "<string>" and args and class_of(cx, args[0]):
+        return _generated(cx, callee, args[0], args[1:], kwargs)
     if not is_ours(callee.__code__.co_filename):
         cx.world.functions[callee] = None
     if cx.noting and args and (callee in REORDERING or callee is lists.pop):
@@ -316,6 +353,21 @@ def _function(cx: Context, callee: FunctionType, args: Arguments, kwargs: Keywor
     bound = _bind(cx, callee.__name__.rstrip("_"), parameters, args, kwargs)
     _apply_defaults(bound)
     return _inline(cx, callee, definition(callee), None, bound.arguments)
+
+
+def _generated(cx: Context, method: FunctionType, owner: Value, args: Arguments, kwargs: Keywords) -> None:
+    """A method that `dataclass` wrote, called by its name, as in `super().__init__(10)`."""
+    bases = (base for cls in classes_of(cx, owner) for base in cls.__mro__)
+    cls = next((base for base in bases if vars(base).get("__init__") is method), None)
+    if cls is None:
+        cx.refuse(f"a dataclass's own {method.__name__} cannot be called by name", "Write it out, from the fields.")
+    values = _arguments(cx, cls, args, kwargs)
+    extra = _only_for_init(cls, values)
+    for name, value in values.items():
+        with cx.having(site=(*cx.site, name)):
+            assign_attribute(cx, owner, name, value)
+    if hasattr(cls, "__post_init__"):
+        call_method(cx, owner, "__post_init__", extra, {})
 
 
 def _noted_whole(cx: Context, callee: FunctionType, items: Place, args: Arguments, kwargs: Keywords) -> Value:
@@ -389,7 +441,12 @@ def _other(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -> Value
     if isinstance(callee, type | BuiltinFunctionType) and callee in BUILT_INS:
         return _built_in(cx, callee, args, kwargs)
     if isinstance(getattr(callee, "__wrapped__", None), FunctionType):
-        return cx.call(callee.__wrapped__, *args, **kwargs)
+        start = len(cx.out)
+        result = cx.call(callee.__wrapped__, *args, **kwargs)
+        if hasattr(callee, "cache_info") and _changes_state(cx.out[start:]):
+            cause = f"a device has no cache, so {callee.__name__} would change the game or draw a number at every call"
+            cx.refuse(cause, "Keep the result in a field or a dict.")
+        return result
     name = getattr(callee, "__name__", describe(callee))
     if isinstance(callee, type) and issubclass(callee, Sprite):
         return cx.call(Sprite.__new__, callee, *args, **kwargs)
@@ -403,9 +460,7 @@ def _other(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -> Value
         remedy = "Take away the brackets. A field may be hiding a method of the same name."
         cx.refuse(f"{name} cannot be called", remedy)
     if isinstance(callee, EnumMeta) and len(args) == 1:
-        return sequences.subscript(
-            cx, cx.world.remember(callee, lambda: {m.value: m for m in values_of(callee)}), args[0]
-        )
+        return _member_with(cx, callee, args[0])
     if isinstance(callee, type):
         check_plain(cx, callee)
     if isinstance(callee, type) and (
@@ -415,6 +470,18 @@ def _other(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -> Value
     if isinstance(callee, MethodDescriptorType) and args:
         return call_method(cx, args[0], name, args[1:], kwargs)
     return at_build_time(cx, callee, args, kwargs)
+
+
+def _changes_state(body: Body) -> bool:
+    return any(isinstance(each, Assign) and not each.var.temporary for each in walk.statements(body))
+
+
+def _member_with(cx: Context, enum: Any, value: Value) -> Value:
+    members = cx.world.remember(enum, lambda: {member.value: member for member in values_of(enum)})
+    is_member = not is_compilable(enum._missing_.__func__) or comparisons.contains(cx, members, value)
+    return flow.branch(
+        cx, is_member, lambda: sequences.subscript(cx, members, value), lambda: cx.call(enum._missing_, value)
+    )
 
 
 def at_build_time(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -> Value:

@@ -18,6 +18,7 @@ from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.convert import (
     as_number,
     class_of,
+    classes_of,
     coerce,
     contents,
     describe,
@@ -29,8 +30,17 @@ from apl_sprites.compiler.front.convert import (
     table,
     to_expr,
 )
-from apl_sprites.compiler.front.flow import branch
-from apl_sprites.compiler.front.operators import is_none, items_of_tuple, kind_of, negate, truth, unless_none
+from apl_sprites.compiler.front.flow import branch, when
+from apl_sprites.compiler.front.operators import (
+    as_text,
+    by_method,
+    is_none,
+    items_of_tuple,
+    kind_of,
+    negate,
+    truth,
+    unless_none,
+)
 from apl_sprites.compiler.front.storage import can_change, make_state
 from apl_sprites.compiler.front.values import (
     Either,
@@ -105,19 +115,20 @@ def _equal_objects(cx: Context, left: Value, right: Value) -> Value:
     for each in (left, right):
         if is_mixed(cx, each):
             return by_class(cx, each, lambda: _equal_objects(cx, left, right))
-    for one, other in ((left, right), (right, left)):
-        if method := special(cx, one, "__eq__"):
-            alike = special(cx, other, "__eq__")
-            if issubclass(class_of(cx, one) or object, _OURS) and not (alike and alike.function is method.function):
-                return False  # A dict, a set or a method equals only another.
-            if (result := cx.call(method, other)) is not NotImplemented:
-                return result
+    if any(_is_a(cx, left, ours) != _is_a(cx, right, ours) for ours in _OURS):
+        return False  # A dict, a set or a method equals only another.
+    if (result := by_method(cx, left, right, "__eq__", "__eq__")) is not NotImplemented:
+        return result
     cls = class_of(cx, left)
     if cls is None or cls is not class_of(cx, right):
         return False
     if not objects.has_option(cls, "eq"):
         return identical(cx, left, right, "Give the class an __eq__, or make it a dataclass.")
     return equal(cx, _compared(cx, left, cls), _compared(cx, right, cls))
+
+
+def _is_a(cx: Context, value: Value, cls: type) -> bool:
+    return issubclass(class_of(cx, value) or object, cls)
 
 
 def _compared(cx: Context, value: Value, cls: type) -> tuple[Value, ...]:
@@ -159,7 +170,7 @@ def _has_own_equality(cx: Context, value: Value) -> bool:
 def _equal_as_held(cx: Context, left: Value, right: Value) -> Value:
     left, right = contents(cx, left), contents(cx, right)
     if is_static(left) and is_static(right):
-        return left == right
+        return left is right if left is None or right is None else left == right
     if (left is None or right is None) and not isinstance(left, Expr) and not isinstance(right, Expr):
         return False
     if isinstance(left, Instance | Part) or isinstance(right, Instance | Part):
@@ -174,7 +185,10 @@ def _equal_as_held(cx: Context, left: Value, right: Value) -> Value:
     try:
         common = types.join(a.type, b.type)
     except Mismatch:
-        return settle(cx, ops.and_(is_none(a), is_none(b)))
+        neither = settle(cx, ops.and_(is_none(a), is_none(b)))
+        if {kind_of(a), kind_of(b)} <= {"list", "tuple"}:  # Their items may still be equal, as an IntEnum's are.
+            return unless_none(cx, a, lambda x: unless_none(cx, b, partial(_equal_items, cx, x)), neither)
+        return neither
     a, b = coerce(cx, a, common), coerce(cx, b, common)
     if common.kind == "tuple" and not common.optional and len(common.items) <= 3:
         return equal(cx, items_of_tuple(cx, a), items_of_tuple(cx, b))
@@ -194,10 +208,9 @@ def _enum_as_plain(cx: Context, expr: Expr, other: Expr) -> Expr:
 
 
 def order(cx: Context, op: str, left: Value, right: Value) -> Value:
-    if method := special(cx, left, f"__{ORDERS[op].__name__}__"):
-        return cx.call(method, right)
-    if method := special(cx, right, f"__{ORDERS[op.translate(_MIRRORED)].__name__}__"):
-        return cx.call(method, left)
+    names = (f"__{ORDERS[each].__name__}__" for each in (op, op.translate(_MIRRORED)))
+    if (result := by_method(cx, left, right, *names)) is not NotImplemented:
+        return result
     if (derived := _totally_ordered(cx, op, left, right)) is not None:
         return derived
     if is_mixed(cx, left):
@@ -206,7 +219,7 @@ def order(cx: Context, op: str, left: Value, right: Value) -> Value:
         left, right = _compared(cx, left, cls), _compared(cx, right, cls)
     elif cls and objects.is_users(cls):
         cx.refuse(f"{cls.__name__} has no order", "Give it a __lt__, or use a key function, or dataclass(order=True).")
-    left, right = contents(cx, left), contents(cx, right)
+    left, right = (as_text(cx, contents(cx, each)) for each in (left, right))
     kinds = kind_of(left), kind_of(right)
     if is_static(left) and is_static(right):
         try:
@@ -218,7 +231,7 @@ def order(cx: Context, op: str, left: Value, right: Value) -> Value:
         if not a or not b:
             return ORDERS[op](len(a), len(b))
         same = truth(cx, equal(cx, a[0], b[0]))
-        return branch(cx, same, lambda: order(cx, op, a[1:], b[1:]), lambda: order(cx, op, a[0], b[0]))
+        return branch(cx, same, lambda: _order_after_tie(cx, op, a[1:], b[1:]), lambda: order(cx, op, a[0], b[0]))
     if "list" in kinds and set(kinds) <= {"list", "tuple"}:
         return order(cx, op, cx.call(builtins.compare_items, left, right), 0)
     if kinds == ("str", "str"):
@@ -226,11 +239,26 @@ def order(cx: Context, op: str, left: Value, right: Value) -> Value:
     return settle(cx, ops.compare(op, as_number(cx, left), as_number(cx, right)))
 
 
+def _order_after_tie(cx: Context, op: str, a: tuple[Value, ...], b: tuple[Value, ...]) -> Value:
+    """`(distance, sprite)` has an order for as long as no two distances are equal."""
+    classes = classes_of(cx, a[0]) if a and b else ()
+    if not classes or any(
+        getattr(cls, name) is not getattr(object, name) for cls in classes for name in ("__lt__", "__gt__")
+    ):
+        return order(cx, op, a, b)
+    remedy = "Compare with a key function, or put a number that always differs before it."
+    fault = partial(cx.raise_fault, f"there is a tie, and {describe(a[0])} has no order", remedy)
+    when(cx, negate(cx, truth(cx, equal(cx, a[0], b[0]))) if kind_of(a[0]) in ("sprite", "symbol") else True, fault)
+    return _order_after_tie(cx, op, a[1:], b[1:])
+
+
 def _totally_ordered(cx: Context, op: str, left: Value, right: Value) -> Value:
     """What `functools.total_ordering` derives from the one comparison that a class has, or else None."""
     for known, function in ORDERS.items():
         if method := special(cx, left, f"__{function.__name__}__"):
-            holds = truth(cx, cx.call(method, right))
+            if (result := cx.call(method, right)) is NotImplemented:
+                return None
+            holds = truth(cx, result)
             holds = holds if known[0] == op[0] else negate(cx, holds)
             has_equal = ("=" in known) == (known[0] == op[0])
             if has_equal == ("=" in op):
@@ -254,6 +282,8 @@ def position(cx: Context, items: Value, item: Value) -> Expr:
     try:
         common = types.list_of(types.join_all([*haystack.type.items, needle.type]), most_items(haystack.type))
     except Mismatch:
+        if needle.type.items:
+            return to_expr(cx, cx.call(builtins.first_equal, haystack, item))
         tests = (
             [to_expr(cx, equal(cx, each, item)) for each in items_of_tuple(cx, items)]
             if kind_of(items) == "tuple"
@@ -286,6 +316,7 @@ def contains(cx: Context, items: Value, item: Value) -> Value:
         except TypeError as error:
             cx.refuse(str(error), "Put a list, a tuple or text after `in`.")
     if kind_of(items) == "str":
+        item = as_text(cx, item)
         if isinstance(items, str) and isinstance(item, Expr) and item.type.kind != "str":
             cx.refuse(f"`in` cannot find {describe(item)} in text", "Write str(...) around it.")
         return order(cx, ">=", cx.call(strings.find, items, item), 0)

@@ -121,6 +121,7 @@ def to_expr(cx: Context, value: Value) -> Expr:
     if cls := objects.static_class(cx.world, value):
         try:
             made = record(cx, cls, objects.attributes_of(cx.world, value))
+            made = ops.cast(made, made.type._replace(frozen=isinstance(value, frozenset)))
             return _at_home(made, value) if isinstance(value, FreshDict) else taken_from(made, CONSTANT, None)
         except Conflict as conflict:
             if not isinstance(value, Mapping):
@@ -148,9 +149,22 @@ def record(cx: Context, cls: type, attributes: Mapping[str, Value], unset: Expr 
 
 
 def to_attribute(cx: Context, value: Value) -> Expr:
-    if getattr(value, "maxlen", None) or getattr(value, "drops", False):
-        cx.refuse("a deque with a maxlen cannot be kept inside an object", "Make it a field of the game or a sprite.")
+    check_unbounded(cx, value)
     return to_expr(cx, value)
+
+
+def maxlen_of(value: Value) -> int | None:
+    if isinstance(value, Place):
+        return value.cell.capacity if value.cell.drops and not value.path else None
+    return (
+        value.maxlen if isinstance(value, deque) else value.capacity if type(value) is Fresh and value.drops else None
+    )
+
+
+def check_unbounded(cx: Context, value: Value) -> None:
+    if maxlen_of(value):
+        cause = "a deque with a maxlen cannot be kept inside a list, a dict or an object"
+        cx.refuse(cause, "Make it a field of the game or a sprite.")
 
 
 def _at_home(expr: Expr, value: Fresh | FreshDict) -> Expr:
@@ -213,11 +227,17 @@ def part_of(cx: Context, whole: Value, step: Value) -> Value:
         whole = to_expr(cx, whole) if isinstance(whole, Bound) else whole
         if not isinstance(whole, Expr):
             return objects.attributes_of(cx.world, whole).get(step)
-        number = whole.type.names.index(step)
+        number = attribute_number(cx, whole, step)
         return ops.index(required(cx, whole), number, whole.type.items[number])
     if isinstance(whole, list | deque) and isinstance(step, int) and 0 <= step < len(whole):
         return whole[step]
     return item_of(cx, to_expr(cx, whole), step)
+
+
+def attribute_number(cx: Context, whole: Expr, name: str) -> int:
+    if name not in whole.type.names:
+        cx.refuse("a device cannot follow a chain of objects to change one", "Keep them in a list.")
+    return whole.type.names.index(name)
 
 
 def class_of(cx: Context, value: Value) -> type | None:
@@ -238,22 +258,23 @@ def class_of(cx: Context, value: Value) -> type | None:
 
 def special(cx: Context, value: Value, name: str) -> Bound | None:
     """A value's method for an operator or a protocol, such as `__add__`."""
-    methods = {objects.user_method(cls, name) for cls in _classes_with_methods(cx, value, name)}
+    if name in _LOOKED_UP and (isinstance(value, Enum) or (type(value) is Expr and value.type.kind == "symbol")):
+        return None
+    methods = {objects.user_method(cls, name) for cls in classes_of(cx, value)}
     if not any(methods):
         return None
     return Bound(methods.pop() if len(methods) == 1 else Dispatch(name), value)
 
 
-def _classes_with_methods(cx: Context, value: Value, name: str) -> Iterable[type]:
+def classes_of(cx: Context, value: Value) -> Iterable[type]:
+    """Those that an object, a sprite, a stage or an Enum's member may have."""
     if type(value) is Expr and not value.type.cls:
         if value.type.kind == "sprite":
             return [cx.world.numbered(number).cls for number in value.type.options]
-        return () if name in _LOOKED_UP else {type(cx.world.symbols[number]) for number in value.type.options}
+        return {type(cx.world.symbols[number]) for number in value.type.options}
     if isinstance(value, Instance):
         return [value.entity.cls]
-    if isinstance(value, Enum):
-        return () if name in _LOOKED_UP else [type(value)]
-    cls = class_of(cx, value)
+    cls = type(value) if isinstance(value, Enum) else class_of(cx, value)
     return objects.members_of(cls) if cls else ()
 
 
@@ -314,7 +335,7 @@ def item_of(cx: Context, items: Expr, at: Value) -> Expr:
 def _array(cx: Context, items: Any) -> Expr:
     if len(items) > MOST_TABLE_ITEMS:
         cx.refuse(f"this has {len(items)} items, and the limit is {MOST_TABLE_ITEMS}", "Use a smaller table.")
-    exprs = [to_expr(cx, item) for item in items]
+    exprs = [to_attribute(cx, item) if isinstance(item, deque) else to_expr(cx, item) for item in items]
     if isinstance(items, tuple):
         type_ = types.tuple_of(*(expr.type for expr in exprs))
         names = getattr(items, "_fields", ())
@@ -376,10 +397,15 @@ def join(cx: Context, *each: Type, what: str = "this", widen: bool = False) -> T
             joined = types.join(joined, type_, widen)
         except Mismatch:
             families.unite(cx.world, joined, type_)
+            what, joined, type_ = families.clash(joined, type_) or (what, joined, type_)
             cause, remedy = (
                 f"{what} would be both {joined} and {type_}",
                 "Keep to one kind of value, or to that and None.",
             )
+            if all(each.cls and issubclass(each.cls, tuple) for each in (joined, type_)):
+                remedy = "Make the two dataclasses, which can share a list or a field."
+            if "symbol" in (joined.kind, type_.kind) and (joined.numeric or type_.numeric):
+                remedy = "Turn a number into a member, as in Level(self.level + 1), or keep to numbers."
             conflict = Conflict(cx.where, cause, remedy)
             conflict.kinds = joined.kind, type_.kind
             raise conflict from None

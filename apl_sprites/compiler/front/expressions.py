@@ -12,7 +12,7 @@ import apl_sprites
 from apl_sprites.behaviour import builtins, collections
 from apl_sprites.compiler.front import comparisons, flow, operators, sequences, sharing, text
 from apl_sprites.compiler.front.aliases import tied
-from apl_sprites.compiler.front.attributes import attribute, read_global, wrapped
+from apl_sprites.compiler.front.attributes import attribute, outer_namespace, read_global, wrapped
 from apl_sprites.compiler.front.context import Context, syntax
 from apl_sprites.compiler.front.convert import Conflict, peek, record, special
 from apl_sprites.compiler.front.operators import truth
@@ -76,10 +76,8 @@ def _name(cx: Context, tree: ast.Name) -> Value:
     if name == "game":
         return cx.game
     function = cx.frame.function
-    namespace = function.__globals__
-    if name in function.__code__.co_freevars:
-        namespace = cx.world.remember(("closure", function), lambda: outer_names(function))
-    elif is_ours(function.__code__.co_filename) and name in namespace:
+    namespace = outer_namespace(cx, function, name)
+    if is_ours(function.__code__.co_filename) and name in namespace:
         return wrapped(cx, namespace[name])
     if (value := read_global(cx, namespace, name)) is MISSING:
         value = getattr(python_builtins, name, MISSING)

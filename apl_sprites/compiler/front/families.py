@@ -9,7 +9,7 @@ from typing import TypeGuard
 from apl_sprites.compiler.front import objects
 from apl_sprites.compiler.front.objects import Family
 from apl_sprites.compiler.front.world import Restart, World
-from apl_sprites.compiler.ir.types import Type
+from apl_sprites.compiler.ir.types import Mismatch, Type, join
 
 
 def is_family(cls: type | None) -> TypeGuard[type[Family]]:
@@ -27,6 +27,18 @@ def unite(world: World, a: Type, b: Type) -> None:
                 objects.check_class(cls)
                 world.records[cls] = family if len(members) > 1 else cls
             raise Restart
+
+
+def clash(a: Type, b: Type) -> tuple[str, Type, Type] | None:
+    """The attribute in which two objects of one class or family differ in kind."""
+    for one, other in _side_by_side(a, b):
+        if one.cls and one.cls is other.cls and one.cls not in objects.STANDS_FOR:
+            for name, x, y in zip(one.names, one.items, other.items, strict=True):
+                try:
+                    join(x, y)
+                except Mismatch:
+                    return f"the {name} of a {one.cls.__name__}", x, y
+    return None
 
 
 def _side_by_side(a: Type, b: Type) -> Iterator[tuple[Type, Type]]:

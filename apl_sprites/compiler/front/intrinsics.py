@@ -1,9 +1,10 @@
 """What `behaviour` can ask of the front end, beyond what a game can."""
 
-from apl_sprites.behaviour import intrinsics, lists
+from apl_sprites.behaviour import intrinsics
 from apl_sprites.compiler.front import comparisons, flow
 from apl_sprites.compiler.front.context import Context, built_in
-from apl_sprites.compiler.front.convert import contents, settle, to_expr
+from apl_sprites.compiler.front.convert import classes_of, contents, settle, to_expr
+from apl_sprites.compiler.front.objects import class_member
 from apl_sprites.compiler.front.storage import (
     capacity_of,
     changeable,
@@ -11,6 +12,7 @@ from apl_sprites.compiler.front.storage import (
     splice,
 )
 from apl_sprites.compiler.front.values import (
+    Coroutine,
     Either,
     Indexed,
     Place,
@@ -28,7 +30,7 @@ def _splice(cx: Context, items: Value, start: Value, stop: Value, new: Value) ->
     splice(cx, changeable(cx, items), start, stop, new)
 
 
-@built_in(lists.key_position)
+@built_in(intrinsics.key_position)
 def _key_position(cx: Context, keys: Value, key: Value) -> Value:
     keys = contents(cx, keys)
     at = cx.capture(comparisons.position(cx, keys, key), "key")
@@ -38,10 +40,24 @@ def _key_position(cx: Context, keys: Value, key: Value) -> Value:
     return settle(cx, ops.select(ops.compare(">=", at, 0), at, missing))
 
 
-@built_in(lists.constant)
+@built_in(intrinsics.constant)
 def _constant(cx: Context, value: Value, what: str) -> Value:
     if not is_static(value):
         cx.refuse(f"{what} must be a constant", "Write the number out.")
+    return value
+
+
+@built_in(intrinsics.is_iterator)
+def _is_iterator(_: Context, items: Value) -> bool:
+    return isinstance(items, Coroutine)
+
+
+@built_in(intrinsics.as_key)
+def _as_key(cx: Context, value: Value) -> Value:
+    for cls in classes_of(cx, value):
+        if cls in cx.world.records and class_member(cls, "__eq__") is object.__eq__:
+            cause = f"a device cannot tell one {cls.__name__} from a copy, so it cannot be a key or be in a set"
+            cx.refuse(cause, "Use a list, or give the class an __eq__ and a __hash__.")
     return value
 
 

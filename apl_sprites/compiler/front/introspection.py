@@ -1,12 +1,16 @@
 """The built-ins that ask about a value's class, or reach an attribute by its name."""
 
+from functools import partial
+from types import NoneType
+
 from apl_sprites.compiler.front import comparisons, flow, objects
-from apl_sprites.compiler.front.assigning import assign_attribute
+from apl_sprites.compiler.front.assigning import assign_attribute, witness_of
 from apl_sprites.compiler.front.attributes import (
     attribute,
     by_class,
     declared,
     entity_of,
+    field,
     is_mixed,
     look_up,
     split,
@@ -15,7 +19,8 @@ from apl_sprites.compiler.front.attributes import (
 from apl_sprites.compiler.front.calls import at_build_time
 from apl_sprites.compiler.front.context import Context, built_in
 from apl_sprites.compiler.front.convert import class_of, contents, peek
-from apl_sprites.compiler.front.operators import kind_of
+from apl_sprites.compiler.front.operators import kind_of, negate, unless_none
+from apl_sprites.compiler.front.storage import is_frozen
 from apl_sprites.compiler.front.values import (
     MISSING,
     Fresh,
@@ -24,7 +29,6 @@ from apl_sprites.compiler.front.values import (
     Value,
     is_static,
 )
-from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
 
 _CLASSES = {cls.__name__: cls for cls in (bool, int, float, str, tuple, list)}
@@ -32,9 +36,13 @@ _CLASSES = {cls.__name__: cls for cls in (bool, int, float, str, tuple, list)}
 
 @built_in(type)
 def _type(cx: Context, value: Value) -> Value:
-    if is_mixed(cx, value):
-        return attribute(cx, value, objects.CLASS)
+    return unless_none(cx, value, partial(_type_of_present, cx), NoneType)
+
+
+def _type_of_present(cx: Context, value: Value) -> Value:
     held = peek(cx, value)
+    if isinstance(held, Expr) and objects.CLASS in held.type.names:
+        return attribute(cx, value, objects.CLASS)
     if is_static(held) and not isinstance(held, Fresh | FreshDict):
         return type(held)
     return _python_class(cx, held) or attribute(cx, value, "__class__")
@@ -44,6 +52,8 @@ def _python_class(cx: Context, held: Value) -> type | None:
     if kind_of(held) == "number":
         cx.refuse("a device cannot tell an int from a float", "Test with x == int(x).")
     cls = class_of(cx, held)
+    if is_frozen(cx, held):
+        return frozenset if cls else tuple
     return objects.STANDS_FOR.get(cls, cls) if cls else _CLASSES.get(kind_of(held))
 
 
@@ -51,14 +61,9 @@ def _python_class(cx: Context, held: Value) -> type | None:
 def _isinstance(cx: Context, value: Value, classes: Value) -> Value:
     value = contents(cx, value)
     if isinstance(value, Expr) and value.type.optional:
-        present = ops.cast(value, value.type.required)
-        return flow.branch(
-            cx, comparisons.equal(cx, value, None), lambda: False, lambda: _isinstance(cx, present, classes)
-        )
-    if is_mixed(cx, value):
-        return look_up(
-            cx, attribute(cx, value, objects.CLASS), lambda cls: at_build_time(cx, issubclass, [cls, classes], {})
-        )
+        return unless_none(cx, value, lambda each: _isinstance(cx, each, classes), _isinstance(cx, None, classes))
+    if isinstance(value, Expr) and objects.CLASS in value.type.names:
+        return _issubclass(cx, attribute(cx, value, objects.CLASS), classes)
     if varies_in_class(value):
         return (look_up if value.type.kind == "symbol" else split)(
             cx, value, lambda each: _isinstance(cx, each, classes)
@@ -69,6 +74,13 @@ def _isinstance(cx: Context, value: Value, classes: Value) -> Value:
         return isinstance(0, classes)
     entity = entity_of(cx, value)
     return at_build_time(cx, issubclass, [entity.cls if entity else _python_class(cx, value) or object, classes], {})
+
+
+@built_in(issubclass)
+def _issubclass(cx: Context, cls: Value, classes: Value) -> Value:
+    if varies_in_class(cls):
+        return look_up(cx, cls, lambda each: _issubclass(cx, each, classes))
+    return at_build_time(cx, issubclass, [cls, classes], {})
 
 
 @built_in(super)
@@ -90,22 +102,31 @@ def _field_name(cx: Context, name: Value) -> str:
 def _getattr(cx: Context, owner: Value, name: Value, default: Value = MISSING) -> Value:
     if default is MISSING:
         return attribute(cx, owner, _field_name(cx, name))
-    if varies_in_class(owner):
-        return split(cx, owner, lambda each: _getattr(cx, each, name, default))
     return flow.branch(cx, _hasattr(cx, owner, name), lambda: attribute(cx, owner, name), lambda: default)
 
 
 @built_in(hasattr)
 def _hasattr(cx: Context, owner: Value, name: Value) -> Value:
+    name = _field_name(cx, name)
+    return unless_none(cx, owner, lambda each: _has(cx, each, name), hasattr(None, name))
+
+
+def _has(cx: Context, owner: Value, name: str) -> Value:
     if varies_in_class(owner):
-        return split(cx, owner, lambda each: _hasattr(cx, each, name))
+        return split(cx, owner, lambda each: _has(cx, each, name))
     if is_mixed(cx, owner):
-        return by_class(cx, owner, lambda: _hasattr(cx, owner, name))
-    entity, name = entity_of(cx, owner), _field_name(cx, name)
-    if not entity and not is_static(owner):
-        cls = class_of(cx, owner) or _python_class(cx, peek(cx, owner)) or object
-        return hasattr(cls, name) or (objects.is_users(cls) and name in objects.own_layout(cx.world, cls))
-    return entity.varying(name) or declared(cx, entity, name) is not MISSING if entity else hasattr(owner, name)
+        return by_class(cx, owner, lambda: _has(cx, owner, name))
+    if entity := entity_of(cx, owner):
+        if declared(cx, entity, name) is not MISSING:
+            return True
+        cx.world.mark(("asked for", name), entity)
+        return field(cx, witness_of(cx, entity, name), owner)
+    if is_static(owner):
+        return hasattr(owner, name)
+    cls = class_of(cx, owner) or _python_class(cx, peek(cx, owner)) or object
+    if hasattr(cls, name) or not objects.is_users(cls) or name not in objects.layout(cx.world, cls):
+        return hasattr(cls, name)
+    return name in objects.initialised(cls) or negate(cx, comparisons.equal(cx, attribute(cx, owner, name), None))
 
 
 @built_in(setattr)

@@ -22,6 +22,8 @@ from apl_sprites.compiler.front import comparisons, objects, operators, sequence
 from apl_sprites.compiler.front.arithmetic import finite
 from apl_sprites.compiler.front.attributes import (
     attribute,
+    by_class,
+    is_mixed,
 )
 from apl_sprites.compiler.front.calls import at_build_time, replaced
 from apl_sprites.compiler.front.context import BUILT_INS, Context, built_in
@@ -30,6 +32,7 @@ from apl_sprites.compiler.front.operators import kind_of, truth
 from apl_sprites.compiler.front.sharing import deep_copy
 from apl_sprites.compiler.front.sizes import bounded, check_call
 from apl_sprites.compiler.front.storage import (
+    as_frozen,
     can_change,
     shallow_copy,
 )
@@ -99,7 +102,6 @@ for _name in chance.FUNCTIONS:
     written_as(getattr(random, _name), getattr(chance, _name), folds=False)
 for _python, _ours in [
     *((python_class, ours) for ours, python_class in objects.STANDS_FOR.items()),
-    (frozenset, collections.Set),
     (dict.fromkeys, collections.from_keys),
     (itertools.chain.from_iterable, standard.chain_from),
 ]:
@@ -239,7 +241,12 @@ def _deepcopy(cx: Context, value: Value) -> Value:
 @built_in(tuple)
 def _tuple(cx: Context, items: Value = ()) -> Value:
     known = sequences.yielded(cx, items) if isinstance(items, Coroutine) else sequences.known_items(cx, items)
-    return _list(cx, items) if known is None else tuple(known)
+    return as_frozen(cx, _list(cx, items)) if known is None else tuple(known)
+
+
+@built_in(frozenset)
+def _frozenset(cx: Context, items: Value = ()) -> Value:
+    return as_frozen(cx, cx.call(set, items))
 
 
 @built_in(List)
@@ -265,7 +272,9 @@ def _enumerate(cx: Context, iterable: Value, start: Value = 0) -> Value:
     if isinstance(peek(cx, iterable), Coroutine | Living):
         return cx.call(builtins.enumerate_, iterable, start)
     items = sequences.indexed(cx, iterable)
-    return Indexed(items.length, lambda at: (operators.binary(cx, "+", at, start), items.item(at)), items.live)
+    return Indexed(
+        items.length, lambda at: (operators.binary(cx, "+", at, start), items.item(at)), items.live, items.is_over
+    )
 
 
 @built_in(zip)
@@ -273,9 +282,31 @@ def _zip(cx: Context, *iterables: Value, strict: Value = False) -> Value:
     known = [sequences.known_items(cx, iterable) for iterable in iterables]
     if None not in known:
         return tuple(zip(*cast(list[Any], known), strict=False))
+    iterators = [at for at, each in enumerate(iterables) if isinstance(each, Coroutine)]
+    lazy = max(iterators, key=lambda at: iterables[at].function in standard.ENDLESS, default=None)
+    if lazy is not None:
+        parts = tuple(each if at == lazy else _by_index(cx, each) for at, each in enumerate(iterables))
+        return cx.call(standard.zipped, parts[:lazy], parts[lazy], parts[lazy + 1 :])
     each = [sequences.indexed(cx, iterable) for iterable in iterables]
-    shortest = cx.call(min, *(items.length for items in each), each[0].length)
-    return Indexed(shortest, lambda at: tuple(items.item(at) for items in each))
+
+    def shortest(now: bool = True) -> Value:
+        lengths = [items.live() if now and items.live else items.length for items in each]
+        with cx.having(capturing=not now):
+            return cx.call(min, *lengths, lengths[0])
+
+    def is_over(at: Expr) -> Expr:
+        return ops.or_(*(items.is_over(at) for items in each if items.is_over))
+
+    live = shortest if any(items.live for items in each) else None
+    return Indexed(shortest(now=False), lambda at: tuple(items.item(at) for items in each), live, is_over)
+
+
+def _by_index(cx: Context, items: Value) -> Value:
+    return (
+        items
+        if kind_of(peek(cx, items)) == "list" and not isinstance(peek(cx, items), Living)
+        else sequences.indexed(cx, items)
+    )
 
 
 @built_in(reversed)
@@ -287,7 +318,12 @@ def _reversed(cx: Context, sequence: Value) -> Value:
         return known[::-1] if isinstance(known, range) else tuple(reversed(known))
     items = sequences.indexed(cx, sequence)
     last = operators.binary(cx, "-", items.length, 1)
-    return Indexed(items.length, lambda at: items.item(operators.binary(cx, "-", last, at)))
+
+    def is_over(at: Expr) -> Expr:
+        now = to_expr(cx, items.live() if items.live else items.length)
+        return ops.compare(">=", ops.arithmetic("-", to_expr(cx, last), at), now) if items.live else ops.FALSE
+
+    return Indexed(items.length, lambda at: items.item(operators.binary(cx, "-", last, at)), None, is_over)
 
 
 @built_in(iter)
@@ -302,6 +338,8 @@ def _cast(_: Context, __: Value, value: Value) -> Value:
 
 @built_in(dataclasses.astuple)
 def _astuple(cx: Context, value: Value) -> Value:
+    if is_mixed(cx, value):
+        return by_class(cx, value, lambda: _astuple(cx, value))
     cls = class_of(cx, value)
     if not dataclasses.is_dataclass(cls):
         return _deepcopy(cx, value)

@@ -18,7 +18,7 @@ from apl_sprites.compiler.front.values import MISSING, Borrowed, Frame, Place, V
 from apl_sprites.compiler.front.world import Cell
 from apl_sprites.compiler.ir import ops, types, walk
 from apl_sprites.compiler.ir.effects import Footprints
-from apl_sprites.compiler.ir.nodes import Assign, Body, Expr, For, Var, While, Yield
+from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Exit, Expr, For, If, Var, While, Yield
 from apl_sprites.compiler.ir.types import INT
 
 
@@ -137,6 +137,7 @@ def count(
     assigned: Iterable[tuple[Frame, str]],
     turn: Callable[[Expr], object],
     live: Callable[[], Value] | None = None,
+    is_over: Callable[[Expr], Expr] | None = None,
 ) -> None:
     """A loop of so many turns. `live` gives that number anew, for a list that the loop may change."""
     index, loop = Var("index", INT, temporary=True), _Loop(cx, assigned)
@@ -148,10 +149,13 @@ def count(
         body = cx.out
         now = live() if live else None
     cx.env = before
-    if isinstance(now, Expr) and _may_change(body, now):
-        cx.emit(For(cx.where, index, ops.bare(now), body, live=True))
-    else:
-        cx.emit(For(cx.where, index, ops.bare(to_expr(cx, turns)), body))
+    over = ops.bare(is_over(ops.read(index))) if is_over else ops.FALSE
+    may_shrink = over is not ops.FALSE and _may_change(body, over)
+    if may_shrink:
+        body = [If(cx.where, over, [Exit(cx.where, loop)]), *body]
+    is_live = isinstance(now, Expr) and _may_change(body, now)
+    made = For(cx.where, index, ops.bare(to_expr(cx, now if is_live else turns)), body, live=is_live)
+    cx.emit(Block(cx.where, loop, [made]) if may_shrink else made)
     loop.read_pointers(cx, "end")
 
 

@@ -156,6 +156,7 @@ def own_layout(world: World, cls: type) -> tuple[str, ...]:
 
     def find() -> tuple[str, ...]:
         names = [each.name for each in dataclasses.fields(cls)] if dataclasses.is_dataclass(cls) else []
+        names += world.assigned_outside.get(cls, ())
         for base in reversed(cls.__mro__):
             for name, member in vars(base).items():
                 function = member.fset if isinstance(member, property) else user_method(base, name)
@@ -166,6 +167,13 @@ def own_layout(world: World, cls: type) -> tuple[str, ...]:
         return tuple(n for n in dict.fromkeys(names) if not isinstance(class_member(cls, n), property))
 
     return world.remember(("layout", cls), find)
+
+
+def initialised(cls: type) -> set[str]:
+    """The attributes that a new object has: a dataclass's fields, and what an `__init__` itself assigns."""
+    methods = (user_method(base, name) for base in cls.__mro__ for name in ("__init__", "__post_init__"))
+    assigned = {name for method in methods if method for name in _assigned_attributes(method)}
+    return assigned | set(getattr(cls, "__dataclass_fields__", ()))
 
 
 def _assigned_attributes(function: FunctionType) -> list[str]:

@@ -5,7 +5,9 @@ import operator
 import re
 from collections import deque
 from collections.abc import Callable
+from enum import Enum
 from functools import partial
+from itertools import product
 from typing import Any, cast
 
 from apl_sprites.behaviour import builtins, formats
@@ -16,6 +18,7 @@ from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.convert import (
     as_index,
     as_number,
+    classes_of,
     coerce,
     contents,
     describe,
@@ -31,7 +34,7 @@ from apl_sprites.compiler.front.convert import (
 )
 from apl_sprites.compiler.front.flow import branch
 from apl_sprites.compiler.front.sizes import bounded, check_spec, too_large
-from apl_sprites.compiler.front.storage import can_change
+from apl_sprites.compiler.front.storage import as_frozen, can_change, is_frozen
 from apl_sprites.compiler.front.values import (
     Fresh,
     Indexed,
@@ -143,11 +146,31 @@ def unary(cx: Context, op: ast.unaryop, value: Value) -> Value:
     return settle(cx, negative if isinstance(op, ast.USub) else ops.arithmetic("-", negative, 1))
 
 
+def by_method(cx: Context, left: Value, right: Value, name: str, reflected: str) -> Value:
+    """What an operand's special method gives, or else NotImplemented. A subclass's goes first."""
+    ways = [(special(cx, left, name), right), (special(cx, right, reflected), left)]
+    if all(method for method, _ in ways) and _overrides(cx, left, right, reflected):
+        for each in (left, right):
+            if is_mixed(cx, each):
+                return by_class(cx, each, lambda: by_method(cx, left, right, name, reflected))
+        ways.reverse()
+    for method, other in ways:
+        if method and (result := cx.call(method, other)) is not NotImplemented:
+            return result
+    return NotImplemented
+
+
+def _overrides(cx: Context, left: Value, right: Value, name: str) -> bool:
+    """May the right one be of a subclass that has its own such method?"""
+    pairs = product(classes_of(cx, left), classes_of(cx, right))
+    return any(
+        issubclass(b, a) and objects.class_member(a, name) is not objects.class_member(b, name) for a, b in pairs
+    )
+
+
 def binary(cx: Context, op: str, left: Value, right: Value) -> Value:
-    if method := special(cx, left, f"__{SPECIAL[op]}__"):
-        return cx.call(method, right)
-    if method := special(cx, right, f"__r{SPECIAL[op]}__"):
-        return cx.call(method, left)
+    if (result := by_method(cx, left, right, f"__{SPECIAL[op]}__", f"__r{SPECIAL[op]}__")) is not NotImplemented:
+        return result
     left, right = (as_text(cx, contents(cx, each)) for each in (left, right))
     kinds = kind_of(left), kind_of(right)
     if op == "*" and {"list", "tuple", "str"} & set(kinds):
@@ -173,7 +196,7 @@ def binary(cx: Context, op: str, left: Value, right: Value) -> Value:
             pass  # It faults if it ever runs.
         except (TypeError, ValueError) as error:
             cx.refuse(str(error), _operand_remedy(kinds))
-    if op == "+" and kinds[0] == kinds[1] == "str":
+    if op == "+" and set(kinds) <= {"str", "never"} and "str" in kinds:  # A later round may fill an empty list.
         return capped_text(cx, concatenate(cx, left, right))
     if op == "+" and set(kinds) <= {"list", "tuple"}:
         return _concatenate_sequences(cx, to_expr(cx, left), to_expr(cx, right))
@@ -191,6 +214,8 @@ def binary(cx: Context, op: str, left: Value, right: Value) -> Value:
 
 def as_text(cx: Context, value: Value) -> Value:
     """A StrEnum's member is text."""
+    if isinstance(value, str) and isinstance(value, Enum):
+        return value.value
     members = {n: cx.world.symbols[n] for n in value.type.options} if kind_of(value) == "symbol" else {}
     if members and all(isinstance(member, str) for member in members.values()):
         return table(cx, required(cx, value), {number: member.value for number, member in members.items()})
@@ -224,14 +249,20 @@ def _concatenate_sequences(cx: Context, a: Expr, b: Expr) -> Value:
     item = join(cx, *a.type.items, *b.type.items, what="an item of this list")
     item = sharing.side_by_side(item, [*a.type.items, *b.type.items])
     type_ = types.list_of(item, most_items(a.type) + most_items(b.type))
+    type_ = type_._replace(frozen=all(each.type.frozen or each.type.kind == "tuple" for each in (a, b)))
     return ops.concat(type_, coerce(cx, a, type_), coerce(cx, b, type_))
 
 
 def _repeat(cx: Context, items: Value, times: Value) -> Value:
+    if isinstance(items, Expr) and kind_of(items) == "tuple":
+        items = items_of_tuple(cx, items)
     if isinstance(items, Expr | Living) or isinstance(times, Expr):
         if isinstance(items, Fresh) and any(can_change(cx, item) for item in items):
             cx.refuse(*_SAME_ROW)
-        return cx.call(builtins.repeat_text if kind_of(items) == "str" else builtins.repeat, items, as_index(cx, times))
+        result = cx.call(
+            builtins.repeat_text if kind_of(items) == "str" else builtins.repeat, items, as_index(cx, times)
+        )
+        return as_frozen(cx, result) if kind_of(items) == "tuple" or is_frozen(cx, items) else result
     if not isinstance(times, int) or len(items) * times > MOST_TABLE_ITEMS:
         cx.refuse(
             f"this cannot be repeated {times!r} times", f"Give a whole number, for {MOST_TABLE_ITEMS} items at most."

@@ -5,7 +5,7 @@ from functools import partial
 
 from apl_sprites.behaviour import collections
 from apl_sprites.compiler.front import comparisons, flow, operators, sequences
-from apl_sprites.compiler.front.attributes import attribute
+from apl_sprites.compiler.front.attributes import attribute, is_mixed
 from apl_sprites.compiler.front.context import Context, syntax
 from apl_sprites.compiler.front.convert import peek
 from apl_sprites.compiler.front.expressions import test
@@ -115,4 +115,7 @@ def _matches_class(cx: Context, pattern: ast.MatchClass, subject: Value) -> Valu
         return subject if name == "__self__" else attribute(cx, subject, name)
 
     fields = [(each, partial(field, name)) for name, each in zip(names, patterns, strict=True)]
-    return flow.branch(cx, cx.call(isinstance, subject, cls), lambda: _all(cx, fields), lambda: False)
+    fits = cx.call(isinstance, subject, cls)
+    for name in names if is_mixed(cx, subject) else ():
+        fits = flow.branch(cx, fits, partial(cx.call, hasattr, subject, name), lambda: False)
+    return flow.branch(cx, fits, lambda: _all(cx, fields), lambda: False)

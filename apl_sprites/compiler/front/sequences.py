@@ -101,6 +101,8 @@ def indexed(cx: Context, value: Value) -> Indexed:
         return value
     if isinstance(value, Coroutine):
         value = cx.call(builtins.list_, value)
+        if cx.env is None:
+            cx.refuse("this iterator never ends, and all its items are needed here", "Cut it short with islice.")
     if isinstance(value, range):
         start, step = value.start, value.step
         return Indexed(
@@ -212,7 +214,7 @@ def iterate(
             unroll(cx, items, each)
             return
     sequence = indexed(cx, iterable)
-    loops.count(cx, sequence.length, assigned, lambda at: each(sequence.item(at)), sequence.live)
+    loops.count(cx, sequence.length, assigned, lambda at: each(sequence.item(at)), sequence.live, sequence.is_over)
 
 
 def walk_copy(cx: Context, place: Place, assigned: Keys, each: Callable[[Value], object]) -> None:
@@ -356,7 +358,7 @@ def _slice(cx: Context, items: Value, cut: slice) -> Value:
     if isinstance(items, Expr) and items.type.kind == "tuple":
         items = items_of_tuple(cx, items)
     if isinstance(items, Sequence) and all(isinstance(bound, int | None) for bound in bounds) and cut.step != 0:
-        return Fresh(items[cut]) if isinstance(items, list) else items[cut]
+        return Fresh(list(items)[cut]) if isinstance(items, list | deque) else items[cut]
     if cut.step is not None and not (isinstance(cut.step, int) and cut.step == 1):
         stepped = cx.call(builtins.stepped, items, *bounds)
         return cx.call(strings.join, "", stepped) if kind_of(items) == "str" else stepped
@@ -372,6 +374,7 @@ def _slice(cx: Context, items: Value, cut: slice) -> Value:
     if source.type.kind not in ("list", "tuple"):
         cx.refuse(f"{describe(items)} cannot be sliced", "Only lists, tuples and text can.")
     type_ = types.list_of(sharing.cut_from(source, join(cx, *source.type.items), *ends), most_items(source.type))
+    type_ = type_._replace(frozen=source.type.frozen or source.type.kind == "tuple")
     return ops.concat(type_, ops.slice_(coerce(cx, source, type_), *ends))
 
 

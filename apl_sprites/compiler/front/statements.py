@@ -10,12 +10,13 @@ from apl_sprites.compiler.front.aliases import same_place
 from apl_sprites.compiler.front.assigning import assign_attribute
 from apl_sprites.compiler.front.attributes import attribute
 from apl_sprites.compiler.front.context import Context, TooLarge, syntax
-from apl_sprites.compiler.front.convert import peek, special
-from apl_sprites.compiler.front.expressions import closure, test
+from apl_sprites.compiler.front.convert import classes_of, peek, special
+from apl_sprites.compiler.front.expressions import closure, operand, test
+from apl_sprites.compiler.front.objects import class_member, is_users, user_method
 from apl_sprites.compiler.front.source import assigned_names, count_of, has_yield
-from apl_sprites.compiler.front.storage import OnlyACopy
+from apl_sprites.compiler.front.storage import OnlyACopy, as_frozen, can_change, is_frozen
 from apl_sprites.compiler.front.targets import assign, bind_local, pinned
-from apl_sprites.compiler.front.values import MISSING, Bound, Coroutine, Either, Frame, Place, Value, Wait
+from apl_sprites.compiler.front.values import MISSING, Bound, Coroutine, Either, Frame, Place, Value, Wait, options_of
 from apl_sprites.compiler.ir import ops
 from apl_sprites.errors import BuildError
 
@@ -80,27 +81,44 @@ def _annotated(cx: Context, tree: ast.AnnAssign) -> None:
 def _augmented(cx: Context, tree: ast.AugAssign) -> None:
     target, op = tree.target, operators.BINARY[type(tree.op)][0]
     write: Callable[[Value], object]
+    runs_code = False  # Python assigns the result back even if it is the same object, which a setter would notice.
     with cx.at(target):
         if isinstance(target, ast.Name):
-            old = cx.lower(ast.copy_location(ast.Name(target.id, ast.Load()), target))
-            write = lambda new: bind_local(cx, target.id, new)  # noqa: E731
+            old, write = (
+                cx.lower(ast.copy_location(ast.Name(target.id, ast.Load()), target)),
+                partial(bind_local, cx, target.id),
+            )
         elif isinstance(target, ast.Attribute):
             owner = pinned(cx, "owner", cx.lower(target.value))
-            old, write = attribute(cx, owner, target.attr), lambda new: assign_attribute(cx, owner, target.attr, new)
+            old, write = attribute(cx, owner, target.attr), partial(assign_attribute, cx, owner, target.attr)
+            runs_code = any(isinstance(class_member(cls, target.attr), property) for cls in classes_of(cx, owner))
         else:
             assert isinstance(target, ast.Subscript)
-            owner, at = cx.lower(target.value), pinned(cx, "index", cx.lower(target.slice))
-            old, write = sequences.subscript(cx, owner, at), lambda new: sequences.assign_item(cx, owner, at, new)
+            owner = operand(cx, target.value, [target.slice, tree.value])
+            at = pinned(cx, "index", cx.lower(target.slice))
+            old, write = sequences.subscript(cx, owner, at), partial(sequences.assign_item, cx, owner, at)
+            runs_code = any(is_users(cls) and user_method(cls, "__setitem__") for cls in classes_of(cx, owner))
+    if runs_code or count_of(tree.value, ast.Call):
+        old = pinned(cx, "this value", old)
     value = cx.lower(tree.value)
     with cx.having(site=(*cx.site, tree)):
-        if method := special(cx, old, f"__i{operators.SPECIAL[op]}__"):
+        if is_frozen(cx, old):
+            new = operators.binary(cx, op, old, value)
+            new = as_frozen(cx, new) if can_change(cx, new) else new
+        elif method := special(cx, old, f"__i{operators.SPECIAL[op]}__"):
             new = cx.call(method, value)
-            if not _is_itself(cx, new, old):
-                write(new)
         elif op in ("+", "*") and operators.kind_of(peek(cx, old)) == "list":
             flow.changing(cx, old, lambda items: cx.call(lists.extend if op == "+" else lists.multiply, items, value))
+            new = old
         else:
-            write(operators.binary(cx, op, old, value))
+            new = operators.binary(cx, op, old, value)
+        was_replaced = any(link.displaced for place in options_of(old) for link in getattr(place, "links", ()))
+        if (
+            runs_code
+            or (was_replaced and not isinstance(target, ast.Name))
+            or not (can_change(cx, old) and (new is old or _is_itself(cx, new, old)))
+        ):
+            write(new)
 
 
 def _is_itself(cx: Context, new: Value, old: Value) -> bool:

@@ -12,12 +12,15 @@ from apl_sprites.compiler.front.aliases import Onward, displace, tied
 from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.convert import (
     as_index,
+    attribute_number,
+    check_unbounded,
     coerce,
     contents,
     describe,
     join,
     load,
     locate,
+    maxlen_of,
     most_items,
     peek,
     required,
@@ -50,14 +53,19 @@ def can_change(cx: Context, value: Value) -> bool:
 
 def adopt_capacity(cx: Context, cell: Cell, value: Value) -> None:
     """A list can hold what its declaration says, or else the default or what it starts with."""
-    stated = value.maxlen if isinstance(value, deque) else value.capacity if isinstance(value, List | Fresh) else None
+    maxlen = maxlen_of(value)
+    if maxlen and cell.drops and maxlen != cell.capacity:
+        cause = f"{cell.name} would be a deque with a maxlen of both {cell.capacity} and {maxlen}"
+        cx.refuse(cause, "Keep to one, or use a list and cut it short yourself.")
+    stated = maxlen or (value.capacity if isinstance(value, List | Fresh) else None)
     capacity = stated or (
         max(cell.capacity, len(value)) if isinstance(value, list) and not cell.stated else cell.capacity
     )
     if capacity != cell.capacity and (capacity > cell.capacity or not cell.stated):
         cell.capacity, cx.world.changed = capacity, True
     cell.stated = cell.stated or bool(stated)
-    cell.drops = cell.drops or bool(stated and (isinstance(value, deque) or getattr(value, "drops", False)))
+    if maxlen and not cell.drops:
+        cell.capacity, cell.drops, cx.world.changed = maxlen, True, True
 
 
 def widen(cx: Context, cell: Cell, type_: Type) -> None:
@@ -81,6 +89,8 @@ def _remembers(cell: Cell, source: Region | Cell | None) -> bool:
 
 def store(cx: Context, cell: Cell, owner: Value, value: Value, fits: bool = False) -> None:
     """Give a cell a new value."""
+    if isinstance(value, Place) and maxlen_of(value):
+        adopt_capacity(cx, cell, value)
     value = contents(cx, value)
     if not cell.varies and _is_same(value, cell.initial):
         return
@@ -180,7 +190,9 @@ def _refuse_change(cx: Context, value: Value) -> NoReturn:
 class OnlyACopy(BuildError):
     def __init__(self, where: Where) -> None:
         cause = "on a device this is only a copy of what is held elsewhere, so it cannot be changed here"
-        remedy = "Change it through the field that holds it, as in self.rows[y][x] = 1, or copy it with copy.deepcopy."
+        remedy = (
+            "Reach it through the field that holds it: loop over that list, or over its indexes, and not over a copy."
+        )
         super().__init__(where, cause, remedy)
 
 
@@ -241,7 +253,7 @@ def _put(cx: Context, place: Place, value: Expr) -> None:
 def _put_part(cx: Context, place: Place, step: Value, value: Expr, write: Callable[..., None] = _put) -> None:
     whole = required(cx, to_expr(cx, place))
     if isinstance(step, str):
-        number = whole.type.names.index(step)
+        number = attribute_number(cx, whole, step)
         items = [value if n == number else ops.index(whole, n, item) for n, item in enumerate(whole.type.items)]
         write(cx, place, ops.array(items, whole.type._replace(items=tuple(item.type for item in items))))
         return
@@ -308,13 +320,24 @@ def _within(cx: Context, items: Expr, bound: Expr | None) -> Expr:
 
 
 def shallow_copy(expr: Expr) -> Expr:
-    return ops.cast(expr, expr.type._replace(sources=frozenset()))
+    return ops.cast(expr, expr.type._replace(sources=frozenset(), frozen=False))
+
+
+def as_frozen(cx: Context, value: Value) -> Expr:
+    """The same list or set, as a tuple or a frozenset."""
+    expr = shallow_copy(to_expr(cx, value))
+    return ops.cast(expr, expr.type._replace(frozen=True))
+
+
+def is_frozen(cx: Context, value: Value) -> bool:
+    held = peek(cx, value)
+    return held.type.frozen if isinstance(held, Expr) else isinstance(held, frozenset)
 
 
 def spliced(cx: Context, items: Expr, start: Expr | None, stop: Expr | None, new: Expr, most: float) -> Expr:
     """`items[:start] + new + items[stop:]`, where None is the end."""
     items = required(cx, items)
-    type_ = types.as_list(join(cx, items.type, new.type, what="this list"))._replace(most=most)
+    type_ = types.as_list(join(cx, items.type, new.type, what="this list"))._replace(most=most, frozen=False)
     items, new = coerce(cx, items, type_), coerce(cx, new, type_)
     zero = ops.number(0)
     before = items if start is None else ops.EMPTY if start is zero else ops.slice_(items, zero, start)
@@ -337,6 +360,7 @@ def is_local(value: Value) -> bool:
 
 def stored_away(cx: Context, value: Value) -> Value:
     """A value as it goes into a list or an object. Changing the original would no longer reach it."""
+    check_unbounded(cx, value)
     held = contents(cx, value)
     if not is_local(value):
         return held

@@ -5,8 +5,10 @@ import ast
 from apl_sprites.compiler.front import sequences
 from apl_sprites.compiler.front.aliases import tied
 from apl_sprites.compiler.front.assigning import assign_attribute, assign_global
+from apl_sprites.compiler.front.attributes import outer_namespace
 from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.convert import settle, special
+from apl_sprites.compiler.front.source import count_of
 from apl_sprites.compiler.front.storage import housed
 from apl_sprites.compiler.front.values import Coroutine, Either, Fresh, FreshDict, Place, Value
 from apl_sprites.compiler.ir.nodes import Expr
@@ -30,7 +32,7 @@ def pinned(cx: Context, name: str, value: Value, *key: object) -> Value:
 def bind_local(cx: Context, name: str, value: Value) -> Value:
     frame = cx.frame.holding(name)
     if frame is None:
-        assign_global(cx, cx.frame.function.__globals__, name, value)
+        assign_global(cx, outer_namespace(cx, cx.frame.function, name), name, value)
         return value
     value = pinned(cx, name, value)
     if cx.env is not None:
@@ -47,7 +49,8 @@ def assign(cx: Context, target: ast.expr, value: Value) -> None:
             case ast.Attribute(value=owner, attr=name):
                 assign_attribute(cx, cx.lower(owner), name, value)
             case ast.Subscript(value=owner, slice=at):
-                sequences.assign_item(cx, cx.lower(owner), cx.lower(at), value)
+                items = tied(cx, cx.lower(owner), "this value", owner) if count_of(at, ast.Call) else cx.lower(owner)
+                sequences.assign_item(cx, items, cx.lower(at), value)
             case ast.Tuple(elts=targets) | ast.List(elts=targets):
                 stars = [number for number, each in enumerate(targets) if isinstance(each, ast.Starred)]
                 items = (

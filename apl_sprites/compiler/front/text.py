@@ -10,7 +10,7 @@ from functools import partial, reduce
 from typing import Any
 
 from apl_sprites.behaviour import formats, strings
-from apl_sprites.compiler.front import comparisons, flow, objects, operators
+from apl_sprites.compiler.front import comparisons, flow, objects, operators, sequences
 from apl_sprites.compiler.front.attributes import (
     attribute,
     by_class,
@@ -33,6 +33,7 @@ from apl_sprites.compiler.front.convert import (
     to_expr,
 )
 from apl_sprites.compiler.front.sizes import check_spec
+from apl_sprites.compiler.front.storage import is_frozen
 from apl_sprites.compiler.front.values import Lowered, Part, Value, is_static
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Effect, Expr
@@ -43,7 +44,7 @@ SPEC = re.compile(
     r"(?:(?P<fill>.)?(?P<align>[<>^=]))?(?P<sign>[-+ ])?(?P<zero>0)?(?P<width>\d{1,3})?"
     r"(?P<group>[,_])?(?:\.(?P<digits>\d))?(?P<kind>[dfs%bxX])?"
 )
-PERCENT = re.compile(r"%([-+0]*)(\d*(?:\.\d)?)([dfsi%])|[{}]")
+PERCENT = re.compile(r"%([-+0]*)(\d*(?:\.\d)?)([dfsirxX%])|[{}]")
 METHODS = {
     name: function
     for name, function in inspect.getmembers(strings, inspect.isfunction)
@@ -88,11 +89,14 @@ def _percent(cx: Context, template: str, values: Value) -> Value:
         flags, size, kind = found.groups()
         if kind in (None, "%"):
             return kind or found[0] * 2
-        align = "<" if "-" in flags else ">" if size and kind == "s" else ""
-        return f"{{{'!s' * (kind == 's')}:{align}{flags.replace('-', '')}{size}{kind.replace('i', 'd')}}}"
+        align = "<" if "-" in flags else ">" if size and kind in "sr" else ""
+        conversion, kind = (f"!{kind}", "s") if kind in "sr" else ("", kind.replace("i", "d"))
+        return f"{{{conversion}:{align}{flags.replace('-', '')}{size}{kind}}}"
 
     items = operators.items_of_tuple(cx, values) if operators.kind_of(values) == "tuple" else (values,)
     kinds = [found[3] for found in PERCENT.finditer(template) if found[3] not in (None, "%")]
+    if is_frozen(cx, values) and operators.kind_of(values) == "list":
+        items = tuple(sequences.unpack(cx, values, len(kinds)))
     if len(kinds) != len(items):
         cx.refuse(f"this text has places for {len(kinds)} values, not {len(items)}", "Use an f-string.")
     items = tuple(cx.call(int, item) if kind in "di" else item for kind, item in zip(kinds, items, strict=True))
@@ -101,6 +105,8 @@ def _percent(cx: Context, template: str, values: Value) -> Value:
 
 @built_in(format)
 def formatted(cx: Context, value: Value, spec: Value = "", conversion: str | None = None) -> Value:
+    if conversion and spec:
+        return formatted(cx, formatted(cx, value, "", conversion), spec)
     held = peek(cx, value)
     if isinstance(held, Expr) and held.type.optional:
         expr = cx.capture(to_expr(cx, value))
@@ -126,7 +132,7 @@ def formatted(cx: Context, value: Value, spec: Value = "", conversion: str | Non
             if not (isinstance(value, float) and spec.endswith("d")):
                 cx.refuse(f'"{spec}" cannot format {describe(value)}: {error}', "Use a spec such as 05d, .1f or >8.")
     if operators.kind_of(value) == "list":
-        return joined(cx, ["[", cx.call(strings.join, ", ", cx.call(map, repr, value)), "]"])
+        return cx.call(formats.of_tuple if is_frozen(cx, value) else formats.of_list, value)
     if operators.kind_of(value) == "tuple":
         items = [formatted(cx, item, "", "r") for item in operators.items_of_tuple(cx, value)]
         parts = [part for item in items for part in (", ", item)][1:]
@@ -142,7 +148,7 @@ def formatted(cx: Context, value: Value, spec: Value = "", conversion: str | Non
                 cx, expr, *(lambda each=each: formatted(cx, each, spec, conversion) for each in (True, False))
             )
         case "str" if conversion in ("r", "a"):
-            return formatted(cx, joined(cx, ["'", expr, "'"]), spec)
+            return formatted(cx, cx.call(formats.quoted, expr), spec)
     if not (expr.type.numeric or expr.type.kind in ("str", "never")):
         return _unshown(cx, value, "Show a field of it, or give its class a __str__.")
     return _by_spec(cx, expr, spec)

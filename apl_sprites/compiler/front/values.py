@@ -118,6 +118,8 @@ class Indexed(Lowered):
     length: Value
     item: Callable[[Value], Value]
     live: Callable[[], Value] | None = None
+    is_over: Callable[[Expr], Expr] | None = None
+    """Whether it has shrunk too far for a turn, as a list may that is walked backward."""
 
 
 @dataclass(eq=False)

@@ -165,11 +165,13 @@ class Marks(set[Hashable]):
 
 
 class World:
-    def __init__(self, game: Game, admit: Callable[[Entity], None], records: dict[type, type]) -> None:
-        """`admit` checks each class as it is found. `records` has the user's classes that are held by value, each with
-        its family or else itself.
-        """
-        self.instance, self.admit, self.records = game, admit, records
+    def __init__(self, game: Game, admit: Callable[[Entity], None], earlier: "World | None" = None) -> None:
+        """`admit` checks each class as it is found. `earlier` is the world that a `Restart` ended."""
+        self.instance, self.admit = game, admit
+        self.records: dict[type, type] = earlier.records if earlier else {}
+        """The user's classes that are held by value, each with its family or else itself."""
+        self.assigned_outside: dict[type, list[str]] = earlier.assigned_outside if earlier else {}
+        """Their attributes that only code outside the class assigns."""
         self.entities: dict[type, Entity] = {}
         self._names: set[str] = set()
         self.changed = False

@@ -31,10 +31,11 @@ MOST_ROUNDS = 200
 def assemble(game: Game, namespace: dict[str, Any]) -> tuple[World, Program]:
     """`namespace` is that of the game's module."""
     forget_unused()
-    records: dict[type, type] = {}
+    world = None
     while True:
+        world = World(game, _admit, world)
         with suppress(Restart):
-            return _settle(World(game, _admit, records), game, namespace)
+            return _settle(world, game, namespace)
 
 
 def _admit(entity: Entity) -> None:

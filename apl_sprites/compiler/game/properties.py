@@ -15,6 +15,7 @@ from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import Assign, Expr, Var, node
 from apl_sprites.compiler.ir.types import RAW
 from apl_sprites.compiler.passes.exits import remove_exits
+from apl_sprites.compiler.passes.ranges import Ranges
 from apl_sprites.compiler.passes.symbolic import evaluate
 from apl_sprites.errors import BuildError
 
@@ -27,13 +28,13 @@ def add_properties(world: World, classes: dict[str, bundle.Class], write: Callab
 
     `write` gives None for an expression that reads a variable or a table that the document lacks.
     """
-    written = world.round
+    written, in_apls_terms = world.round, walk.rewriter(Ranges(None).simplify)
     for entity in [world.game, *world.scenes, *world.sprites]:
         found = classes[entity.name]["properties"] = {}
         for name in (name for name, member in entity.members.items() if isinstance(member, property)):
             with suppress(BuildError, Restart):
                 value = _value(world, entity, name, written.faults)
-                if value and (text := write(_self_contained(from_any_sprite(world, value)))):
+                if value and (text := write(_self_contained(from_any_sprite(world, in_apls_terms(value))))):
                     found[name] = bundle.Field(expression=text, shape=shape_of(world, value.type))
     world.round = written
 

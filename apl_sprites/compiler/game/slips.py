@@ -89,6 +89,7 @@ def _frozen_text(entity: Entity, tree: ast.AST) -> Iterator[Slip]:
 def _in_method(world: World, entity: Entity, method: ast.FunctionDef) -> Iterator[Slip]:
     nodes = list(ast.walk(method))
     kept = {each.id for each in nodes if isinstance(each, ast.Name) and not isinstance(each.ctx, ast.Store)}
+    kept |= {each.target.id for each in nodes if isinstance(each, ast.AugAssign) and isinstance(each.target, ast.Name)}
     kept |= {name for each in nodes if isinstance(each, ast.Global | ast.Nonlocal) for name in each.names}
     first = next((each.arg for each in method.args.args), "self")
     is_handler = hasattr(entity.members.get(method.name), "triggers")

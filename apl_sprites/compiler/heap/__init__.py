@@ -30,7 +30,8 @@ def check_sharing(world: World) -> None:
 
 
 def _follow_all(world: World) -> None:
-    shared = dict(_declared(world))  # What fields may share from one procedure to the next.
+    """`shared` is what fields may share from one procedure to the next."""
+    shared = dict(_declared(world)) | dict(_between_globals(world))
     while True:
         known = len(shared)
         for key, notes in world.round.notes.items():
@@ -51,6 +52,17 @@ def _declared(world: World) -> Iterator[tuple[Pair, Where]]:
                     if (first := seen.setdefault(id(held), spot)) is not spot:
                         global_change = cell.where if "." in cell.name else None
                         yield (first, spot), global_change or attribute_place(entity.cls, cell.name)
+
+
+def _between_globals(world: World) -> Iterator[tuple[Pair, Where]]:
+    """What two module-level names start out sharing, as with `HERO = Foe()` and `TEAM = [HERO]`."""
+    cells = list(world.globals.values())
+    seen: dict[int, Spot] = {}
+    for cell in cells if any(each.mutated for each in cells) else ():
+        for held, spot in _changeables(world, cell.initial, Spot(cell)):
+            first = seen.setdefault(id(held), spot)
+            if first.cell is not cell and (where := first.cell.where or cell.where):
+                yield (first, spot), where
 
 
 def _changeables(world: World, value: object, spot: Spot) -> Iterator[tuple[object, Spot]]:

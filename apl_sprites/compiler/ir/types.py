@@ -3,6 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
+_OPERATORS = ("__add__", "__mul__", "__rmul__", "__eq__", "__lt__", "__bool__", "__contains__")
 NUMERIC = ("bool", "int", "float", "number")
 
 
@@ -25,6 +26,8 @@ class Type(NamedTuple):
     """Its class."""
     sources: frozenset[Any] = frozenset()
     """For a copy of what Python would share: the cells that lend it, and the regions that it was taken from."""
+    frozen: bool = False
+    """A list that stands for a tuple of unknown length, or a set that stands for a frozenset."""
 
     @property
     def numeric(self) -> bool:
@@ -46,7 +49,7 @@ class Type(NamedTuple):
         inside = f"[{', '.join(map(str, self.items))}]" if self.items and self.items != (NEVER,) else ""
         name = {"none": "None", "symbol": "Enum or class"}.get(self.kind, self.kind)
         if self.cls:
-            name, inside = self.cls.__name__, inside * (self.names[0][0] == "_" if self.names else False)
+            name, inside = self.cls.__name__, inside * (self.names[:1] in (("_keys",), ("_items",)))
         return name + inside + (" | None" if self.optional else "")
 
 
@@ -79,7 +82,7 @@ def join(a: Type, b: Type, widen: bool = False) -> Type:
     optional = a.optional or b.optional
     if a.numeric and b.numeric:
         return Type(a.kind if a.kind == b.kind else "int" if a.whole and b.whole else "number", optional)
-    if a.cls is not b.cls and not all(issubclass(each.cls or tuple, tuple) for each in (a, b)):
+    if a.cls is not b.cls and not (_is_only_named(a.cls or b.cls) and None in (a.cls, b.cls)):
         raise Mismatch
     if a.kind != b.kind and {a.kind, b.kind} == {"tuple", "list"}:
         return join(as_list(a), as_list(b), widen)
@@ -91,7 +94,13 @@ def join(a: Type, b: Type, widen: bool = False) -> Type:
     most = math.inf if widen and 0 < a.most < b.most else max(a.most, b.most)
     named = a if a.cls else b
     options, markup = a.options | b.options, a.markup or b.markup
-    return Type(a.kind, optional, items, options, most, markup, named.names, named.cls, a.sources | b.sources)
+    sources, frozen = a.sources | b.sources, a.frozen and b.frozen
+    return Type(a.kind, optional, items, options, most, markup, named.names, named.cls, sources, frozen)
+
+
+def _is_only_named(cls: type) -> bool:
+    """Is it a named tuple with no operators of its own, so that a plain tuple can pass for one?"""
+    return issubclass(cls, tuple) and all(getattr(cls, name, 0) is getattr(tuple, name, 0) for name in _OPERATORS)
 
 
 def join_all(types: "list[Type] | tuple[Type, ...]") -> Type:
@@ -104,7 +113,7 @@ def join_all(types: "list[Type] | tuple[Type, ...]") -> Type:
 def as_list(sequence: Type) -> Type:
     if sequence.kind == "list":
         return sequence
-    return list_of(join_all(sequence.items), len(sequence.items))._replace(optional=sequence.optional)
+    return list_of(join_all(sequence.items), len(sequence.items))._replace(optional=sequence.optional, frozen=True)
 
 
 def depth(type_: Type) -> int:
