@@ -133,7 +133,7 @@ def test_the_scene_that_shows_may_have_a_field_that_others_lack():
         p.say("eat")
         p.step()
     p.say("eat")
-    with pytest.raises(GameFault, match='this scene has no "dots"'):
+    with pytest.raises(GameFault, match='this has no "dots"'):
         p.step()
 
 
