@@ -228,6 +228,39 @@ CASES = {
         class Bag:
             gold = 0
     """,
+    "a constant's property reads the game as it is": """
+        way = list(Way)[self.n % 2]
+        self.out = SWORD.power, way.reach, Way.UP.reach, str(Way.DOWN), bool(way), divmod(SWORD, self.n)
+        ---
+        ---
+        class Sword:
+            @property
+            def power(self): return game.n * 2
+            def __divmod__(self, other): return other
+        SWORD = Sword()
+        class Way(Enum):
+            UP, DOWN = 1, 2
+            @property
+            def reach(self): return self.value + game.n
+            def __str__(self): return f"{self.name} {game.n}"
+            def __bool__(self): return game.n > 2
+    """,
+    "a decorator that takes any arguments, around a script": """
+        pass
+        ---
+        log = []
+        @logged
+        def start(self):
+            yield
+            self.log.append(1)
+        ---
+        def logged(method):
+            def wrapper(self, *args, **kwargs):
+                self.log.append(0)
+                yield from method(self, *args, **kwargs)
+                self.log.append(2)
+            return wrapper
+    """,
     "a local that is named like a field": """
         cards = self.cards
         cards += [self.n]
@@ -283,3 +316,16 @@ def test_sprites_in_tuples_have_an_order_until_there_is_a_tie():
     assert p.game.far == 2
     with pytest.raises(GameFault, match="there is a tie"):
         p.step()
+
+
+def test_a_script_can_be_started_with_any_number_of_arguments():
+    members = """
+        def start(self):
+            start_script(self.add(1, 2, 3, times=2))
+        def add(self, *numbers, **options):
+            yield
+            self.total = sum(numbers) * options["times"]
+    """
+    p = play(build(game_of(members)))
+    p.step()
+    assert p.game.total == 12

@@ -140,7 +140,7 @@ def those_with(cx: Context, owner: Expr, name: str) -> Expr:
 
     def has(option: Value) -> bool:
         entity = option if isinstance(option, Entity) else entity_of(cx, wrapped(cx, option))
-        return bool(name in entity.members or entity.varying(name)) if entity else hasattr(option, name)
+        return bool(name in entity.members or entity.varying(name)) if entity else _has_member(option, name)
 
     is_sprite = owner.type.kind == "sprite"
     options = {n: cx.world.numbered(n) if is_sprite else cx.world.symbols[n] for n in sorted(owner.type.options)}
@@ -158,6 +158,11 @@ def those_with(cx: Context, owner: Expr, name: str) -> Expr:
         lacks = ops.and_(*(ops.compare("!=", ops.cast(owner, INT), number) for number in having))
     when(cx, lacks, lambda: cx.raise_fault(f'this has no "{name}"', "Test which one it is first."))
     return ops.cast(owner, owner.type._replace(options=frozenset(having)))
+
+
+def _has_member(value: object, name: str) -> bool:
+    """As `hasattr`, but it runs no property."""
+    return objects.class_member(type(value), name, MISSING) is not MISSING or hasattr(value, name)
 
 
 def class_state(cx: Context, cls: type, name: str) -> dict[str, Any]:
@@ -396,7 +401,7 @@ def _of_object(cx: Context, source: object, name: str, receiver: Value) -> Value
         cause = f"{name} belongs to each sprite, and {home.__name__} is a class"
         cx.refuse(cause, f"Write {home.__name__}.first().{name}, or loop over {home.__name__}.all().")
     found = objects.class_member(type(source), name, MISSING)
-    if isinstance(found, property) and not is_static(receiver):
+    if isinstance(found, property) and (not is_static(receiver) or objects.is_users_function(found.fget)):
         return cx.call(found.fget, receiver)
     try:
         value = getattr(source, name)
@@ -406,6 +411,8 @@ def _of_object(cx: Context, source: object, name: str, receiver: Value) -> Value
         cx.refuse(
             f'{kind} has no "{name}"', remedy or ("" if isinstance(source, ModuleType | Enum) else "Check its class.")
         )
+    except Exception as error:
+        cx.refuse(f"reading {name} fails: {error!r}", "Mend the code that works it out.")
     if isinstance(value, MethodType) and value not in BUILT_INS:
         return Bound(value.__func__, receiver if value.__self__ is source else value.__self__)
     if can_change(cx, value) and objects.is_users(type(source)):

@@ -348,11 +348,11 @@ def _function(cx: Context, callee: FunctionType, args: Arguments, kwargs: Keywor
         return flow.changing(cx, args[0], lambda items: _noted_whole(cx, callee, items, args[1:], kwargs))
     code = callee.__code__
     if not (kwargs or code.co_kwonlyargcount or code.co_flags & STARRED) and len(args) == code.co_argcount:
-        return _inline(cx, callee, definition(callee), None, dict(zip(code.co_varnames, args, strict=False)))
+        return inline(cx, callee, definition(callee), None, dict(zip(code.co_varnames, args, strict=False)))
     parameters = signature(callee, follow_wrapped=False)
     bound = _bind(cx, callee.__name__.rstrip("_"), parameters, args, kwargs)
     _apply_defaults(bound)
-    return _inline(cx, callee, definition(callee), None, bound.arguments)
+    return inline(cx, callee, definition(callee), None, bound.arguments)
 
 
 def _generated(cx: Context, method: FunctionType, owner: Value, args: Arguments, kwargs: Keywords) -> None:
@@ -403,10 +403,10 @@ def _closure(cx: Context, callee: Closure, args: Arguments, kwargs: Keywords) ->
     ]
     bound = _bind(cx, getattr(callee.tree, "name", "the lambda"), inspect.Signature(parameters), args, kwargs)
     _apply_defaults(bound)
-    return _inline(cx, callee.frame.function, callee.tree, callee.frame, bound.arguments)
+    return inline(cx, callee.frame.function, callee.tree, callee.frame, bound.arguments)
 
 
-def _inline(cx: Context, function: FunctionType, tree: Definition, parent: Frame | None, arguments: Keywords) -> Value:
+def inline(cx: Context, function: FunctionType, tree: Definition, parent: Frame | None, arguments: Keywords) -> Value:
     assigned, yields = scope_of(tree)
     names = assigned.union(arguments)
     with cx.having(site=cx.site_of_call(tree)):

@@ -248,7 +248,10 @@ def _order_after_tie(cx: Context, op: str, a: tuple[Value, ...], b: tuple[Value,
         return order(cx, op, a, b)
     remedy = "Compare with a key function, or put a number that always differs before it."
     fault = partial(cx.raise_fault, f"there is a tie, and {describe(a[0])} has no order", remedy)
-    when(cx, negate(cx, truth(cx, equal(cx, a[0], b[0]))) if kind_of(a[0]) in ("sprite", "symbol") else True, fault)
+    is_by_identity = any(
+        cls in cx.world.records and objects.class_member(cls, "__eq__") is object.__eq__ for cls in classes
+    )
+    when(cx, is_by_identity or negate(cx, truth(cx, equal(cx, a[0], b[0]))), fault)
     return _order_after_tie(cx, op, a[1:], b[1:])
 
 

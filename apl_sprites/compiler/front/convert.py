@@ -41,8 +41,8 @@ from apl_sprites.errors import BuildError
 from apl_sprites.limits import DEEPEST_TYPE, MOST_TABLE_ITEMS
 
 NOT_SHOWN_AS_TYPED = re.compile(r"""[<>&{@'"\t\r\n]|^ | $|  """)
-_LOOKED_UP = {"__str__", "__repr__", "__format__", "__bool__", "__len__", "__getitem__", "__contains__"}
-"""For a constant that is chosen on the device, these come from a table that Python fills."""
+_LOOKED_UP = {"__str__", "__repr__", "__format__", "__len__", "__getitem__", "__contains__"}
+"""For a constant that is chosen on the device, these are worked out for each option, to make a table."""
 IS_NONE = "this value is None", "Test it with `is None` first."
 _PLAIN = {type(None), bool, int, float, str, tuple, list, range, Fresh, Instance, Living, Indexed, Coroutine}
 _KINDS = dict.fromkeys([Place, Either, Borrowed, Living, Fresh], "list") | {
@@ -258,7 +258,7 @@ def class_of(cx: Context, value: Value) -> type | None:
 
 def special(cx: Context, value: Value, name: str) -> Bound | None:
     """A value's method for an operator or a protocol, such as `__add__`."""
-    if name in _LOOKED_UP and (isinstance(value, Enum) or (type(value) is Expr and value.type.kind == "symbol")):
+    if name in _LOOKED_UP and type(value) is Expr and value.type.kind == "symbol":
         return None
     methods = {objects.user_method(cls, name) for cls in classes_of(cx, value)}
     if not any(methods):

@@ -24,6 +24,8 @@ from apl_sprites.compiler.front.attributes import (
     attribute,
     by_class,
     is_mixed,
+    split,
+    varies_in_class,
 )
 from apl_sprites.compiler.front.calls import at_build_time, replaced
 from apl_sprites.compiler.front.context import BUILT_INS, Context, built_in
@@ -62,6 +64,8 @@ def written_as(original: Any, replacement: Callable[..., Any], folds: bool = Tru
     """Lower a function by inlining another, or run it now if its arguments are known."""
 
     def lower(cx: Context, *args: Value, **kwargs: Value) -> Value:
+        if args and original in (divmod, round, pow) and (method := special(cx, args[0], f"__{original.__name__}__")):
+            return cx.call(method, *args[1:], **kwargs)
         held = [peek(cx, arg) for arg in args]
         check_call(cx, original, held)
         if folds and all(map(_is_plain, held)) and all(is_static(v) and not callable(v) for v in kwargs.values()):
@@ -338,6 +342,8 @@ def _cast(_: Context, __: Value, value: Value) -> Value:
 
 @built_in(dataclasses.astuple)
 def _astuple(cx: Context, value: Value) -> Value:
+    if varies_in_class(value):
+        return split(cx, value, lambda each: _astuple(cx, each))
     if is_mixed(cx, value):
         return by_class(cx, value, lambda: _astuple(cx, value))
     cls = class_of(cx, value)

@@ -133,6 +133,10 @@ def _is_written(found: object) -> TypeGuard[FunctionType]:
     return isinstance(found, FunctionType) and not found.__code__.co_filename.startswith("<") and is_compilable(found)
 
 
+def is_users_function(found: object) -> bool:
+    return _is_written(found) and not is_ours(found.__code__.co_filename)
+
+
 def user_method(cls: type, name: str) -> FunctionType | None:
     """Not one that Python or `dataclass` wrote."""
     found = class_member(cls, name)

@@ -13,7 +13,7 @@ from typing import Any, cast
 from apl_sprites.behaviour import builtins, formats
 from apl_sprites.compiler.front import objects, sharing
 from apl_sprites.compiler.front.arithmetic import calculate, combine_flags, flag_of
-from apl_sprites.compiler.front.attributes import by_class, is_mixed
+from apl_sprites.compiler.front.attributes import by_class, is_mixed, look_up
 from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.convert import (
     as_index,
@@ -90,6 +90,8 @@ def truth(cx: Context, value: Value) -> bool | Expr:
     if isinstance(value, bool):
         return value
     is_actor = isinstance(value, Instance) or kind_of(value) == "sprite"
+    if kind_of(value) == "symbol" and any(objects.user_method(cls, "__len__") for cls in classes_of(cx, value)):
+        return truth(cx, unless_none(cx, value, lambda symbol: look_up(cx, symbol, partial(truth, cx))))
     if not is_actor and (special(cx, value, "__bool__") or special(cx, value, "__len__")):
         return cast(bool | Expr, unless_none(cx, value, partial(_truth_by_method, cx)))
     value = contents(cx, value)

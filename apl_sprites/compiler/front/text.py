@@ -115,7 +115,7 @@ def formatted(cx: Context, value: Value, spec: Value = "", conversion: str | Non
     if is_mixed(cx, value):
         return by_class(cx, value, lambda: formatted(cx, value, spec, conversion))
     if not conversion and (own := special(cx, value, "__format__")):
-        return cx.call(own, spec)
+        return formatted(cx, cx.call(own, spec))
     if (shown := _of_object(cx, value, conversion)) is not None:
         return formatted(cx, shown, spec)
     value = contents(cx, value)

@@ -3,19 +3,31 @@
 import inspect
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from types import FunctionType
 
 from apl_sprites.api import scripts as api
 from apl_sprites.behaviour import intrinsics, stage
 from apl_sprites.compiler.front import flow, sharing
 from apl_sprites.compiler.front.attributes import attribute, cell_of, entity_of, field, split, varies_in_class
+from apl_sprites.compiler.front.calls import inline
 from apl_sprites.compiler.front.context import Context, built_in, procedure
 from apl_sprites.compiler.front.convert import describe, locate, settle, to_expr
 from apl_sprites.compiler.front.operators import negate, truth
 from apl_sprites.compiler.front.pausing import pause
-from apl_sprites.compiler.front.source import is_ours, method_place
+from apl_sprites.compiler.front.source import definition, is_ours, method_place
 from apl_sprites.compiler.front.storage import store, widen
-from apl_sprites.compiler.front.values import MISSING, Bound, Coroutine, Instance, Place, Value, Wait, is_static
+from apl_sprites.compiler.front.values import (
+    MISSING,
+    Bound,
+    Coroutine,
+    FreshDict,
+    Instance,
+    Place,
+    Value,
+    Wait,
+    is_static,
+)
 from apl_sprites.compiler.front.world import Cell, Entity
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import SELF, Call, Effect, Expr, Machine, Procedure
@@ -32,6 +44,8 @@ class Script:
 
 OWNER = object()
 """In `Script.fixed`, the sprite that runs the script."""
+NO_KEYWORDS = object()
+"""There, an empty `**kwargs`, which a decorator can pass on."""
 
 
 def _cell(cx: Context, entity: Entity, script: Script, role: str) -> Cell:
@@ -55,15 +69,20 @@ def _procedure(cx: Context, entity: Entity, script: Script) -> Procedure:
         wake, place = (_cell(cx, entity, script, role) for role in ("wake", "place"))
         made = cx.world.round.procedures[cx.key]
         made.machine = Machine(cx.where, place, wake, cx.world.clock, prologue)
-        arguments = [
-            field(cx, _cell(cx, entity, script, f"arg{n}"), cx.actor) if a is MISSING else cx.actor if a is OWNER else a
-            for n, a in enumerate(script.fixed)
-        ]
-        parameters = inspect.signature(script.function, follow_wrapped=False)
-        bound = inspect.BoundArguments(parameters, dict(zip(parameters.parameters, arguments, strict=True)))
-        cx.call(script.function, *bound.args, **bound.kwargs).run(lambda value: _on_yield(cx, value))
+        arguments = {
+            name: _argument(cx, entity, script, number)
+            for number, name in enumerate(inspect.signature(script.function, follow_wrapped=False).parameters)
+        }
+        inline(cx, script.function, definition(script.function), None, arguments).run(partial(_on_yield, cx))
 
     return procedure(cx.world, entity, script.function.__name__, build, script)
+
+
+def _argument(cx: Context, entity: Entity, script: Script, number: int) -> Value:
+    fixed = script.fixed[number]
+    if fixed is MISSING:
+        return field(cx, _cell(cx, entity, script, f"arg{number}"), cx.actor)
+    return cx.actor if fixed is OWNER else FreshDict() if fixed is NO_KEYWORDS else fixed
 
 
 def _on_yield(cx: Context, value: Value) -> Value:
@@ -124,6 +143,8 @@ def _fixed(value: Value, owner: Value, is_built_in: bool) -> Value:
     """Tweens of two fields are two scripts, but a user's method is one, whatever it is given."""
     if value is owner:
         return OWNER
+    if isinstance(value, Place) and isinstance(value.fixed, FreshDict) and not value.fixed and not value.cell.mutated:
+        return NO_KEYWORDS
     if isinstance(value, Instance) or (is_built_in and is_static(value) and not isinstance(value, int | float)):
         return value
     return MISSING
