@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from types import FrameType
 from typing import NamedTuple
 
 PACKAGE = str(Path(__file__).parent) + os.sep
@@ -42,11 +43,16 @@ class Where(NamedTuple):
         return lines
 
 
-def caller() -> Where:
-    """The line of the user's code that is running now."""
+def calling_frame() -> FrameType:
+    """That of the user's code which is running now."""
     frame = sys._getframe(1)
     while frame.f_back and frame.f_code.co_filename.startswith((PACKAGE, "<string>")):
         frame = frame.f_back
+    return frame
+
+
+def caller() -> Where:
+    frame = calling_frame()
     return Where(os.path.abspath(frame.f_code.co_filename), frame.f_lineno)
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NoReturn, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
-from apl_sprites.errors import BuildError, Where, caller, did_you_mean
+from apl_sprites.errors import BuildError, Where, caller, calling_frame, did_you_mean
 
 LARGEST_SETTING = 1e9
 """No size, speed or time is meant to be larger, and sums of these stay exact."""
@@ -93,3 +93,10 @@ class Declaration:
         if value not in choices:
             cause = f'{type(self).__name__} has no {name} "{value}"'
             raise BuildError(self.where, cause, did_you_mean(value, choices, "The choices"))
+
+
+@dataclass(eq=False)
+class Template(Declaration):
+    """One whose text holds expressions, which may name what its module has."""
+
+    namespace: dict[str, Any] = field(default_factory=lambda: calling_frame().f_globals, init=False, repr=False)

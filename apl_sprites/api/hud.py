@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from types import FunctionType
 
-from apl_sprites.api.declaration import Colour, Declaration, Pair, Text, is_rgb, is_text
+from apl_sprites.api.declaration import Colour, Pair, Template, Text, is_rgb, is_text
 
 LABEL_ANCHORS = {
     "topleft": (0, 0),
@@ -21,7 +21,7 @@ LABEL_ANCHORS = {
 
 
 @dataclass(eq=False)
-class Label(Declaration):
+class Label(Template):
     """Text whose `{fields}` follow the game. `size` is in stage units.
 
     `when` shows it: a test of its scene or game, such as `"over"`, `"lives == 0"` or `lambda self: self.lives == 0`.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar, cast
 
-from apl_sprites.api.declaration import Declaration, Phrase, Text, is_phrase, is_text, on_device
+from apl_sprites.api.declaration import Phrase, Template, Text, is_phrase, is_text, on_device
 from apl_sprites.errors import Where, caller
 
 T = TypeVar("T")
@@ -27,14 +27,14 @@ def exposed(value: T) -> T:
     return cast(T, value if isinstance(value, Shared) else Shared(value, False, caller()))
 
 
-class Question(Declaration):
+class Question(Template):
     """`Question("what's my score", answer="You have {score}")`, as an attribute of the game, has Alexa answer.
 
     The answer may name any field or property of the game.
     """
 
     def __init__(self, *phrases: Phrase, answer: Text) -> None:
-        self.where = caller()
+        super().__init__()
         self.phrases: Sequence[Phrase] = phrases
         self.answer = answer
         self._require("phrases", phrases and all(map(is_phrase, phrases)), "at least one way to ask, as text")

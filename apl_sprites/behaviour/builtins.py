@@ -101,7 +101,7 @@ def enumerate_(items: Any, number: Any) -> Iterator[Any]:
 def item(items: Any, at: int) -> Any:
     from_start = at + len(items) if at < 0 else at
     if not 0 <= from_start < len(items):
-        fault("the index is out of range", "Test it first.")
+        fault("the index is out of range", "Compare it with the length first.")
     return peek(items, from_start)
 
 

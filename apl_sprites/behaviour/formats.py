@@ -4,6 +4,7 @@ from typing import Any
 
 from apl_sprites.api.declaration import on_device
 from apl_sprites.behaviour.builtins import nearest
+from apl_sprites.behaviour.intrinsics import fault
 
 ENTITIES = {character: f"&#{ord(character)};" for character in "<>&{@'\" "} | {"\n": "<br>", "\t": "&#32;", "\r": ""}
 ESCAPES = {"\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"}
@@ -79,6 +80,32 @@ def quoted(text: str) -> str:
 
 def rows_of(grid: Any) -> str:
     return str([[grid[x, y] for x in range(grid.columns)] for y in range(grid.rows)])
+
+
+def filled(template: str, names: Any, texts: Any) -> str:
+    """`format`, for a template that only the device knows."""
+    text, automatic, closed = "", 0, False
+    name: Any = None
+    for character in template:
+        if name is None:
+            name = "" if character == "{" else None
+            closed = character == "}" and not closed
+            text += "" if character == "{" or closed else character
+        elif character == "{" and not name:
+            text, name = text + "{", None
+        elif character == "}":
+            text += _text_called(name or str(automatic), names, texts)
+            name, automatic = None, automatic + (not name)
+        else:
+            name += character
+    return text
+
+
+def _text_called(name: str, names: Any, texts: Any) -> Any:
+    if name not in names:
+        fault("format was given nothing by this name", "A template that is chosen in play takes no format specs.")
+        return ""
+    return texts[names.index(name)]
 
 
 def as_markup(text: str) -> str:

@@ -12,7 +12,7 @@ class Shape(TypedDict):
     grid: `item`, `columns` and `rows`, held as one array, row by row.
     symbol: an Enum's member, a class or another build-time object, held as a number. `names` maps each number, as
         text, to its name. For an Enum's members, `enum` is that class's name. `bits` spells out, as "RED|BLUE",
-        each combination of a Flag that has a name of its own.
+        each combination of a Flag that has a name of its own. `objects` has the plain attributes of constant objects.
     sprite: a sprite's id, or -1 for the sprite that a full pool gives.
     """
 
@@ -28,6 +28,7 @@ class Shape(TypedDict):
     rows: NotRequired[int]
     names: NotRequired[dict[str, str]]
     enum: NotRequired[str]
+    objects: NotRequired[dict[str, dict[str, Any]]]
     bits: NotRequired[dict[str, str]]
 
 

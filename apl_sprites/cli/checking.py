@@ -63,6 +63,8 @@ def check(
     load = at_known_rate / KNOWN_LIMIT_WALKERS
     verdict = f"{load:.0%} of that limit." if load <= 1 else f"{load:.1f} times that limit, and may run slowly there."
     console.print(f"This game needs about {verdict}", style="bold")
+    if load > 1:
+        console.print('Start with the largest part, or lower fps. See "Keeping a game fast" in docs/performance.md.')
 
 
 def _dearest(parts: "dict[Part, float]") -> str:

@@ -8,7 +8,7 @@ from itertools import count, repeat
 from operator import or_
 from typing import Any, TypeVar, cast
 
-from apl_sprites.bundle.forms import from_parts
+from apl_sprites.bundle.forms import Record, from_parts
 from apl_sprites.bundle.shapes import Shape
 from apl_sprites.bundle.values import name_of, to_python
 from apl_sprites.errors import GameError, did_you_mean
@@ -21,8 +21,8 @@ NO_FIELD = {
     "constant": "A class attribute that never changes is folded away; read it from the class.",
     "method": "That is a method, which only the game can call. Give input that runs it, and read the fields.",
     "private": "A test cannot read a field whose name starts with an underscore.",
-    "property": "That is a property, which a test can read only if it is simple: with no long loop, and no change to "
-    "the game. Read the fields that it uses.",
+    "property": "That is a property, which a test can read only if it changes nothing and has no loop over a list or "
+    "a text that can grow. Read the fields that it uses.",
 }
 
 
@@ -164,6 +164,8 @@ class State:
         match shape["kind"]:
             case "sprite":
                 return self.sprite(held)
+            case "symbol" if str(held) in shape.get("objects", ()):
+                return Record(shape["objects"][str(held)])
             case "symbol":
                 return self.symbol(shape, to_python(held, shape))
             case "tuple":

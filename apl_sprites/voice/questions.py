@@ -1,24 +1,17 @@
 """Checks a question's answer, which is a `str.format` template that only the skill fills in."""
 
-import re
 from collections import defaultdict
-from string import Formatter
 
 from apl_sprites.bundle import Question
 from apl_sprites.bundle.forms import VALUES, from_parts
 from apl_sprites.bundle.shapes import Shape
-from apl_sprites.errors import BuildError, Where, did_you_mean
+from apl_sprites.errors import BuildError, Where
 
 
 def check_answers(question: Question, exposed: dict[str, Shape]) -> None:
     where, samples = Where(question["file"], question["line"]), {name: _sample(each) for name, each in exposed.items()}
     for answer in question["answer"].values():
         try:
-            fields = [field for _, field, _, _ in Formatter().parse(answer) if field is not None]
-            for name in (re.split(r"[.\[]", field)[0] for field in fields):
-                if name not in exposed:
-                    remedy = did_you_mean(name, exposed) or "Name one, as in {score}."
-                    raise BuildError(where, f'the answer needs "{name}", which is no field of the game', remedy)
             answer.format_map(samples)
         except (ValueError, TypeError, LookupError, AttributeError) as error:
             remedy = "Write fields as {score}, {time:.1f} or {top[0]}, and a brace as two. An Enum gives its name."

@@ -50,8 +50,8 @@ def trial(tmp_path):
         ({"field": "q = Question('how many', answer='{act}')"}, "(?s)game.py:11: .*@property"),
         ({"hero": "q = Question('how many', answer='few')"}, "game.py:6: only the game"),
         (
-            {"field": "q = Question('how many', answer='{hero.x}')", "action": "self.hero = Hero.first()"},
-            "(?s)game.py:11: hero holds a sprite.*property",
+            {"field": "q = Question('how many', answer='{hero}')", "action": "self.hero = Hero.first()"},
+            "(?s)game.py:11: hero holds a sprite.*hero.lives",
         ),
         ({"action": "self.result = yield ask_server('three')"}, "(?s)game.py:18: .*expected None, not int.*default=0"),
     ],

@@ -4,7 +4,7 @@ from enum import Enum
 
 import pytest
 
-from apl_sprites import Game, Grid, Question, command, saved
+from apl_sprites import Game, Grid, Question, Sprite, command, saved
 from apl_sprites.compiler import compile_game
 from apl_sprites.testing import play
 
@@ -73,3 +73,38 @@ def test_only_saved_fields_are_known_off_the_screen(quiz):
     for question, answer in [("property", "I can't tell that yet."), ("record", "4")]:
         p.say("stop")
         assert p.say(question) == answer
+
+
+GOAL = 10
+
+
+class Hero(Sprite):
+    lives = 3
+
+
+class Match(Game):
+    score, bag = 1, [4, 5]
+    stats = saved({"won": 2})
+    a = Question(
+        "sums", answer="{GOAL - score:02} to go, {score} point{'s' if score != 1 else ''}, {len(bag)} {bag[-1]}"
+    )
+    b = Question("wins", answer="{stats['won']}")
+    c = Question("lives", answer="{hero.lives}")
+
+    def start(self):
+        self.hero = Hero.spawn()
+
+    @command("score")
+    def gain(self):
+        self.score += 1
+        self.hero.lives -= 1
+
+
+def test_an_answer_holds_expressions_as_a_label_does():
+    p = play(Match())
+    assert [p.say("sums"), p.say("wins"), p.say("lives")] == ["09 to go, 1 point, 2 5", "2", "3"]
+    p.say("score")
+    p.step()
+    assert [p.say("sums"), p.say("lives")] == ["08 to go, 2 points, 2 5", "2"]
+    p.say("stop")
+    assert p.say("wins") == "2"

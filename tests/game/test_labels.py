@@ -151,6 +151,20 @@ def test_braces_and_when_hold_expressions():
     assert p.labels == ["Level 2, 2 cards, 02", "Last"]
 
 
+def test_braces_can_name_what_the_module_has():
+    class Cave(Game):
+        hud = [Label("{n} of {len(AWKWARD)}{':' if n != 1 else '!'} {AWKWARD[2][1:3]!r:>5} {{{n}}}")]
+        n = 0
+
+        def update(self):
+            self.n += 1
+
+    p = play(Cave())
+    assert shown(p)[0] == "0 of 10:  'ho' {0}"
+    p.step()
+    assert shown(p)[0] == "1 of 10!  'ho' {1}"
+
+
 def test_a_property_with_loops_is_worked_out_only_when_its_fields_change():
     class Board(Game):
         hud = [Label("{total}")]

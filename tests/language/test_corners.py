@@ -261,6 +261,13 @@ CASES = {
                 self.log.append(2)
             return wrapper
     """,
+    "a template and a row that are chosen in play": f"""
+        self.said = ["Hit for {{}}, {{}}!", "{{{{{{1}}}}}} {{who}}"][self.n % 2].format(self.n, 2, who="you")
+        self.hp = Foe(**FOES[self.n % 2]).hp
+        ---
+        ---{FOE}
+        FOES = [{{"hp": 3}}, {{"hp": 8}}]
+    """,
     "a local that is named like a field": """
         cards = self.cards
         cards += [self.n]

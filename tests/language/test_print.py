@@ -37,3 +37,8 @@ def test_a_device_prints_nothing_but_still_works_out_the_arguments(capsys):
     p = Play(build(updating("print(self.cards.pop())", "cards = [1, 2]")), prints=False)
     p.step()
     assert (capsys.readouterr().out, p.game.cards) == ("", [1])
+
+
+def test_it_spreads_a_list_of_any_length(capsys):
+    play(build(updating("print(0, *range(self.n), *[], *(k for k in 'ab'), sep='-')"))).step(2)
+    assert capsys.readouterr().out == "0-0-a-b\n0-0-1-a-b\n"

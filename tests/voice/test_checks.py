@@ -124,8 +124,6 @@ SHOWN = {"score": {"kind": "int"}, "top": {"kind": "list", "item": {"kind": "flo
 @pytest.mark.parametrize(
     ("answer", "message"),
     [
-        ("{scroe}", 'needs "scroe", which is no field of the game'),
-        ("{}", 'needs ""'),
         ("{score:q}", "Unknown format code 'q'"),
         ("{score} {", "Single '{'"),
         ("{top[3]}", "index out of range"),

@@ -124,6 +124,8 @@ def by_class(cx: Context, value: Value, lower: Callable[[], Value], splitter: Sp
 
 def look_up(cx: Context, symbol: Expr, use: Callable[[Value], Value]) -> Value:
     """As `split`, but a table where every result is a constant."""
+    if symbol.type.kind == "sprite":
+        return split(cx, symbol, use)
     with cx.having(out=[]):
         results = {
             number: contents(cx, use(wrapped(cx, cx.world.symbols[number]))) for number in sorted(symbol.type.options)
@@ -263,7 +265,8 @@ def _of_record(cx: Context, owner: Value, cls: type, name: str) -> Value:
     if name not in names and not any(hasattr(each, name) for each in relatives):
         known = [each for each in [*names, *dir(relatives[0])] if not each.startswith("_")]
         kind = objects.STANDS_FOR.get(cls, cls).__name__
-        cx.refuse(f'{kind} has no "{name}" on a device', did_you_mean(name, known, "Its attributes"))
+        remedy = "Write copy.copy(...)." if name == "copy" else did_you_mean(name, known, "Its attributes")
+        cx.refuse(f'{kind} has no "{name}" on a device', remedy)
     if is_family(cls) and not (isinstance(found[0], FunctionType | property) and len(set(map(id, found))) == 1):
         if any(isinstance(each, FunctionType) for each in found):
             return Bound(Dispatch(name), owner)
@@ -296,8 +299,7 @@ def attribute(cx: Context, owner: Value, name: str) -> Value:
         return _of_entity(cx, entity, owner if entity.pool else Instance(entity), name, declared(cx, entity, name))
     if varies_in_class(owner):
         owner = those_with(cx, owner, name)
-        finder = look_up if owner.type.kind == "symbol" else split
-        return finder(cx, owner, lambda each: attribute(cx, each, name))
+        return look_up(cx, owner, lambda each: attribute(cx, each, name))
     match owner:
         case Super(after=after, receiver=receiver):
             return _of_super(cx, after, receiver, name)

@@ -4,7 +4,7 @@ import ast
 import dataclasses
 import inspect
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from enum import EnumMeta
 from functools import cache, partial
 from itertools import islice
@@ -77,6 +77,13 @@ Arguments = Sequence[Value]
 Keywords = Mapping[str, Value]
 PURE_MODULES = ("math", "builtins", "operator", "_operator", "itertools", "string", "colorsys", None)
 IMPURE = (print, input, open, exec, eval, id, hash)
+INSTEAD = {
+    **dict.fromkeys(["logging", "warnings", "pprint"], "Use print, which shows in tests and in the preview."),
+    **dict.fromkeys(["time", "datetime"], "Use yield wait(seconds), or read game.time."),
+    **dict.fromkeys(["vars", "dir", "locals", "breakpoint"], "Print fields by name, or watch them in the preview."),
+    **dict.fromkeys(["complex", "SimpleNamespace"], "Use a tuple or a dataclass."),
+}
+"""By a function's name, or its module's."""
 LONGEST_SITE = 1_000  # A call adds two steps.
 DEEPEST_REENTRY = 16
 """A generator's own code can be entered again from the loop that walks it, which is no recursion."""
@@ -98,7 +105,7 @@ def _call(cx: Context, tree: ast.Call) -> Value:
         return _unzipped(cx, cx.lower(tree.args[0].value))
     if callee is str and len(tree.args) == 1 and isinstance(tree.args[0], ast.BoolOp | ast.IfExp):
         return cx.lower(ast.copy_location(ast.FormattedValue(tree.args[0], ord("s"), None), tree))
-    args = spread(cx, tree.args)
+    args = spread(cx, tree.args, any_number=callee is print)
     kwargs: dict[str, Value] = {}
     for keyword in tree.keywords:
         kwargs.update({keyword.arg: cx.lower(keyword.value)} if keyword.arg else _spread_dict(cx, keyword.value))
@@ -116,11 +123,23 @@ def _spread_dict(cx: Context, tree: ast.expr) -> Keywords:
         with cx.having(site=(*cx.site, tree)):
             pairs = sequences.yielded(cx, generator(cx, tree))
         held = None if pairs is None else dict(pairs)
+    elif isinstance(tree, ast.Subscript):
+        table = cx.lower(tree.value)
+        row = pinned(cx, "row", sequences.subscript(cx, table, cx.lower(tree.slice)))
+        keys = _keys_of_rows(peek(cx, table))
+        held = contents(cx, row) if keys is None else {key: sequences.subscript(cx, row, key) for key in keys}
     else:
         held = contents(cx, cx.lower(tree))
     if not (isinstance(held, Mapping) and all(isinstance(key, str) for key in held)):
         cx.refuse("** needs a dict whose keys the build can know", "Name the arguments one by one.")
     return held
+
+
+def _keys_of_rows(table: Value) -> list[Value] | None:
+    """For a constant table of dicts that all have the same keys."""
+    rows = list(table.values()) if isinstance(table, Mapping) else table if isinstance(table, Sequence) else []
+    is_regular = rows and all(isinstance(row, Mapping) and row.keys() == rows[0].keys() for row in rows)
+    return list(rows[0]) if is_regular else None
 
 
 def _unzipped(cx: Context, rows: Value) -> Value:
@@ -271,10 +290,23 @@ def split_call(cx: Context, owner: Expr, use: Callable[[Value], Value]) -> Value
     if not scripts:
         return result
     return Coroutine(
-        lambda on_yield: split(cx, owner, lambda each: use(each).run(on_yield)),
-        choose=lambda start: split(cx, owner, lambda each: start(use(each))),
+        lambda on_yield: split(cx, owner, lambda each: _yield_from(cx, use(each), on_yield)),
+        choose=lambda start: split(cx, owner, lambda each: _if_script(use(each), start)),
         loops=len(cx.loops),
     )
+
+
+def _yield_from(cx: Context, result: Value, on_yield: Callable[[Value], Value]) -> Value:
+    """Another class's method of the same name may be no generator."""
+    if isinstance(result, Coroutine):
+        return result.run(on_yield)
+    if result is not None and result is not MISSING:
+        sequences.iterate(cx, result, (), on_yield)
+    return None
+
+
+def _if_script(result: Value, start: Callable[[Coroutine], Value]) -> Value:
+    return start(result) if isinstance(result, Coroutine) else None
 
 
 @calls(Bound)
@@ -477,6 +509,8 @@ def _changes_state(body: Body) -> bool:
 
 
 def _member_with(cx: Context, enum: Any, value: Value) -> Value:
+    if not all(isinstance(member.value, Hashable) for member in enum):
+        cx.refuse(f"{enum.__name__} has values that cannot be looked up", "Make them tuples, or loop over its members.")
     members = cx.world.remember(enum, lambda: {member.value: member for member in values_of(enum)})
     is_member = not is_compilable(enum._missing_.__func__) or comparisons.contains(cx, members, value)
     return flow.branch(
@@ -494,14 +528,9 @@ def at_build_time(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -
         remedy = "Call it at module level and keep the result."
         if not all(map(is_static, [*args, *kwargs.values()])):
             remedy = "Write it as a loop or a comprehension. docs/language.md lists the functions that work."
-        if callee is complex:
-            remedy = "Use a tuple, or a dataclass with x and y."
-        if module in ("logging", "warnings", "pprint"):
-            remedy = "Use print, which shows in tests and in the preview."
+        remedy = INSTEAD.get(name) or INSTEAD.get(module or "", remedy)
         if module == "_sitebuiltins" or callee is sys.exit:
             cx.refuse("only the player can end a game", "Call game.restart(), or game.go to a last scene.")
-        if module in ("time", "datetime"):
-            remedy = "Use yield wait(seconds), or read game.time."
         prefix = f"{module.lstrip('_')}." if module and module != "builtins" and not isinstance(callee, type) else ""
         cx.refuse(f"{prefix}{name} cannot be used while the game plays", remedy)
     check_call(cx, callee, args)

@@ -322,7 +322,7 @@ def item_of(cx: Context, items: Expr, at: Value) -> Expr:
         return ops.index(items, at, items.type.items[at.value])
     item = join(cx, *items.type.items, what="an item of this")
     items = coerce(cx, items, types.list_of(item, most_items(items.type)))
-    missing = cx.fault(item, "the index is out of range", "Test it first.")
+    missing = cx.fault(item, "the index is out of range", "Compare it with the length first.")
     if not item.optional and item.kind != "none":
         return ops.make("coalesce", item, ops.index(items, at, item._replace(optional=True)), missing)
     items, at = cx.capture(items), cx.capture(at)

@@ -30,6 +30,7 @@ from apl_sprites.compiler.front.values import (
     Fresh,
     FreshDict,
     Place,
+    Spread,
     Value,
     is_static,
 )
@@ -246,13 +247,18 @@ def _walrus(cx: Context, tree: ast.NamedExpr) -> Value:
     return bind_local(cx, tree.target.id, cx.lower(tree.value))
 
 
-def spread(cx: Context, trees: Sequence[ast.expr]) -> list[Value]:
+def spread(cx: Context, trees: Sequence[ast.expr], any_number: bool = False) -> list[Value]:
     values: list[Value] = []
     for number, tree in enumerate(trees):
         if not isinstance(tree, ast.Starred):
             values.append(operand(cx, tree, islice(trees, number + 1, None)))
             continue
         value = cx.lower(tree.value)
+        if any_number:
+            values.append(
+                Spread(pinned(cx, "items", cx.call(list, value) if isinstance(value, Coroutine) else value, tree))
+            )
+            continue
         items, held = sequences.known_items(cx, value), peek(cx, value)
         with cx.at(tree):
             if items is None and not (isinstance(held, Expr) and 0 < held.type.most <= sequences.SHORT):

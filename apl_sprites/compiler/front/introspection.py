@@ -65,9 +65,7 @@ def _isinstance(cx: Context, value: Value, classes: Value) -> Value:
     if isinstance(value, Expr) and objects.CLASS in value.type.names:
         return _issubclass(cx, attribute(cx, value, objects.CLASS), classes)
     if varies_in_class(value):
-        return (look_up if value.type.kind == "symbol" else split)(
-            cx, value, lambda each: _isinstance(cx, each, classes)
-        )
+        return look_up(cx, value, lambda each: _isinstance(cx, each, classes))
     if is_static(value):
         return at_build_time(cx, isinstance, [value, classes], {})
     if kind_of(value) == "number" and isinstance(0, classes) == isinstance(0.0, classes):

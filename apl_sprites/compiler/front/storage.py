@@ -262,7 +262,9 @@ def _put_part(cx: Context, place: Place, step: Value, value: Expr, write: Callab
     with cx.having(out=[]):
         write(cx, place, spliced(cx, whole, at, ops.arithmetic("+", at, 1), new, whole.type.most))
         written = cx.out
-    cx.emit(If(cx.where, inside, written, [cx.faulting("the index is out of range", "Test it first.")]))
+    cx.emit(
+        If(cx.where, inside, written, [cx.faulting("the index is out of range", "Compare it with the length first.")])
+    )
 
 
 def from_start(cx: Context, items: Value, at: Value) -> Value:

@@ -4,12 +4,12 @@ import dataclasses
 import inspect
 import re
 import string
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
 from functools import partial, reduce
 from typing import Any
 
-from apl_sprites.behaviour import formats, strings
+from apl_sprites.behaviour import formats, standard, strings
 from apl_sprites.compiler.front import comparisons, flow, objects, operators, sequences
 from apl_sprites.compiler.front.attributes import (
     attribute,
@@ -34,12 +34,14 @@ from apl_sprites.compiler.front.convert import (
 )
 from apl_sprites.compiler.front.sizes import check_spec
 from apl_sprites.compiler.front.storage import is_frozen
-from apl_sprites.compiler.front.values import Lowered, Part, Value, is_static
+from apl_sprites.compiler.front.values import Lowered, Part, Spread, Value, is_static
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Effect, Expr
 from apl_sprites.compiler.ir.types import RAW, STR, Type
 from apl_sprites.errors import did_you_mean
 
+Piece = tuple[str, str | None, str | None, str | None]
+"""Text, and then what a pair of braces holds: a name or an expression, a spec and a conversion."""
 SPEC = re.compile(
     r"(?:(?P<fill>.)?(?P<align>[<>^=]))?(?P<sign>[-+ ])?(?P<zero>0)?(?P<width>\d{1,3})?"
     r"(?P<group>[,_])?(?:\.(?P<digits>\d))?(?P<kind>[dfs%bxX])?"
@@ -181,14 +183,20 @@ def _unshown(cx: Context, value: Value, remedy: str) -> Value:
     return f"<{entity.name if entity else describe(value)}>"
 
 
+def _separated(cx: Context, values: Sequence[Value], between: Value) -> Value:
+    if any(isinstance(value, Spread) for value in values):
+        groups = [value.items if isinstance(value, Spread) else (value,) for value in values]
+        return cx.call(strings.join, between, cx.call(standard.chain, *(cx.call(map, str, each) for each in groups)))
+    return joined(cx, [part for value in values for part in (between, _str(cx, value))][1:])
+
+
 @built_in(print)
 def _print(cx: Context, *values: Value, sep: Value = " ", end: Value = "\n", **_: Value) -> None:
     """A device skips this at the cost of one test."""
 
     def show() -> None:
         with cx.having(printing=True, capping=False):
-            parts = [part for value in values for part in (" " if sep is None else sep, _str(cx, value))]
-            line = joined(cx, [*parts[1:], "\n" if end is None else end])
+            line = joined(cx, [_separated(cx, values, " " if sep is None else sep), "\n" if end is None else end])
         cx.emit(Effect(cx.where, "print", (ops.bare(to_expr(cx, line)),)))
 
     flow.when(cx, ops.truth(ops.outside("launch.prints", RAW)), show)
@@ -235,16 +243,12 @@ def digits(cx: Context, number: Value) -> Value:
 
 def from_template(
     cx: Context,
-    template: str,
+    pieces: Iterable[Piece],
     field: Callable[[str], Value],
     literal: Callable[[str], str] = str,
     shown: Callable[[Value], Value] = lambda text: text,
 ) -> Value:
-    """What `str.format` gives, where `field` looks up a name such as "player.lives"."""
-    try:
-        pieces = list(string.Formatter().parse(template))
-    except ValueError as error:
-        cx.refuse(f"this text has a stray brace: {error}", "Write {{ and }} to show one.")
+    """What `str.format` gives, where `field` works out what a pair of braces holds."""
     parts = []
     for before, name, spec, conversion in pieces:
         parts.append(literal(before))
@@ -269,7 +273,14 @@ def method(cx: Context, owner: Value, name: str, args: Sequence[Value], kwargs: 
                 cx.refuse(f"format was given nothing for {{{key}}}", "Use an f-string.")
             return reduce(partial(attribute, cx), names, known[key])
 
-        return from_template(cx, template, field)
+        try:
+            pieces = list(string.Formatter().parse(template))
+        except ValueError as error:
+            cx.refuse(f"this text has a stray brace: {error}", "Write {{ and }} to show one.")
+        return from_template(cx, pieces, field)
+    if name == "format":
+        texts = [_str(cx, value) for value in [*args, *kwargs.values()]]
+        return cx.call(formats.filled, owner, (*map(str, range(len(args))), *kwargs), tuple(texts))
     if name in CASES:
         text = required(cx, to_expr(cx, owner))
         return ops.call(CASES[name], text.type, text)

@@ -136,6 +136,13 @@ class Coroutine(Lowered):
 
 
 @dataclass(eq=False)
+class Spread(Lowered):
+    """`*items` among the arguments of `print`, which can take any number."""
+
+    items: Value
+
+
+@dataclass(eq=False)
 class Wait(Lowered):
     ticks: Value
 

@@ -5,16 +5,17 @@ import re
 
 from apl_sprites.api.containers import Grid
 from apl_sprites.api.skill import Question
-from apl_sprites.compiler.front.attributes import attribute, declared, grid_cells, public_names
+from apl_sprites.compiler.front.attributes import declared, grid_cells
 from apl_sprites.compiler.front.context import Context
 from apl_sprites.compiler.front.convert import first_value, to_expr
 from apl_sprites.compiler.front.storage import store, widen
-from apl_sprites.compiler.front.values import MISSING, Part
+from apl_sprites.compiler.front.values import Part
 from apl_sprites.compiler.front.world import Cell, World
 from apl_sprites.compiler.game.hud import unless_unchanged
 from apl_sprites.compiler.game.locales import by_locale
 from apl_sprites.compiler.game.shapes import holds_sprites
-from apl_sprites.errors import Where, did_you_mean
+from apl_sprites.compiler.game.templates import pieces, value_of
+from apl_sprites.errors import Where
 
 
 def questions_of(world: World) -> list[Question]:
@@ -22,13 +23,45 @@ def questions_of(world: World) -> list[Question]:
     return sorted(found, key=lambda question: question.where)
 
 
-def _named(world: World) -> dict[str, Where]:
-    """Those that are neither saved nor exposed."""
+def _is_for_skill(world: World, source: str) -> bool:
+    """The skill looks inside a field itself where it can, so that a saved one serves with the game off the screen."""
+    found = re.fullmatch(r"""(\w+)(\[\d+\]|\['[^\W\d]\w*'\]|\["[^\W\d]\w*"\])*((?:\.\w+)*)""", source)
+    if not found or not (
+        found[1] in world.game.members or found[1] in vars(world.instance) or world.game.varying(found[1])
+    ):
+        return False
+    cell = world.game.cells.get(found[1])
+    return not found[3] or (found[1] in world.game.cls._shared and cell is not None and found[3][1:] in cell.type.names)
+
+
+def _names(world: World) -> dict[str, tuple[str, Question]]:
+    """For what each pair of braces holds: the name that the skill gets it by, and the first question to ask."""
+    found: dict[str, tuple[str, Question]] = {}
+    for question in questions_of(world):
+        for answer in by_locale(world, question.answer, question.where).values():
+            for _, source, _, _ in pieces(answer, question.where):
+                if source is not None and source not in found:
+                    name = re.split(r"[.\[]", source)[0] if _is_for_skill(world, source) else f"answer {len(found)}"
+                    found[source] = name, question
+    return found
+
+
+def for_skill(world: World, answer: str, where: Where) -> str:
+    """The answer as a `str.format` template, in which a name stands for each expression that the device works out."""
+    parts = []
+    for text, source, spec, how in pieces(answer, where):
+        parts.append(text.replace("{", "{{").replace("}", "}}"))
+        if source is not None:
+            field = re.sub("['\"]", "", source) if _is_for_skill(world, source) else _names(world)[source][0]
+            parts.append(f"{{{field}{f'!{how}' if how else ''}{f':{spec}' if spec else ''}}}")
+    return "".join(parts)
+
+
+def _unshared(world: World) -> dict[str, tuple[str, Question]]:
+    """By name, the expressions that are no saved or exposed field."""
     return {
-        name: question.where
-        for question in questions_of(world)
-        for answer in by_locale(world, question.answer, question.where).values()
-        for name in re.findall(r"{([^\W\d]\w*)", answer.replace("{{", ""))
+        name: (name if name.isidentifier() else source, question)
+        for source, (name, question) in _names(world).items()
         if name not in world.game.cls._shared
     }
 
@@ -42,21 +75,21 @@ def _holder(world: World, name: str) -> Cell:
 
 
 def answer_cells(world: World) -> dict[str, Cell]:
-    return {name: _holder(world, name) for name in _named(world)}
+    return {name: _holder(world, name) for name in _unshared(world)}
 
 
 def publish_answers(cx: Context) -> None:
     """This runs at the end of the launch, and of each tick."""
-    for name, where in _named(cx.world).items():
-        with cx.at(where), cx.having(site=(*cx.site, "answer", name)):
-            cell = _publish(cx, name)
+    for name, (source, question) in _unshared(cx.world).items():
+        with cx.at(question.where), cx.having(site=(*cx.site, "answer", name)):
+            cell = _publish(cx, name, source, question)
             cell.was_read = True
             if holds_sprites(cell.type):
-                remedy = f"Name a property that returns what is to be said, such as self.{name}.lives."
-                cx.refuse(f"{name} holds a sprite, which means nothing to the skill", remedy)
+                remedy = f"Name what is to be said, as in {{{source}.lives}}."
+                cx.refuse(f"{source} holds a sprite, which means nothing to the skill", remedy)
 
 
-def _publish(cx: Context, name: str) -> Cell:
+def _publish(cx: Context, name: str, source: str, question: Question) -> Cell:
     game = cx.world.game
     found = declared(cx, game, name)
     if isinstance(found, Grid):
@@ -65,12 +98,11 @@ def _publish(cx: Context, name: str) -> Cell:
         return cell
     if game.varying(name):
         return game.cells[name]
-    if found is MISSING:
-        remedy = did_you_mean(name, public_names(game)) or f"Declare it in the game's class: {name} = 0."
-        cx.refuse(f'the answer needs "{name}", which is no field or property of the game', remedy)
     if inspect.isfunction(found):
         cx.refuse(f"{name} is a method, which an answer cannot call", "Put @property above it.")
     cell = _holder(cx.world, name)
     with cx.having(capping=False):
-        unless_unchanged(cx, cell.name, lambda: store(cx, cell, None, to_expr(cx, attribute(cx, cx.game, name))))
+        unless_unchanged(
+            cx, cell.name, lambda: store(cx, cell, None, to_expr(cx, value_of(cx, game, source, question)))
+        )
     return cell

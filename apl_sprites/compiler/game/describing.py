@@ -14,7 +14,7 @@ from apl_sprites.compiler.front.builtin_fields import SPRITE_STATE
 from apl_sprites.compiler.front.source import attribute_place
 from apl_sprites.compiler.front.world import Entity, World
 from apl_sprites.compiler.game import link
-from apl_sprites.compiler.game.answers import questions_of
+from apl_sprites.compiler.game.answers import for_skill, questions_of
 from apl_sprites.compiler.game.bodies import body_of
 from apl_sprites.compiler.game.locales import by_locale, locales_of
 from apl_sprites.compiler.game.opening import opening_stages, spawned_unasked
@@ -76,6 +76,7 @@ def _shapes(world: World, saved_only: bool) -> dict[str, Shape]:
 def _question(world: World, question: Question) -> bundle.Question:
     where = question.where
     phrases, answer = phrases_of(world, question.phrases, where), by_locale(world, question.answer, where)
+    answer = {locale: for_skill(world, text, where) for locale, text in answer.items()}
     return bundle.Question(phrases=phrases, answer=answer, file=where.file, line=where.line)
 
 

@@ -1,14 +1,17 @@
 """Describe types to those who read a bundle."""
 
 import inspect
+from collections import Counter
+from collections.abc import Mapping
 from enum import Enum, Flag
 from types import NoneType
-from typing import Literal
+from typing import Any, Literal, cast
 
 from apl_sprites.api.containers import Grid
 from apl_sprites.behaviour.collections import Dict, Set
 from apl_sprites.bundle.shapes import Shape
 from apl_sprites.bundle.values import name_of
+from apl_sprites.compiler.front.objects import is_users
 from apl_sprites.compiler.front.world import World
 from apl_sprites.compiler.ir.types import Type
 from apl_sprites.limits import DEFAULT_CAPACITY, LOCAL_CAPACITY
@@ -17,7 +20,7 @@ _KINDS = {"number": "float", "never": "int"}
 
 
 def shape_of(world: World, type_: Type, capacity: int = DEFAULT_CAPACITY, grid: object = None) -> Shape:
-    shape = Shape(kind=_KINDS.get(type_.kind, type_.kind))  # type: ignore[typeddict-item]
+    shape = cast(Shape, {"kind": _KINDS.get(type_.kind, type_.kind)})
     if isinstance(grid, Grid):
         return Shape(kind="grid", item=shape_of(world, type_.item), columns=grid.columns, rows=grid.rows)
     if type_.optional:
@@ -31,7 +34,9 @@ def shape_of(world: World, type_: Type, capacity: int = DEFAULT_CAPACITY, grid: 
         shape["item"], shape["capacity"] = shape_of(world, type_.item), capacity
     elif type_.kind == "symbol":
         symbols = {number: world.symbols[number] for number in sorted(type_.options)}
-        shape["names"] = {str(number): _name(symbol, number) for number, symbol in symbols.items()}
+        shape["names"] = _names(symbols)
+        if objects := {str(number): _attributes(each) for number, each in symbols.items() if is_users(type(each))}:
+            shape["objects"] = objects
         enums = {type(symbol) for symbol in symbols.values()}
         if len(enums) == 1 and issubclass(enum := enums.pop(), Enum):
             shape["enum"] = enum.__name__
@@ -56,10 +61,34 @@ def _defaults(cls: type, fields: dict[str, Shape]) -> dict[str, object]:
     return plain | {name: min(shape["names"].values()) for name, shape in fields.items() if name == "_factory"}
 
 
-def _name(symbol: object, number: int) -> str:
+def _names(symbols: dict[int, object]) -> dict[str, str]:
+    """A save holds these, so they must not depend on the order in which the build met the objects."""
+    names, seen = {}, Counter[str]()
+    for number, symbol in symbols.items():
+        seen[name := _name(symbol)] += 1
+        names[str(number)] = f"{name} {seen[name]}" if seen[name] > 1 else name
+    return names
+
+
+def _name(symbol: object) -> str:
     if isinstance(symbol, Enum):
         return str(name_of(symbol))
-    return getattr(symbol, "__name__", f"{type(symbol).__name__} {number}")
+    parts = ", ".join(f"{name}={value!r}" for name, value in _attributes(symbol).items())
+    return getattr(symbol, "__name__", f"{type(symbol).__name__}({parts})")
+
+
+def _attributes(value: object) -> dict[str, Any]:
+    """Those of a constant object, or the items of a constant dict, that are plain values."""
+    slots = {name: getattr(value, name, None) for cls in type(value).__mro__ for name in vars(cls).get("__slots__", ())}
+    held = value if isinstance(value, Mapping) else getattr(value, "__dict__", slots)
+    plain = {str(name): name_of(each) if isinstance(each, Enum) else each for name, each in held.items()}
+    return {name: each for name, each in plain.items() if _is_plain(each)}
+
+
+def _is_plain(value: object) -> bool:
+    return (
+        all(map(_is_plain, value)) if isinstance(value, list | tuple) else isinstance(value, int | float | str | None)
+    )
 
 
 def _bits(flag: Flag) -> str:

@@ -22,7 +22,9 @@ def name_of(cell: Cell) -> str:
 def would_share(where: Where, source: Cell, target: Cell) -> BuildError:
     other = "another of its parts" if source is target else name_of(source)
     cause = f"{name_of(target)} would share something that changes with {other}, and a device cannot do that"
-    return BuildError(where, cause, "Store a copy: .copy(), or copy.deepcopy(...) for an object or lists in lists.")
+    return BuildError(
+        where, cause, "Keep its index instead, or store a copy: copy.deepcopy(...), or .copy() for a flat list."
+    )
 
 
 @dataclass

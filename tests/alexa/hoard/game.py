@@ -28,7 +28,7 @@ class Hoard(Game):
     tally = saved(defaultdict(int))
     words = saved(Counter())
     hero = saved(Hero())
-    how_many = Question("how many", answer="{hero.coins} coins and {bag[rope]} rope")
+    how_many = Question("how many", answer="{hero.coins} coins and {bag['rope']} rope")
 
     @command("gather")
     def gather(self):
