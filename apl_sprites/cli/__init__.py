@@ -31,3 +31,4 @@ def main() -> None:
         sys.exit(str(error))
     finally:
         gc.freeze()  # Or Python would spend a twentieth of a build on collecting garbage as it exits.
+        gc.enable()

@@ -1,5 +1,6 @@
 """`apl-sprites build`."""
 
+import gc
 import json
 import re
 from pathlib import Path
@@ -30,6 +31,7 @@ def build(
     ] = False,
 ) -> None:
     """Write the import file for Amazon's APL authoring tool."""
+    gc.disable()  # The process is about to end, and imports alone would set off several collections.
     from apl_sprites import compiler
 
     if ir:

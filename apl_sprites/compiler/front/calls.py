@@ -1,13 +1,10 @@
 """Lower calls. A function is written out in place, so its arguments can be of any type, and constants fold."""
 
 import ast
-import dataclasses
 import inspect
-import sys
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from enum import EnumMeta
-from functools import cache, partial
-from itertools import islice
+from functools import partial
 from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType
 from typing import Any, NoReturn
 
@@ -15,11 +12,9 @@ from apl_sprites.api.declaration import Declaration
 from apl_sprites.api.sprite import Actor, Sprite
 from apl_sprites.behaviour import builtins, chance, lists, standard
 from apl_sprites.compiler.front import comparisons, flow, objects, operators, sequences, sharing, text
-from apl_sprites.compiler.front.assigning import assign_attribute
 from apl_sprites.compiler.front.attributes import (
     attribute,
     by_class,
-    entity_of,
     is_mixed,
     split,
     those_with,
@@ -29,18 +24,18 @@ from apl_sprites.compiler.front.context import BUILT_INS, Context, TooLarge, cal
 from apl_sprites.compiler.front.convert import (
     check_plain,
     class_of,
-    classes_of,
     contents,
     describe,
     maxlen_of,
     peek,
-    record,
     special,
     to_expr,
 )
 from apl_sprites.compiler.front.expressions import generator, operand, spread
+from apl_sprites.compiler.front.folding import at_build_time
+from apl_sprites.compiler.front.instances import call_generated, construct, replaced
 from apl_sprites.compiler.front.operators import kind_of
-from apl_sprites.compiler.front.sizes import check_call
+from apl_sprites.compiler.front.parameters import Arguments, Keywords, apply_defaults, bind_arguments, signature
 from apl_sprites.compiler.front.source import (
     Definition,
     definition,
@@ -50,7 +45,7 @@ from apl_sprites.compiler.front.source import (
     scope_of,
 )
 from apl_sprites.compiler.front.statements import run
-from apl_sprites.compiler.front.storage import adopt_capacity, follow, given_up, housed, is_local, set_part, stored_away
+from apl_sprites.compiler.front.storage import adopt_capacity, follow, given_up, housed, is_local, stored_away
 from apl_sprites.compiler.front.targets import pinned
 from apl_sprites.compiler.front.values import (
     MISSING,
@@ -59,8 +54,6 @@ from apl_sprites.compiler.front.values import (
     Coroutine,
     Dispatch,
     Frame,
-    Fresh,
-    FreshDict,
     Indexed,
     Place,
     Value,
@@ -69,21 +62,9 @@ from apl_sprites.compiler.front.values import (
 from apl_sprites.compiler.front.world import values_of
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import Assign, Body, Expr
-from apl_sprites.compiler.ir.types import NEVER, NUMERIC
+from apl_sprites.compiler.ir.types import NUMERIC
 from apl_sprites.errors import did_you_mean
-from apl_sprites.limits import MOST_TABLE_ITEMS
 
-Arguments = Sequence[Value]
-Keywords = Mapping[str, Value]
-PURE_MODULES = ("math", "builtins", "operator", "_operator", "itertools", "string", "colorsys", None)
-IMPURE = (print, input, open, exec, eval, id, hash)
-INSTEAD = {
-    **dict.fromkeys(["logging", "warnings", "pprint"], "Use print, which shows in tests and in the preview."),
-    **dict.fromkeys(["time", "datetime"], "Use yield wait(seconds), or read game.time."),
-    **dict.fromkeys(["vars", "dir", "locals", "breakpoint"], "Print fields by name, or watch them in the preview."),
-    **dict.fromkeys(["complex", "SimpleNamespace"], "Use a tuple or a dataclass."),
-}
-"""By a function's name, or its module's."""
 LONGEST_SITE = 1_000  # A call adds two steps.
 DEEPEST_REENTRY = 16
 """A generator's own code can be entered again from the loop that walks it, which is no recursion."""
@@ -91,7 +72,6 @@ DEEPEST_SELF_USE = 4
 """So can a helper that takes a function, from that function."""
 STARRED = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 REORDERING: set[object] = {lists.reverse, lists.rotate, lists.sort, chance.shuffle, *standard.REORDERING}
-signature = cache(inspect.signature)
 
 
 @syntax(ast.Call)
@@ -216,65 +196,6 @@ def _change_list(cx: Context, place: Place, name: str, args: Arguments, kwargs: 
     return given_up(contents(cx, result), place.cell)  # What is popped is no longer there.
 
 
-def _arguments(cx: Context, cls: type, args: Arguments, kwargs: Keywords) -> dict[str, Value]:
-    """The fields of a new dataclass or named tuple."""
-    given = _bind(cx, cls.__name__, signature(cls), args, kwargs).arguments
-    values = dict(getattr(cls, "_field_defaults", {}))
-    for each in dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ():
-        if each.name not in given and each.default_factory is not dataclasses.MISSING:
-            with cx.having(site=(*cx.site, each.name)):
-                values[each.name] = stored_away(cx, cx.call(each.default_factory))
-        elif each.default is not dataclasses.MISSING:
-            values[each.name] = each.default
-    return values | {name: stored_away(cx, value) for name, value in given.items()}
-
-
-def construct(cx: Context, cls: type, /, *args: Value, **kwargs: Value) -> Value:
-    if issubclass(cls, tuple):
-        made = cls(**_arguments(cx, cls, args, kwargs))
-        return made if is_static(made) else to_expr(cx, made)
-    objects.hold_by_value(cx.world, cls)
-    initialiser = objects.user_method(cls, "__init__")
-    defaults = {name: getattr(cls, name) for name in objects.layout(cx.world, cls) if objects.has_default(cls, name)}
-    if dataclasses.is_dataclass(cls) and not initialiser:
-        values = defaults | _arguments(cx, cls, args, kwargs)
-        initialiser, args, kwargs = objects.user_method(cls, "__post_init__"), tuple(_only_for_init(cls, values)), {}
-    else:
-        values = defaults
-    if not initialiser:
-        _bind(cx, cls.__name__, inspect.Signature(), args, kwargs)
-        return record(cx, cls, values)
-    place = housed(cx, cls.__name__, record(cx, cls, values, ops.const(0, NEVER)))
-    with cx.having(site=(*cx.site, cls)):
-        cx.call(initialiser, place, *args, **kwargs)
-        for name in _never_set(cx, place):
-            set_part(cx, place, name, None)
-    return given_up(contents(cx, place), place.cell) if isinstance(place, Place) else place
-
-
-def _only_for_init(cls: Any, values: dict[str, Value]) -> list[Value]:
-    """A dataclass's `InitVar`s, which `__post_init__` is given."""
-    fields = {each.name for each in dataclasses.fields(cls)}
-    return [values.pop(name, each.default) for name, each in signature(cls).parameters.items() if name not in fields]
-
-
-def _never_set(cx: Context, made: Value) -> list[str]:
-    """The attributes that only later methods assign. Until then they are None."""
-    type_ = to_expr(cx, peek(cx, made)).type
-    unset = [name for name, item in zip(type_.names, type_.items, strict=True) if item == NEVER]
-    return unset if isinstance(made, Place) and not cx.world.changed and not cx.world.round.errors else []
-
-
-def replaced(cx: Context, original: Value, /, **changes: Value) -> Value:
-    if is_mixed(cx, original):
-        return by_class(cx, original, lambda: replaced(cx, original, **changes))
-    cls = class_of(cx, original)
-    if not cls or not (issubclass(cls, tuple) or dataclasses.is_dataclass(cls)):
-        cx.refuse(f"{describe(original)} is not a dataclass", "Assign its fields one by one.")
-    kept = {name: attribute(cx, original, name) for name in signature(cls).parameters if name not in changes}
-    return construct(cx, cls, **kept, **changes)
-
-
 def split_call(cx: Context, owner: Expr, use: Callable[[Value], Value]) -> Value:
     """Scripts cannot be merged into one value, so for them the choice of class is made again when they run."""
     scripts = []
@@ -337,31 +258,10 @@ def _chosen(cx: Context, callee: Expr, args: Arguments, kwargs: Keywords) -> Val
     return split_call(cx, callee, lambda each: cx.call(each, *args, **kwargs))
 
 
-def _bind(
-    cx: Context, name: str, parameters: inspect.Signature, args: Arguments, kwargs: Keywords
-) -> inspect.BoundArguments:
-    try:
-        return parameters.bind(*args, **kwargs)
-    except TypeError as error:
-        names = [each for each in parameters.parameters if each not in ("cx", "self", "cls", "_")]
-        lacks_self = args and entity_of(cx, args[0]) and not parameters.parameters
-        remedy = f"A method begins def {name}(self)." if lacks_self else f"It takes ({', '.join(names)})."
-        if "argument: 'self'" in str(error):
-            remedy = f"Call it on one sprite or object, not on the class: self.{name}()."
-        cx.refuse(f"{name} was called wrongly: {error}", remedy)
-
-
-def _apply_defaults(bound: inspect.BoundArguments) -> None:
-    bound.apply_defaults()
-    for name, parameter in bound.signature.parameters.items():
-        if parameter.kind is parameter.VAR_KEYWORD:
-            bound.arguments[name] = FreshDict(bound.arguments[name])
-
-
 def _built_in(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -> Value:
     handler = BUILT_INS[callee]
     if kwargs or len(args) + 1 != handler.__code__.co_argcount or handler.__code__.co_kwonlyargcount:
-        _bind(cx, callee.__name__, signature(handler), (cx, *args), kwargs)
+        bind_arguments(cx, callee.__name__, signature(handler), (cx, *args), kwargs)
     constants = (held if isinstance(held := peek(cx, arg), Mapping) and is_static(held) else arg for arg in args)
     return handler(cx, *constants, **kwargs)
 
@@ -373,7 +273,7 @@ def _function(cx: Context, callee: FunctionType, args: Arguments, kwargs: Keywor
     if not is_compilable(callee):
         return _other(cx, callee, args, kwargs)
     if callee.__code__.co_filename == "<string>" and args and class_of(cx, args[0]):
-        return _generated(cx, callee, args[0], args[1:], kwargs)
+        return call_generated(cx, callee, args[0], args[1:], kwargs)
     if not is_ours(callee.__code__.co_filename):
         cx.world.functions[callee] = None
     if cx.noting and args and (callee in REORDERING or callee is lists.pop):
@@ -382,24 +282,9 @@ def _function(cx: Context, callee: FunctionType, args: Arguments, kwargs: Keywor
     if not (kwargs or code.co_kwonlyargcount or code.co_flags & STARRED) and len(args) == code.co_argcount:
         return inline(cx, callee, definition(callee), None, dict(zip(code.co_varnames, args, strict=False)))
     parameters = signature(callee, follow_wrapped=False)
-    bound = _bind(cx, callee.__name__.rstrip("_"), parameters, args, kwargs)
-    _apply_defaults(bound)
+    bound = bind_arguments(cx, callee.__name__.rstrip("_"), parameters, args, kwargs)
+    apply_defaults(bound)
     return inline(cx, callee, definition(callee), None, bound.arguments)
-
-
-def _generated(cx: Context, method: FunctionType, owner: Value, args: Arguments, kwargs: Keywords) -> None:
-    """A method that `dataclass` wrote, called by its name, as in `super().__init__(10)`."""
-    bases = (base for cls in classes_of(cx, owner) for base in cls.__mro__)
-    cls = next((base for base in bases if vars(base).get("__init__") is method), None)
-    if cls is None:
-        cx.refuse(f"a dataclass's own {method.__name__} cannot be called by name", "Write it out, from the fields.")
-    values = _arguments(cx, cls, args, kwargs)
-    extra = _only_for_init(cls, values)
-    for name, value in values.items():
-        with cx.having(site=(*cx.site, name)):
-            assign_attribute(cx, owner, name, value)
-    if hasattr(cls, "__post_init__"):
-        call_method(cx, owner, "__post_init__", extra, {})
 
 
 def _noted_whole(cx: Context, callee: FunctionType, items: Place, args: Arguments, kwargs: Keywords) -> Value:
@@ -433,8 +318,8 @@ def _closure(cx: Context, callee: Closure, args: Arguments, kwargs: Keywords) ->
         for arg in group
         if arg
     ]
-    bound = _bind(cx, getattr(callee.tree, "name", "the lambda"), inspect.Signature(parameters), args, kwargs)
-    _apply_defaults(bound)
+    bound = bind_arguments(cx, getattr(callee.tree, "name", "the lambda"), inspect.Signature(parameters), args, kwargs)
+    apply_defaults(bound)
     return inline(cx, callee.frame.function, callee.tree, callee.frame, bound.arguments)
 
 
@@ -516,30 +401,3 @@ def _member_with(cx: Context, enum: Any, value: Value) -> Value:
     return flow.branch(
         cx, is_member, lambda: sequences.subscript(cx, members, value), lambda: cx.call(enum._missing_, value)
     )
-
-
-def at_build_time(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -> Value:
-    """A pure function of the standard library can be run now, if its arguments are known."""
-    name, module = getattr(callee, "__qualname__", describe(callee)), getattr(callee, "__module__", None)
-    args = [contents(cx, arg) for arg in args]
-    owner = getattr(callee, "__self__", None)
-    is_pure = module in PURE_MODULES and callee not in IMPURE and type(owner).__module__ == "builtins"
-    if not (is_pure and all(map(is_static, [*args, *kwargs.values()]))):
-        remedy = "Call it at module level and keep the result."
-        if not all(map(is_static, [*args, *kwargs.values()])):
-            remedy = "Write it as a loop or a comprehension. docs/language.md lists the functions that work."
-        remedy = INSTEAD.get(name) or INSTEAD.get(module or "", remedy)
-        if module == "_sitebuiltins" or callee is sys.exit:
-            cx.refuse("only the player can end a game", "Call game.restart(), or game.go to a last scene.")
-        prefix = f"{module.lstrip('_')}." if module and module != "builtins" and not isinstance(callee, type) else ""
-        cx.refuse(f"{prefix}{name} cannot be used while the game plays", remedy)
-    check_call(cx, callee, args)
-    try:
-        result = callee(*args, **kwargs)
-    except Exception as error:
-        cx.refuse(f"{name} fails here: {error}", "Check its arguments.")
-    if isinstance(result, Iterator):
-        result = tuple(islice(result, MOST_TABLE_ITEMS + 1))
-        if len(result) > MOST_TABLE_ITEMS:
-            cx.refuse(f"{name} gives more than {MOST_TABLE_ITEMS} items", "Count in a while loop.")
-    return Fresh(result) if isinstance(result, list) else result

@@ -258,7 +258,10 @@ def class_of(cx: Context, value: Value) -> type | None:
 
 def special(cx: Context, value: Value, name: str) -> Bound | None:
     """A value's method for an operator or a protocol, such as `__add__`."""
-    if name in _LOOKED_UP and type(value) is Expr and value.type.kind == "symbol":
+    if type(value) is Expr:
+        if not (value.type.cls or value.type.options) or (name in _LOOKED_UP and value.type.kind == "symbol"):
+            return None
+    elif type(value) in _PLAIN and type(value) is not Instance:
         return None
     methods = {objects.user_method(cls, name) for cls in classes_of(cx, value)}
     if not any(methods):

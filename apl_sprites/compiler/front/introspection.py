@@ -16,9 +16,9 @@ from apl_sprites.compiler.front.attributes import (
     split,
     varies_in_class,
 )
-from apl_sprites.compiler.front.calls import at_build_time
 from apl_sprites.compiler.front.context import Context, built_in
 from apl_sprites.compiler.front.convert import class_of, contents, peek
+from apl_sprites.compiler.front.folding import at_build_time
 from apl_sprites.compiler.front.operators import kind_of, negate, unless_none
 from apl_sprites.compiler.front.storage import is_frozen
 from apl_sprites.compiler.front.values import (

@@ -27,9 +27,10 @@ from apl_sprites.compiler.front.attributes import (
     split,
     varies_in_class,
 )
-from apl_sprites.compiler.front.calls import at_build_time, replaced
 from apl_sprites.compiler.front.context import BUILT_INS, Context, built_in
 from apl_sprites.compiler.front.convert import as_number, class_of, contents, peek, settle, special, to_expr
+from apl_sprites.compiler.front.folding import at_build_time
+from apl_sprites.compiler.front.instances import replaced
 from apl_sprites.compiler.front.operators import kind_of, truth
 from apl_sprites.compiler.front.sharing import deep_copy
 from apl_sprites.compiler.front.sizes import bounded, check_call
