@@ -155,7 +155,8 @@ High(n) < High(2), High(n) <= High(2), High(n) > High(2), High(n) >= High(2)
 f"{Money(n):c}", int(Money(n)), Money(n) != 1, copy.copy(Money(n)).v, list(reversed(Money(n))), Money.made
 [rank.name for rank in sorted([Rank(n % 2 + 1), Rank.HIGH, Rank.LOW])], (-Rank(n % 2 + 1)).name
 list(Word)[n % 2].upper(), list(Word)[n % 2].startswith("a")
-str(Node(n, "a")), repr(Point(n, 1)), str({"a": [n]}), str({n}), str(Counter("ab" * n + "b")), f"{str(n) * 5:>4.2}"
+str([None] * n), str(Node(n, "a")), repr(Point(n, 1)), str({"a": [n]}), str({n}), str(Counter("ab" * n + "b"))
+f"{str(n) * 5:>4.2}", str([Heal(None)] * n)
 astuple(Move("up", n)), str(tuple(map(operator.add, (n, 1), (1, 1)))), functools.reduce(operator.mul, range(1, n + 1))
 list(map(functools.partial(pow, n), [1, 2])), str(statistics.mean([n, 1])), statistics.median(range(n))
 [(key, len(list(run))) for key, run in groupby([n, 2, 2, 3, n], key=lambda k: k % 2)]

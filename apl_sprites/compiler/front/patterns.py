@@ -108,7 +108,7 @@ def _matches_class(cx: Context, pattern: ast.MatchClass, subject: Value) -> Valu
     cls = cx.lower(pattern.cls)
     names = [*getattr(cls, "__match_args__", ["__self__"])[: len(pattern.patterns)], *pattern.kwd_attrs]
     patterns = pattern.patterns + pattern.kwd_patterns
-    if len(names) < len(patterns):
+    if len(names) < len(patterns) or not all(isinstance(name, str) for name in names):
         cx.refuse("this pattern has more parts than its class", "Name them, as in Coin(value=5).")
 
     def field(name: str) -> Value:

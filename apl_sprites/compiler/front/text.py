@@ -143,6 +143,8 @@ def formatted(cx: Context, value: Value, spec: Value = "", conversion: str | Non
         return _unshown(cx, value, "Show a field of it, or make it a list.")
     expr = cx.capture(to_expr(cx, value))
     match expr.type.kind:
+        case "none":
+            return formatted(cx, None, spec)
         case "symbol":
             return look_up(cx, expr, lambda each: formatted(cx, each, spec, conversion))
         case "bool":
