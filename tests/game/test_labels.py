@@ -224,6 +224,7 @@ def test_the_anchor_is_the_point_that_at_names(anchor, across, down):
         (Label("{open(score)}"), ['"open"']),
         (Label("{score:q}"), ["q"]),
         (Label("x", when="ovre"), ['"ovre"', '"over"']),
+        (Label("x", when="{over}"), ["always true", "Take away the braces"]),
         (Label("x", color="gren"), ["not a colour", '"green"']),
         (Label("{method}"), []),
     ],

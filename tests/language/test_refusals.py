@@ -70,6 +70,7 @@ IN_UPDATE = {
     "self.score = roll()": "no cache",
     "self.items = list(zip(itertools.count(), itertools.count(self.n)))": "never ends.*islice",
     "self.score = Way.UP if self.n else 2": "Turn a number into a member",
+    "self.score = len({[1], [2]})": "a set cannot hold a list",
     "HAND.append(self.n)": "Hand is a subclass of list",
     "self.score = (Box2(1) if self.n else Vec(2)).height": r'Box2 \| Vec has no "height"',
     "self.score = open('f')": "open cannot be used while the game plays",

@@ -287,6 +287,8 @@ def _list(cx: Context, tree: ast.List) -> Value:
 @syntax(ast.Set)
 def _set(cx: Context, tree: ast.Set) -> Value:
     items = cx.lower(ast.copy_location(ast.List(tree.elts, ast.Load()), tree))
+    if isinstance(items, Fresh) and any(isinstance(item, list | dict | set) for item in items):
+        cx.refuse("a set cannot hold a list, a dict or a set", "Use tuples.")
     if is_static(items):
         return record(cx, collections.Set, {"_items": Fresh(dict.fromkeys(items))})
     return cx.call(set, items)
@@ -297,7 +299,7 @@ def _dict(cx: Context, tree: ast.Dict) -> Value:
     made: Value = FreshDict()
     for number, (name, item) in enumerate(zip(tree.keys, tree.values, strict=True)):
         key, value = name and cx.lower(name), stored_away(cx, cx.lower(item))
-        if name and isinstance(made, FreshDict) and is_static(key) and not isinstance(key, list):
+        if name and isinstance(made, FreshDict) and is_static(key) and not isinstance(key, list | dict | set):
             made[key] = value
             continue
         made = pinned(cx, "dict", made, number)

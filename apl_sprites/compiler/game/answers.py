@@ -36,8 +36,8 @@ def _is_for_skill(world: World, source: str) -> bool:
 
 def _names(world: World) -> dict[str, tuple[str, Question]]:
     """For what each pair of braces holds: the name that the skill gets it by, and the first question to ask."""
-    found: dict[str, tuple[str, Question]] = {}
-    for question in questions_of(world):
+    found: dict[str, tuple[str, Question]] = world.round.memo.setdefault("answers", {})
+    for question in () if found else questions_of(world):
         for answer in by_locale(world, question.answer, question.where).values():
             for _, source, _, _ in pieces(answer, question.where):
                 if source is not None and source not in found:

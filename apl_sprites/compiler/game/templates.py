@@ -44,6 +44,8 @@ def value_of(cx: Context, stage: Entity, source: str, declared_by: Template) -> 
     if (tree := _parsed(source)) is None:
         remedy = "Name a field, or write a short expression of fields. To show braces, write {{ and }}."
         cx.refuse(f"a {type(declared_by).__name__.lower()} cannot work out {{{source:.60}}}", remedy)
+    if isinstance(tree, ast.Set):
+        cx.refuse(f"{source:.60} is a set, which is always true", "Take away the braces.")
     parts = list(ast.walk(tree))
     for part in parts:
         match part:
@@ -59,7 +61,9 @@ def value_of(cx: Context, stage: Entity, source: str, declared_by: Template) -> 
     if cx.env is not None:
         cx.env.update(values)
     with cx.having(frame=frame, site=(*cx.site, tree)):
-        return contents(cx, cx.lower(tree))
+        result = contents(cx, cx.lower(tree))
+    cx.env = cx.env and {key: value for key, value in cx.env.items() if key[0] is not frame}
+    return result
 
 
 @lru_cache(maxsize=1024)
