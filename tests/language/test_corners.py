@@ -268,6 +268,12 @@ CASES = {
         ---{FOE}
         FOES = [{{"hp": 3}}, {{"hp": 8}}]
     """,
+    "syntax that is lowered as other syntax": """
+        self.out = str(self.cards if self.n % 2 else [self.n]), len({*(card for card in self.cards), self.n})
+        self.cards.append(self.n)
+        ---
+        cards = []
+    """,
     "a local that is named like a field": """
         cards = self.cards
         cards += [self.n]

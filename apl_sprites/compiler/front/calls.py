@@ -84,7 +84,7 @@ def _call(cx: Context, tree: ast.Call) -> Value:
     if callee is zip and len(tree.args) == 1 and isinstance(tree.args[0], ast.Starred):
         return _unzipped(cx, cx.lower(tree.args[0].value))
     if callee is str and len(tree.args) == 1 and isinstance(tree.args[0], ast.BoolOp | ast.IfExp):
-        return cx.lower(ast.copy_location(ast.FormattedValue(tree.args[0], ord("s"), None), tree))
+        return cx.lower_as(ast.FormattedValue(tree.args[0], ord("s"), None), tree)
     args = spread(cx, tree.args, any_number=callee is print)
     kwargs: dict[str, Value] = {}
     for keyword in tree.keywords:

@@ -119,6 +119,10 @@ class Context:
         finally:
             self.where, self.node = outer
 
+    def lower_as(self, made: ast.expr, written: ast.expr) -> Value:
+        """Lower syntax that stands in for what was written. Sites name nodes, so it must be the same in every round."""
+        return self.lower(self.world.remember(("stand-in", written), lambda: ast.copy_location(made, written)))
+
     def _where_of(self, tree: ast.AST) -> Where:
         """Errors inside our own code point at the user's line that led there."""
         file = self.frame.function.__code__.co_filename

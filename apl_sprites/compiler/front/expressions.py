@@ -286,7 +286,7 @@ def _list(cx: Context, tree: ast.List) -> Value:
 
 @syntax(ast.Set)
 def _set(cx: Context, tree: ast.Set) -> Value:
-    items = cx.lower(ast.copy_location(ast.List(tree.elts, ast.Load()), tree))
+    items = cx.lower_as(ast.List(tree.elts, ast.Load()), tree)
     if isinstance(items, Fresh) and any(isinstance(item, list | dict | set) for item in items):
         cx.refuse("a set cannot hold a list, a dict or a set", "Use tuples.")
     if is_static(items):

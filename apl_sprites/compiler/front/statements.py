@@ -85,7 +85,7 @@ def _augmented(cx: Context, tree: ast.AugAssign) -> None:
     with cx.at(target):
         if isinstance(target, ast.Name):
             old, write = (
-                cx.lower(ast.copy_location(ast.Name(target.id, ast.Load()), target)),
+                cx.lower_as(ast.Name(target.id, ast.Load()), target),
                 partial(bind_local, cx, target.id),
             )
         elif isinstance(target, ast.Attribute):
