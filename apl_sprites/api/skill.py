@@ -30,7 +30,7 @@ def exposed(value: T) -> T:
 class Question(Template):
     """`Question("what's my score", answer="You have {score}")`, as an attribute of the game, has Alexa answer.
 
-    The answer may name any field or property of the game.
+    The answer's braces hold expressions, as a label's do.
     """
 
     def __init__(self, *phrases: Phrase, answer: Text) -> None:

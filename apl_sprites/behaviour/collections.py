@@ -134,7 +134,7 @@ class Counter(Dict):
         return self.get(key, 0)
 
     def update(self, source: Any = (), /, **named: Any) -> None:
-        for key, count in source.items() if isinstance(source, dict) else ((item, 1) for item in source):
+        for key, count in _counts_in(source):
             self[key] += count
         for key, count in named.items():
             self[key] += count
@@ -180,7 +180,7 @@ class Counter(Dict):
         return Counter({key: count for key, count in self.items() if count > 0})
 
     def subtract(self, source: Any) -> None:
-        for key, count in source.items() if isinstance(source, dict) else ((item, 1) for item in source):
+        for key, count in _counts_in(source):
             self[key] -= count
 
     def elements(self) -> Any:
@@ -191,6 +191,10 @@ class Counter(Dict):
 
     def most_common(self, n: Any = None) -> Any:
         return sorted(self.items(), key=lambda item: item[1], reverse=True)[:n]
+
+
+def _counts_in(source: Any) -> Any:
+    return source.items() if isinstance(source, dict) else ((item, 1) for item in source)
 
 
 class Set:

@@ -136,7 +136,8 @@ def _picks(size: int, length: int, ascending: bool) -> Any:
 
 def mean(data: Any) -> Any:
     data = list(data)
-    return sum(data) / len(data) if sum(data) % len(data) else sum(data) // len(data)
+    total = sum(data)
+    return total / len(data) if total % len(data) else total // len(data)
 
 
 def median(data: Any) -> Any:

@@ -147,8 +147,9 @@ def call_method(
         return split_call(
             cx, those_with(cx, owner, name), lambda each: call_method(cx, each, name, args, kwargs, place)
         )
-    check_plain(cx, type(peek(cx, owner)))
-    kind = "list" if isinstance(owner, Indexed) else kind_of(peek(cx, owner))
+    held = peek(cx, owner)
+    check_plain(cx, type(held))
+    kind = "list" if isinstance(owner, Indexed) else kind_of(held)
     if kind == "tuple" and class_of(cx, owner) and name not in lists.READING:
         kind = "object"
         if name == "_replace":

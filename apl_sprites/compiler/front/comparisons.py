@@ -93,17 +93,17 @@ def equal(cx: Context, left: Value, right: Value) -> Value:
     if left is None or right is None:
         return _equal_as_held(cx, left, right)
     if any(special(cx, each, "__eq__") or _is_record(cx, each) for each in (left, right)):
-
-        def with_left(left: Value) -> Value:
-            return unless_none(cx, right, lambda right: _equal_objects(cx, left, right))
-
-        return unless_none(cx, left, with_left, equal(cx, right, None))
+        return _unless_either_is_none(cx, left, right, _equal_objects, equal(cx, right, None))
     kinds = {kind_of(peek(cx, each)) for each in (left, right)}
     if kinds <= {"list", "tuple"} and any(_has_own_equality(cx, peek(cx, each)) for each in (left, right)):
-        return unless_none(
-            cx, left, lambda a: unless_none(cx, right, partial(_equal_items, cx, a)), equal(cx, right, None)
-        )
+        return _unless_either_is_none(cx, left, right, _equal_items, equal(cx, right, None))
     return _equal_as_held(cx, left, right)
+
+
+def _unless_either_is_none(
+    cx: Context, left: Value, right: Value, compare: Callable[..., Value], if_left_is: Value
+) -> Value:
+    return unless_none(cx, left, lambda present: unless_none(cx, right, partial(compare, cx, present)), if_left_is)
 
 
 def _is_record(cx: Context, value: Value) -> bool:
@@ -176,8 +176,7 @@ def _equal_as_held(cx: Context, left: Value, right: Value) -> Value:
     if isinstance(left, Instance | Part) or isinstance(right, Instance | Part):
         return left == right
     if type(left) is type(right) is tuple:
-        tests = [to_expr(cx, equal(cx, a, b)) for a, b in zip(left, right, strict=False)]
-        return len(left) == len(right) and settle(cx, ops.and_(*tests))
+        return _equal_items(cx, left, right)
     a, b = to_expr(cx, left), to_expr(cx, right)
     if "none" in (a.type.kind, b.type.kind):
         return settle(cx, is_none(b if a.type.kind == "none" else a))
@@ -187,7 +186,7 @@ def _equal_as_held(cx: Context, left: Value, right: Value) -> Value:
     except Mismatch:
         neither = settle(cx, ops.and_(is_none(a), is_none(b)))
         if {kind_of(a), kind_of(b)} <= {"list", "tuple"}:  # Their items may still be equal, as an IntEnum's are.
-            return unless_none(cx, a, lambda x: unless_none(cx, b, partial(_equal_items, cx, x)), neither)
+            return _unless_either_is_none(cx, a, b, _equal_items, neither)
         return neither
     a, b = coerce(cx, a, common), coerce(cx, b, common)
     if common.kind == "tuple" and not common.optional and len(common.items) <= 3:
@@ -248,9 +247,7 @@ def _order_after_tie(cx: Context, op: str, a: tuple[Value, ...], b: tuple[Value,
         return order(cx, op, a, b)
     remedy = "Compare with a key function, or put a number that always differs before it."
     fault = partial(cx.raise_fault, f"there is a tie, and {describe(a[0])} has no order", remedy)
-    is_by_identity = any(
-        cls in cx.world.records and objects.class_member(cls, "__eq__") is object.__eq__ for cls in classes
-    )
+    is_by_identity = any(objects.is_by_identity(cx.world, cls) for cls in classes)
     when(cx, is_by_identity or negate(cx, truth(cx, equal(cx, a[0], b[0]))), fault)
     return _order_after_tie(cx, op, a[1:], b[1:])
 

@@ -147,8 +147,9 @@ class Context:
         raise BuildError(self.where, cause, self._with_callers(remedy))
 
     def _with_callers(self, remedy: str) -> str:
+        here = Where(os.path.basename(self.where.file), self.where.line)
         lines = dict.fromkeys(Where(os.path.basename(file), line) for file, line, _, _ in self.callers[::-1])
-        others = [str(each) for each in lines if each != Where(os.path.basename(self.where.file), self.where.line)]
+        others = [str(each) for each in lines if each != here]
         return f"{remedy}\nCalled from {', from '.join(others[:MOST_CALLERS])}.".strip() if others else remedy
 
     def emit(self, statement: Statement) -> None:

@@ -4,7 +4,7 @@ from apl_sprites.behaviour import intrinsics
 from apl_sprites.compiler.front import comparisons, flow
 from apl_sprites.compiler.front.context import Context, built_in
 from apl_sprites.compiler.front.convert import classes_of, contents, settle, to_expr
-from apl_sprites.compiler.front.objects import class_member
+from apl_sprites.compiler.front.objects import is_by_identity
 from apl_sprites.compiler.front.storage import (
     capacity_of,
     changeable,
@@ -55,7 +55,7 @@ def _is_iterator(_: Context, items: Value) -> bool:
 @built_in(intrinsics.as_key)
 def _as_key(cx: Context, value: Value) -> Value:
     for cls in classes_of(cx, value):
-        if cls in cx.world.records and class_member(cls, "__eq__") is object.__eq__:
+        if is_by_identity(cx.world, cls):
             cause = f"a device cannot tell one {cls.__name__} from a copy, so it cannot be a key or be in a set"
             cx.refuse(cause, "Use a list, or give the class an __eq__ and a __hash__.")
     return value

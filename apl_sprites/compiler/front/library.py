@@ -307,11 +307,8 @@ def _zip(cx: Context, *iterables: Value, strict: Value = False) -> Value:
 
 
 def _by_index(cx: Context, items: Value) -> Value:
-    return (
-        items
-        if kind_of(peek(cx, items)) == "list" and not isinstance(peek(cx, items), Living)
-        else sequences.indexed(cx, items)
-    )
+    held = peek(cx, items)
+    return items if kind_of(held) == "list" and not isinstance(held, Living) else sequences.indexed(cx, items)
 
 
 @built_in(reversed)
@@ -325,8 +322,9 @@ def _reversed(cx: Context, sequence: Value) -> Value:
     last = operators.binary(cx, "-", items.length, 1)
 
     def is_over(at: Expr) -> Expr:
-        now = to_expr(cx, items.live() if items.live else items.length)
-        return ops.compare(">=", ops.arithmetic("-", to_expr(cx, last), at), now) if items.live else ops.FALSE
+        if not items.live:
+            return ops.FALSE
+        return ops.compare(">=", ops.arithmetic("-", to_expr(cx, last), at), to_expr(cx, items.live()))
 
     return Indexed(items.length, lambda at: items.item(operators.binary(cx, "-", last, at)), None, is_over)
 

@@ -100,6 +100,11 @@ def static_class(world: World, value: object) -> type | None:
     return type(value) if type(value) in world.records else None
 
 
+def is_by_identity(world: World, cls: type) -> bool:
+    """Would Python tell its objects from their copies, which a device cannot?"""
+    return cls in world.records and class_member(cls, "__eq__") is object.__eq__
+
+
 def is_frozen(cls: type) -> bool:
     return cls is Method or all(has_option(each, "frozen") for each in members_of(cls))
 

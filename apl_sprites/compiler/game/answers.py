@@ -14,7 +14,7 @@ from apl_sprites.compiler.front.world import Cell, World
 from apl_sprites.compiler.game.hud import unless_unchanged
 from apl_sprites.compiler.game.locales import by_locale
 from apl_sprites.compiler.game.shapes import holds_sprites
-from apl_sprites.compiler.game.templates import pieces, value_of
+from apl_sprites.compiler.game.templates import is_member, pieces, value_of
 from apl_sprites.errors import Where
 
 
@@ -26,9 +26,7 @@ def questions_of(world: World) -> list[Question]:
 def _is_for_skill(world: World, source: str) -> bool:
     """The skill looks inside a field itself where it can, so that a saved one serves with the game off the screen."""
     found = re.fullmatch(r"""(\w+)(\[\d+\]|\['[^\W\d]\w*'\]|\["[^\W\d]\w*"\])*((?:\.\w+)*)""", source)
-    if not found or not (
-        found[1] in world.game.members or found[1] in vars(world.instance) or world.game.varying(found[1])
-    ):
+    if not found or not is_member(world, world.game, found[1]):
         return False
     cell = world.game.cells.get(found[1])
     return not found[3] or (found[1] in world.game.cls._shared and cell is not None and found[3][1:] in cell.type.names)

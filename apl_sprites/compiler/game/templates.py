@@ -9,13 +9,13 @@ from types import FunctionType
 from typing import cast
 
 from apl_sprites.api.declaration import Template
-from apl_sprites.compiler.front.attributes import attribute, declared, read_global
+from apl_sprites.compiler.front.attributes import attribute, read_global
 from apl_sprites.compiler.front.context import BUILT_INS, Context
 from apl_sprites.compiler.front.convert import contents
 from apl_sprites.compiler.front.source import REFUSED, assigned_names, count_of
 from apl_sprites.compiler.front.text import Piece
-from apl_sprites.compiler.front.values import MISSING, Frame, Instance, Value
-from apl_sprites.compiler.front.world import Entity
+from apl_sprites.compiler.front.values import Frame, Instance, Value
+from apl_sprites.compiler.front.world import Entity, World
 from apl_sprites.errors import BuildError, Where
 
 LONGEST_EXPRESSION = 200
@@ -75,15 +75,15 @@ def _parsed(source: str) -> ast.expr | None:
     return tree if tree and count_of(tree, ast.Name) and not count_of(tree, *_NOT_IN_BRACES) else None
 
 
-def _is_member(cx: Context, stage: Entity, name: str) -> bool:
-    return stage.varying(name) or declared(cx, stage, name) is not MISSING
+def is_member(world: World, stage: Entity, name: str) -> bool:
+    return stage.varying(name) or name in stage.members or (stage is world.game and name in vars(world.instance))
 
 
 def _named(cx: Context, stage: Entity, name: str, declared_by: Template) -> Value:
     if name in ("game", "self"):
         return cx.game if name == "game" else Instance(stage)
     for owner in (stage, cx.world.game):
-        if _is_member(cx, owner, name):
+        if is_member(cx.world, owner, name):
             return attribute(cx, Instance(owner), name)
     if name in declared_by.namespace:
         return read_global(cx, declared_by.namespace, name)
