@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from simulator import EXAMPLES, games
 
 from apl_sprites.bundle import GAME, Bundle, append
-from apl_sprites.compiler.front.world import SLOT_WIDTH
+from apl_sprites.compiler.model.world import SLOT_WIDTH
 from apl_sprites.simulator import AmazonEngine, AplError
 from apl_sprites.testing import Monkey, Play
 from apl_sprites.testing.views import State

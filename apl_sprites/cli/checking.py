@@ -30,7 +30,7 @@ def check(
 
     from apl_sprites import compiler
     from apl_sprites.cli.costs import estimate
-    from apl_sprites.compiler.apl import schema
+    from apl_sprites.compiler.backend import schema
     from apl_sprites.deploy.delivery import deliver
 
     console = Console(markup=False, highlight=False, emoji=False)

@@ -6,15 +6,21 @@ import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from apl_sprites import voice
 from apl_sprites.api.game import Game
 from apl_sprites.bundle import Bundle
-from apl_sprites.compiler.apl import write_document
-from apl_sprites.compiler.game import assemble
-from apl_sprites.compiler.game.describing import skill_of
+from apl_sprites.compiler.backend import write_document
+from apl_sprites.compiler.engine import assemble
+from apl_sprites.compiler.engine.describing import skill_of
+from apl_sprites.compiler.ir.nodes import Program
 from apl_sprites.compiler.ir.printer import Printer
+from apl_sprites.compiler.lint.checks import check_game
+from apl_sprites.compiler.lint.slips import check_slips
+from apl_sprites.compiler.lint.strays import check_bases, check_strays
 from apl_sprites.compiler.loading import Loaded, load
+from apl_sprites.compiler.model.world import World
 from apl_sprites.compiler.passes import optimise
 
 RECURSION_LIMIT = 20_000
@@ -34,14 +40,23 @@ def explain(path: str | os.PathLike[str], without: Collection[str] = ()) -> str:
     """The game's IR as text, as the back end gets it."""
     game, namespace, _ = load(Path(path))
     with _room_to_work():
-        world, program = assemble(game, namespace)
+        world, program = _lower(game, namespace)
         optimise(program, world.endless, without)
         return Printer().program(program)
 
 
+def _lower(game: Game, namespace: dict[str, Any]) -> tuple[World, Program]:
+    check_bases(game, namespace)
+    world, program = assemble(game, namespace)
+    check_game(world)
+    check_slips(world)
+    check_strays(world, namespace)
+    return world, program
+
+
 def _compile(loaded: Loaded, without: Collection[str]) -> Bundle:
     with _room_to_work():
-        world, program = assemble(loaded.game, loaded.namespace)
+        world, program = _lower(loaded.game, loaded.namespace)
         skill = skill_of(world)
         voice.check(skill)
         optimise(program, world.endless, without)

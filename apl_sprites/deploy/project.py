@@ -12,7 +12,7 @@ from typing import NamedTuple
 from apl_sprites.alexa.hosted import PROGRAM_FILE
 from apl_sprites.bundle import Asset, Bundle
 from apl_sprites.bundle.shapes import Json
-from apl_sprites.compiler.apl import schema
+from apl_sprites.compiler.backend import schema
 from apl_sprites.deploy import icon
 from apl_sprites.deploy.delivery import deliver
 from apl_sprites.deploy.function import bytecode, function_files, template

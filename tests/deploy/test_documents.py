@@ -9,8 +9,8 @@ import pytest
 
 from apl_sprites.bundle import append
 from apl_sprites.compiler import build
-from apl_sprites.compiler.apl import schema
-from apl_sprites.compiler.apl.versions import lowest_version
+from apl_sprites.compiler.backend import schema
+from apl_sprites.compiler.backend.versions import lowest_version
 from apl_sprites.deploy import delivery
 from apl_sprites.errors import BuildError
 from apl_sprites.simulator import open_engine

@@ -7,7 +7,7 @@ import pytest
 import apl_sprites
 from apl_sprites import Game, Grid, Music, Sprite
 from apl_sprites.api.hud import LABEL_ANCHORS
-from apl_sprites.compiler.game.orders import NAMED_KEYS
+from apl_sprites.compiler.engine.commands import NAMED_KEYS
 from apl_sprites.testing import play
 
 MANUAL = (Path(__file__).parents[2] / "docs/reference.md").read_text("utf-8")

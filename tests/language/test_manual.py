@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from apl_sprites import limits
-from apl_sprites.compiler.front import text
-from apl_sprites.compiler.front.context import BUILT_INS
+from apl_sprites.compiler.frontend.builtins import text
+from apl_sprites.compiler.frontend.context import BUILT_INS
 from apl_sprites.testing import play
 from tests.language.harness import build
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from apl_sprites.compiler.front import context
+from apl_sprites.compiler.frontend import context
 from apl_sprites.errors import BuildError
 from tests.language.harness import build, game_of, refusal, seeds, updating
 from tests.language.programs import ill_typed

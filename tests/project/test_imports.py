@@ -11,13 +11,15 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 BASE = {"bundle", "errors", "limits"}
+BELOW_LOWERING = {"compiler.ir", "compiler.analysis", "compiler.model"}
+LOWERING = {*BASE, "api", "apl_sprites", "art", "runtime", *BELOW_LOWERING, "compiler.frontend"}
 MAY_IMPORT = {
     "limits": set(),
     "errors": set(),
     "bundle": {"limits"},
     "api": {"errors", "limits"},
     "apl_sprites": {"api"},
-    "behaviour": {"api", "limits"},
+    "runtime": {"api", "limits"},
     "art": {*BASE, "api"},
     "simulator": set(),
     "alexa": {"bundle", "limits"},
@@ -26,31 +28,37 @@ MAY_IMPORT = {
     "compiler.reading": BASE,
     "compiler.loading": {*BASE, "api", "compiler.module_errors", "compiler.reading"},
     "compiler.ir": BASE,
-    "compiler.passes": {*BASE, "compiler.ir"},
-    "compiler.front": {*BASE, "api", "apl_sprites", "art", "behaviour", "compiler.ir"},
-    "compiler.heap": {*BASE, "compiler.front", "compiler.ir"},
-    "compiler.game": {
+    "compiler.analysis": {*BASE, "compiler.ir"},
+    "compiler.passes": {*BASE, "compiler.ir", "compiler.analysis"},
+    "compiler.model": {*BASE, "api", "compiler.ir"},
+    "compiler.frontend": {*BASE, "api", "apl_sprites", "art", "runtime", *BELOW_LOWERING},
+    "compiler.engine": {*LOWERING, "voice", "compiler.passes"},
+    "compiler.lint": {*LOWERING, "compiler.engine"},
+    "compiler.backend": {*LOWERING, "compiler.engine"},
+    "compiler": {
         *BASE,
         "api",
-        "apl_sprites",
-        "art",
-        "behaviour",
         "voice",
-        "compiler.front",
-        "compiler.heap",
-        "compiler.ir",
-        "compiler.passes",
+        *(f"compiler.{part}" for part in ("loading", "ir", "model", "passes", "engine", "lint", "backend")),
     },
-    "compiler.apl": {*BASE, "api", "art", "compiler.front", "compiler.game", "compiler.ir"},
-    "compiler": {*BASE, "api", "voice", *(f"compiler.{part}" for part in ("loading", "ir", "passes", "game", "apl"))},
-    "deploy": {*BASE, "alexa", "voice", "simulator", "compiler.apl"},
+    "deploy": {*BASE, "alexa", "voice", "simulator", "compiler.backend"},
     "testing": {*BASE, "api", "apl_sprites", "alexa", "voice", "simulator", "compiler", "deploy"},
     "preview": {*BASE, "alexa", "voice", "simulator", "compiler", "deploy", "testing"},
-    "cli": {*BASE, "voice", "simulator", "compiler", "compiler.apl", "compiler.passes", "deploy", "testing", "preview"},
+    "cli": {
+        *BASE,
+        "voice",
+        "simulator",
+        "compiler",
+        "compiler.backend",
+        "compiler.passes",
+        "deploy",
+        "testing",
+        "preview",
+    },
 }
 ONLY_LIBRARIES = {
     "alexa": {"ask_sdk_core", "ask_sdk_model", "botocore"},
-    **{part: set() for part in ("api", "apl_sprites", "behaviour", *BASE)},
+    **{part: set() for part in ("api", "apl_sprites", "runtime", *BASE)},
 }
 
 

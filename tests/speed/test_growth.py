@@ -8,8 +8,8 @@ from textwrap import indent
 import pytest
 
 from apl_sprites.compiler import build
+from apl_sprites.compiler.analysis import symbolic
 from apl_sprites.compiler.ir.nodes import Expr
-from apl_sprites.compiler.passes import symbolic
 from apl_sprites.testing import play
 from tests.speed.work import scene
 

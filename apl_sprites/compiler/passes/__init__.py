@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Collection
 
+from apl_sprites.compiler.analysis.effects import Footprints
 from apl_sprites.compiler.ir import walk
-from apl_sprites.compiler.ir.effects import Footprints
 from apl_sprites.compiler.ir.nodes import Body, Call, Each, Program, Statement
 from apl_sprites.compiler.passes.commands import name_shared_parts
 from apl_sprites.compiler.passes.exits import remove_exits

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
+from apl_sprites.compiler.analysis.effects import Footprints
 from apl_sprites.compiler.ir import ops, walk
-from apl_sprites.compiler.ir.effects import Footprints
 from apl_sprites.compiler.ir.nodes import Body, Expr, For, If, Var, While
 
 Facts = dict[Expr, bool]

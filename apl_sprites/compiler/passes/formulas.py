@@ -18,12 +18,12 @@ import dataclasses
 import itertools
 from collections.abc import Callable, Sequence
 
+from apl_sprites.compiler.analysis.symbolic import Outcome
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import GROUP, SELF, Assign, Expr, Formula, If, Pool, Var
 from apl_sprites.compiler.ir.types import BOOL, INT, RAW
 from apl_sprites.compiler.passes.records import Home, Loose, Record
 from apl_sprites.compiler.passes.share import Prices, guarded, share
-from apl_sprites.compiler.passes.symbolic import Outcome
 from apl_sprites.errors import Where
 
 PRICES = Prices(naming=16, reading=3, fetching=5, calling=4)

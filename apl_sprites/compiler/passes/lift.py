@@ -8,8 +8,9 @@ groups the steps into batches, one to a pulse, and `formulas` writes their bindi
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from apl_sprites.compiler.analysis.effects import Footprint, Footprints
+from apl_sprites.compiler.analysis.symbolic import Contested, Outcome, evaluate
 from apl_sprites.compiler.ir import ops, walk
-from apl_sprites.compiler.ir.effects import Footprint, Footprints
 from apl_sprites.compiler.ir.nodes import (
     Assign,
     Body,
@@ -26,7 +27,6 @@ from apl_sprites.compiler.ir.nodes import (
 from apl_sprites.compiler.ir.types import INT, RAW, Type
 from apl_sprites.compiler.passes.formulas import Pulsed, bind
 from apl_sprites.compiler.passes.records import store_in_records
-from apl_sprites.compiler.passes.symbolic import Contested, Outcome, evaluate
 
 HANDLE = Type("handle")
 FEW_SLOTS = 2

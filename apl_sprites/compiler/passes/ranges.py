@@ -8,8 +8,8 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from apl_sprites.compiler.analysis.effects import Footprints
 from apl_sprites.compiler.ir import ops, walk
-from apl_sprites.compiler.ir.effects import Footprints
 from apl_sprites.compiler.ir.nodes import Assign, Body, Expr, For, If, Program, Var, While
 
 Interval = tuple[float, float]

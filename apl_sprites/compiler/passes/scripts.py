@@ -9,8 +9,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 
+from apl_sprites.compiler.analysis.effects import exposed
 from apl_sprites.compiler.ir import ops, walk
-from apl_sprites.compiler.ir.effects import exposed
 from apl_sprites.compiler.ir.nodes import (
     SELF,
     Assign,

@@ -7,12 +7,12 @@ engine compiles once with the turn's number folded in. A pulse makes those whose
 import math
 from functools import partial
 
+from apl_sprites.compiler.analysis.effects import Footprints, exposed
+from apl_sprites.compiler.analysis.symbolic import Contested, evaluate
 from apl_sprites.compiler.ir import ops, walk
-from apl_sprites.compiler.ir.effects import Footprints, exposed
 from apl_sprites.compiler.ir.nodes import SELF, Assign, Body, Expr, For, Program, Sieve, Statement, Var, While
 from apl_sprites.compiler.ir.types import INT, RAW
 from apl_sprites.compiler.passes.formulas import alarm, watch
-from apl_sprites.compiler.passes.symbolic import Contested, evaluate
 
 TURNS = range(16, 401)
 TEST_SIZES = range(40, 600)

@@ -3,8 +3,8 @@
 A copy is made only of what could have changed by the time that it is read.
 """
 
+from apl_sprites.compiler.analysis.effects import Footprints
 from apl_sprites.compiler.ir import ops, walk
-from apl_sprites.compiler.ir.effects import Footprints
 from apl_sprites.compiler.ir.nodes import SELF, Assign, Body, Each, Expr, Pool, Procedure, Program, Var
 
 

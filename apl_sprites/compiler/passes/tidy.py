@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import replace
 
+from apl_sprites.compiler.analysis.effects import Footprints, exposed
 from apl_sprites.compiler.ir import ops, walk
-from apl_sprites.compiler.ir.effects import Footprints, exposed
 from apl_sprites.compiler.ir.nodes import Assign, Body, Expr, For, If, Statement, Var, While
 
 COMMAND_TERMS = 7

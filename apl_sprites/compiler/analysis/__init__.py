@@ -1,0 +1,1 @@
+"""Facts that are computed from the IR, without changing it."""

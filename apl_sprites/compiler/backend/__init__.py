@@ -1,0 +1,132 @@
+"""The back end: a program and its art as one APL document."""
+
+from functools import partial
+from typing import NamedTuple
+
+from apl_sprites import bundle
+from apl_sprites.bundle.shapes import Json
+from apl_sprites.compiler.backend import controls, scenery, sprites
+from apl_sprites.compiler.backend.bindings import bindings, sieve_component
+from apl_sprites.compiler.backend.boards import grid_component
+from apl_sprites.compiler.backend.commands import LOOP, STAY_AWAKE, Commands, set_value
+from apl_sprites.compiler.backend.drawing import Drawing
+from apl_sprites.compiler.backend.expressions import Writer
+from apl_sprites.compiler.backend.geometry import UNSEEN, UPRIGHT, digits, placed, unit_resource
+from apl_sprites.compiler.backend.labels import labels
+from apl_sprites.compiler.backend.names import FUEL, ROOT, SLOTS, TABLES, Names
+from apl_sprites.compiler.backend.pictures import Picture, picture_of
+from apl_sprites.compiler.backend.versions import lowest_version
+from apl_sprites.compiler.engine import link
+from apl_sprites.compiler.engine.commands import orders_of, pool_id
+from apl_sprites.compiler.engine.describing import classes_of
+from apl_sprites.compiler.engine.hud import drawn_grids
+from apl_sprites.compiler.engine.inbox import inbox_of
+from apl_sprites.compiler.engine.properties import add_properties
+from apl_sprites.compiler.engine.sound import CHANNELS
+from apl_sprites.compiler.ir.nodes import Expr, Program
+from apl_sprites.compiler.model.world import SLOT_WIDTH, Entity, World
+from apl_sprites.limits import MOST_LOOP_TURNS
+
+FULL_TANK = MOST_LOOP_TURNS + 1
+
+
+class Written(NamedTuple):
+    document: Json
+    tables: Json
+    classes: dict[str, bundle.Class]
+
+
+def write_document(world: World, program: Program) -> Written:
+    writer = Writer(Names())
+    drawing = Drawing(world, program, writer, {"Button": controls.BUTTON_LAYOUT})
+    pictures = {entity: picture_of(drawing, entity) for entity in world.sprites if entity.capacity}
+    classes = classes_of(world, lambda expr: writer.text(program.relocate(expr)))
+    commands = Commands(writer, program.steps)
+    tick, boot = commands.of(program.tick), commands.of(program.boot)
+    fuel = [{"name": FUEL, "value": FULL_TANK}] if LOOP in commands.defined else []
+    focus = {"type": "SetFocus", "componentId": controls.PAD}
+    launch = [set_value(ROOT, "${event.source.bind}"), *boot, focus, STAY_AWAKE]
+    items = [
+        _stage(drawing, pictures),
+        *(_speaker(world, channel) for channel in CHANNELS.values() if channel in world.marks),
+        *(sieve_component(writer, sieve) for sieve in program.sieves),
+        controls.pad(drawing),
+        *controls.buttons(drawing),
+        # Last, so that every slot has been mounted.
+        UNSEEN | {"onMount": launch},
+    ]
+    top: Json = {"type": "Container", "id": bundle.GAME, "width": "100vw", "height": "100vh", **UPRIGHT}
+    if value := link.entity_value(world):
+        top["entities"] = [{"id": bundle.GAME, "value": drawing.follow(value)}]
+    drawing.layouts |= sprites.class_layouts(drawing, pictures)
+    own = [{"name": ROOT, "value": False}, {"name": SLOTS, "value": [0] * SLOT_WIDTH}, *fuel, _queue(drawing)]
+    top["bind"] = own + bindings(writer, None)
+    refill = [set_value(FUEL, FULL_TANK)] if fuel else []
+    top["handleTick"] = [{"minimumDelay": 1000 / world.fps, "commands": refill + tick}]
+    document = {
+        "settings": {"idleTimeout": (bundle.IDLE_SECONDS + bundle.KEEP_ALIVE_SECONDS) * 1000},
+        "resources": [unit_resource(world.size)],
+        "layouts": drawing.layouts,
+        "commands": commands.defined,
+        "mainTemplate": {"parameters": [TABLES, "assets", "launch"], "item": top | {"items": items}},
+    }
+    add_properties(world, classes, partial(_for_tools, writer.names, program))
+    return Written({"type": "APL", "version": lowest_version(document), **document}, writer.tables, classes)
+
+
+def _for_tools(names: Names, program: Program, expr: Expr) -> str | None:
+    """An expression's text, unless it needs a table, or a variable that the document lacks."""
+    expr, writer = program.relocate(expr), Writer(names)
+    if any(var not in names.declared.get(var.pool, ()) for var in expr.reads):
+        return None
+    text = writer.text(expr)
+    return None if writer.tables else text
+
+
+def _queue(drawing: Drawing) -> Json:
+    inbox = drawing.writer.names.of(inbox_of(drawing.world))
+    passing_on = set_value(inbox, [f"${{{inbox}}}", "${Array.slice(event.current,event.previous.length)}"])
+    return {"name": "cmd", "value": [], "onChange": [passing_on]}
+
+
+def _stage(drawing: Drawing, pictures: dict[Entity, Picture]) -> Json:
+    world = drawing.world
+    owners = {order.owner for order in orders_of(world)}
+    layered = [
+        (grid.layer, grid_component(drawing, stage, name, grid))
+        for stage in world.stages
+        for name, grid in drawn_grids(stage).items()
+    ]
+    for entity in world.sprites:
+        pool = sprites.pool_component(drawing, entity, pictures.get(entity))
+        if pool_id(entity) in owners:
+            pool["bind"].append(_queue(drawing))
+        if entity.capacity or pool_id(entity) in owners:
+            layered.append((entity.cls.layer, pool))
+    items = [
+        *scenery.backgrounds(drawing),
+        *scenery.maps(drawing, front=False),
+        *(component for _, component in sorted(layered, key=lambda pair: pair[0])),
+        *scenery.maps(drawing, front=True),
+        *labels(drawing),
+    ]
+    width, height = world.size
+    middle = {
+        "left": f"${{(viewport.width-{digits(width)}*@k)/2}}",
+        "top": f"${{(viewport.height-{digits(height)}*@k)/2}}",
+    }
+    return {"type": "Container", "id": "stage", **placed(width, height), **middle, "items": items}
+
+
+def _speaker(world: World, channel: str) -> Json:
+    """A Video is heard only while it is on screen, and at least one dp in size. A view host needs a first source."""
+    any_sound = next(key for key in world.round.assets if key.startswith(channel))
+    place = {"position": "absolute", "left": "50vw", "top": 0, "width": 1, "height": 1}
+    return {
+        "type": "Video",
+        "id": channel,
+        "when": "${!environment.disallowVideo}",
+        **place,
+        "audioTrack": "background",
+        "source": f"${{assets.{any_sound}}}",
+    }

@@ -1,0 +1,45 @@
+"""Declare variables and formulas."""
+
+import json
+from collections.abc import Sequence
+
+from apl_sprites.bundle.shapes import Json
+from apl_sprites.compiler.backend.commands import Commands
+from apl_sprites.compiler.backend.drawing import over
+from apl_sprites.compiler.backend.expressions import Writer
+from apl_sprites.compiler.backend.geometry import UNSEEN
+from apl_sprites.compiler.backend.names import HANDLE, NEAR_ROOT, ROOT, SLOTS
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import Formula, Pool, Sieve
+from apl_sprites.compiler.ir.types import zero
+
+UP = {"name": NEAR_ROOT, "value": f"${{{ROOT}}}"}
+"""When what a formula depends on changes, the engine searches all else that does. So each has a handle of its own."""
+
+
+def formula_bindings(writer: Writer, formulas: list[Formula]) -> list[Json]:
+    return [
+        {"name": writer.names.of(formula.var), "value": writer.value(formula.value, in_formula=True)}
+        | ({"onChange": Commands(writer).statement(formula.on_change)} if formula.on_change else {})
+        for formula in formulas
+    ]
+
+
+def sieve_component(writer: Writer, sieve: Sieve) -> Json:
+    turn = UNSEEN | {"bind": [UP, *formula_bindings(writer, [sieve.formula])]}
+    writer.names.forget(sieve.formula.var)
+    return UNSEEN | {"display": "none", **over(range(sieve.count), turn)}
+
+
+def bindings(writer: Writer, pool: Pool | None, computed: Sequence[Json] = ()) -> list[Json]:
+    """Those of a sprite or of the game: handles, then what commands set, then its formulas, which are `computed`."""
+    derived = {formula.var for formula in pool.formulas} if pool else set()
+    stored = [
+        {"name": name, "value": writer.value(var.first or ops.const(zero(var.type), var.type))}
+        for var, name in writer.names.declared.get(pool, {}).items()
+        if var not in derived
+    ]
+    handles = [{"name": HANDLE, "value": f"${{{ROOT}&&{ROOT}.{SLOTS}[data]}}"}] if computed else []
+    if f"{NEAR_ROOT}." in json.dumps(computed):
+        handles.append(UP)
+    return [*handles, *stored, *computed]

@@ -1,0 +1,89 @@
+"""Put a whole game together: its classes' code, and the built-in behaviour that each needs, as one program."""
+
+from contextlib import suppress
+from types import ModuleType
+from typing import Any
+
+from apl_sprites.api.game import Game
+from apl_sprites.api.sprite import Sprite
+from apl_sprites.compiler.engine.describing import skill_of
+from apl_sprites.compiler.engine.locales import by_locale
+from apl_sprites.compiler.engine.settings import check_settings
+from apl_sprites.compiler.engine.tick import lower_game
+from apl_sprites.compiler.frontend.aliasing import check_sharing
+from apl_sprites.compiler.frontend.builtins import intrinsics, introspection, library  # noqa: F401 - They fill the tables.
+from apl_sprites.compiler.frontend.context import Context
+from apl_sprites.compiler.frontend.convert import first_value
+from apl_sprites.compiler.frontend.objects import check_class
+from apl_sprites.compiler.frontend.source import attribute_place, is_ours
+from apl_sprites.compiler.frontend.syntax import patterns  # noqa: F401 - They fill the tables.
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import Program, forget_unused
+from apl_sprites.compiler.ir.types import RAW
+from apl_sprites.compiler.lint.checks import check_game
+from apl_sprites.compiler.lint.slips import check_slips
+from apl_sprites.compiler.lint.strays import check_bases, check_strays
+from apl_sprites.compiler.model.world import Entity, Restart, World
+from apl_sprites.errors import BuildError
+
+MOST_ROUNDS = 200
+
+
+def assemble(game: Game, namespace: dict[str, Any]) -> tuple[World, Program]:
+    """`namespace` is that of the game's module."""
+    forget_unused()
+    world = None
+    while True:
+        world = World(game, _admit, world)
+        with suppress(Restart):
+            return _settle(world, game, namespace)
+
+
+def _admit(entity: Entity) -> None:
+    check_settings(entity)
+    check_class(entity.cls)
+
+
+def _settle(world: World, game: Game, namespace: dict[str, Any]) -> tuple[World, Program]:
+    world.known = _sprite_classes(namespace)
+    by_locale(world, game.name, attribute_place(type(game), "name"))
+    idle = [cls for cls in world.known.values() if cls.__module__ == type(game).__module__ and not cls.__subclasses__()]
+    if namespace.get("game") is not game:  # The module's classes may belong to other games.
+        idle = []
+    for _ in range(MOST_ROUNDS):
+        world.begin_round()
+        program = lower_game(world)
+        if not world.changed and not world.round.errors:
+            skill_of(world)  # Its phrases may name a new locale.
+        if not world.changed:
+            for cls in [*world.round.wanted, *idle]:
+                world.entity(cls)
+        if not world.changed and not world.round.errors:
+            check_sharing(world)
+        if not world.changed:
+            break
+    else:
+        raise BuildError(world.game.where, "the types of this game's fields never settle", "Keep each to one type.")
+    if world.round.errors:
+        raise world.round.errors[0]
+    for entity in world.entities.values():
+        _set_first_values(world, entity)
+    return world, program
+
+
+def _sprite_classes(namespace: dict[str, Any]) -> dict[str, type]:
+    """Those that the module names, or that the user's modules which it imports do."""
+    modules = [each for each in namespace.values() if isinstance(each, ModuleType)]
+    values = [value for names in [*map(vars, modules), namespace] for value in names.values()]
+    classes = [value for value in values if isinstance(value, type) and issubclass(value, Sprite)]
+    return {cls.__name__: cls for cls in classes if cls is not Sprite and not is_ours(cls._where.file)}
+
+
+def _set_first_values(world: World, entity: Entity) -> None:
+    cx = Context(world, "first values", entity, entity.where)
+    for cell in entity.cells.values():
+        if cell.varies:
+            cell.first = ops.bare(first_value(cx, cell))
+    if entity.pool:
+        slots = entity.pool.slots
+        entity.pool.free.first = ops.call("Array.range", RAW, *map(ops.number, (slots.start, slots.stop, slots.step)))

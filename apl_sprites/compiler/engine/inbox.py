@@ -1,0 +1,305 @@
+"""Obey the entries that speech, keys and touch have queued."""
+
+from collections.abc import Callable
+from enum import Enum
+from functools import partial
+
+from apl_sprites import bundle
+from apl_sprites.api import handlers as api
+from apl_sprites.compiler.engine import link, newborn, scripts, sound
+from apl_sprites.compiler.engine.bodies import body_of
+from apl_sprites.compiler.engine.commands import NO_DEFAULT, Order, orders_of
+from apl_sprites.compiler.engine.messages import run_on_all
+from apl_sprites.compiler.frontend.assigning import assign_attribute
+from apl_sprites.compiler.frontend.attributes import attribute, cell_of, field, split
+from apl_sprites.compiler.frontend.context import Context, built_in, procedure
+from apl_sprites.compiler.frontend.convert import Conflict, as_number, coerce, join, settle, to_expr
+from apl_sprites.compiler.frontend.operators import negate, truth
+from apl_sprites.compiler.frontend.storage import store
+from apl_sprites.compiler.frontend.syntax import flow, loops
+from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir.nodes import Assign, Call, Effect, Expr, Var
+from apl_sprites.compiler.ir.types import FLOAT, INT, Type
+from apl_sprites.compiler.model.values import Bound, Fresh, Value
+from apl_sprites.compiler.model.world import World
+from apl_sprites.runtime import intrinsics
+from apl_sprites.runtime.engine import stage
+
+HOLD, LET_GO, FINGER_DOWN, FINGER_MOVES, FINGER_UP = range(-6, -11, -1)
+"""Entries that only the device makes. The first two have a command's number and the bit of the key, button or finger
+that gave it, and the next two a place."""
+FINGER, ITS_BUTTON = "finger", "button"
+POINTER_FIELDS = ("_pointer_x", "_pointer_y", "_pointer_down")
+MOST_COPIED = 60
+"""Statements in a method that several commands share."""
+
+Case = tuple[int, Callable[[], object]]
+
+
+def inbox_of(world: World) -> Var:
+    """Each `cmd` passes its entries on to this, which keeps their order between classes."""
+    return world.var("inbox")
+
+
+def is_holdable(world: World, order: Order) -> bool:
+    return bool(order.trigger.release) or ("held", order.trigger) in world.marks
+
+
+def hold_bit(order: Order, source: str) -> int:
+    """`source` is a key, FINGER or ITS_BUTTON. Each has a bit, so that letting go of one leaves the others down."""
+    return 1 << [ITS_BUTTON, FINGER, *order.keys].index(source)
+
+
+def shares_taps(world: World) -> bool:
+    """Whether a sprite may take a tap. If so, FINGER_DOWN stands for the entries of the commands that a tap gives."""
+    return bool(_touchable(world))
+
+
+def _touchable(world: World) -> list[type]:
+    return [e.cls for e in world.sprites if e.capacity and (body_of(world, e).on_tap or body_of(world, e).on_drag)]
+
+
+def follows_finger(world: World) -> bool:
+    read = any(world.game.cells[name].was_read for name in POINTER_FIELDS if name in world.game.cells)
+    return read or bool(_touchable(world))
+
+
+def _item(world: World, number: int, type_: Type) -> Expr:
+    return ops.index(ops.read(world.var("entry")), number, type_)
+
+
+def _switch(cx: Context, value: Expr, cases: list[Case]) -> None:
+    def run(number: int, action: Callable[[], object]) -> None:
+        with cx.having(site=(*cx.site, number)):
+            action()
+
+    tests = [(ops.compare("==", value, number), partial(run, number, action)) for number, action in cases]
+    flow.choose(cx, [*tests, (ops.TRUE, lambda: None)])
+
+
+def has_entries(world: World) -> Expr:
+    return ops.truth(ops.length(ops.read(inbox_of(world))))
+
+
+def obey_all(cx: Context) -> None:
+    callee = procedure(cx.world, cx.world.game, "obey", _obey)
+    flow.when(cx, has_entries(cx.world), lambda: cx.emit(Call(cx.where, callee)))
+
+
+def _obey(cx: Context) -> None:
+    world, orders = cx.world, orders_of(cx.world)
+    entries = cx.capture(ops.read(inbox_of(world)), "entries")
+    cx.emit(Assign(cx.where, inbox_of(world), ops.EMPTY))
+    for owner in dict.fromkeys([bundle.GAME, *(order.owner for order in orders)]):
+        cx.emit(Effect(cx.where, "clear", value=owner))
+    holdable = [order for order in orders if is_holdable(world, order)]
+    cases: list[Case] = [(order.number, partial(_unless_paused, cx, partial(_give, cx, order))) for order in orders]
+    for kind, action in ((HOLD, _hold), (LET_GO, _let_go)) if holdable else ():
+        by_order: list[Case] = [(order.number, partial(action, cx, order)) for order in holdable]
+        cases.append((kind, partial(_switch, cx, _item(world, 1, INT), by_order)))
+    if follows_finger(world):
+        cases += [(kind, partial(_finger, cx, kind)) for kind in (FINGER_DOWN, FINGER_MOVES, FINGER_UP)]
+    cases += [
+        (bundle.PAUSE, partial(sound.set_paused, cx, True)),
+        (bundle.RESUME, partial(sound.set_paused, cx, False)),
+        (bundle.RESTART, partial(assign_attribute, cx, cx.game, "_restart", True)),
+        (bundle.REPLY, partial(link.take_reply, cx, ops.read(world.var("entry")))),
+    ]
+
+    def each(at: Expr) -> None:
+        cx.emit(Assign(cx.where, world.var("entry"), ops.index(entries, at)))
+        kind = _item(world, 0, INT)
+        flow.when(cx, ops.compare("!=", kind, bundle.REPLY), lambda: link.note_input(cx))
+        _switch(cx, kind, cases)
+        newborn.start(cx)
+
+    loops.count(cx, ops.length(entries), (), each)
+
+
+def _unless_paused(cx: Context, action: Callable[[], object]) -> None:
+    flow.when(cx, negate(cx, truth(cx, attribute(cx, cx.game, "_paused"))), action)
+
+
+def _give(cx: Context, order: Order) -> None:
+    def run(cx: Context) -> None:
+        cx.where = order.trigger.where
+        arguments, heard = [], []
+        for value in order.parameters:
+            if not value.is_slot:
+                arguments.append(value.default)
+                continue
+            number = order.slots.index(value) + 1
+            given = cx.capture(_said(cx, number, value.choices), value.name)
+            type_ = given.type.required
+            if value.default is NO_DEFAULT:
+                heard.append(ops.compare("!=", given, ops.NULL))
+                arguments.append(ops.cast(given, type_))
+            else:
+                default = to_expr(cx, value.default)
+                type_ = join(cx, type_, default.type, what=value.name)
+                arguments.append(settle(cx, ops.make("coalesce", type_, given, coerce(cx, default, type_))))
+        flow.when(cx, ops.and_(*heard), lambda: _run(cx, order, arguments))
+
+    for entity in order.entities:
+        run_on_all(cx, entity, procedure(cx.world, entity, order.method, run, order.trigger))
+
+
+def _said(cx: Context, number: int, choices: tuple[Enum | str, ...]) -> Expr:
+    """A slot's value, or None if it was not heard."""
+    if not choices or isinstance(choices[0], Enum):
+        type_ = cx.world.symbol(choices[0])[1] if choices else INT
+        return _item(cx.world, number, type_._replace(optional=True))
+    place = ops.make("coalesce", INT, _item(cx.world, number, INT._replace(optional=True)), ops.number(len(choices)))
+    words = to_expr(cx, Fresh([*choices, None]))
+    return ops.index(words, place, words.type.item)
+
+
+def _run(cx: Context, order: Order, arguments: list[Value]) -> None:
+    """Each command has its own copy of a short method, with its values folded in. A long one is written once."""
+    world, entity, method = cx.world, cx.entity, order.method
+    errors = len(world.round.errors)
+    if ("long", entity, method) in world.marks and ("needs constants", entity, method) not in world.marks:
+        try:
+            _run_shared(cx, method, arguments)
+        except Conflict as conflict:
+            world.round.errors.append(conflict)
+        if len(world.round.errors) > errors:
+            world.mark(("needs constants", entity, method))
+        return
+    scripts.invoke(cx, cx.actor, method, arguments, again=False)
+    twins = [other for other in orders_of(world) if other.method == method and entity in other.entities]
+    is_long = len(twins) > 1 and len(list(walk.statements(cx.out))) > MOST_COPIED
+    if is_long and len(world.round.errors) == errors and all(map(_has_plain_values, twins)):
+        world.mark(("long", entity, method))
+
+
+def _has_plain_values(order: Order) -> bool:
+    """A variable can hold these with no change in how they behave. A float might be shown as an int."""
+    values = [each.default for each in order.parameters if each.default is not NO_DEFAULT]
+    parts = [part for value in values for part in (value if type(value) is tuple else [value])]
+    return all(type(part) in (int, str) or isinstance(part, Enum) for part in parts)
+
+
+def _run_shared(cx: Context, method: str, arguments: list[Value]) -> None:
+    world, entity = cx.world, cx.entity
+    cells = [cell_of(cx, world.game, f"_given.{entity.name}.{method}.{n}") for n in range(len(arguments))]
+    for cell, value in zip(cells, arguments, strict=True):
+        cell.inherited = False
+        store(cx, cell, None, value)
+
+    def run(cx: Context) -> None:
+        scripts.invoke(cx, cx.actor, method, [field(cx, cell, None) for cell in cells], again=False)
+
+    cx.note("call")
+    scripts.call_on(cx, procedure(world, entity, method, run, "shared"), cx.actor)
+
+
+def _held_field(order: Order) -> str:
+    return f"_held.{order.name}.{order.trigger.where.line}"
+
+
+def _change_hold(
+    cx: Context, order: Order, bit: Expr, is_down: bool, then: Callable[[], object] = lambda: None
+) -> None:
+    """The field has a bit for each thing that holds the command down."""
+    bits = as_number(cx, attribute(cx, cx.game, _held_field(order)))
+
+    def change() -> None:
+        assign_attribute(cx, cx.game, _held_field(order), ops.arithmetic("+" if is_down else "-", bits, bit, INT))
+        then()
+
+    lower_bits = ops.arithmetic("rem", bits, ops.arithmetic("*", bit, 2, INT), INT)
+    flow.when(cx, ops.compare("<" if is_down else ">=", lower_bits, bit), change)
+
+
+def _hold(cx: Context, order: Order) -> None:
+    _change_hold(cx, order, _item(cx.world, 2, INT), is_down=True)
+
+
+def _let_go(cx: Context, order: Order) -> None:
+    """If a key with the same release is still down, as when turning round, its command takes over."""
+    release = order.trigger.release
+
+    def run_release() -> None:
+        assert release
+        for entity in order.entities:
+            callee = procedure(cx.world, entity, release, lambda cx: scripts.invoke(cx, cx.actor, release), "release")
+            run_on_all(cx, entity, callee)
+
+    def take_over(other: Order) -> None:
+        cx.emit(Assign(cx.where, cx.world.var("entry"), ops.EMPTY))
+        _give(cx, other)
+
+    def let_go() -> None:
+        if release:
+            others = [o for o in orders_of(cx.world) if o.trigger.release == release and o.entities == order.entities]
+            cases = [(_is_held(cx, o), partial(take_over, o)) for o in others if o is not order]
+            flow.choose(cx, [(_is_held(cx, order), lambda: None), *cases, (ops.TRUE, run_release)])
+
+    _change_hold(cx, order, _item(cx.world, 2, INT), is_down=False, then=let_go)
+
+
+def _is_held(cx: Context, order: Order) -> Expr:
+    return to_expr(cx, truth(cx, attribute(cx, cx.game, _held_field(order))))
+
+
+@built_in(api.held)
+def _held(cx: Context, method: Value) -> Value:
+    function = method.function if isinstance(method, Bound) else method
+    orders = [
+        order
+        for order in orders_of(cx.world)
+        if any(getattr(entity.cls, order.method) is function for entity in order.entities)
+    ]
+    if not orders:
+        cx.refuse("held needs a method that has @command", "Name it with no brackets, as in held(self.walk_left).")
+    for order in orders:
+        cx.world.mark(("held", order.trigger))
+    return settle(cx, ops.or_(*(_is_held(cx, order) for order in orders)))
+
+
+@built_in(intrinsics.depth)
+def _depth(cx: Context, sprite: Expr) -> Expr:
+    return ops.arithmetic("rem", sprite, cx.world.slots, INT)
+
+
+def _finger(cx: Context, kind: int) -> None:
+    touchable = _touchable(cx.world)
+    if kind == FINGER_UP:
+        assign_attribute(cx, cx.game, "_pointer_down", False)
+        assign_attribute(cx, cx.game, "_dragged", None)
+        return
+    for name, value in zip(POINTER_FIELDS, [_item(cx.world, 1, FLOAT), _item(cx.world, 2, FLOAT), True], strict=True):
+        assign_attribute(cx, cx.game, name, value)
+
+    def tell(sprite: Expr) -> None:
+        entity = cx.world.numbered(min(sprite.type.options))
+        role = "tapped" if kind == FINGER_DOWN else "dragged"
+        callee = procedure(cx.world, entity, role, lambda cx: cx.call(stage.tell, cx.actor, kind == FINGER_MOVES))
+        flow.when(cx, truth(cx, sprite), lambda: scripts.call_on(cx, callee, sprite))
+
+    def touch() -> None:
+        if kind == FINGER_DOWN:
+            cx.call(stage.finger_down, touchable)
+        sprite = attribute(cx, cx.game, "_dragged")
+        flow.branch(
+            cx,
+            sprite is not None and ops.compare("!=", sprite, ops.NULL),
+            lambda: split(cx, ops.cast(sprite, sprite.type.required), tell),
+            partial(_tap_anywhere, cx) if kind == FINGER_DOWN else lambda: None,
+        )
+
+    if touchable:
+        _unless_paused(cx, touch)
+
+
+def _tap_anywhere(cx: Context) -> None:
+    """No sprite took it."""
+    tapped = [order for order in orders_of(cx.world) if order.trigger.tap]
+    if any(order.slots for order in tapped):
+        cx.emit(Assign(cx.where, cx.world.var("entry"), ops.EMPTY))  # Its place is no slot's value.
+    for order in tapped:
+        with cx.having(site=(*cx.site, order.number)):
+            if is_holdable(cx.world, order):
+                _change_hold(cx, order, ops.number(hold_bit(order, FINGER)), is_down=True)
+            _give(cx, order)

@@ -1,0 +1,113 @@
+"""Messages: queued when they are sent, and delivered in the next tick."""
+
+from functools import partial
+
+from apl_sprites.api import handlers as api
+from apl_sprites.compiler.engine import newborn, scripts, spawning
+from apl_sprites.compiler.engine.viewing import showing
+from apl_sprites.compiler.frontend import declarations, sequences
+from apl_sprites.compiler.frontend.context import Context, built_in, procedure
+from apl_sprites.compiler.frontend.convert import coerce, settle, to_expr
+from apl_sprites.compiler.frontend.storage import widen
+from apl_sprites.compiler.frontend.syntax import flow, loops
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import Assign, Procedure
+from apl_sprites.compiler.ir.types import INT, RAW
+from apl_sprites.compiler.model.values import Value
+from apl_sprites.compiler.model.world import Cell, Entity, World
+from apl_sprites.errors import did_you_mean
+from apl_sprites.limits import MOST_QUEUED
+
+
+def sent_messages(world: World) -> dict[str, list[Cell]]:
+    """For each message, cells that have the types of its arguments."""
+    return world.remember("messages", dict)
+
+
+def _receivers(world: World) -> list[tuple[Entity, str, str]]:
+    return [
+        (entity, method, hook.name)
+        for entity in [*world.stages, *world.sprites]
+        for method, hook in declarations.triggers(entity, api.Hook)
+        if hook.kind == "on_message"
+    ]
+
+
+@built_in(api.broadcast)
+def _broadcast(cx: Context, name: Value, *arguments: Value) -> None:
+    if not isinstance(name, str):
+        cx.refuse("a message's name must be constant", "Send one message, with what differs as an argument.")
+    sent = sent_messages(cx.world)
+    if name not in sent:
+        sent[name], cx.world.changed = [Cell(f'an argument of "{name}"') for _ in arguments], True
+    if len(sent[name]) != len(arguments):
+        cause = f'"{name}" is sent with {len(sent[name])} arguments elsewhere, and {len(arguments)} here'
+        cx.refuse(cause, "Give it the same number everywhere.")
+    values = [to_expr(cx, argument) for argument in arguments]
+    for cell, value in zip(sent[name], values, strict=True):
+        widen(cx, cell, value.type)
+    held = [coerce(cx, value, cell.type) for cell, value in zip(sent[name], values, strict=True)]
+    letter, mail = ops.array([ops.number(list(sent).index(name)), *held]), cx.world.var("mail")
+    flow.branch(
+        cx,
+        ops.compare("<", ops.length(ops.read(mail)), MOST_QUEUED),
+        lambda: cx.emit(Assign(cx.where, mail, ops.concat(RAW, ops.read(mail), ops.array([letter])))),
+        lambda: cx.raise_fault(f"more than {MOST_QUEUED} messages were sent in one tick", "Send fewer."),
+    )
+    known = [message for _, _, message in _receivers(cx.world)]
+    if name not in known:
+        remedy = did_you_mean(name, known) or f'Mark a method with @on_message("{name}").'
+        cx.refuse(f'nothing receives the message "{name}"', remedy)
+
+
+def run_on_all(cx: Context, entity: Entity, callee: Procedure) -> None:
+    """Call a procedure on each living sprite of a class, or on a stage if it is showing."""
+    cx.note("call")
+    if entity.pool:
+        living = spawning.living_of(cx, [entity])
+        sequences.iterate(cx, living, (), partial(scripts.call_on, cx, callee))
+    else:
+        shown = entity is cx.world.game or showing(cx.world, [entity])
+        flow.when(cx, shown, lambda: scripts.call_on(cx, callee, None))
+
+
+def forget_mail(cx: Context) -> None:
+    if sent_messages(cx.world):
+        cx.emit(Assign(cx.where, cx.world.var("mail"), ops.EMPTY))
+
+
+def collect_mail(cx: Context) -> None:
+    """What is sent from now on waits for the next tick."""
+    mail = ops.read(cx.world.var("mail"))
+
+    def collect() -> None:
+        cx.emit(Assign(cx.where, cx.world.var("letters"), mail))
+        forget_mail(cx)
+
+    flow.when(cx, bool(sent_messages(cx.world)) and ops.truth(ops.length(mail)), collect)
+
+
+def deliver(cx: Context) -> None:
+    world, sent = cx.world, sent_messages(cx.world)
+    letters, letter = world.var("letters"), world.var("letter")
+
+    def receive(method: str, name: str, cx: Context) -> None:
+        values = [cx.capture(ops.index(ops.read(letter), n, cell.type)) for n, cell in enumerate(sent[name], 1)]
+        scripts.invoke(cx, cx.actor, method, [settle(cx, value) for value in values])
+
+    def to_receivers(name: str) -> None:
+        for entity, method, message in _receivers(world):
+            if message == name:
+                run_on_all(cx, entity, procedure(world, entity, method, partial(receive, method, name), name))
+
+    def each(at: Value) -> None:
+        cx.emit(Assign(cx.where, letter, ops.index(ops.read(letters), at)))
+        kind = ops.index(ops.read(letter), 0, INT)
+        flow.choose(cx, [(ops.compare("==", kind, n), partial(to_receivers, name)) for n, name in enumerate(sent)])
+        newborn.start(cx)
+
+    def all_letters() -> None:
+        loops.count(cx, ops.length(ops.read(letters)), (), each)
+        cx.emit(Assign(cx.where, letters, ops.EMPTY))
+
+    flow.when(cx, bool(sent) and ops.truth(ops.length(ops.read(letters))), all_letters)

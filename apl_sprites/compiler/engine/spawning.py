@@ -1,0 +1,215 @@
+"""Give out slots, take them back, and list the living."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from apl_sprites.api.physics import Physics
+from apl_sprites.api.sprite import Sprite
+from apl_sprites.compiler.engine import scripts
+from apl_sprites.compiler.engine.timeline import reel_of
+from apl_sprites.compiler.frontend import declarations, sequences
+from apl_sprites.compiler.frontend.assigning import assign_attribute
+from apl_sprites.compiler.frontend.attributes import cell_of, field, sole_entity
+from apl_sprites.compiler.frontend.context import Context, built_in, procedure
+from apl_sprites.compiler.frontend.convert import contents, first_value, load, to_expr
+from apl_sprites.compiler.frontend.operators import truth
+from apl_sprites.compiler.frontend.storage import is_list, store
+from apl_sprites.compiler.frontend.syntax import flow, loops
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import SELF, Assign, Call, Expr, Pool, Procedure, Var
+from apl_sprites.compiler.ir.types import INT, NOBODY, RAW, Type
+from apl_sprites.compiler.model.values import MISSING, Living, Value
+from apl_sprites.compiler.model.world import Entity, World
+from apl_sprites.runtime import intrinsics
+from apl_sprites.runtime.engine import clips
+from apl_sprites.runtime.stdlib import chance
+
+UNSTARTED, UNDRAWN = "_unstarted", "_undrawn"
+"""The game's queues of sprites that `newborn` has yet to start, and to show."""
+MOST_INLINED = 2
+"""A class that is spawned in more places than this has one procedure for it, which is slower but shorter."""
+
+
+def pool_of(entity: Entity) -> Pool:
+    assert entity.pool
+    return entity.pool
+
+
+def _newest(world: World) -> Var:
+    return world.var("newest", INT, ops.number(NOBODY))
+
+
+def _needs_first_look(world: World, entity: Entity) -> bool:
+    """Otherwise the first frame that it shows is known at build time."""
+    reel = reel_of(world, entity)
+    physics = declarations.setting(entity, "physics", Physics)
+    falls = entity.varying("_gravity") or (physics and physics.gravity)
+    return bool(falls or reel.posed or reel.cued or "plays" in entity.marks or entity.varying("_owner"))
+
+
+def _initialising(cx: Context, entity: Entity, sprite_id: Expr) -> Expr:
+    sprite = sequences.trusted(cx, entity, sprite_id)
+    cx.newborn.add(ops.bare(sprite))
+    return sprite
+
+
+def reset_fields(cx: Context, entity: Entity, handle: Expr | None, kept: frozenset[str] = frozenset()) -> None:
+    for name, cell in list(entity.cells.items()):
+        is_argument = cell.initial is MISSING and not cell.inherited
+        if cell.varies and name.partition(".")[0] not in kept and not is_argument:
+            cx.emit(Assign(cx.where, cell, ops.bare(first_value(cx, cell)), handle, newborn=bool(handle)))
+
+
+def seed(cx: Context, entity: Entity, owner: Value) -> None:
+    if entity.varying("_seed"):
+        store(cx, entity.cells["_seed"], owner, cx.call(chance.new_seed))
+
+
+def _take(cx: Context, entity: Entity, given: frozenset[str], give: Callable[[Expr], None]) -> Expr:
+    """There must be room. `give` sets the fields in `given`, which then need no reset."""
+    world, pool = cx.world, pool_of(entity)
+    sprite = _initialising(cx, entity, ops.index(ops.read(pool.free), 0, INT))
+    handle, own_id = cx.handles[ops.bare(sprite)], ops.bare(sprite)
+    cx.emit(Assign(cx.where, pool.id, own_id, handle, newborn=True))
+    reset_fields(cx, entity, handle, given | {"_seed", "_place"})
+    reel, looks = reel_of(world, entity), _needs_first_look(world, entity)
+    if len(reel.names) > 1:
+        store(cx, cell_of(cx, entity, "_at"), sprite, (reel.waiting if looks else reel.firsts)[1])
+        store(cx, cell_of(cx, entity, "frame"), sprite, reel.cells[reel.firsts[1]])
+    seed(cx, entity, sprite)
+    give(sprite)
+    cx.emit(Assign(cx.where, pool.born, ops.read(world.clock), handle, newborn=True))
+    for queue in [UNSTARTED] * declarations.overrides(entity, "start") + [UNDRAWN] * looks:
+        cx.call(intrinsics.splice, field(cx, cell_of(cx, world.game, queue), None), None, None, (sprite,))
+    cx.emit(Assign(cx.where, pool.living, ops.bare(ops.concat(RAW, ops.read(pool.living), ops.array([own_id])))))
+    cx.emit(Assign(cx.where, pool.free, ops.concat(RAW, ops.slice_(ops.read(pool.free), ops.number(1)))))
+    return sprite
+
+
+def _taking(world: World, entity: Entity) -> Procedure:
+    """Leaves the id of a fresh sprite in `newest`."""
+
+    def build(cx: Context) -> None:
+        cx.where = entity.where
+        _take(cx, entity, frozenset(), lambda sprite: cx.emit(Assign(cx.where, _newest(world), ops.bare(sprite))))
+
+    return procedure(world, world.game, f"spawn_{entity.name}", build)
+
+
+def spawn(cx: Context, entity: Entity, fields: Mapping[str, Value], copied: Mapping[str, Value] = {}) -> Expr:
+    world, pool = cx.world, pool_of(entity)
+    if cx.entity not in entity.spawners:
+        entity.spawners[cx.entity], world.changed = None, True
+    cx.note("spawn", pool)
+    fields = {name: contents(cx, value) for name, value in fields.items()}
+    sites: set[object] = world.remember(("spawned at", entity), set)
+    sites.add(cx.site)
+
+    def give(sprite: Expr) -> None:
+        for name, value in copied.items():
+            store(cx, entity.cells[name], sprite, value, fits=True)
+        for name, value in fields.items():
+            assign_attribute(cx, sprite, name, value)
+
+    def take() -> Expr:
+        # A property's setter is the user's code, which may read any field, or spawn.
+        if len(sites) <= MOST_INLINED and not any(
+            isinstance(getattr(entity.cls, name, None), property) for name in fields
+        ):
+            scalars = frozenset(name for name, value in {**copied, **fields}.items() if not is_list(value))
+            sprite = _take(cx, entity, scalars, give)
+        else:
+            cx.emit(Call(cx.where, _taking(world, entity)))
+            give(sprite := _initialising(cx, entity, ops.read(_newest(world))))
+        return ops.cast(cx.temporary(ops.bare(sprite), "spawned"), entity.type)
+
+    def refuse() -> Expr:
+        if entity.cls.pool is None:
+            cause = f"there is room for only {entity.capacity} of {entity.name}"
+            cx.raise_fault(cause, f"Give the class a pool, such as pool = {max(10, 2 * entity.capacity)}.")
+        return ops.const(NOBODY, entity.type)
+
+    has_room = ops.compare("<", ops.length(ops.read(pool.living)), entity.capacity or 1)
+    return to_expr(cx, flow.branch(cx, has_room, take, refuse))
+
+
+@built_in(Sprite.clone)
+def _clone(cx: Context, self: Value, /, **fields: Value) -> Expr:
+    entity = sole_entity(cx, self)
+    cells = [cell for cell in entity.cells.values() if cell.varies and cell.inherited and cell.name not in fields]
+    was_read = [cell.was_read for cell in cells]
+    copied = {cell.name: load(cx, cell, self) for cell in cells}
+    for cell, old in zip(cells, was_read, strict=True):
+        cell.was_read = old
+    return spawn(cx, entity, fields, copied)
+
+
+def _free(cx: Context, pool: Pool, handle: Expr) -> None:
+    next_id = ops.arithmetic("+", ops.read(pool.id, handle), cx.world.slots)
+    cx.emit(Assign(cx.where, pool.born, ops.number(0), handle))
+    cx.emit(Assign(cx.where, pool.free, ops.concat(RAW, ops.read(pool.free), ops.array([next_id]))))
+
+
+@built_in(Sprite.destroy)
+def _destroy(cx: Context, self: Value) -> None:
+    entity = sole_entity(cx, self)
+    pool = pool_of(entity)
+
+    def build(cx: Context) -> None:
+        living = ops.read(pool.living)
+        at = cx.capture(ops.find(living, ops.read(pool.id, SELF)), "at")
+        rest = ops.slice_(living, ops.number(0), at), ops.slice_(living, ops.arithmetic("+", at, 1))
+        cx.emit(Assign(cx.where, pool.living, ops.concat(RAW, *rest)))
+        _free(cx, pool, SELF)
+        cx.call(clips.end_states, cx.actor)
+
+    cx.world.mark("destroyed", entity)
+    cx.note("destroy", pool)
+    flow.when(cx, truth(cx, self), lambda: scripts.call_on(cx, procedure(cx.world, entity, "destroy", build), self))
+
+
+def destroy_all(cx: Context) -> None:
+    def free(pool: Pool, at: Expr) -> None:
+        _free(cx, pool, cx.capture(ops.handle(ops.index(ops.read(pool.living), at, INT), cx.world.slots)))
+
+    for pool in [pool_of(entity) for entity in cx.world.sprites if entity.capacity]:
+        loops.count(cx, ops.length(ops.read(pool.living)), (), partial(free, pool))
+        cx.emit(Assign(cx.where, pool.living, ops.EMPTY))
+
+
+def family(cx: Context, cls: type) -> list[Entity]:
+    found = cx.world.family(cls)
+    if not found:
+        cx.world.round.wanted[cls] = None
+        cx.refuse(f"{cls.__name__} is never spawned")
+    return [entity for entity in found if entity.spawners] or found[:1]
+
+
+def living_of(cx: Context, entities: list[Entity]) -> Living:
+    return Living([(entity, cx.capture(ops.read(pool_of(entity).living), "living")) for entity in entities])
+
+
+@built_in(vars(Sprite)["all"].__func__)
+def _all(cx: Context, cls: type) -> Living:
+    return living_of(cx, family(cx, cls))
+
+
+@built_in(intrinsics.living)
+def _living(cx: Context, cls: type) -> Living:
+    return living_of(cx, [cx.world.entity(cls)])
+
+
+@built_in(intrinsics.sprite_at)
+def _sprite_at(cx: Context, cls: type, at: Value) -> Expr:
+    entity = cx.world.entity(cls)
+    return sequences.trusted(cx, entity, ops.index(ops.read(pool_of(entity).living), to_expr(cx, at), INT))
+
+
+@built_in(vars(Sprite)["first"].__func__)
+def _first(cx: Context, cls: type) -> Expr:
+    entities = family(cx, cls)
+    type_ = Type("sprite", options=frozenset(entity.number for entity in entities))
+    first = ops.const(NOBODY, type_)
+    for entity in reversed(entities):
+        first = ops.make("coalesce", type_, ops.index(ops.read(pool_of(entity).living), 0), first)
+    return cx.capture(first, "first")

@@ -1,0 +1,186 @@
+"""The order of one tick, and of the launch."""
+
+from collections.abc import Callable
+from functools import partial
+
+from apl_sprites.compiler.engine import (
+    answers,
+    hud,
+    inbox,
+    link,
+    messages,
+    newborn,
+    overlaps,
+    scripts,
+    spawning,
+    stages,
+)
+from apl_sprites.compiler.engine.clips import note_poses
+from apl_sprites.compiler.engine.timeline import reel_of
+from apl_sprites.compiler.engine.viewing import showing, stages_of
+from apl_sprites.compiler.frontend import declarations
+from apl_sprites.compiler.frontend.attributes import attribute
+from apl_sprites.compiler.frontend.context import Context, procedure
+from apl_sprites.compiler.frontend.convert import to_expr
+from apl_sprites.compiler.frontend.operators import truth
+from apl_sprites.compiler.frontend.syntax import flow, loops
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import Assign, Call, Each, Expr, Procedure, Program
+from apl_sprites.compiler.model.world import Entity, World
+from apl_sprites.errors import BuildError
+from apl_sprites.runtime.engine import clips, cues, motion
+from apl_sprites.runtime.engine import overlaps as contact
+
+Build = Callable[[Context], object]
+
+
+def lower_game(world: World) -> Program:
+    for entity in world.sprites:
+        shown = showing(world, stages_of(world, entity))
+        spawning.pool_of(entity).showing = None if shown is ops.TRUE else ops.bare(shown)
+    boot = procedure(world, world.game, "boot", _boot)
+    steps = procedure(world, world.game, "steps", _steps)
+    tick = procedure(world, world.game, "tick", partial(_tick, steps))
+    pools = [spawning.pool_of(entity) for entity in world.sprites]
+    return Program(boot, tick, steps, list(world.round.procedures.values()), pools, world.slots, world.clock)
+
+
+def _run(cx: Context, entity: Entity, role: str, build: Build) -> Procedure:
+    return _each(cx, entity, procedure(cx.world, entity, role, build))
+
+
+def _each(cx: Context, entity: Entity, callee: Procedure) -> Procedure:
+    """One step, for a stage if it is showing, or for each sprite of a class."""
+    if not entity.pool:
+        messages.run_on_all(cx, entity, callee)
+    elif entity.capacity:
+        cx.emit(Each(entity.where, entity.pool, callee))
+    return callee
+
+
+def _boot(cx: Context) -> None:
+    link.share_fields(cx)
+    link.load_saves(cx)
+    stages.seed_streams(cx)
+    stages.enter(cx, cx.world.game)
+    _finish(cx)
+
+
+def _tick(steps: Procedure, cx: Context) -> None:
+    def paused() -> Expr:
+        return to_expr(cx, attribute(cx, cx.game, "_paused"))
+
+    def while_paused() -> None:
+        inbox.obey_all(cx)
+        _finish(cx)
+
+    def going() -> None:
+        cx.emit(Assign(cx.where, cx.world.clock, ops.arithmetic("+", ops.read(cx.world.clock), 1)))
+        cx.emit(Call(cx.where, steps))
+        _finish(cx)
+
+    flow.when(cx, ops.and_(paused(), inbox.has_entries(cx.world)), while_paused)
+    flow.when(cx, ops.not_(paused()), going)
+    link.report(cx)
+
+
+def _steps(cx: Context) -> None:
+    world, sprites = cx.world, cx.world.sprites
+    _handlers(cx, sprites)
+    for entity in [*world.stages, *sprites]:
+        _run(cx, entity, "resume", scripts.resume)
+    for entity in world.stages:
+        _run(cx, entity, "step", _update)
+    newborn.start(cx)
+    for entity in sprites:
+        _run(cx, entity, "step", partial(_awake, _update)).snapshot = True
+    for role, build in (("move", partial(_awake, _behave(motion.move))), ("bump", _behave(motion.bump))):
+        for entity in sprites:
+            _run(cx, entity, role, build)
+    for entity in sprites:
+        _run(cx, entity, "animate", _animate).snapshot = True
+    for entity in sprites:
+        _each(cx, entity, newborn.firing(world, entity))
+    for entity in sprites:
+        if entity.varying("_owner"):
+            _run(cx, entity, "follow", _behave(cues.follow))
+
+
+def _handlers(cx: Context, sprites: list[Entity]) -> None:
+    """Commands, messages, then overlaps. Overlaps are found first, while things are as the last frame showed."""
+    messages.collect_mail(cx)
+    watches = {entity: _watches(cx, entity) for entity in sprites}
+    for entity in sprites:
+        for watch in watches[entity] if entity.capacity else ():
+            shown = spawning.pool_of(cx.world.entity(watch.target)).showing
+            flow.when(cx, shown or True, partial(overlaps.gather, cx, watch))
+    _each_watch(cx, watches, "detect", contact.detect)
+    inbox.obey_all(cx)
+    messages.deliver(cx)
+    _each_watch(cx, watches, "meet", contact.meet)
+    if any(watches.values()):
+        newborn.start(cx)
+
+
+def _watches(cx: Context, entity: Entity) -> list[overlaps.Watch]:
+    try:
+        return overlaps.watches(cx.world, entity)
+    except BuildError as error:  # A later round may know the class that it names.
+        cx.world.round.errors.append(error)
+        return []
+
+
+def _each_watch(
+    cx: Context, watches: dict[Entity, list[overlaps.Watch]], role: str, action: Callable[..., None]
+) -> None:
+    def build(cx: Context) -> None:
+        for watch in watches[cx.entity]:
+            with cx.having(site=(*cx.site, watch.met)):
+                cx.call(action, cx.actor, watch)
+
+    for entity in watches:
+        _run(cx, entity, role, build)
+
+
+def _behave(function: Callable[..., None]) -> Build:
+    return lambda cx: cx.call(function, cx.actor)
+
+
+def _awake(build: Build, cx: Context) -> None:
+    flow.when(cx, truth(cx, cx.call(motion.is_awake, cx.actor)), partial(build, cx))
+
+
+def _update(cx: Context) -> None:
+    scripts.invoke(cx, cx.actor, "update", again=False)
+
+
+def _animate(cx: Context) -> None:
+    note_poses(cx.world, cx.entity)
+    if declarations.overrides(cx.entity, "pose") or len(reel_of(cx.world, cx.entity).names) > 1:
+        cx.call(clips.animate, cx.actor)
+
+
+def _finish(cx: Context) -> None:
+    cx.emit(Call(cx.where, procedure(cx.world, cx.world.game, "finish", _finishing)))
+
+
+def _finishing(cx: Context) -> None:
+    """What is left to do before the frame is drawn."""
+    world = cx.world
+
+    def settle() -> None:
+        newborn.start(cx)
+        newborn.show(cx)
+        flow.when(cx, stages.is_switching(cx), partial(stages.switch, cx))
+
+    loops.repeat(cx, lambda: ops.or_(newborn.any_waiting(cx), stages.is_switching(cx)), (), settle)
+    stages.move_camera(cx)
+    for entity in world.stages:
+
+        def publish(entity: Entity = entity) -> None:
+            with cx.having(site=(*cx.site, entity)):
+                hud.publish_grids(cx, entity)
+                hud.publish_labels(cx, entity)
+
+        flow.when(cx, entity is world.game or showing(world, [entity]), publish)
+    answers.publish_answers(cx)

@@ -1,0 +1,164 @@
+"""Keep a second name for a list or an object meaning what it means in Python, although a device holds only values.
+
+A name that is bound to a field, or to something inside one, reads and writes through to it. If what it named is then
+replaced or removed, the name must keep the old value. That costs commands, so only a name that is found to be used
+after such a change gets them, in the next round.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
+
+from apl_sprites.compiler.frontend.aliasing import sharing
+from apl_sprites.compiler.frontend.context import Context
+from apl_sprites.compiler.frontend.convert import contents, to_expr
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import Assign, Expr, If, Statement
+from apl_sprites.compiler.ir.types import BOOL, INT
+from apl_sprites.compiler.model.values import MISSING, Either, Link, Place, Value
+from apl_sprites.compiler.model.world import Cell
+
+T = TypeVar("T")
+Count = tuple[Expr, Expr] | None
+"""For a splice: how many items it takes out, and how many it puts in."""
+
+
+class Onward(NamedTuple):
+    """As the last step of a path: every item from this index on."""
+
+    start: Expr
+
+
+def when_chosen(cx: Context, either: Either, number: int, lower: Callable[[], T]) -> T:
+    """Lower something that binds no locals, to run only if that option is the one meant."""
+    with cx.having(out=[]):
+        result, body = lower(), cx.out
+    cx.emit(If(cx.where, ops.compare("==", either.which, number), body))
+    return result
+
+
+def tied(cx: Context, value: Value, name: str, *key: object) -> Value:
+    """The value, as a name that is bound to it now sees it."""
+    if isinstance(value, Either):
+        options = (option and _tied_option(cx, value, n, option, name, key) for n, option in enumerate(value.options))
+        return Either(value.which, tuple(options))
+    return _tied_place(cx, value, name, *key) if isinstance(value, Place) else value
+
+
+def _tied_option(cx: Context, either: Either, number: int, option: Place, name: str, key: object) -> Place:
+    place = when_chosen(cx, either, number, lambda: _tied_place(cx, option, name, key, number))
+    for link in place.links[len(option.links) :]:
+        if link.gone:  # An option that is not meant has no object to keep.
+            cx.emit(If(cx.where, ops.compare("!=", either.which, number), [Assign(cx.where, link.gone, ops.TRUE)]))
+    return place
+
+
+def _tied_place(cx: Context, place: Place, name: str, *key: object) -> Place:
+    cell = place.cell
+    if not cell.temporary or place.path:
+        place = sharing.named(cx, place, name)
+    if not cell.mutated:
+        if cell.varies and place.fixed is MISSING:
+            return replace(place, fixed=contents(cx, replace(place, path=(), links=(), name=None)))
+        return place
+    if (cell.temporary and not place.path) or (place.links and place.links[-1].depth == len(place.path)):
+        return place
+    link = Link((cx.site, cx.where, name, *key), len(place.path), cx.loops)
+    if ("displaced", link.key) in cx.world.marks:
+        names = ("kept", "gone", "at")
+        kept, gone, at = (cx.world.locals.setdefault((link.key, n), Cell(n, temporary=True)) for n in names)
+        held = to_expr(cx, place)
+        kept.type, gone.type, link.kept, link.gone = held.type, BOOL, kept, gone
+        cx.emit(Assign(cx.where, kept, ops.bare(held)))
+        cx.emit(Assign(cx.where, gone, ops.FALSE))
+        if place.path and not isinstance(place.path[-1], str):
+            at.type, link.at = INT, at
+            cx.emit(Assign(cx.where, at, ops.bare(to_expr(cx, place.path[-1]))))
+            place = replace(place, path=(*place.path[:-1], ops.read(at)))
+    place = replace(place, links=(*place.links, link))
+    cx.aliases.setdefault(cell, []).append(place)
+    return place
+
+
+def displace(cx: Context, cell: Cell, owner: Value, path: tuple[Value, ...], count: Count = None) -> None:
+    """Call this just before what stands at a path is replaced."""
+    _keep_step(cx, cell, owner, path, count)
+    for alias in reversed(cx.aliases.get(cell, ())):  # A later one may be inside an earlier one, whose index moves.
+        link = alias.links[-1]
+        if len(alias.path) < len(path):
+            continue
+        hit = _meets(cx, alias, owner, path)
+        if hit is ops.FALSE:
+            continue
+        may_be_displaced(cx, link)
+        if link.kept and link.gone:
+            with cx.having(out=[]):
+                cx.emit(Assign(cx.where, link.kept, ops.bare(to_expr(cx, replace(alias, links=_quiet(alias))))))
+                cx.emit(Assign(cx.where, link.gone, ops.TRUE))
+                keeping = cx.out
+            if link.at and count and len(path) == link.depth:
+                at, (out, into) = ops.read(link.at), count
+                moved = Assign(cx.where, link.at, ops.arithmetic("-", ops.arithmetic("+", at, into), out))
+                keeping = [
+                    If(cx.where, ops.compare("<", ops.arithmetic("-", at, out), path[-1].start), keeping, [moved])
+                ]
+            cx.emit(If(cx.where, ops.and_(ops.not_(ops.read(link.gone)), hit), keeping))
+
+
+def may_be_displaced(cx: Context, link: Link) -> None:
+    link.displaced = True
+    if link.looping in cx.loops:
+        cx.world.mark(("displaced", link.key))
+
+
+def _quiet(alias: Place) -> tuple[Link, ...]:
+    """Links whose reading counts as no use."""
+    return tuple(replace(link, displaced=False) for link in alias.links[:-1])
+
+
+def _same_step(cx: Context, ours: Value, theirs: Value) -> Expr:
+    if isinstance(ours, str) or isinstance(theirs, str):
+        return ops.TRUE if ours == theirs else ops.FALSE
+    if isinstance(theirs, Onward):
+        return ops.compare(">=", to_expr(cx, ours), theirs.start)
+    return ops.compare("==", ops.cast(to_expr(cx, ours), INT), to_expr(cx, theirs))
+
+
+def _keep_step(cx: Context, cell: Cell, owner: Value, path: tuple[Value, ...], count: Count) -> None:
+    for walk in cx.walks:
+        place, at, end = walk.place, ops.read(walk.next), ops.read(walk.end)
+        if place.cell is not cell or len(path) > len(place.path) + 1:
+            continue
+        hit = _meets(cx, place, owner, path)
+        ahead, moves = ops.TRUE, list[Statement]()
+        if len(path) > len(place.path):
+            start = cx.capture(path[-1].start if isinstance(path[-1], Onward) else to_expr(cx, path[-1]))
+            out, into = count or (ops.number(1), ops.number(1))
+            behind = ops.compare("<=", ops.arithmetic("+", start, out), at)
+            ahead = ops.and_(ops.not_(behind), ops.compare("<", start, end))
+            shift = cx.capture(ops.select(behind, ops.arithmetic("-", into, out), ops.number(0)))
+            moves = [Assign(cx.where, var, ops.arithmetic("+", ops.read(var), shift)) for var in (walk.next, walk.end)]
+        cause = "this moves items that the loop over a copy of the list has yet to reach"
+        fault = cx.faulting(cause, "Do it after the loop.")
+        is_spoilt = ops.and_(ahead, ops.compare("<", at, end))
+        cx.emit(If(cx.where, hit, [If(cx.where, is_spoilt, [fault, Assign(cx.where, walk.end, at)], moves)]))
+
+
+def _meets(cx: Context, place: Place, owner: Value, path: tuple[Value, ...]) -> Expr:
+    tests = [_same_step(cx, ours, theirs) for ours, theirs in zip(place.path, path, strict=False)]
+    return ops.and_(*tests, *([ops.compare("==", place.owner, owner)] if place.cell.pool else []))
+
+
+def same_place(cx: Context, a: Place | Either | None, b: Place | Either | None) -> Expr:
+    """Python's `is`."""
+    if isinstance(a, Either):
+        ways = (ops.and_(ops.compare("==", a.which, n), same_place(cx, b, each)) for n, each in enumerate(a.options))
+        return ops.or_(*ways)
+    if isinstance(b, Either):
+        return same_place(cx, b, a)
+    if a is None or b is None:
+        return ops.TRUE if a is b else ops.FALSE
+    if a.cell is not b.cell or len(a.path) != len(b.path):
+        return ops.FALSE
+    apart = [link for one, other in ((a, b), (b, a)) for link in one.links if link not in other.links]
+    return ops.and_(*(ops.not_(ops.read(link.gone)) for link in apart if link.gone), _meets(cx, a, b.owner, b.path))

@@ -1,0 +1,248 @@
+"""Note what the code does with lists and objects, so that this package can tell where a copy would show.
+
+A value's type says, at each level, which `Region` Python would still have it in. Each note goes into the IR as the
+label of an empty block, so it stands at its place in the flow of control, and costs nothing on a device.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from apl_sprites.compiler.frontend import objects
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import Block, Expr
+from apl_sprites.compiler.ir.types import Type
+from apl_sprites.compiler.model.values import Borrowed, Either, Fresh, FreshDict, Place, Value
+from apl_sprites.compiler.model.world import Cell
+
+if TYPE_CHECKING:
+    from apl_sprites.compiler.frontend.context import Context
+
+
+class Cut(NamedTuple):
+    """As a step: the items of a slice. None is an end of the list."""
+
+    start: Value = None
+    stop: Value = None
+
+
+ANY = Cut()
+AT_END = Cut("end", "end")
+
+
+class Region(NamedTuple):
+    """A cell, or what is inside it. A step is an attribute, an index or a Cut. A sprite's field begins with its id."""
+
+    cell: Cell
+    steps: tuple[Any, ...] = ()
+
+    def inside(self, *steps: Any) -> Region:
+        return Region(self.cell, self.steps + steps)
+
+
+CONSTANT = Region(Cell("a constant"))
+NOWHERE = Region(Cell("nothing", temporary=True))
+TWICE = Region(Cell("another of its items"))
+CANNOT_TELL = "a device cannot tell whether these are one object"
+Part = tuple[tuple[Any, ...], Region]
+"""Where in a value something stands, and where it came from."""
+
+
+@dataclass(eq=False)
+class Note:
+    """`region` goes through the name that the code used, and `home` through the field or local behind that."""
+
+    region: Region
+    home: Region
+
+
+class Use(Note):
+    """A local is read."""
+
+
+class Change(Note):
+    """A list or an object is changed in place."""
+
+
+class Reorder(Note):
+    """A list's items are put in another order."""
+
+
+@dataclass(eq=False)
+class Tie(Note):
+    """`name` is bound to the region, and reads and writes through to it."""
+
+    name: Cell
+
+
+@dataclass(eq=False)
+class Compare(Note):
+    """`is` asks whether the region and another are one object."""
+
+    other: Region
+    remedy: str
+
+
+@dataclass(eq=False)
+class Store(Note):
+    """The region is overwritten. If it ends in a Cut, the items after that move."""
+
+    parts: list[Part]
+    is_deep: bool = False
+    """A deep copy shares nothing with its original, but what that holds twice, it holds twice."""
+
+
+def note(cx: Context, made: Note) -> None:
+    if cx.noting:
+        cx.world.round.notes.setdefault(cx.key, []).append(made)
+        cx.out.append(Block(cx.where, made, []))
+
+
+def region_of(place: Place) -> Region:
+    return Region(place.name[0], place.path[place.name[1] :]) if place.name else home_of(place)
+
+
+def home_of(place: Place) -> Region:
+    return Region(place.cell, (ops.bare(place.owner), *place.path) if place.cell.pool else place.path)
+
+
+def regions(place: Place) -> tuple[Region, Region]:
+    return region_of(place), home_of(place)
+
+
+def named(cx: Context, place: Place, name: str) -> Place:
+    """The place, with a name that stays with the object if the place is given another."""
+    if not cx.noting or not place.cell.varies or (place.name and place.name[1] == len(place.path)):
+        return place
+    cell = Cell(name, temporary=True)
+    note(cx, Tie(*regions(place), cell))
+    return replace(place, name=(cell, len(place.path)))
+
+
+def note_store(cx: Context, place: Place, value: Value) -> None:
+    note(cx, Store(*regions(place), list(parts_of(cx, value))))
+
+
+def note_use(cx: Context, value: Value) -> None:
+    if isinstance(value, Place | Either | Borrowed | tuple) or (isinstance(value, Expr) and value.type.items):
+        for cell in {region.cell: None for _, region in parts_of(cx, value) if region.cell.temporary}:
+            note(cx, Use(Region(cell), Region(cell)))
+
+
+def choice_behind(cx: Context, value: Value) -> Hashable:
+    """The branch or the loop that made a value a copy, if one did."""
+    return next((region.cell.choice for _, region in parts_of(cx, value) if region.cell.choice), None)
+
+
+def held_apart(cx: Context, value: Value, name: str) -> Region:
+    """A home for a value that a device holds in no cell."""
+    place = Place(Cell(name, temporary=True, choice=choice_behind(cx, value)))
+    note_store(cx, place, value)
+    return Region(place.cell)
+
+
+def deep_copy(cx: Context, value: Expr) -> Expr:
+    home = Region(Cell("the copy", temporary=True))
+    note(cx, Store(home, home, [part for part in parts_of(cx, value) if part[1].cell is not CONSTANT.cell], True))
+    return taken_from(ops.cast(value, with_sources(value.type, lambda _: frozenset())), home)
+
+
+def parts_of(cx: Context, value: Value, at: tuple[Any, ...] = ()) -> Iterator[Part]:
+    """What Python would share, were the value stored."""
+    if isinstance(value, Expr):
+        yield from _parts_in(value.type, at, set())
+    elif isinstance(value, Place):
+        yield at, region_of(value)
+    elif isinstance(value, Either):
+        for option in value.options:
+            yield from parts_of(cx, option, at)
+    elif isinstance(value, Borrowed):
+        yield from parts_of(cx, value.value, at)
+    elif isinstance(value, Fresh | FreshDict) and value.home:
+        yield at, value.home
+    elif isinstance(value, Fresh | tuple | FreshDict):
+        at, items = ((*at, "_values"), value.values()) if isinstance(value, FreshDict) else (at, value)
+        for number, item in enumerate(items):
+            if not isinstance(item, int | float | str):
+                yield from parts_of(cx, item, (*at, number))
+    elif isinstance(value, list | deque | dict | set) or type(value) in cx.world.records:
+        yield at, CONSTANT
+
+
+def _steps_into(type_: Type) -> Iterator[tuple[Any, Type]]:
+    steps = [ANY] if type_.kind == "list" else type_.names if objects.is_object(type_) else range(len(type_.items))
+    return zip(steps, type_.items, strict=True)
+
+
+def _parts_in(type_: Type, at: tuple[Any, ...], outer: set[Region]) -> Iterator[Part]:
+    """What stands inside a shared part is shared with it, and is left out."""
+    if not type_.items:
+        return
+    own = {source for source in type_.sources if isinstance(source, Region)}
+    inner = {each for each in own if each.steps and Region(each.cell, each.steps[:-1]) in outer}
+    yield from ((at, source) for source in own - inner)
+    for step, item in _steps_into(type_):
+        yield from _parts_in(item, (*at, step), own)
+
+
+def with_sources(type_: Type, change: Callable[[frozenset[Any]], frozenset[Any]]) -> Type:
+    if not type_.items:
+        return type_
+    return type_._replace(
+        items=tuple(with_sources(item, change) for item in type_.items), sources=change(type_.sources)
+    )
+
+
+def _labelled(type_: Type, region: Region, lenders: frozenset[Any]) -> Type:
+    if not type_.items:
+        return type_
+    items = tuple(_labelled(item, region.inside(step), lenders) for step, item in _steps_into(type_))
+    if not objects.is_changeable(type_) and not any(item.sources for item in items):
+        return type_
+    kept = frozenset(source for source in type_.sources if not isinstance(source, Region))
+    return type_._replace(items=items, sources=kept | lenders | {region})
+
+
+def taken_from(expr: Expr, region: Region, *lenders: Cell | None) -> Expr:
+    """The value, as what stands in a region. `lenders` are fields and locals that own it, or None for a constant."""
+    return ops.cast(expr, _labelled(expr.type, region, frozenset(lenders)))
+
+
+def cut_from(items: Expr, item: Type, *bounds: Expr) -> Type:
+    """The type of the items of a slice."""
+    homes = [source for source in items.type.sources if isinstance(source, Region)]
+    return _labelled(item, homes[0].inside(Cut(*bounds)), frozenset()) if len(homes) == 1 else item
+
+
+def move_in(value: Value, region: Region) -> Value:
+    """What has just been made is at home in a local from now on."""
+    if isinstance(value, Expr):
+        return taken_from(value, region)
+    if type(value) is tuple:
+        moved = tuple(move_in(item, region.inside(number)) for number, item in enumerate(value))
+        return value if all(a is b for a, b in zip(moved, value, strict=True)) else moved
+    if isinstance(value, Fresh) and not value.home:
+        value.home = region
+        value[:] = [move_in(item, region.inside(number)) for number, item in enumerate(value)]
+    elif isinstance(value, FreshDict) and not value.home:
+        value.home = region
+        value.update({key: move_in(value[key], region.inside("_values", n)) for n, key in enumerate(value)})
+    return value
+
+
+def side_by_side(joined: Type, items: list[Type]) -> Type:
+    """The type of a list's items, which says so if two of them may be, or hold, one object."""
+    if not joined.items:
+        return joined
+    sources = [each for item in items for each in item.sources if isinstance(each, Region)]
+    sources = [each for each in sources if each.cell is not CONSTANT.cell]
+    if joined.kind == "list":
+        inner: tuple[Type, ...] = (side_by_side(joined.item, [each for item in items for each in item.items]),)
+    else:
+        rows = [item.items for item in items if item.items]
+        inner = tuple(side_by_side(each, [row[n] for row in rows]) for n, each in enumerate(joined.items))
+    twice = {TWICE} if len(set(sources)) < len(sources) else set()
+    return joined._replace(items=inner, sources=joined.sources | twice)

@@ -1,0 +1,1 @@
+"""Lowers calls of Python's built-in functions and of its standard library."""

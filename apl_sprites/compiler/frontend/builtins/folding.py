@@ -1,0 +1,54 @@
+"""Run a pure function of the standard library at build time."""
+
+import sys
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from apl_sprites.compiler.frontend.context import Context
+from apl_sprites.compiler.frontend.convert import contents, describe
+from apl_sprites.compiler.frontend.sizes import check_call
+from apl_sprites.compiler.frontend.syntax.parameters import Arguments, Keywords
+from apl_sprites.compiler.model.values import Fresh, Value, is_static
+from apl_sprites.limits import MOST_TABLE_ITEMS
+
+PURE_MODULES = ("math", "builtins", "operator", "_operator", "itertools", "string", "colorsys", None)
+
+
+IMPURE = (print, input, open, exec, eval, id, hash)
+
+
+INSTEAD = {
+    **dict.fromkeys(["logging", "warnings", "pprint"], "Use print, which shows in tests and in the preview."),
+    **dict.fromkeys(["time", "datetime"], "Use yield wait(seconds), or read game.time."),
+    **dict.fromkeys(["vars", "dir", "locals", "breakpoint"], "Print fields by name, or watch them in the preview."),
+    **dict.fromkeys(["complex", "SimpleNamespace"], "Use a tuple or a dataclass."),
+}
+"""Remedies, by a function's name or its module's."""
+
+
+def at_build_time(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -> Value:
+    """A pure function of the standard library can be run now, if its arguments are known."""
+    name, module = getattr(callee, "__qualname__", describe(callee)), getattr(callee, "__module__", None)
+    args = [contents(cx, arg) for arg in args]
+    owner = getattr(callee, "__self__", None)
+    is_pure = module in PURE_MODULES and callee not in IMPURE and type(owner).__module__ == "builtins"
+    if not (is_pure and all(map(is_static, [*args, *kwargs.values()]))):
+        remedy = "Call it at module level and keep the result."
+        if not all(map(is_static, [*args, *kwargs.values()])):
+            remedy = "Write it as a loop or a comprehension. docs/language.md lists the functions that work."
+        remedy = INSTEAD.get(name) or INSTEAD.get(module or "", remedy)
+        if module == "_sitebuiltins" or callee is sys.exit:
+            cx.refuse("only the player can end a game", "Call game.restart(), or game.go to a last scene.")
+        prefix = f"{module.lstrip('_')}." if module and module != "builtins" and not isinstance(callee, type) else ""
+        cx.refuse(f"{prefix}{name} cannot be used while the game plays", remedy)
+    check_call(cx, callee, args)
+    try:
+        result = callee(*args, **kwargs)
+    except Exception as error:
+        cx.refuse(f"{name} fails here: {error}", "Check its arguments.")
+    if isinstance(result, Iterator):
+        result = tuple(islice(result, MOST_TABLE_ITEMS + 1))
+        if len(result) > MOST_TABLE_ITEMS:
+            cx.refuse(f"{name} gives more than {MOST_TABLE_ITEMS} items", "Count in a while loop.")
+    return Fresh(result) if isinstance(result, list) else result

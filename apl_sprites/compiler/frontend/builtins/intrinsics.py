@@ -1,0 +1,121 @@
+"""What `runtime` can ask of the front end, beyond what a game can."""
+
+from apl_sprites.compiler.frontend import comparisons
+from apl_sprites.compiler.frontend.context import Context, built_in
+from apl_sprites.compiler.frontend.convert import classes_of, contents, settle, to_expr
+from apl_sprites.compiler.frontend.objects import is_by_identity
+from apl_sprites.compiler.frontend.storage import capacity_of, changeable, full, splice
+from apl_sprites.compiler.frontend.syntax import flow
+from apl_sprites.compiler.ir import ops, types
+from apl_sprites.compiler.ir.nodes import Effect, Expr
+from apl_sprites.compiler.ir.types import INT
+from apl_sprites.compiler.model.values import Coroutine, Either, Indexed, Place, Value, is_static
+from apl_sprites.errors import did_you_mean
+from apl_sprites.runtime import intrinsics
+
+
+@built_in(intrinsics.splice)
+def _splice(cx: Context, items: Value, start: Value, stop: Value, new: Value) -> None:
+    splice(cx, changeable(cx, items), start, stop, new)
+
+
+@built_in(intrinsics.key_position)
+def _key_position(cx: Context, keys: Value, key: Value) -> Value:
+    keys = contents(cx, keys)
+    at = cx.capture(comparisons.position(cx, keys, key), "key")
+    if is_static(keys) and is_static(key) and at.value < 0:
+        cx.refuse(f"there is no key {key!r}", did_you_mean(key, keys, "The keys"))
+    missing = cx.fault(INT, "there is no such key", "Test with `in` first, or use get.")
+    return settle(cx, ops.select(ops.compare(">=", at, 0), at, missing))
+
+
+@built_in(intrinsics.constant)
+def _constant(cx: Context, value: Value, what: str) -> Value:
+    if not is_static(value):
+        cx.refuse(f"{what} must be a constant", "Write the number out.")
+    return value
+
+
+@built_in(intrinsics.is_iterator)
+def _is_iterator(_: Context, items: Value) -> bool:
+    return isinstance(items, Coroutine)
+
+
+@built_in(intrinsics.as_key)
+def _as_key(cx: Context, value: Value) -> Value:
+    for cls in classes_of(cx, value):
+        if is_by_identity(cx.world, cls):
+            cause = f"a device cannot tell one {cls.__name__} from a copy, so it cannot be a key or be in a set"
+            cx.refuse(cause, "Use a list, or give the class an __eq__ and a __hash__.")
+    return value
+
+
+@built_in(intrinsics.capacity)
+def _capacity(cx: Context, items: Value) -> Value:
+    return capacity_of(changeable(cx, items))
+
+
+@built_in(intrinsics.drops)
+def _drops(cx: Context, items: Value) -> Value:
+    place = changeable(cx, items)
+    return place.cell.drops and not place.path
+
+
+@built_in(intrinsics.overflow)
+def _overflow(cx: Context, items: Value) -> None:
+    cx.raise_fault(*full(capacity_of(changeable(cx, items))))
+
+
+@built_in(intrinsics.position)
+def _position(cx: Context, items: Value, item: Value) -> Value:
+    return settle(cx, comparisons.position(cx, contents(cx, items), contents(cx, item)))
+
+
+@built_in(intrinsics.peek)
+def _peek(cx: Context, items: Value, at: Value) -> Value:
+    items = contents(cx, items)
+    if isinstance(items, Indexed):
+        return items.item(at)
+    if isinstance(items, list | tuple) and items and is_static(items) and all(item == items[0] for item in items):
+        return items[0]
+    array = to_expr(cx, items)
+    item = types.join_all(array.type.items)
+    return settle(cx, ops.cast(ops.index(array, to_expr(cx, at), item._replace(optional=True)), item))
+
+
+@built_in(intrinsics.present)
+def _present(cx: Context, value: Value, cause: str, remedy: str = "") -> Value:
+    if isinstance(value, Either) and None in value.options:
+        flow.when(cx, ops.compare("==", value.which, value.options.index(None)), lambda: cx.raise_fault(cause, remedy))
+        other = next(filter(None, value.options))
+        return Either(value.which, tuple(option or other for option in value.options))
+    if isinstance(value, Place | Either):
+        return value
+    expr = to_expr(cx, value)
+    type_ = INT if value is None else expr.type.required
+    return settle(cx, ops.make("coalesce", type_, expr, cx.fault(type_, cause, remedy)))
+
+
+@built_in(intrinsics.fault)
+def _fault(cx: Context, cause: str, remedy: str = "") -> None:
+    cx.raise_fault(cause, remedy)
+
+
+@built_in(intrinsics.seldom)
+def _seldom(cx: Context) -> None:
+    cx.emit(Effect(cx.where, "seldom"))
+
+
+@built_in(intrinsics.used)
+def _used(_: Context, value: Value) -> bool:
+    return isinstance(value, Expr | Place) or bool(value)
+
+
+@built_in(intrinsics.is_whole)
+def _is_whole(cx: Context, value: Value) -> bool:
+    return to_expr(cx, value).type.whole
+
+
+@built_in(intrinsics.actor)
+def _actor(cx: Context) -> Value:
+    return cx.actor

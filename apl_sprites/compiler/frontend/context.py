@@ -1,0 +1,218 @@
+"""The state of lowering one procedure, and the tables through which the front end's modules reach each other."""
+
+import ast
+import os
+from collections.abc import Callable, Hashable
+from types import FunctionType
+from typing import Any, NoReturn, TypeVar, cast
+
+from apl_sprites.compiler.frontend.source import is_ours, where_of
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import SELF, Assign, Body, Effect, Expr, Procedure, Statement, Var
+from apl_sprites.compiler.ir.types import Type
+from apl_sprites.compiler.model.values import Frame, Instance, Place, Value, Walk
+from apl_sprites.compiler.model.world import Cell, Entity, World
+from apl_sprites.errors import BuildError, Where
+from apl_sprites.limits import MOST_STATEMENTS
+
+MOST_CALLERS = 4
+F = TypeVar("F", bound=Callable[..., Any])
+Env = dict[tuple[Frame, str], Value]
+
+SYNTAX: dict[type[ast.AST], Callable[..., Value]] = {}
+"""How each kind of syntax node is lowered. Any other is refused."""
+BUILT_INS: dict[Any, Callable[..., Value]] = {}
+"""How each function that cannot be inlined is lowered."""
+CALLABLES: dict[type, Callable[..., Value]] = {}
+"""How each kind of value is called."""
+
+
+def _registrar(table: dict[Any, Callable[..., Value]]) -> Callable[..., Callable[[F], F]]:
+    def register(*keys: Any) -> Callable[[F], F]:
+        def add(handler: F) -> F:
+            table.update(dict.fromkeys(keys, handler))
+            return handler
+
+        return add
+
+    return register
+
+
+syntax, built_in, calls = _registrar(SYNTAX), _registrar(BUILT_INS), _registrar(CALLABLES)
+
+
+class TooLarge(BuildError):
+    """Lowering cannot go on past this."""
+
+
+class _Having:
+    """Sets attributes for the length of a `with`. A generator would cost a tenth of the front end's time."""
+
+    __slots__ = ("attributes", "state")
+
+    def __init__(self, attributes: dict[str, Any], state: dict[str, Any]) -> None:
+        self.attributes, self.state = attributes, state
+
+    def __enter__(self, *_: object) -> None:
+        attributes, state = self.attributes, self.state
+        for name in state:
+            attributes[name], state[name] = state[name], attributes.get(name)
+
+    __exit__ = __enter__
+
+
+class Context:
+    frame: Frame
+    tree: ast.Call
+    """The call that is being lowered."""
+
+    def __init__(self, world: World, key: Hashable, entity: Entity, where: Where) -> None:
+        self.world, self.key, self.entity, self.where = world, key, entity, where
+        self.frame = Frame(cast(FunctionType, procedure), frozenset(), 0)
+        self.out: Body = []
+        self.env: Env | None = {}
+        """The locals of every frame, or None where control cannot reach."""
+        self.site: tuple[Hashable, ...] = (key,)
+        """The calls and unrolled turns that lead here. It names the same place in every round."""
+        self.carried: frozenset[tuple[Frame, str]] = frozenset()
+        """The locals that the loop bodies around a generator assign, which the generator's own loops must carry."""
+        self.node: ast.AST | None = None
+        self._calls: dict[Hashable, int] = {}
+        self.unrolled = 1
+        self.loops: tuple[object, ...] = ()
+        self.walks: tuple[Walk, ...] = ()
+        self.aliases: dict[Cell, list[Place]] = {}
+        self.classes: tuple[tuple[Value, type], ...] = ()
+        """Objects of a family whose own class is known here."""
+        self.callers: tuple[Where, ...] = ()
+        """The user's calls that lead here."""
+        self.printing = False
+        self.noting = True
+        """It is off inside what `sharing` notes as a whole, such as a sort."""
+        self.handles: dict[Expr, Expr] = {}
+        """Sprites whose slot is known."""
+        self.newborn: set[Expr] = set()
+        self.is_script = False
+        self.capturing = True
+        self.capping = True
+        self.actor: Value = Instance(entity)
+        """Whose code this is, and so whose random numbers it draws."""
+        if entity.pool:
+            own_id = self.capture(ops.read(entity.pool.id, SELF), "self")
+            self.handles[own_id] = SELF
+            self.actor = ops.cast(own_id, entity.type)
+
+    @property
+    def game(self) -> Instance:
+        return Instance(self.world.game)
+
+    def lower(self, tree: ast.AST) -> Value:
+        handler = SYNTAX.get(type(tree))
+        outer = self.where, self.node
+        self.where, self.node = self._where_of(tree), tree
+        try:
+            if handler is None:
+                self.refuse(f"{type(tree).__name__} cannot be used in a game's methods", "See docs/language.md.")
+            return handler(self, tree)
+        except RecursionError:
+            self.refuse("this is nested too deeply, with the helpers that it calls", "Use a loop, or a table.")
+        finally:
+            self.where, self.node = outer
+
+    def lower_as(self, made: ast.expr, written: ast.expr) -> Value:
+        """Lower syntax that stands in for what was written. Sites name nodes, so it must be the same in every round."""
+        return self.lower(self.world.remember(("stand-in", written), lambda: ast.copy_location(made, written)))
+
+    def _where_of(self, tree: ast.AST) -> Where:
+        """Errors inside our own code point at the user's line that led there."""
+        file = self.frame.function.__code__.co_filename
+        return self.where if is_ours(file) else where_of(file, tree)
+
+    def site_of_call(self, definition: ast.AST) -> tuple[Hashable, ...]:
+        """One piece of syntax can call a function several times, and each call needs locals of its own."""
+        key = (*self.site, self.node, definition)
+        self._calls[key] = count = self._calls.get(key, 0) + 1
+        return (*self.site, (self.node, count), definition)
+
+    def at(self, place: ast.AST | Where) -> "_Having":
+        return _Having(self.__dict__, {"where": place if isinstance(place, Where) else self._where_of(place)})
+
+    def having(self, **state: Any) -> "_Having":
+        return _Having(self.__dict__, state)
+
+    def call(self, callee: Value, /, *args: Value, **kwargs: Value) -> Value:
+        return (CALLABLES.get(type(callee)) or CALLABLES[object])(self, callee, args, kwargs)
+
+    def refuse(self, cause: str, remedy: str = "") -> NoReturn:
+        raise BuildError(self.where, cause, self._with_callers(remedy))
+
+    def _with_callers(self, remedy: str) -> str:
+        here = Where(os.path.basename(self.where.file), self.where.line)
+        lines = dict.fromkeys(Where(os.path.basename(file), line) for file, line, _, _ in self.callers[::-1])
+        others = [str(each) for each in lines if each != here]
+        return f"{remedy}\nCalled from {', from '.join(others[:MOST_CALLERS])}.".strip() if others else remedy
+
+    def emit(self, statement: Statement) -> None:
+        self.count_statement()
+        self.out.append(statement)
+
+    def count_statement(self) -> None:
+        self.world.round.statements += 1
+        if self.world.round.statements > MOST_STATEMENTS:
+            cause = f"with every helper written out where it is called, the game passes {MOST_STATEMENTS} statements"
+            raise TooLarge(self.where, cause, "Call large helpers from fewer places, for instance from one loop.")
+
+    def capture(self, expr: Expr, name: str = "t") -> Expr:
+        """The value as it is now, whatever is assigned later."""
+        plain = ops.bare(expr)
+        is_fixed = plain.constant or (plain.op == "read" and type(plain.value) is Var and plain.value.temporary)
+        return expr if is_fixed or not self.capturing else self.temporary(expr, name)
+
+    def temporary(self, expr: Expr, name: str) -> Expr:
+        var = Var(name, expr.type, temporary=True)
+        self.emit(Assign(self.where, var, ops.bare(expr)))
+        return ops.read(var)
+
+    def fault(self, type_: Type, cause: str, remedy: str = "") -> Expr:
+        """An expression that faults if it is evaluated."""
+        return ops.fault(self._fault_number(cause, remedy), type_)
+
+    def raise_fault(self, cause: str, remedy: str = "") -> None:
+        self.emit(self.faulting(cause, remedy))
+
+    def faulting(self, cause: str, remedy: str) -> Effect:
+        return Effect(self.where, "fault", value=self._fault_number(cause, remedy))
+
+    def _fault_number(self, cause: str, remedy: str) -> int:
+        return self.world.fault(self.where, cause, self._with_callers(remedy))
+
+    def note(self, *fact: Hashable) -> None:
+        """Something that this procedure does, which its earlier lines learn in the next round."""
+        self.world.mark((self.key, *fact))
+
+    def may(self, *fact: Hashable) -> bool:
+        return (self.key, *fact) in self.world.marks or (self.key, "call") in self.world.marks
+
+
+def procedure(
+    world: World, entity: Entity, role: str, build: Callable[[Context], object], key: Hashable = None
+) -> Procedure:
+    """The entity's procedure for a role, lowered the first time that it is asked for."""
+    key = (entity, role, key)
+    made = world.round.procedures.get(key)
+    if made is None:
+        name = f"{entity.name}_{role}"
+        twins = world.round.names[stem := name.rstrip("0123456789")]
+        world.round.names[stem] += 1
+        made = world.round.procedures[key] = Procedure(stem + str(twins or ""), pool=entity.pool)
+        world.round.unfinished.add(made)
+        cx = Context(world, key, entity, entity.where)
+        try:
+            build(cx)
+        except TooLarge:
+            raise
+        except BuildError as error:
+            world.round.errors.append(error)
+        made.body = cx.out
+        world.round.unfinished.remove(made)
+    return made

@@ -1,0 +1,56 @@
+"""Refuses constants that are too large, before working on them takes the build's time or memory."""
+
+import math
+import re
+from collections import deque
+from collections.abc import Sequence
+
+from apl_sprites.compiler.frontend.context import Context
+from apl_sprites.compiler.model.values import Value
+from apl_sprites.limits import DEEPEST_TYPE, MOST_TABLE_ITEMS, MOST_TEXT_LENGTH
+
+MOST_BITS = 1_024
+SEQUENCES = (list, tuple, deque)
+
+
+def bounded(cx: Context, value: Value) -> Value:
+    """The value, unless it is past a limit. A row counts as often as it appears."""
+    if isinstance(value, int) and value.bit_length() > MOST_BITS:
+        too_large(cx)
+    if isinstance(value, str) and len(value) > MOST_TABLE_ITEMS:
+        cx.refuse(f"this text has {len(value)} characters, and the limit is {MOST_TABLE_ITEMS}", "Shorten it.")
+    rows, count = [value] if isinstance(value, SEQUENCES) else [], 0
+    for _ in range(DEEPEST_TYPE + 1):
+        if not rows:
+            break
+        count += sum(map(len, rows))
+        if count > MOST_TABLE_ITEMS:
+            cx.refuse(f"this has {count} items, and the limit is {MOST_TABLE_ITEMS}", "Use a smaller table.")
+        rows = [item for row in rows for item in row if isinstance(item, SEQUENCES)]
+    else:
+        cx.refuse(f"this would be nested more than {DEEPEST_TYPE} deep", "Use a flat list.")
+    return value
+
+
+def too_large(cx: Context) -> None:
+    cx.refuse("this number is too large", "Numbers on a device stay below 1e308.")
+
+
+def check_spec(cx: Context, spec: str) -> None:
+    if any(float(digits) > MOST_TEXT_LENGTH for digits in re.findall("[0-9]+", spec)):
+        cx.refuse(f'"{spec:.20}" makes text longer than {MOST_TEXT_LENGTH} characters', "Use a smaller width.")
+
+
+def check_call(cx: Context, function: object, args: Sequence[Value]) -> None:
+    """The time that these functions take grows with the value of one argument."""
+    match args:
+        case [int(size)] if function is math.factorial:
+            pass
+        case [int(), int(size)] if function in (pow, round):
+            pass
+        case [int(whole), *rest] if function in (math.comb, math.perm) and all(type(each) is int for each in rest):
+            size = min([whole, *rest, *(whole - each for each in rest if function is math.comb and each <= whole)])
+        case _:
+            return
+    if abs(size) > MOST_BITS:
+        too_large(cx)

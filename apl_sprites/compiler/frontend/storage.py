@@ -1,0 +1,388 @@
+"""Assign to cells, and to the lists that they hold."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import NoReturn
+
+from apl_sprites.api.containers import List
+from apl_sprites.compiler.frontend import objects
+from apl_sprites.compiler.frontend.aliasing import sharing
+from apl_sprites.compiler.frontend.aliasing.aliases import Onward, displace, tied
+from apl_sprites.compiler.frontend.aliasing.sharing import Cut, Region, with_sources
+from apl_sprites.compiler.frontend.context import Context
+from apl_sprites.compiler.frontend.convert import (
+    as_index,
+    attribute_number,
+    check_unbounded,
+    coerce,
+    contents,
+    describe,
+    join,
+    load,
+    locate,
+    maxlen_of,
+    most_items,
+    peek,
+    required,
+    to_attribute,
+    to_expr,
+    used_link,
+)
+from apl_sprites.compiler.ir import ops, types
+from apl_sprites.compiler.ir.nodes import Assign, Body, Expr, If
+from apl_sprites.compiler.ir.types import INT, Type
+from apl_sprites.compiler.model.values import MISSING, Borrowed, Either, Fresh, FreshDict, Living, Place, Value
+from apl_sprites.compiler.model.world import Cell
+from apl_sprites.errors import BuildError, Where
+from apl_sprites.limits import DEFAULT_CAPACITY, LOCAL_CAPACITY
+
+
+def is_list(value: Value) -> bool:
+    return value.type.kind == "list" if isinstance(value, Expr) else isinstance(value, list | deque | Living)
+
+
+def can_change(cx: Context, value: Value) -> bool:
+    """Is it a list or an object that Python could change in place?"""
+    if isinstance(value, Expr):
+        return objects.is_changeable(value.type)
+    if isinstance(value, list | deque | dict | set | Place | Either | Borrowed | Living):
+        return True
+    return type(value) in cx.world.records and not objects.is_frozen(type(value))
+
+
+def adopt_capacity(cx: Context, cell: Cell, value: Value) -> None:
+    """A list can hold what its declaration says, or else the default or what it starts with."""
+    maxlen = maxlen_of(value)
+    if maxlen and cell.drops and maxlen != cell.capacity:
+        cause = f"{cell.name} would be a deque with a maxlen of both {cell.capacity} and {maxlen}"
+        cx.refuse(cause, "Keep to one, or use a list and cut it short yourself.")
+    stated = maxlen or (value.capacity if isinstance(value, List | Fresh) else None)
+    capacity = stated or (
+        max(cell.capacity, len(value)) if isinstance(value, list) and not cell.stated else cell.capacity
+    )
+    if capacity != cell.capacity and (capacity > cell.capacity or not cell.stated):
+        cell.capacity, cx.world.changed = capacity, True
+    cell.stated = cell.stated or bool(stated)
+    if maxlen and not cell.drops:
+        cell.capacity, cell.drops, cx.world.changed = maxlen, True, True
+
+
+def widen(cx: Context, cell: Cell, type_: Type) -> None:
+    def its_own(type_: Type) -> Type:
+        return with_sources(type_, lambda sources: frozenset(each for each in sources if _remembers(cell, each)))
+
+    if not cell.varies:
+        if cell.initial is not MISSING:
+            cell.type = its_own(to_expr(cx, cell.initial).type)
+        cell.varies = cx.world.changed = True
+        cell.where = cell.where or cx.where
+    wider = join(cx, cell.type, its_own(type_), what=cell.name.rpartition(".")[2].lstrip("_"), widen=True)
+    if wider != cell.type:
+        cell.type, cx.world.changed = wider, True
+
+
+def _remembers(cell: Cell, source: Region | Cell | None) -> bool:
+    """A field owns what it is given. A local only borrows it."""
+    return cell.temporary and source is not cell and not isinstance(source, Region)
+
+
+def store(cx: Context, cell: Cell, owner: Value, value: Value, fits: bool = False) -> None:
+    """Give a cell a new value."""
+    if isinstance(value, Place) and maxlen_of(value):
+        adopt_capacity(cx, cell, value)
+    value = contents(cx, value)
+    if not cell.varies and _is_same(value, cell.initial):
+        return
+    if cell.mutated and not cell.temporary:
+        value = cx.capture(value) if isinstance(value, Expr) else value
+        displace(cx, cell, owner, ())
+        for waiting, old in cell.watchers.values():
+            with cx.having(out=[]):
+                _write(cx, old, owner, load(cx, cell, owner), fits=True)
+                _write(cx, waiting, owner, False, fits=True)
+                leaving = cx.out
+            cx.emit(If(cx.where, to_expr(cx, load(cx, waiting, owner)), leaving))
+    _write(cx, cell, owner, value, fits)
+
+
+def _is_same(a: Value, b: Value) -> bool:
+    if isinstance(a, tuple) and type(a) is type(b):
+        return len(a) == len(b) and all(map(_is_same, a, b))
+    return a is b or (type(a) is type(b) and isinstance(a, int | float | str) and a == b)
+
+
+def _write(cx: Context, cell: Cell, owner: Value, value: Value, fits: bool) -> None:
+    adopt_capacity(cx, cell, value)
+    expr = to_expr(cx, value)
+    widen(cx, cell, expr.type)
+    too_long = ops.FALSE
+    if cell.type.kind == "list" and not fits and expr.type.kind != "none" and most_items(expr.type) > cell.capacity:
+        if math.isfinite(expr.type.most) and not cell.stated and expr.type.most > cell.type.most - 1:
+            cell.capacity, cx.world.changed = max(int(expr.type.most), cell.capacity), True
+        else:
+            expr = cx.capture(expr)
+            too_long = ops.compare(">", ops.length(expr), cell.capacity)
+    expr = ops.bare(coerce(cx, expr, cell.type))
+    handle, valid = locate(cx, owner, cell.pool) if cell.pool else (None, ops.TRUE)
+    newborn = bool(cell.pool) and ops.bare(owner) in cx.newborn
+    if not (newborn or cell.restless):
+        cell.restless = cx.world.changed = True
+    body: Body = [Assign(cx.where, cell, expr, handle, newborn)]
+    if too_long is not ops.FALSE:
+        body = [If(cx.where, too_long, [cx.faulting(*full(cell.capacity))], body)]
+    if valid is not ops.TRUE:
+        nothing: Body = []
+        if owner.type.optional:
+            fault = cx.faulting(f"None has no {cell.name}", "Test the sprite with `if` first.")
+            nothing = [If(cx.where, ops.compare("==", owner, ops.NULL), [fault])]
+        body = [If(cx.where, valid, body, nothing)]
+    cx.emit(body[0])
+
+
+def full(capacity: int) -> tuple[str, str]:
+    return f"the list is full, at {capacity} items", f"Give it more room, as in List([], capacity={capacity * 2})."
+
+
+def local_cell(cx: Context, name: str, *key: object) -> Cell:
+    key = (cx.site, name, *key)
+    return cx.world.locals.get(key) or cx.world.locals.setdefault(
+        key, Cell(name, temporary=True, capacity=LOCAL_CAPACITY)
+    )
+
+
+def housed(cx: Context, name: str, value: Value, *key: object) -> Value:
+    """Give a list or an object that has just been made a home, in case it is changed in place."""
+    if not isinstance(value, Fresh | FreshDict | Living | Expr):
+        return value
+    if not can_change(cx, value):  # A tuple may still have a list in it.
+        if isinstance(value, Expr) and value.type.items and any(sharing.parts_of(cx, value)):
+            return sharing.taken_from(value, sharing.held_apart(cx, value, name))
+        return value
+    cell = local_cell(cx, name, cx.where, *key)
+    cell.choice = sharing.choice_behind(cx, value)
+    sharing.note_store(cx, Place(cell), value)
+    sharing.move_in(value, Region(cell))
+    if cell.varies:
+        store(cx, cell, None, value)
+    else:
+        adopt_capacity(cx, cell, value)
+    return Place(cell, fixed=value)
+
+
+def changeable(cx: Context, value: Value) -> Place:
+    value = housed(cx, "list", value)
+    if not isinstance(value, Place):
+        _refuse_change(cx, value)
+    if value.path[-1:] == ("_values",) and isinstance(held := peek(cx, value.outside), Mapping):
+        to_expr(cx, FreshDict(held))  # It explains why a dict of several kinds of value cannot change.
+    return value
+
+
+def _refuse_change(cx: Context, value: Value) -> NoReturn:
+    if isinstance(value, Borrowed) and value.holder:
+        objects.hold_by_value(cx.world, value.holder)
+    if can_change(cx, value):
+        raise only_a_copy(cx, value)
+    cx.refuse(f"{describe(value)} cannot be changed in place", "Build a new value, and assign that.")
+
+
+class OnlyACopy(BuildError):
+    def __init__(self, where: Where) -> None:
+        cause = "on a device this is only a copy of what is held elsewhere, so it cannot be changed here"
+        remedy = (
+            "Reach it through the field that holds it: loop over that list, or over its indexes, and not over a copy."
+        )
+        super().__init__(where, cause, remedy)
+
+
+def only_a_copy(cx: Context, value: Value) -> OnlyACopy:
+    """If a choice made the copy, the next round does without it."""
+    cx.world.point(value.cell.choice if isinstance(value, Place) else sharing.choice_behind(cx, value))
+    return OnlyACopy(cx.where)
+
+
+def capacity_of(place: Place) -> int:
+    if not place.path:
+        return place.cell.capacity
+    return LOCAL_CAPACITY if place.cell.temporary or isinstance(place.path[-1], str) else DEFAULT_CAPACITY
+
+
+def named_cells(cx: Context) -> set[Cell]:
+    """Those that locals stand for."""
+    values = [getattr(value, "known", value) for value in (cx.env or {}).values()]
+    values += [option for value in values if isinstance(value, Either) for option in value.options]
+    return {value.cell for value in values if isinstance(value, Place)}
+
+
+def make_state(cx: Context, place: Place, levels: int = 1) -> None:
+    """So many levels of its cell may be changed in place."""
+    if not place.cell.varies:
+        widen(cx, place.cell, types.NEVER if place.fixed is MISSING else to_expr(cx, place.fixed).type)
+    if place.cell.mutated < levels:
+        place.cell.mutated, cx.world.changed = levels, True
+
+
+def put(cx: Context, place: Place, value: Expr) -> None:
+    """Change a list or an object in place, to hold the same as a value."""
+    held = peek(cx, place)
+    if not isinstance(held, Fresh | FreshDict | Living) and place.cell.temporary:
+        sources = {each for each in to_expr(cx, held).type.sources if not isinstance(each, Region)} - {place.cell}
+        if any(source is None or not source.temporary or source in named_cells(cx) for source in sources):
+            raise only_a_copy(cx, place)
+    make_state(cx, place, len(place.path) + 1)
+    sharing.note(cx, sharing.Change(*sharing.regions(place)))
+    _put(cx, place, value)
+
+
+def _put(cx: Context, place: Place, value: Expr) -> None:
+    link = used_link(cx, place)
+    if link and link.gone and link.kept:
+        value = cx.capture(value)
+        with cx.having(out=[]):
+            _put(cx, replace(place, links=place.links[:-1]), value)
+            through = cx.out
+        apart: Body = [Assign(cx.where, link.kept, ops.bare(value))]
+        cx.emit(If(cx.where, ops.read(link.gone), apart, through))
+    elif place.path:
+        _put_part(cx, place.outside, place.path[-1], value)
+    else:
+        _write(cx, place.cell, place.owner, value, fits=True)
+
+
+def _put_part(cx: Context, place: Place, step: Value, value: Expr, write: Callable[..., None] = _put) -> None:
+    whole = required(cx, to_expr(cx, place))
+    if isinstance(step, str):
+        number = attribute_number(cx, whole, step)
+        items = [value if n == number else ops.index(whole, n, item) for n, item in enumerate(whole.type.items)]
+        write(cx, place, ops.array(items, whole.type._replace(items=tuple(item.type for item in items))))
+        return
+    at, new = to_expr(cx, step), to_expr(cx, Fresh([value]))
+    inside = ops.and_(ops.compare(">=", at, 0), ops.compare("<", at, ops.length(whole)))
+    with cx.having(out=[]):
+        write(cx, place, spliced(cx, whole, at, ops.arithmetic("+", at, 1), new, whole.type.most))
+        written = cx.out
+    cx.emit(
+        If(cx.where, inside, written, [cx.faulting("the index is out of range", "Compare it with the length first.")])
+    )
+
+
+def from_start(cx: Context, items: Value, at: Value) -> Value:
+    """An index that counts from the start."""
+    if isinstance(at, int) and (at >= 0 or isinstance(items, list | deque)):
+        return int(at) if at >= 0 or at < -len(items) else at + len(items)
+    items = required(cx, to_expr(cx, items))
+    signed = cx.capture(as_index(cx, at))
+    moved = cx.capture(ops.from_start(items, signed), "at")
+    if not moved.constant:
+        cx.world.round.signed[ops.bare(moved)] = ops.bare(signed)
+    return moved
+
+
+def set_part(cx: Context, place: Place, step: Value, value: Value) -> None:
+    """Assign an item or an attribute."""
+    if not isinstance(step, str):
+        items = peek(cx, place)
+        if to_expr(cx, items).type.kind != "list":
+            cx.refuse(f"the items of {describe(items)} cannot be assigned", "Build a new value, and assign that.")
+        step = from_start(cx, items, step)
+    held = cx.capture(to_attribute(cx, stored_away(cx, value)))
+    displace(cx, place.cell, place.owner, (*place.path, step))
+    _put_part(cx, place, step, held, put)
+    sharing.note_store(cx, place.inside(step), value)
+    follow(cx, value, place.inside(step))
+
+
+def splice(cx: Context, place: Place, start: Value, stop: Value, new: Value) -> None:
+    """Replace a slice of a list, where None is the end. There must be room."""
+    new = to_expr(cx, Fresh(stored_away(cx, item) for item in new) if type(new) is tuple else new)
+    new = shallow_copy(new)
+    first, last = (None if bound is None else as_index(cx, bound) for bound in (start, stop))
+    old = to_expr(cx, place)
+    if first and objects.is_changeable(old.type.item):
+        low, high = (_within(cx, old, bound) for bound in (first, last))
+        count = ops.arithmetic("-", high, low), ops.length(new)
+        displace(cx, place.cell, place.owner, (*place.path, Onward(low)), count)
+    put(cx, place, spliced(cx, old, first, last, new, capacity_of(place) if new.type.most else old.type.most))
+    if old.type.item.items or new.type.item.items:
+        cut = sharing.AT_END if first is None else Cut(first, last)
+        parts = [(at[1:], source) for at, source in sharing.parts_of(cx, new)]
+        sharing.note(cx, sharing.Store(*sharing.regions(place.inside(cut)), parts))
+
+
+def _within(cx: Context, items: Expr, bound: Expr | None) -> Expr:
+    if bound is None:
+        return ops.length(items)
+    return ops.call(
+        "Math.max",
+        INT,
+        ops.call("Math.min", INT, to_expr(cx, from_start(cx, items, bound)), ops.length(items)),
+        ops.number(0),
+    )
+
+
+def shallow_copy(expr: Expr) -> Expr:
+    return ops.cast(expr, expr.type._replace(sources=frozenset(), frozen=False))
+
+
+def as_frozen(cx: Context, value: Value) -> Expr:
+    """The same list or set, as a tuple or a frozenset."""
+    expr = shallow_copy(to_expr(cx, value))
+    return ops.cast(expr, expr.type._replace(frozen=True))
+
+
+def is_frozen(cx: Context, value: Value) -> bool:
+    held = peek(cx, value)
+    return held.type.frozen if isinstance(held, Expr) else isinstance(held, frozenset)
+
+
+def spliced(cx: Context, items: Expr, start: Expr | None, stop: Expr | None, new: Expr, most: float) -> Expr:
+    """`items[:start] + new + items[stop:]`, where None is the end."""
+    items = required(cx, items)
+    type_ = types.as_list(join(cx, items.type, new.type, what="this list"))._replace(most=most, frozen=False)
+    items, new = coerce(cx, items, type_), coerce(cx, new, type_)
+    zero = ops.number(0)
+    before = items if start is None else ops.EMPTY if start is zero else ops.slice_(items, zero, start)
+    after = ops.EMPTY if stop is None else items if stop is zero else ops.slice_(items, stop)
+    return ops.concat(type_, before, new, after)
+
+
+def rename_aliases(cx: Context, old: Cell, new: Callable[[Place], Value]) -> None:
+    """Point the locals that share a list at another home for it."""
+    env = cx.env or {}
+    for key, value in env.items():
+        value = getattr(value, "known", value)
+        if isinstance(value, Place) and value.cell is old:
+            env[key] = new(value)
+
+
+def is_local(value: Value) -> bool:
+    return isinstance(value, Place) and value.cell.temporary and not value.path
+
+
+def stored_away(cx: Context, value: Value) -> Value:
+    """A value as it goes into a list or an object. Changing the original would no longer reach it."""
+    check_unbounded(cx, value)
+    held = contents(cx, value)
+    if not is_local(value):
+        return held
+    rename_aliases(cx, value.cell, lambda place: Borrowed(contents(cx, place), was=place))
+    return given_up(held, value.cell)
+
+
+def given_up(held: Value, cell: Cell) -> Value:
+    if not isinstance(held, Expr):
+        return held
+    return ops.cast(held, with_sources(held.type, lambda sources: sources - {cell}))
+
+
+def follow(cx: Context, value: Value, home: Place) -> None:
+    """A local list has been stored in a place, so its names mean that from now on."""
+    if is_local(value):
+        env = cx.env or {}
+        for key, each in env.items():
+            each = getattr(each, "known", each)
+            was = each.was if isinstance(each, Borrowed) else each
+            if isinstance(was, Place) and was.cell is value.cell:
+                env[key] = tied(cx, replace(home, path=(*home.path, *was.path)), key[1])

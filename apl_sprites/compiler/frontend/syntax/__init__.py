@@ -1,0 +1,1 @@
+"""Lowers Python's statements, expressions and calls to IR."""

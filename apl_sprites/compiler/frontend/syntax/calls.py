@@ -1,0 +1,406 @@
+"""Lower calls. A function is written out in place, so its arguments can be of any type, and constants fold."""
+
+import ast
+import inspect
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from enum import EnumMeta
+from functools import partial
+from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType
+from typing import Any, NoReturn
+
+from apl_sprites.api.declaration import Declaration
+from apl_sprites.api.sprite import Actor, Sprite
+from apl_sprites.compiler.frontend import comparisons, objects, operators, sequences
+from apl_sprites.compiler.frontend.aliasing import sharing
+from apl_sprites.compiler.frontend.attributes import attribute, by_class, is_mixed, split, those_with, varies_in_class
+from apl_sprites.compiler.frontend.builtins import text
+from apl_sprites.compiler.frontend.builtins.folding import at_build_time
+from apl_sprites.compiler.frontend.context import BUILT_INS, Context, TooLarge, calls, syntax
+from apl_sprites.compiler.frontend.convert import (
+    check_plain,
+    class_of,
+    contents,
+    describe,
+    maxlen_of,
+    peek,
+    special,
+    to_expr,
+)
+from apl_sprites.compiler.frontend.instances import call_generated, construct, replaced
+from apl_sprites.compiler.frontend.operators import kind_of
+from apl_sprites.compiler.frontend.source import (
+    Definition,
+    definition,
+    is_compilable,
+    is_ours,
+    nonlocal_names,
+    scope_of,
+)
+from apl_sprites.compiler.frontend.storage import adopt_capacity, follow, given_up, housed, is_local, stored_away
+from apl_sprites.compiler.frontend.syntax import flow
+from apl_sprites.compiler.frontend.syntax.expressions import generator, operand, spread
+from apl_sprites.compiler.frontend.syntax.parameters import (
+    Arguments,
+    Keywords,
+    apply_defaults,
+    bind_arguments,
+    signature,
+)
+from apl_sprites.compiler.frontend.syntax.statements import run
+from apl_sprites.compiler.frontend.syntax.targets import pinned
+from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir.nodes import Assign, Body, Expr
+from apl_sprites.compiler.ir.types import NUMERIC
+from apl_sprites.compiler.model.values import (
+    MISSING,
+    Bound,
+    Closure,
+    Coroutine,
+    Dispatch,
+    Frame,
+    Indexed,
+    Place,
+    Value,
+    is_static,
+)
+from apl_sprites.compiler.model.world import values_of
+from apl_sprites.errors import did_you_mean
+from apl_sprites.runtime.stdlib import builtins, chance, lists, standard
+
+LONGEST_SITE = 1_000  # A call adds two steps.
+DEEPEST_REENTRY = 16
+"""A generator's own code can be entered again from the loop that walks it, which is no recursion."""
+DEEPEST_SELF_USE = 4
+"""So can a helper that takes a function, from that function."""
+STARRED = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
+REORDERING: set[object] = {lists.reverse, lists.rotate, lists.sort, chance.shuffle, *standard.REORDERING}
+
+
+@syntax(ast.Call)
+def _call(cx: Context, tree: ast.Call) -> Value:
+    if cx.site.count(tree) >= DEEPEST_SELF_USE and not is_ours(cx.frame.function.__code__.co_filename):
+        _refuse_recursion(cx)
+    callee = operand(cx, tree.func.value if isinstance(tree.func, ast.Attribute) else tree.func, tree.args)
+    if isinstance(callee, Expr):
+        callee = cx.capture(callee)
+    if callee is zip and len(tree.args) == 1 and isinstance(tree.args[0], ast.Starred):
+        return _unzipped(cx, cx.lower(tree.args[0].value))
+    if callee is str and len(tree.args) == 1 and isinstance(tree.args[0], ast.BoolOp | ast.IfExp):
+        return cx.lower_as(ast.FormattedValue(tree.args[0], ord("s"), None), tree)
+    args = spread(cx, tree.args, any_number=callee is print)
+    kwargs: dict[str, Value] = {}
+    for keyword in tree.keywords:
+        kwargs.update({keyword.arg: cx.lower(keyword.value)} if keyword.arg else _spread_dict(cx, keyword.value))
+    if cx.env is None:
+        return None
+    callers = cx.callers if is_ours(cx.frame.function.__code__.co_filename) else (*cx.callers, cx.where)
+    with cx.having(site=(*cx.site, tree), tree=tree, callers=callers):
+        if isinstance(tree.func, ast.Attribute):
+            return call_method(cx, callee, tree.func.attr, args, kwargs, tree.func)
+        return cx.call(callee, *args, **kwargs)
+
+
+def _spread_dict(cx: Context, tree: ast.expr) -> Keywords:
+    if isinstance(tree, ast.DictComp):
+        with cx.having(site=(*cx.site, tree)):
+            pairs = sequences.yielded(cx, generator(cx, tree))
+        held = None if pairs is None else dict(pairs)
+    elif isinstance(tree, ast.Subscript):
+        table = cx.lower(tree.value)
+        row = pinned(cx, "row", sequences.subscript(cx, table, cx.lower(tree.slice)))
+        keys = _keys_of_rows(peek(cx, table))
+        held = contents(cx, row) if keys is None else {key: sequences.subscript(cx, row, key) for key in keys}
+    else:
+        held = contents(cx, cx.lower(tree))
+    if not (isinstance(held, Mapping) and all(isinstance(key, str) for key in held)):
+        cx.refuse("** needs a dict whose keys the build can know", "Name the arguments one by one.")
+    return held
+
+
+def _keys_of_rows(table: Value) -> list[Value] | None:
+    """For a constant table of dicts that all have the same keys."""
+    rows = list(table.values()) if isinstance(table, Mapping) else table if isinstance(table, Sequence) else []
+    is_regular = rows and all(isinstance(row, Mapping) and row.keys() == rows[0].keys() for row in rows)
+    return list(rows[0]) if is_regular else None
+
+
+def _unzipped(cx: Context, rows: Value) -> Value:
+    """`zip(*rows)`. If the rows are tuples of unlike items, each column has a type of its own."""
+    if type(rows) is tuple:
+        return cx.call(zip, *rows)
+    rows = pinned(cx, "rows", cx.call(list, rows))
+    row = to_expr(cx, peek(cx, rows)).type.item
+    if row.kind != "tuple" or len({item.kind for item in row.items}) < 2:
+        return cx.call(builtins.transposed, rows)
+    return tuple(cx.call(builtins.column, rows, at) for at in range(len(row.items)))
+
+
+def _refuse_recursion(cx: Context) -> NoReturn:
+    cause = "this call leads back to itself, and a device cannot recurse"
+    raise TooLarge(cx.where, cause, "Use a loop, with a list as the stack.")
+
+
+def call_method(
+    cx: Context, owner: Value, name: str, args: Arguments, kwargs: Keywords, place: ast.AST | None = None
+) -> Value:
+    if name in text.NAMES and (plain := operators.as_text(cx, owner)) is not owner and not special(cx, owner, name):
+        owner = plain
+    if varies_in_class(owner):
+        return split_call(
+            cx, those_with(cx, owner, name), lambda each: call_method(cx, each, name, args, kwargs, place)
+        )
+    held = peek(cx, owner)
+    check_plain(cx, type(held))
+    kind = "list" if isinstance(owner, Indexed) else kind_of(held)
+    if kind == "tuple" and class_of(cx, owner) and name not in lists.READING:
+        kind = "object"
+        if name == "_replace":
+            return replaced(cx, owner, **kwargs)
+    if kind in NUMERIC and name in ("is_integer", "bit_length"):
+        return cx.call(getattr(builtins, name), owner, *args)
+    if kind == "str":
+        return text.method(cx, owner, name, args, kwargs)
+    if kind == "never" and name in lists.CHANGING + lists.READING:
+        cx.refuse(f'this comes from a list that nothing is ever put in, so it has no "{name}"', "Fill the list.")
+    if kind in ("list", "tuple"):
+        return _list_method(cx, owner, name, args, kwargs)
+    with cx.at(place or cx.where):
+        method = attribute(cx, owner, name)
+    return MISSING if method is MISSING else cx.call(method, *args, **kwargs)
+
+
+@calls(Dispatch)
+def _dispatch(cx: Context, callee: Dispatch, args: Arguments, kwargs: Keywords) -> Value:
+    def call() -> Value:
+        return call_method(cx, args[0], callee.name, args[1:], kwargs)
+
+    return by_class(cx, args[0], call, split_call) if is_mixed(cx, args[0]) else call()
+
+
+def _list_method(cx: Context, items: Value, name: str, args: Arguments, kwargs: Keywords) -> Value:
+    if name == "copy" and maxlen_of(items) and not is_ours(cx.frame.function.__code__.co_filename):
+        copied = housed(cx, "copy", cx.call(list, items))
+        adopt_capacity(cx, copied.cell, items)
+        return copied
+    if name in lists.READING:
+        return cx.call(getattr(lists, name), items, *args, **kwargs)
+    if name not in lists.CHANGING:
+        cx.refuse(f'a list has no method "{name}"', did_you_mean(name, lists.CHANGING + lists.READING, "Its methods"))
+    return flow.changing(cx, items, lambda place: _change_list(cx, place, name, args, kwargs))
+
+
+def _change_list(cx: Context, place: Place, name: str, args: Arguments, kwargs: Keywords) -> Value:
+    if name == "append" and len(args) == 1 and is_local(args[0]):
+        cx.call(lists.append, place, stored_away(cx, args[0]))
+        follow(cx, args[0], place.inside(pinned(cx, "last", operators.binary(cx, "-", cx.call(len, place), 1))))
+        return None
+    args = [stored_away(cx, each) for each in args] if name in ("insert", "appendleft") else args
+    result = cx.call(getattr(lists, name), place, *args, **kwargs)
+    return given_up(contents(cx, result), place.cell)  # What is popped is no longer there.
+
+
+def split_call(cx: Context, owner: Expr, use: Callable[[Value], Value]) -> Value:
+    """Scripts cannot be merged into one value, so for them the choice of class is made again when they run."""
+    scripts = []
+
+    def plain(each: Value) -> Value:
+        result = use(each)
+        if isinstance(result, Coroutine):
+            scripts.append(result)
+            return None
+        return result
+
+    result = split(cx, owner, plain)
+    if not scripts:
+        return result
+    return Coroutine(
+        lambda on_yield: split(cx, owner, lambda each: _yield_from(cx, use(each), on_yield)),
+        choose=lambda start: split(cx, owner, lambda each: _if_script(use(each), start)),
+        loops=len(cx.loops),
+    )
+
+
+def _yield_from(cx: Context, result: Value, on_yield: Callable[[Value], Value]) -> Value:
+    """Another class's method of the same name may be no generator."""
+    if isinstance(result, Coroutine):
+        return result.run(on_yield)
+    if result is not None and result is not MISSING:
+        sequences.iterate(cx, result, (), on_yield)
+    return None
+
+
+def _if_script(result: Value, start: Callable[[Coroutine], Value]) -> Value:
+    return start(result) if isinstance(result, Coroutine) else None
+
+
+@calls(Bound)
+def _bound(cx: Context, callee: Bound, args: Arguments, kwargs: Keywords) -> Value:
+    return cx.call(callee.function, callee.receiver, *args, **kwargs)
+
+
+@calls(MethodType)
+def _method(cx: Context, callee: MethodType, args: Arguments, kwargs: Keywords) -> Value:
+    if callee in BUILT_INS:
+        return _built_in(cx, callee, args, kwargs)
+    return cx.call(callee.__func__, callee.__self__, *args, **kwargs)
+
+
+@calls(partial)
+def _partial(cx: Context, callee: "partial[Any]", args: Arguments, kwargs: Keywords) -> Value:
+    return cx.call(callee.func, *callee.args, *args, **{**callee.keywords, **kwargs})
+
+
+@calls(Expr)
+def _chosen(cx: Context, callee: Expr, args: Arguments, kwargs: Keywords) -> Value:
+    if method := special(cx, callee, "__call__"):
+        return cx.call(method, *args, **kwargs)
+    if callee.type.kind != "symbol":
+        is_argument = is_ours(cx.frame.function.__code__.co_filename)
+        remedy = "Give a function, as in lambda: self.x > 9." if is_argument else "Take away the brackets."
+        cx.refuse(f"{describe(callee)} cannot be called", remedy)
+    return split_call(cx, callee, lambda each: cx.call(each, *args, **kwargs))
+
+
+def _built_in(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -> Value:
+    handler = BUILT_INS[callee]
+    if kwargs or len(args) + 1 != handler.__code__.co_argcount or handler.__code__.co_kwonlyargcount:
+        bind_arguments(cx, callee.__name__, signature(handler), (cx, *args), kwargs)
+    constants = (held if isinstance(held := peek(cx, arg), Mapping) and is_static(held) else arg for arg in args)
+    return handler(cx, *constants, **kwargs)
+
+
+@calls(FunctionType)
+def _function(cx: Context, callee: FunctionType, args: Arguments, kwargs: Keywords) -> Value:
+    if callee in BUILT_INS:
+        return _built_in(cx, callee, args, kwargs)
+    if not is_compilable(callee):
+        return _other(cx, callee, args, kwargs)
+    if callee.__code__.co_filename == "<string>" and args and class_of(cx, args[0]):
+        return call_generated(cx, callee, args[0], args[1:], kwargs)
+    if not is_ours(callee.__code__.co_filename):
+        cx.world.functions[callee] = None
+    if cx.noting and args and (callee in REORDERING or callee is lists.pop):
+        return flow.changing(cx, args[0], lambda items: _noted_whole(cx, callee, items, args[1:], kwargs))
+    code = callee.__code__
+    if not (kwargs or code.co_kwonlyargcount or code.co_flags & STARRED) and len(args) == code.co_argcount:
+        return inline(cx, callee, definition(callee), None, dict(zip(code.co_varnames, args, strict=False)))
+    parameters = signature(callee, follow_wrapped=False)
+    bound = bind_arguments(cx, callee.__name__.rstrip("_"), parameters, args, kwargs)
+    apply_defaults(bound)
+    return inline(cx, callee, definition(callee), None, bound.arguments)
+
+
+def _noted_whole(cx: Context, callee: FunctionType, items: Place, args: Arguments, kwargs: Keywords) -> Value:
+    """These take items out before they put them back or give them away, which their steps do not show."""
+    with cx.having(noting=False):
+        result = contents(cx, cx.call(callee, items, *args, **kwargs))
+    sharing.note(cx, sharing.Change(*sharing.regions(items)))
+    if callee in REORDERING:
+        sharing.note(cx, sharing.Reorder(*sharing.regions(items)))
+    elif to_expr(cx, result).type.items:
+        at = to_expr(cx, [*args, *kwargs.values(), -1][0])
+        popped = sharing.held_apart(cx, items.inside(at), "the item")
+        cut = sharing.Cut(at, None if at is ops.number(-1) else ops.arithmetic("+", at, 1))
+        sharing.note_store(cx, items.inside(cut), None)
+        return sharing.taken_from(to_expr(cx, result), popped)
+    return result
+
+
+@calls(Closure)
+def _closure(cx: Context, callee: Closure, args: Arguments, kwargs: Keywords) -> Value:
+    spec, kinds = callee.tree.args, inspect.Parameter
+    groups: list[tuple[Sequence[ast.arg | None], Any]] = [
+        ([*spec.posonlyargs, *spec.args], kinds.POSITIONAL_OR_KEYWORD),
+        ([spec.vararg], kinds.VAR_POSITIONAL),
+        (spec.kwonlyargs, kinds.KEYWORD_ONLY),
+        ([spec.kwarg], kinds.VAR_KEYWORD),
+    ]
+    parameters = [
+        kinds(arg.arg, kind, default=callee.defaults.get(arg.arg, kinds.empty))
+        for group, kind in groups
+        for arg in group
+        if arg
+    ]
+    bound = bind_arguments(cx, getattr(callee.tree, "name", "the lambda"), inspect.Signature(parameters), args, kwargs)
+    apply_defaults(bound)
+    return inline(cx, callee.frame.function, callee.tree, callee.frame, bound.arguments)
+
+
+def inline(cx: Context, function: FunctionType, tree: Definition, parent: Frame | None, arguments: Keywords) -> Value:
+    assigned, yields = scope_of(tree)
+    names = assigned.union(arguments)
+    with cx.having(site=cx.site_of_call(tree)):
+        arguments = {name: pinned(cx, name, value) for name, value in arguments.items()}
+
+    def lower(on_yield: Callable[[Value], Value] | None = None) -> Value:
+        frame = Frame(function, names, len(cx.site), parent, on_yield, flow.Label(), shared=nonlocal_names(tree))
+        frame.first_argument = parent.first_argument if parent else next(iter(arguments.values()), None)
+        cx.count_statement()  # A call that folds away takes time too.
+        if len(cx.site) > LONGEST_SITE:
+            cx.refuse("these helpers call each other too deeply", "Use a loop, or a table.")
+        if cx.site.count(tree) > DEEPEST_REENTRY:
+            _refuse_recursion(cx)
+        with cx.having(frame=frame, site=cx.site_of_call(tree)):
+            if cx.env is not None:
+                cx.env.update({(frame, name): value for name, value in arguments.items()})
+            if isinstance(tree, ast.Lambda):
+                result = cx.lower(tree.body)
+            else:
+                result = flow.block(cx, frame.returned, lambda: run(cx, tree.body))
+        if cx.env and not isinstance(result, Closure | Coroutine):
+            cx.env = {key: value for key, value in cx.env.items() if key[0] is not frame}
+        return result
+
+    if yields:
+        return Coroutine(lower, None if parent else function, list(arguments.values()), loops=len(cx.loops))
+    return lower()
+
+
+@calls(object)
+def _other(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -> Value:
+    if isinstance(callee, type | BuiltinFunctionType) and callee in BUILT_INS:
+        return _built_in(cx, callee, args, kwargs)
+    if isinstance(getattr(callee, "__wrapped__", None), FunctionType):
+        start = len(cx.out)
+        result = cx.call(callee.__wrapped__, *args, **kwargs)
+        if hasattr(callee, "cache_info") and _changes_state(cx.out[start:]):
+            cause = f"a device has no cache, so {callee.__name__} would change the game or draw a number at every call"
+            cx.refuse(cause, "Keep the result in a field or a dict.")
+        return result
+    name = getattr(callee, "__name__", describe(callee))
+    if isinstance(callee, type) and issubclass(callee, Sprite):
+        return cx.call(Sprite.__new__, callee, *args, **kwargs)
+    if isinstance(callee, type) and issubclass(callee, Actor):
+        cx.refuse(f"{name}() makes nothing", f"Name a scene with no brackets, as in game.go({name}).")
+    if isinstance(callee, type) and issubclass(callee, Declaration):
+        cx.refuse(f"a {name} cannot be made while the game plays", "Make it at module level, or as a class attribute.")
+    if method := special(cx, callee, "__call__"):
+        return cx.call(method, *args, **kwargs)
+    if not callable(callee):
+        remedy = "Take away the brackets. A field may be hiding a method of the same name."
+        cx.refuse(f"{name} cannot be called", remedy)
+    if isinstance(callee, EnumMeta) and len(args) == 1:
+        return _member_with(cx, callee, args[0])
+    if isinstance(callee, type):
+        check_plain(cx, callee)
+    if isinstance(callee, type) and (
+        objects.is_users(callee) or callee in objects.STANDS_FOR or hasattr(callee, "_fields")
+    ):
+        return construct(cx, callee, *args, **kwargs)
+    if isinstance(callee, MethodDescriptorType) and args:
+        return call_method(cx, args[0], name, args[1:], kwargs)
+    return at_build_time(cx, callee, args, kwargs)
+
+
+def _changes_state(body: Body) -> bool:
+    return any(isinstance(each, Assign) and not each.var.temporary for each in walk.statements(body))
+
+
+def _member_with(cx: Context, enum: Any, value: Value) -> Value:
+    if not all(isinstance(member.value, Hashable) for member in enum):
+        cx.refuse(f"{enum.__name__} has values that cannot be looked up", "Make them tuples, or loop over its members.")
+    members = cx.world.remember(enum, lambda: {member.value: member for member in values_of(enum)})
+    is_member = not is_compilable(enum._missing_.__func__) or comparisons.contains(cx, members, value)
+    return flow.branch(
+        cx, is_member, lambda: sequences.subscript(cx, members, value), lambda: cx.call(enum._missing_, value)
+    )

@@ -1,0 +1,271 @@
+"""Branches, and what locals hold where control comes together again.
+
+A local that differs between two ways in becomes a `Merge`. It gets a temporary, and an assignment at the end of each
+way, only when something reads it.
+"""
+
+import itertools
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
+from functools import partial
+from operator import is_not
+from typing import NamedTuple
+
+from apl_sprites.compiler.frontend.aliasing import sharing
+from apl_sprites.compiler.frontend.aliasing.pointers import Pointer, pointable, shapes_in
+from apl_sprites.compiler.frontend.context import Context, Env
+from apl_sprites.compiler.frontend.convert import IS_NONE, coerce, join, to_expr
+from apl_sprites.compiler.frontend.storage import can_change, changeable, housed
+from apl_sprites.compiler.ir import ops, types
+from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Exit, Expr, If, Var
+from apl_sprites.compiler.ir.types import INT
+from apl_sprites.compiler.model.values import MISSING, Borrowed, Coroutine, Either, Frame, Place, Value
+from apl_sprites.compiler.model.world import Cell
+from apl_sprites.errors import Where
+
+
+class Arrival(NamedTuple):
+    """`slot` takes the statements that must run on this way in."""
+
+    slot: Body
+    env: Env
+    value: Value
+
+
+@dataclass(eq=False)
+class Label:
+    arrivals: list[Arrival] = field(default_factory=list)
+
+
+def slot_here(cx: Context) -> Body:
+    block = Block(cx.where, None, [])
+    cx.out.append(block)
+    return block.body
+
+
+def _arrive(cx: Context, value: Value) -> list[Arrival]:
+    return [] if cx.env is None else [Arrival(slot_here(cx), cx.env, value)]
+
+
+def jump(cx: Context, label: Label, value: Value = None) -> None:
+    label.arrivals += _arrive(cx, value)
+    cx.emit(Exit(cx.where, label))
+    cx.env = None
+
+
+def block(cx: Context, label: Label, body: Callable[[], Value]) -> Value:
+    """Lower something that `jump` can leave."""
+    with cx.having(out=[]):
+        fallen = _arrive(cx, body())
+        inside = cx.out
+    if (
+        len(label.arrivals) == 1
+        and not fallen
+        and inside
+        and isinstance(inside[-1], Exit)
+        and inside[-1].label is label
+    ):
+        cx.out += inside[:-1]
+    elif label.arrivals:
+        cx.emit(Block(cx.where, label, inside))
+    else:
+        cx.out += inside
+    return _merge(cx, label.arrivals + fallen)
+
+
+def branch(cx: Context, test: bool | Expr, then: Callable[[], Value], otherwise: Callable[[], Value]) -> Value:
+    if not isinstance(test, Expr) or test.constant:
+        return then() if (test.value if isinstance(test, Expr) else test) else otherwise()
+    before = cx.env or {}
+    arrivals, arms = [], []
+    for arm in (then, otherwise):
+        with cx.having(out=[]):
+            cx.env = dict(before)
+            arrivals += _arrive(cx, arm())
+            arms.append(cx.out)
+    cx.emit(If(cx.where, ops.bare(test), *arms))
+    return _merge(cx, arrivals)
+
+
+def when(cx: Context, test: bool | Expr, then: Callable[[], object]) -> None:
+    def arm() -> None:
+        then()
+
+    branch(cx, test, arm, lambda: None)
+
+
+def _merge(cx: Context, arrivals: list[Arrival]) -> Value:
+    if len(arrivals) <= 1:
+        cx.env = arrivals[0].env if arrivals else None
+        return arrivals[0].value if arrivals and arrivals[0].value is not MISSING else None
+    cx.env = env = {}
+    for arrival in arrivals:
+        env.update(arrival.env)
+    differing = [key for arrival in arrivals for key in _differences(env, arrival.env)]
+    for key in dict.fromkeys(differing):
+        ways = [(each.slot, each.env.get(key, MISSING)) for each in arrivals]
+        env[key] = merge = Merge(Choice(cx.site, cx.where, key[1]), ways)
+        if cx.world.pointers and merge.choice in cx.world.pointers:  # It must follow what happens from here on.
+            merge.value(cx)
+    return Merge(Choice(cx.site, cx.where, "result"), [(each.slot, each.value) for each in arrivals]).value(cx)
+
+
+def _differences(env: Env, other: Env) -> Iterator[tuple[Frame, str]]:
+    """This sees every local at every branch, so it takes no step in Python for those that are alike."""
+    return itertools.compress(env, map(is_not, env.values(), map(other.get, env, itertools.repeat(MISSING))))
+
+
+class Lazy(ABC):
+    """A local's value that takes statements to make, so that it is made only when something reads it."""
+
+    known: Value = MISSING
+
+    @abstractmethod
+    def value(self, cx: Context) -> Value: ...
+
+
+def resolved(cx: Context, value: Value) -> Value:
+    return value.value(cx) if isinstance(value, Lazy) else value
+
+
+def _alike(a: Value, b: Value) -> bool:
+    if isinstance(a, Place) and isinstance(b, Place):
+        return vars(a) == vars(b) | {"fixed": a.fixed, "name": a.name} and a.fixed is b.fixed
+    return a is b or (type(a) is type(b) and isinstance(a, int | float | str) and a == b)
+
+
+class Choice(NamedTuple):
+    """It names a merge, the same in every round."""
+
+    site: tuple[Hashable, ...]
+    where: Where
+    name: str
+
+
+class Merge(Lazy):
+    def __init__(self, choice: Choice, ways: list[tuple[Body, Value]], *within: int) -> None:
+        """`within` is its place in a tuple that is merged item by item."""
+        self.choice, self.name, self.ways, self.within = choice, choice.name, ways, within
+
+    def value(self, cx: Context) -> Value:
+        if self.known is MISSING:
+            self.known = self._merged(cx, [(slot, resolved(cx, value)) for slot, value in self.ways])
+        return self.known
+
+    def _merged(self, cx: Context, ways: list[tuple[Body, Value]]) -> Value:
+        values = [value for _, value in ways if value is not MISSING]
+        if not values:
+            return MISSING
+        if all(_alike(value, values[0]) for value in values) and (
+            len(values) == len(ways) or not isinstance(values[0], Expr)
+        ):
+            return self._renamed(cx, ways) if isinstance(values[0], Place) else values[0]
+        if len(values) == len(ways) and all(type(value) is tuple and len(value) == len(values[0]) for value in values):
+            items = ([(slot, value[n]) for slot, value in ways] for n in range(len(values[0])))
+            return tuple(Merge(self.choice, item, *self.within, n).value(cx) for n, item in enumerate(items))
+        if any(isinstance(each, Coroutine) for each in values) and all(
+            isinstance(each, Coroutine | None) for each in values
+        ):
+            return self._one_script(cx, ways)
+        if cx.world.pointers and self.choice in cx.world.pointers and any(can_change(cx, each) for each in values):
+            return self._pointer(cx, ways)
+        return self._copy(cx, ways)
+
+    def _in(self, cx: Context, slot: Body, *key: int) -> AbstractContextManager[None]:
+        return cx.having(out=slot, site=(self.choice, *self.within, *key), where=self.choice.where)
+
+    def _copy(self, cx: Context, ways: list[tuple[Body, Value]]) -> Value:
+        exprs = []
+        for slot, value in ways:
+            with cx.having(out=slot):
+                exprs.append(None if value is MISSING else to_expr(cx, value))
+        var = Var(self.name, join(cx, *(expr.type for expr in exprs if expr), what=self._what()), temporary=True)
+        for (slot, _), expr in zip(ways, exprs, strict=True):
+            held = coerce(cx, expr, var.type) if expr else ops.const(types.zero(var.type), var.type)
+            slot.append(Assign(cx.where, var, ops.bare(held)))
+        result = ops.read(var)
+        if var.type.items:
+            either = Place(Cell(self._what(), temporary=True, choice=self.choice))
+            for slot, value in ways:
+                with cx.having(out=slot):
+                    sharing.note_store(cx, either, value)
+            result = sharing.taken_from(result, sharing.region_of(either))
+        if not can_change(cx, result):
+            return result
+        if any(isinstance(value, Borrowed) for _, value in ways):
+            return Borrowed(result)
+        if self.name == "result":
+            return result
+        for slot, _ in ways:
+            with self._in(cx, slot):
+                place = housed(cx, self.name, result)
+        return place
+
+    def _one_script(self, cx: Context, ways: list[tuple[Body, Value]]) -> Coroutine:
+        """Generators cannot be held, so the choice between them is made again when they run."""
+        which = Var("which", INT, temporary=True)
+        for number, (slot, _) in enumerate(ways):
+            slot.append(Assign(cx.where, which, ops.number(number)))
+
+        def with_chosen(use: Callable[[Coroutine], Value]) -> Value:
+            def case(number: int, script: Value) -> Value:
+                with cx.having(site=(*cx.site, self.choice.where, number)):
+                    return use(script) if isinstance(script, Coroutine) else None
+
+            tests = [ops.compare("==", ops.read(which), number) for number in range(len(ways))]
+            return choose(cx, [(tests[n], partial(case, n, script)) for n, (_, script) in enumerate(ways)])
+
+        return Coroutine(
+            lambda on_yield: with_chosen(lambda each: each.run(on_yield)), choose=with_chosen, loops=len(cx.loops)
+        )
+
+    def _pointer(self, cx: Context, ways: list[tuple[Body, Value]]) -> Value:
+        values = []
+        for number, (slot, value) in enumerate(ways):
+            with self._in(cx, slot, number):
+                values.append(pointable(cx, self._what(), value))
+        pointer = Pointer(self._what(), shapes_in(values))
+        for (slot, _), value in zip(ways, values, strict=True):
+            with self._in(cx, slot):
+                pointer.assign(cx, value)
+        return pointer.value(cx, self.choice, *self.within)
+
+    def _renamed(self, cx: Context, ways: list[tuple[Body, Value]]) -> Place:
+        """One name for a place that each way has named by itself."""
+        places: list[Place] = [place for _, place in ways if place is not MISSING]
+        if all(place.name == places[0].name for place in places):
+            return places[0]
+        name = Cell(self._what(), temporary=True)
+        for slot, place in ways:
+            if place is not MISSING:
+                with cx.having(out=slot):
+                    sharing.note(cx, sharing.Tie(*sharing.regions(place), name))
+        return replace(places[0], name=(name, len(places[0].path)))
+
+    def _what(self) -> str:
+        return "this" if self.name == "result" else self.name
+
+
+def choose(cx: Context, cases: list[tuple[Expr, Callable[[], Value]]]) -> Value:
+    """The first case whose test holds. The last needs none to."""
+    (test, then), *rest = cases
+    return branch(cx, test, then, lambda: choose(cx, rest)) if rest else then()
+
+
+def changing(cx: Context, value: Value, change: Callable[[Place], Value]) -> Value:
+    """Lower a change to a list or an object, once for each place that it may be in."""
+    if not isinstance(value, Either):
+        return change(changeable(cx, value))
+
+    def case(number: int, option: Place | None) -> Value:
+        if option is None:
+            cx.raise_fault(*IS_NONE)
+            return MISSING
+        with cx.having(site=(*cx.site, cx.where, number)):
+            return change(changeable(cx, option))
+
+    cases = [(ops.compare("==", value.which, n), partial(case, n, each)) for n, each in enumerate(value.options)]
+    result = choose(cx, list(cases))
+    return None if result is MISSING else result

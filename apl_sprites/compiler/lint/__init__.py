@@ -1,0 +1,1 @@
+"""Finds likely mistakes in a game that compiles."""

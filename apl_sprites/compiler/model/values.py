@@ -1,0 +1,235 @@
+"""What a Python expression can stand for while it is lowered.
+
+A value known at build time is the Python object itself. One known only on the device is an `Expr`. A tuple may mix
+the two. The classes here are the rest.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from types import FunctionType
+from typing import TYPE_CHECKING, Any
+
+from apl_sprites.compiler.ir.nodes import Expr
+
+if TYPE_CHECKING:
+    from apl_sprites.compiler.model.world import Cell, Entity
+
+Value = Any
+MISSING: Any = type("Missing", (), {})()
+
+
+class Lowered:
+    """A value that stands for something on the device, and so is no use to ordinary Python."""
+
+
+class Fresh(list[Value]):
+    """A list that the game's code has just made, and that nothing else refers to."""
+
+    capacity: int | None = None
+    drops = False
+    home: Any = None
+    """The region of the local that it was first given to."""
+
+
+class FreshDict(dict[Value, Value]):
+    """The same for a dict. Its keys are known at build time."""
+
+    home: Any = None
+
+
+@dataclass(eq=False)
+class Link:
+    """Ties a name to what stood `depth` steps inside a cell when the name was bound, within `loops`."""
+
+    key: Hashable
+    depth: int
+    loops: tuple[object, ...]
+    displaced: bool = False
+    """Code that may replace that has been lowered since."""
+    looping: object = None
+    """The outermost later loop in which it was last used."""
+    at: Cell | None = None
+    """An item's index, which follows it as others are inserted and removed."""
+    gone: Cell | None = None
+    kept: Cell | None = None
+    """Once it is `gone`, the value that it had."""
+
+
+@dataclass(eq=False)
+class Place(Lowered):
+    """A list or an object that can be changed: a field or a local, or one inside it. Two names can share one."""
+
+    cell: Cell
+    owner: Value = None
+    path: tuple[Value, ...] = ()
+    """Indexes that are not negative, and the names of attributes."""
+    fixed: Value = MISSING
+    """The cell's value, for as long as nothing is found to change it in place."""
+    links: tuple[Link, ...] = ()
+    name: tuple[Cell, int] | None = None
+    """What stands, in `sharing`'s notes, for the name that was bound so many steps along the path."""
+
+    def inside(self, step: Value) -> Place:
+        return Place(self.cell, self.owner, (*self.path, step), self.fixed, self.links, self.name)
+
+    @property
+    def outside(self) -> Place:
+        links = tuple(link for link in self.links if link.depth < len(self.path))
+        name = self.name if self.name and self.name[1] < len(self.path) else None
+        return Place(self.cell, self.owner, self.path[:-1], self.fixed, links, name)
+
+
+@dataclass(eq=False)
+class Either(Lowered):
+    """The place, or the None, that stands at `which` among the options."""
+
+    which: Expr
+    options: tuple[Place | None, ...]
+
+    def inside(self, step: Value) -> Either:
+        return Either(self.which, tuple(option and option.inside(step) for option in self.options))
+
+
+@dataclass(eq=False)
+class Borrowed(Lowered):
+    """A list or an object that is held somewhere that cannot be told at build time, so that it can only be read."""
+
+    value: Value
+    was: Place | None = None
+    """Its home before it was stored."""
+    holder: type | None = None
+    """The class of the build-time object that has it."""
+
+
+@dataclass(eq=False)
+class Living(Lowered):
+    """The sprites that were alive, as the ids of each class."""
+
+    parts: list[tuple[Entity, Expr]]
+
+
+@dataclass(eq=False)
+class Indexed(Lowered):
+    """A sequence that is never built, such as a range. A `live` one may grow while it is walked."""
+
+    length: Value
+    item: Callable[[Value], Value]
+    live: Callable[[], Value] | None = None
+    is_over: Callable[[Expr], Expr] | None = None
+    """Whether it has shrunk too far for a turn, as a list may that is walked backward."""
+
+
+@dataclass(eq=False)
+class Coroutine(Lowered):
+    """A generator that has not begun. `run` lowers it, calling back at each yield, and gives what it returns."""
+
+    run: Callable[[Callable[[Value], Value]], Value]
+    function: Any = None
+    arguments: Sequence[Value] = ()
+    choose: Callable[[Callable[[Coroutine], Value]], Value] | None = None
+    """For a method of a sprite whose class is not known: calls back with the script of each class."""
+    loops: int = 0
+    """How many loops it was made in."""
+
+
+@dataclass(eq=False)
+class Spread(Lowered):
+    """`*items` among the arguments of `print`, which can take any number."""
+
+    items: Value
+
+
+@dataclass(eq=False)
+class Wait(Lowered):
+    ticks: Value
+
+
+@dataclass(frozen=True)
+class Instance(Lowered):
+    """The game, or a scene."""
+
+    entity: Entity
+
+
+@dataclass(eq=False)
+class Part(Lowered):
+    """A grid that is a field."""
+
+    owner: Value
+    name: str
+    declared: Any
+
+
+@dataclass(eq=False)
+class Bound(Lowered):
+    function: Any
+    receiver: Value
+
+    @property
+    def name(self) -> str:
+        return self.function.name if isinstance(self.function, Dispatch) else str(self.function.__name__)
+
+
+@dataclass(frozen=True)
+class Dispatch:
+    """As a function: the method of this name that its first argument's class has."""
+
+    name: str
+
+
+@dataclass(eq=False)
+class Super(Lowered):
+    after: type
+    receiver: Value
+
+
+@dataclass(eq=False)
+class Frame:
+    """One inlined call, or one comprehension."""
+
+    function: FunctionType
+    """It gives the globals, the closure and the file."""
+    names: frozenset[str]
+    depth: int
+    parent: Frame | None = None
+    on_yield: Callable[[Value], Value] | None = None
+    returned: Any = None
+    loops: list[Any] = field(default_factory=list)
+    first_argument: Value = None
+    shared: frozenset[str] = frozenset()
+    """Its locals that the functions inside it assign."""
+
+    def holding(self, name: str) -> Frame | None:
+        """The frame whose local a name is, if it is not global."""
+        return self if name in self.names else self.parent.holding(name) if self.parent else None
+
+
+@dataclass(eq=False)
+class Closure(Lowered):
+    tree: ast.FunctionDef | ast.Lambda
+    frame: Frame
+    defaults: dict[str, Value]
+
+
+def options_of(value: Value) -> list[Value]:
+    return list(value.options) if isinstance(value, Either) else [] if value is MISSING else [value]
+
+
+def is_static(value: Value) -> bool:
+    if isinstance(value, Fresh | tuple):
+        return all(map(is_static, value))
+    if isinstance(value, FreshDict):
+        return all(map(is_static, value.values()))
+    return not isinstance(value, Expr | Lowered)
+
+
+@dataclass
+class Walk:
+    """A loop over a copy of a list, which goes through the list itself so that its items can be changed."""
+
+    place: Place
+    next: Cell
+    end: Cell

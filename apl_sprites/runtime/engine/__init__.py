@@ -1,0 +1,1 @@
+"""Motion, animation, collision and the camera, written in the game language."""
