@@ -42,8 +42,8 @@ def become(*module: str) -> None:
 
 
 def main(command: str = "--help", *arguments: str) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036 - Nothing has checked it yet.
-        sys.exit(f"apl-sprites needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    if sys.version_info < (3, 15):  # noqa: UP036 - Nothing has checked it yet.
+        sys.exit(f"apl-sprites needs Python 3.15 or later, and this is {sys.version.split()[0]}.")
     install(for_development=command in ("test", "lint"))
     if command == "lint":
         sys.exit(max(subprocess.call([PYTHON, "-m", *linter], cwd=ROOT) for linter in LINTERS))

@@ -63,7 +63,7 @@ def measure(recorded: Recorder) -> list[Stretch]:
 def fit(stretches: list[Stretch]) -> Weights:
     """Least squares, one weight at a time."""
     columns = {name: [each.counts[name] / each.cost for each in stretches] for name in WEIGHTS}
-    products = {a: {b: sum(map(float.__mul__, columns[a], columns[b])) for b in columns} for a in columns}
+    products = {a: {b: sum(map(float.__mul__, columns[a], columns[b], strict=False)) for b in columns} for a in columns}
     sums, weights = {name: sum(column) for name, column in columns.items()}, dict.fromkeys(columns, 0.0)
     for _ in range(SWEEPS):
         for name, row in products.items():

@@ -10,7 +10,6 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from baselines import BASELINES
 from race import race, scene
@@ -23,10 +22,9 @@ from apl_sprites.testing import Play
 SIZES = (10, 200)
 PLAIN_WALKERS = 50
 TICKS, FRAMES = 40, 4
-T = TypeVar("T")
 
 
-def timed(work: Callable[[], T], times: int = 1) -> tuple[T, float]:
+def timed[T](work: Callable[[], T], times: int = 1) -> tuple[T, float]:
     started = time.process_time()
     results = [work() for _ in range(times)]
     return results[-1], (time.process_time() - started) * 1000 / times

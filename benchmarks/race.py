@@ -36,7 +36,7 @@ class Timing(NamedTuple):
     def tick(self) -> float:
         return statistics.median(self.ticks)
 
-    def times_faster_than(self, other: "Timing") -> float:
+    def times_faster_than(self, other: Timing) -> float:
         return statistics.median(theirs / ours for ours, theirs in zip(self.ticks, other.ticks, strict=True))
 
 

@@ -65,5 +65,5 @@ class Envelope(RequestEnvelope):
 def _read(part: object, kind: Any) -> Any:
     try:
         return DefaultSerializer().deserialize(json.dumps(part), kind)
-    except (SerializationException, RecursionError):
+    except SerializationException, RecursionError:
         return None

@@ -5,12 +5,9 @@ The SDK's adapter cannot write on a condition, which is what keeps a late event 
 
 import json
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from apl_sprites.alexa.saves import FORMAT, Save, from_record
-
-if TYPE_CHECKING:
-    from apl_sprites.alexa.dynamo_client import Client
+lazy from apl_sprites.alexa.dynamo_client import Client
 
 FIELD = "field:"
 IS_NEWER = (
@@ -25,9 +22,7 @@ class DynamoStore:
         self._table = table
 
     @cached_property
-    def _client(self) -> "Client":
-        from apl_sprites.alexa.dynamo_client import Client  # It is slow to import, and a command does not need it.
-
+    def _client(self) -> Client:
         return Client()
 
     def read(self, user: str) -> Save | None:

@@ -57,9 +57,9 @@ def _nearest(value: object, shape: Shape) -> Any:
         case "tuple", dict() | list() if shape.get("form") == "dict":
             return to_held(_nearest_pairs(value, shape), shape)
         case "tuple", dict() | list() if shape.get("form") == ("record" if isinstance(value, dict) else "set"):
-            return list(map(_nearest, cast(list[object], to_parts(value, shape)), shape["items"]))
+            return list(map(_nearest, cast(list[object], to_parts(value, shape)), shape["items"], strict=False))
         case "tuple", list(items) | tuple(items) if len(items) == len(shape["items"]):
-            return list(map(_nearest, items, shape["items"]))
+            return list(map(_nearest, items, shape["items"], strict=False))
         case "grid", list(rows):
             _check_size(rows, shape)
             return [_nearest(cell, shape["item"]) for row in rows for cell in row]

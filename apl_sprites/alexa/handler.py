@@ -20,6 +20,7 @@ from apl_sprites.alexa.server import ADD_HANDLERS
 from apl_sprites.alexa.turn import APL, OnError, Rule, Turn, find
 from apl_sprites.bundle import EVENT
 from apl_sprites.bundle.shapes import Json
+lazy from apl_sprites.alexa.dispatch import dispatcher
 
 LEAVING = ("AMAZON.StopIntent", "AMAZON.CancelIntent", "AMAZON.NavigateHomeIntent")
 MOST_SEED = 2_147_483_646
@@ -67,8 +68,6 @@ class Handler:
         ]
         self._dispatch = _first_of([*before, *after])
         if add_handlers := getattr(server, ADD_HANDLERS, None):
-            from apl_sprites.alexa.dispatch import dispatcher  # It is slow to import, and most games do not need it.
-
             self._dispatch = dispatcher(before, add_handlers, after)
 
     def __call__(self, event: object, context: Any = None) -> Json:

@@ -1,12 +1,11 @@
 """What a game's server.py may know of who is playing."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
-if TYPE_CHECKING:
-    from ask_sdk_core.handler_input import HandlerInput
+lazy from ask_sdk_core.handler_input import HandlerInput
 
-    from apl_sprites.alexa.dispatch import Envelope
+lazy from apl_sprites.alexa.dispatch import Envelope
 
 
 @dataclass(frozen=True)
@@ -18,6 +17,6 @@ class Player:
     """The exposed and saved fields, and what answers name. It is empty if the game is not showing."""
 
 
-def player_of(handler_input: "HandlerInput") -> Player:
+def player_of(handler_input: HandlerInput) -> Player:
     """The player, for an ordinary ASK handler."""
     return cast("Envelope", handler_input.request_envelope).turn.player

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from ask_sdk_model.response import Response
 
@@ -22,17 +22,16 @@ from apl_sprites.bundle.values import Misfit
 APL = "Alexa.Presentation.APL"
 MOST_COMPONENTS_SEARCHED = 64
 
-T = TypeVar("T")
 OnError = Callable[["Turn", Exception], None]
 """Gets the errors that the game's author must mend. The request is still answered if it returns."""
 
 
 class Rule(NamedTuple):
-    applies: Callable[["Turn"], bool]
-    answer: Callable[["Turn"], Response]
+    applies: Callable[[Turn], bool]
+    answer: Callable[[Turn], Response]
 
 
-def find(kind: type[T], tree: object, *path: str) -> T:
+def find[T](kind: type[T], tree: object, *path: str) -> T:
     """The value at a path, or an empty one of its kind if something else is there."""
     for key in path:
         tree = tree.get(key) if isinstance(tree, dict) else None

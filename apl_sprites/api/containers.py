@@ -1,17 +1,15 @@
 """Lists with a stated capacity, and grids. Both work in plain Python too, so that logic can be tested bare."""
 
 from collections.abc import Iterable
-from typing import Any, Generic, TypedDict, TypeVar, Unpack, overload
+from typing import Any, TypedDict, Unpack, overload
 
 from apl_sprites.api.declaration import Declaration, Pair
 from apl_sprites.api.pictures import Sheet
 from apl_sprites.errors import BuildError, caller
 from apl_sprites.limits import MOST_CELLS
 
-T = TypeVar("T")
 
-
-class List(list[T]):
+class List[T](list[T]):
     """A list that holds at most `capacity` items. One more is a run-time fault."""
 
     def __init__(self, items: Iterable[T] = (), *, capacity: int) -> None:
@@ -29,7 +27,7 @@ class _Look(TypedDict, total=False):
     layer: float
 
 
-class Grid(Declaration, Generic[T]):
+class Grid[T](Declaration):
     """Cells read and written as `grid[x, y]`.
 
     With a `sheet` it is drawn, with its top left corner `at`: a cell that holds n shows the sheet's cell n, and one
@@ -37,7 +35,7 @@ class Grid(Declaration, Generic[T]):
     """
 
     @overload
-    def __init__(self: "Grid[int]", columns: int, rows: int, **look: Unpack[_Look]) -> None: ...
+    def __init__(self: Grid[int], columns: int, rows: int, **look: Unpack[_Look]) -> None: ...
     @overload
     def __init__(self, columns: int, rows: int, fill: T, **look: Unpack[_Look]) -> None: ...
     def __init__(

@@ -2,22 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NoReturn
 
 from apl_sprites.errors import BuildError, Where, caller, calling_frame, did_you_mean
 
 LARGEST_SETTING = 1e9
 """No size, speed or time is meant to be larger, and sums of these stay exact."""
 
-Text: TypeAlias = str | Mapping[str, str]
+type Text = str | Mapping[str, str]
 """Text for every locale, or for each by name."""
 
-Phrase: TypeAlias = str | Mapping[str, str | Sequence[str]]
+type Phrase = str | Mapping[str, str | Sequence[str]]
 """Something to say. A locale may have several ways of saying it."""
 
-Pair: TypeAlias = tuple[float, float]
+type Pair = tuple[float, float]
 
-Colour: TypeAlias = str | tuple[int, int, int] | tuple[int, int, int, int]
+type Colour = str | tuple[int, int, int] | tuple[int, int, int, int]
 """As in CSS, or as red, green, blue and perhaps opacity, each from 0 to 255."""
 
 

@@ -3,19 +3,17 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from types import FunctionType
-from typing import Any, TypeVar
+from typing import Any
 
 from apl_sprites.api.declaration import Declaration, Phrase, Text, is_phrase, is_text, on_device
 from apl_sprites.errors import BuildError, caller
-
-Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 @dataclass(eq=False)
 class Trigger(Declaration):
     """A reason to run a method. Calling it marks the method."""
 
-    def __call__(self, method: Method) -> Method:
+    def __call__[Method: Callable[..., Any]](self, method: Method) -> Method:
         if not isinstance(method, FunctionType):
             remedy = "Put it on the line above a def. @on_wall, @on_land, @on_tap and @on_drag have no brackets."
             raise BuildError(self.where, "this decorator needs a method", remedy)
@@ -113,22 +111,22 @@ def on_clip_end(clip: str) -> Hook:
     return Hook("on_clip_end", clip)
 
 
-def on_wall(method: Method) -> Method:
+def on_wall[Method: Callable[..., Any]](method: Method) -> Method:
     """Run the method when a wall or an edge stops the sprite. It may take the side: "left", "right" or "top"."""
     return Hook("on_wall")(method)
 
 
-def on_land(method: Method) -> Method:
+def on_land[Method: Callable[..., Any]](method: Method) -> Method:
     """Run the method when the sprite comes down on the ground."""
     return Hook("on_land")(method)
 
 
-def on_tap(method: Method) -> Method:
+def on_tap[Method: Callable[..., Any]](method: Method) -> Method:
     """Run the method when a finger comes down on the sprite. It may take x and y."""
     return Hook("on_tap")(method)
 
 
-def on_drag(method: Method) -> Method:
+def on_drag[Method: Callable[..., Any]](method: Method) -> Method:
     """Run the method, with x and y, as a finger that came down on the sprite moves."""
     return Hook("on_drag")(method)
 

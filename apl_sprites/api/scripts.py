@@ -1,11 +1,11 @@
 """Scripts: methods that `yield`, and so go on over many ticks."""
 
 from collections.abc import Callable, Generator
-from typing import Any, TypeAlias
+from typing import Any
 
 from apl_sprites.api.declaration import on_device
 
-Script: TypeAlias = Generator[Any, Any, Any]
+type Script = Generator[Any, Any, Any]
 """What a method with `yield` returns, for those who annotate."""
 
 

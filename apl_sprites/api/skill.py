@@ -1,12 +1,10 @@
 """What a game shares with its skill."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 from apl_sprites.api.declaration import Phrase, Template, Text, is_phrase, is_text, on_device
 from apl_sprites.errors import Where, caller
-
-T = TypeVar("T")
 
 
 class Shared(NamedTuple):
@@ -17,12 +15,12 @@ class Shared(NamedTuple):
     where: Where
 
 
-def saved(value: T) -> T:
+def saved[T](value: T) -> T:
     """`best = saved(0)`: a game field that comes back at the player's next launch. The skill can read it too."""
     return cast(T, Shared(value.value if isinstance(value, Shared) else value, True, caller()))
 
 
-def exposed(value: T) -> T:
+def exposed[T](value: T) -> T:
     """`score = exposed(0)`: a game field that the skill can read."""
     return cast(T, value if isinstance(value, Shared) else Shared(value, False, caller()))
 

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, Generic, Self, TypeVar, overload
+from typing import Any, ClassVar, Self, overload
 
 from apl_sprites.api.declaration import Pair, TooEarly, on_device
 from apl_sprites.api.events import Events
@@ -11,11 +11,10 @@ from apl_sprites.api.pictures import Clip, Sheet
 from apl_sprites.api.scripts import Script, between, linear, ticks_in
 from apl_sprites.errors import Where, caller
 
-T = TypeVar("T")
 _DEFINED = itertools.count()
 
 
-class Alias(Generic[T]):
+class Alias[T]:
     """A public name for a field that the engine keeps under a private one.
 
     A class attribute of the same name hides the alias and is the user's own, so a new built-in displaces nothing.
@@ -125,7 +124,7 @@ class Sprite(Actor):
         """Show a clip, or with `None` stop, so that `frame` can be set by hand."""
         on_device("play")
 
-    def touches(self, other: "Sprite") -> bool:
+    def touches(self, other: Sprite) -> bool:
         """Do the two hit boxes overlap now?"""
         on_device("touches")
 

@@ -7,6 +7,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from PIL import Image
+lazy import jsonschema
 
 from apl_sprites.api.pictures import Clip
 from apl_sprites.art.documents import parse_json
@@ -51,8 +52,6 @@ def _in_order(frames: Json) -> list[Json]:
 
 
 def _validate(export: Any, where: Where) -> None:
-    import jsonschema  # It is slow to import, and most games have no export.
-
     if isinstance(export, dict) and isinstance(frames := export.get("frames"), dict | list):
         within(MOST_FRAMES, len(frames), where, "This export", "frames", "Split it into several sheets.")
     schema = json.loads(Path(__file__).with_name("export.schema.json").read_text("utf-8"))

@@ -100,7 +100,7 @@ class Meaning(NamedTuple):
     one_way: bool = False
     changeable: bool = False
 
-    def over(self, below: "Meaning") -> "Meaning":
+    def over(self, below: Meaning) -> Meaning:
         """Two layers' tiles in one place."""
         solid = self.solid or below.solid
         one_way = (self.one_way or below.one_way) and not solid

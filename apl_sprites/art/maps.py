@@ -10,6 +10,7 @@ from apl_sprites.art.grids import read_csv_map, read_text_rows, read_written_row
 from apl_sprites.art.level import Level, Placement, TileKind
 from apl_sprites.art.pieces import Layer, Piece
 from apl_sprites.errors import BuildError
+lazy from apl_sprites.art.tiled_maps import read_tiled
 
 __all__ = ["Layer", "Level", "Piece", "Placement", "TileKind", "bake", "read_map"]
 
@@ -22,8 +23,6 @@ def read_map(tilemap: TileMap, sprites: Collection[str] | None = None) -> Level:
     path = locate(source, tilemap.where)
     match path.suffix.lower():
         case ".tmx" | ".tmj" | ".json" | ".xml":
-            from apl_sprites.art.tiled_maps import read_tiled  # Its library is slow to import.
-
             return read_tiled(tilemap, path, sprites)
         case ".csv" | ".tsv":
             return read_csv_map(tilemap, path)

@@ -26,7 +26,7 @@ class Style(NamedTuple):
     visible: bool = True
     settings: dict[str, Any] = {}
 
-    def of(self, layer: Layer, where: Where) -> "Style":
+    def of(self, layer: Layer, where: Where) -> Style:
         red, green, blue, alpha = (min(1, max(0, part / 255)) for part in layer.tint_color or (255,) * 4)
         opacity = alpha * min(1, max(0, number(layer.opacity)))
         factor_x, factor_y = (max(0, number(factor)) for factor in layer.parallax_factor)

@@ -30,7 +30,7 @@ def from_parts(parts: Sequence[Any], shape: Shape) -> Any:
                 return set(named[ITEMS])
             case "record":
                 return Record(named)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise Misfit(f"expected the parts of a {shape['form']}") from None
     return tuple(parts)
 
@@ -53,7 +53,7 @@ def to_parts(value: Any, shape: Shape) -> object:
         else:
             named = {name: getattr(value, name) for name in shape["fields"]}
         return [(shape["defaults"] | named)[name] for name in shape["fields"]]
-    except (TypeError, ValueError, LookupError, AttributeError):
+    except TypeError, ValueError, LookupError, AttributeError:
         wanted = f"the fields {', '.join(shape['fields'])}" if form == "record" else f"a {form}"
         raise Misfit(f"expected {wanted}") from None
 

@@ -18,11 +18,11 @@ class Shape(TypedDict):
 
     kind: Literal["none", "bool", "int", "float", "str", "tuple", "list", "grid", "symbol", "sprite"]
     optional: NotRequired[bool]
-    items: NotRequired[list["Shape"]]
+    items: NotRequired[list[Shape]]
     form: NotRequired[Literal["dict", "set", "record"]]
     fields: NotRequired[list[str]]
     defaults: NotRequired[dict[str, Any]]
-    item: NotRequired["Shape"]
+    item: NotRequired[Shape]
     capacity: NotRequired[int]
     columns: NotRequired[int]
     rows: NotRequired[int]

@@ -10,6 +10,7 @@ import typer
 
 from apl_sprites.cli.common import GameFile, protect, write_whole
 from apl_sprites.errors import GameError
+lazy from apl_sprites import compiler
 
 FOLDER_URL = re.compile(r"https://[^/?#\s][^?#\s]*", re.IGNORECASE)
 
@@ -32,8 +33,6 @@ def build(
 ) -> None:
     """Write the import file for Amazon's APL authoring tool."""
     gc.disable()  # The process is about to end, and imports alone would set off several collections.
-    from apl_sprites import compiler
-
     if ir:
         typer.echo(compiler.explain(game))
         return

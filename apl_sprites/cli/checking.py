@@ -3,18 +3,21 @@
 import json
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+lazy from rich import box
+lazy from rich.console import Console
+lazy from rich.table import Column, Table
+lazy from rich.text import Text
 
 from apl_sprites.cli.common import GameFile
 from apl_sprites.limits import RESPONSE_BYTES
-
-if TYPE_CHECKING:
-    from rich.table import Table
-
-    from apl_sprites.bundle import Bundle
-    from apl_sprites.cli.costs import Part
+lazy from apl_sprites import compiler
+lazy from apl_sprites.bundle import Bundle
+lazy from apl_sprites.cli.costs import Part, estimate, parts_by_command
+lazy from apl_sprites.compiler.backend import schema
+lazy from apl_sprites.deploy.delivery import deliver
 
 MOST_PARTS = 8
 BAR_WIDTH = 24
@@ -26,13 +29,6 @@ def check(
     seconds: Annotated[float, typer.Option(min=0.1, max=600, help="How long the simulated run lasts.")] = 10,
 ) -> None:
     """Report the game's size, and where a tick's time goes."""
-    from rich.console import Console
-
-    from apl_sprites import compiler
-    from apl_sprites.cli.costs import estimate
-    from apl_sprites.compiler.backend import schema
-    from apl_sprites.deploy.delivery import deliver
-
     console = Console(markup=False, highlight=False, emoji=False)
     bundle = compiler.build(game)
     schema.check(bundle.document)
@@ -67,14 +63,12 @@ def check(
         console.print('Start with the largest part, or lower fps. See "Keeping a game fast" in docs/performance.md.')
 
 
-def _dearest(parts: "dict[Part, float]") -> str:
+def _dearest(parts: dict[Part, float]) -> str:
     part, cost = max(parts.items(), key=lambda item: item[1])
     return f"Its largest part is {part} ({cost / sum(parts.values()):.0%})."
 
 
-def _parts(bundle: "Bundle") -> Counter[str]:
-    from apl_sprites.cli.costs import parts_by_command
-
+def _parts(bundle: Bundle) -> Counter[str]:
     document, known = bundle.document, parts_by_command(bundle)
     parts = [("stage, controls and tick", document["mainTemplate"]), ("constant tables", bundle.tables)]
     for name, layout in document["layouts"].items():
@@ -86,11 +80,7 @@ def _parts(bundle: "Bundle") -> Counter[str]:
     return sizes
 
 
-def _chart(title: str, unit: str, rows: Iterable[tuple[str, float]], total: float, style: str) -> "Table":
-    from rich import box
-    from rich.table import Column, Table
-    from rich.text import Text
-
+def _chart(title: str, unit: str, rows: Iterable[tuple[str, float]], total: float, style: str) -> Table:
     table = Table(title, Column(unit, justify="right"), Column("share", justify="right"), "", box=box.SIMPLE_HEAD)
     for name, amount in rows:
         bar = Text("━" * round(BAR_WIDTH * amount / total), "cyan")

@@ -1,14 +1,16 @@
 """`apl-sprites package` and `apl-sprites deploy`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from apl_sprites.cli.common import GameFile, write_whole, writing
-
-if TYPE_CHECKING:
-    from apl_sprites.bundle import Asset, Bundle
+lazy from apl_sprites import compiler
+lazy from apl_sprites.bundle import Asset, Bundle
+lazy from apl_sprites.deploy import project
+lazy from apl_sprites.deploy.cloud import Account
+lazy from apl_sprites.voice.lines import lines_of
 
 Folder = Annotated[
     Path | None,
@@ -27,19 +29,13 @@ def deploy(
     profile: Annotated[str | None, typer.Option(help="The ASK CLI profile to deploy with.")] = None,
 ) -> None:
     """Package the game, run `ask deploy` and upload the art."""
-    from apl_sprites.deploy.cloud import Account
-    from apl_sprites.voice.lines import lines_of
-
     account = Account(profile)
     bundle, folder, hosted = _package(game, output, account.profile)
     account.deploy(folder, hosted, typer.echo)
     typer.echo(f"Deployed. Say: {lines_of(bundle.skill, bundle.skill['locales'][0])['open']}")
 
 
-def _package(game: Path, output: Path | None, profile: str) -> "tuple[Bundle, Path, list[Asset]]":
-    from apl_sprites import compiler
-    from apl_sprites.deploy import project
-
+def _package(game: Path, output: Path | None, profile: str) -> tuple[Bundle, Path, list[Asset]]:
     bundle = compiler.build(game)
     folder = output or game.with_name(f"{game.stem}-skill")
     with writing(folder):

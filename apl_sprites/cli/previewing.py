@@ -2,11 +2,14 @@
 
 import os
 from typing import Annotated
+lazy import threading
+lazy import webbrowser
 
 import typer
 
 from apl_sprites.cli.common import GameFile
 from apl_sprites.errors import GameError, Where
+lazy from apl_sprites.preview import listen, serve
 
 DEFAULT_PORT = 8722
 NO_GAME_REMEDY = "Start a game with: apl-sprites new NAME"
@@ -21,11 +24,6 @@ def preview(
     seed: Annotated[int | None, typer.Option(help="Play the same game at each launch.")] = None,
 ) -> None:
     """Play the game in a browser. It reloads when you save."""
-    import threading
-    import webbrowser
-
-    from apl_sprites.preview import listen, serve
-
     if not game.is_file():
         remedy = f"Name the file in it, such as {game / 'game.py'}." if game.is_dir() else NO_GAME_REMEDY
         raise GameError(Where(os.path.abspath(game)), "there is no such file", remedy)

@@ -4,10 +4,16 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+lazy from rich.console import Console
+lazy from rich.progress import Progress
 
 from apl_sprites.cli.common import GameFile, protect, write_whole
 from apl_sprites.cli.script import parse_cue, read_script
 from apl_sprites.errors import GameError
+lazy from apl_sprites import compiler
+lazy from apl_sprites.cli.film import Film
+lazy from apl_sprites.simulator import Simulator
+lazy from apl_sprites.testing import Play
 
 MOST_SECONDS = 600
 MOST_GIF_FPS = 50
@@ -49,14 +55,6 @@ def record(
     if not 0 <= seconds <= MOST_SECONDS:
         cause = f"A recording cannot last {seconds:g} seconds; the limit is {MOST_SECONDS}."
         raise GameError(None, cause, f"Give --seconds from 0 to {MOST_SECONDS}.")
-
-    from rich.console import Console
-    from rich.progress import Progress
-
-    from apl_sprites import compiler
-    from apl_sprites.cli.film import Film
-    from apl_sprites.simulator import Simulator
-    from apl_sprites.testing import Play
 
     bundle = compiler.build(game)
     protect(bundle.sources, output)

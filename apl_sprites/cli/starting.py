@@ -6,11 +6,15 @@ import re
 import shlex
 from pathlib import Path
 from typing import Annotated, cast
+lazy from importlib.resources import files
 
 import typer
+lazy from jinja2 import Environment, StrictUndefined
 
 from apl_sprites.cli.common import write_whole
 from apl_sprites.errors import GameError, listed
+lazy from apl_sprites.bundle import Skill
+lazy from apl_sprites.voice.names import invocation_name
 
 STARTER_NAME = "hedgehog orchard"
 
@@ -26,10 +30,6 @@ def new(name: Annotated[Path, typer.Argument(help="The folder to make, such as a
 
 
 def _starter(invocation: str) -> dict[str, bytes]:
-    from importlib.resources import files
-
-    from jinja2 import Environment, StrictUndefined
-
     jinja = Environment(keep_trailing_newline=True, undefined=StrictUndefined)
     jinja.filters["literal"] = lambda text: json.dumps(text, ensure_ascii=False)
     made = {}
@@ -44,9 +44,6 @@ def _starter(invocation: str) -> dict[str, bytes]:
 
 def _invocation(folder: str) -> str:
     """The folder's words, if Alexa would take them as a skill's name."""
-    from apl_sprites.bundle import Skill
-    from apl_sprites.voice.names import invocation_name
-
     words = " ".join(re.split(r"[-_\s]+", folder.lower())).strip()
     try:
         return invocation_name(cast(Skill, {"name": {"en-US": words}, "name_file": "", "name_line": 0}), "en-US")

@@ -85,7 +85,7 @@ class Account:
         """The stack may have been deleted since. Any other trouble shows when the upload is tried again."""
         try:
             self._aws.client("s3", region_name=bucket.region).head_bucket(Bucket=bucket.name)
-        except (BotoCoreError, ClientError):
+        except BotoCoreError, ClientError:
             return False
         return True
 

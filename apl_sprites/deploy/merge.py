@@ -2,7 +2,7 @@
 
 from typing import Any
 
-ABSENT: Any = object()
+ABSENT = sentinel("ABSENT")
 BY_NAME = ("intents", "types")
 AS_SETS = ("samples", "values")
 

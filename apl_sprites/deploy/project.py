@@ -37,7 +37,7 @@ def read_json(path: Path, remedy: str) -> Json:
     """The object in a file, or an empty one if there is no file."""
     try:
         value = json.loads(path.read_bytes())
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return {}
     except (OSError, ValueError, RecursionError) as error:
         cause = getattr(error, "msg", None) or getattr(error, "strerror", None) or error

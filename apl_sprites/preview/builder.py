@@ -13,6 +13,8 @@ from typing import NamedTuple
 from apl_sprites.bundle import Bundle
 from apl_sprites.bundle.sources import fingerprint
 from apl_sprites.errors import GameError
+lazy from apl_sprites import compiler
+lazy from apl_sprites.deploy.server_code import ServerCode
 
 
 class Outcome(NamedTuple):
@@ -45,7 +47,7 @@ class Builder:
         try:
             self._pipe.send(None)
             outcome: Outcome = await asyncio.to_thread(self._pipe.recv)
-        except (EOFError, OSError):
+        except EOFError, OSError:
             self.close()
             return Outcome(error=f"{self._path.name}: Python stopped while it ran this file.")
         except asyncio.CancelledError:
@@ -69,9 +71,6 @@ def _serve(path: Path, pipe: Connection) -> None:
 
 
 def _build(path: Path) -> Outcome:
-    from apl_sprites import compiler
-    from apl_sprites.deploy.server_code import ServerCode
-
     linecache.clearcache()  # Messages quote the line as it is now.
     try:
         bundle = compiler.build(path)

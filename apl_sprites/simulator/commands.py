@@ -71,11 +71,11 @@ class Command:
         return sum(part.size for part in self.parts.values())
 
     @cached_property
-    def body(self) -> "Body":
+    def body(self) -> Body:
         return Body(self.definition.get("commands"))
 
     @cached_property
-    def otherwise(self) -> "Body":
+    def otherwise(self) -> Body:
         return Body(self.definition.get("otherwise"))
 
 

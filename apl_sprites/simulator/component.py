@@ -20,7 +20,7 @@ _DEFAULTS = {
 
 class Component:
     def __init__(
-        self, kind: str, uid: str, scope: Scope, parent: "Component | None", layouts: tuple[str, ...], counts: Counts
+        self, kind: str, uid: str, scope: Scope, parent: Component | None, layouts: tuple[str, ...], counts: Counts
     ) -> None:
         self.kind, self.uid, self.scope, self.parent = kind, uid, scope, parent
         self.layouts, self.counts = layouts, counts
@@ -38,7 +38,7 @@ class Component:
     def __str__(self) -> str:
         return " ".join(filter(None, [self.kind, self.id, f"in {self.layouts[-1]}" if self.layouts else ""]))
 
-    def walk(self) -> Iterator["Component"]:
+    def walk(self) -> Iterator[Component]:
         """Itself and all below it, parents first."""
         waiting = [self]
         while waiting:
@@ -46,7 +46,7 @@ class Component:
             yield component
             waiting += reversed(component.children)
 
-    def lineage(self) -> Iterator["Component"]:
+    def lineage(self) -> Iterator[Component]:
         """Itself and its ancestors."""
         component: Component | None = self
         while component:

@@ -4,15 +4,13 @@ import json
 from collections import deque
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from . import operators
 from .functions import FUNCTIONS
 from .translate import CACHED_EXPRESSIONS, NO_NAMES, Code, combine, translate
 from .values import Value
-
-if TYPE_CHECKING:
-    from .scope import Cells
+lazy from .scope import Cells
 
 # The number of terms in a branch that was taken, then the names that it read.
 Branch = tuple[int, *tuple[str, ...]]
@@ -22,12 +20,12 @@ _forget = deque[Branch](maxlen=0).append
 
 
 class Formula(NamedTuple):
-    function: Callable[["Cells", Callable[[Branch], None]], Value]
+    function: Callable[[Cells, Callable[[Branch], None]], Value]
     names: frozenset[str] = NO_NAMES  # all that it may read
     trunk: Branch = (0,)  # what it always evaluates
     size: int = 0  # its number of terms
 
-    def __call__(self, cells: "Cells") -> Value:
+    def __call__(self, cells: Cells) -> Value:
         return self.function(cells, _forget)
 
 
@@ -88,11 +86,11 @@ def forget_compiled() -> None:
     _compile.cache_clear()
 
 
-def evaluate(value: Value, cells: "Cells") -> Value:
+def evaluate(value: Value, cells: Cells) -> Value:
     return value if value.__class__ is not str or is_literal(value) else _compile(value, False)(cells)
 
 
-def evaluate_nested(value: Value, cells: "Cells") -> Value:
+def evaluate_nested(value: Value, cells: Cells) -> Value:
     """For values made while the document runs, which the engine evaluates once more in some places."""
     if isinstance(value, list):
         return _each_evaluated(value, cells, evaluate_nested)
@@ -101,12 +99,12 @@ def evaluate_nested(value: Value, cells: "Cells") -> Value:
     return evaluate(value, cells)
 
 
-def as_array(value: Value, cells: "Cells") -> list[Value]:
+def as_array(value: Value, cells: Cells) -> list[Value]:
     """What the engine makes of a value where it wants an array. Text in it is evaluated, even a second time."""
     return _each_evaluated(value if isinstance(value, list) else [value], cells, evaluate)
 
 
-def _each_evaluated(items: list[Value], cells: "Cells", evaluator: Callable[[Value, "Cells"], Value]) -> list[Value]:
+def _each_evaluated(items: list[Value], cells: Cells, evaluator: Callable[[Value, Cells], Value]) -> list[Value]:
     result: list[Value] = []
     for item in items:
         if item.__class__ is float:

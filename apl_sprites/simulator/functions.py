@@ -47,7 +47,7 @@ def _floor(x: float) -> float:
 def _pow(x: float, y: float) -> float:
     try:
         return math.pow(x, y)
-    except (OverflowError, ValueError):
+    except OverflowError, ValueError:
         if x < 0 and not y.is_integer():
             return nan
         return math.copysign(inf, x) if y % 2 == 1 else inf

@@ -2,12 +2,9 @@
 
 import math
 from math import inf, nan
-from typing import TYPE_CHECKING
 
 from .values import Value, View, as_long, as_text
-
-if TYPE_CHECKING:
-    from .scope import Cell, Cells
+lazy from .scope import Cell, Cells
 
 RESOURCES = "@"  # No expression can spell this name. Its cell holds the document's resources.
 
@@ -94,13 +91,13 @@ def nth(owner: Value, index: int) -> Value:
     return owner[index] if owner.__class__ is list and index < len(owner) else None
 
 
-def named_item(cell: "Cell", key: Value) -> Value:
+def named_item(cell: Cell, key: Value) -> Value:
     """`item` of a name, which may be a trap."""
     owner = cell.value
     return cell.spring(key) if owner is None else item(owner, key)
 
 
-def named_nth(cell: "Cell", index: int) -> Value:
+def named_nth(cell: Cell, index: int) -> Value:
     owner = cell.value
     if owner.__class__ is list:
         return owner[index] if index < len(owner) else None
@@ -125,6 +122,6 @@ def spliced(value: Value) -> Value:
     return value if value.__class__ is list else (value,)
 
 
-def resource(value: Value, cells: "Cells") -> Value:
+def resource(value: Value, cells: Cells) -> Value:
     """Text that names a resource stands for it, however it was made."""
     return cells[RESOURCES].value.get(value, value) if value.__class__ is str else value

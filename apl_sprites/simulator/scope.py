@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .errors import AplError, Unsupported
 from .values import Value, View, to_json
-
-if TYPE_CHECKING:
-    from .bindings import Binding
+lazy from .bindings import Binding
 
 Traps = dict[str, Callable[[Any], object]]
 # Takes the new and the old value and runs the handler's first command. What it returns lets the handler go on.
@@ -71,7 +69,7 @@ class Scope(dict[str, Cell]):
         cell = self[name] = self.parent[name]
         return cell
 
-    def child(self, **constants: Value) -> "Scope":
+    def child(self, **constants: Value) -> Scope:
         scope = Scope()
         scope.parent = self
         for name, value in constants.items():

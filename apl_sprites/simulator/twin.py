@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from .amazon import PROBE_VARIABLE, AmazonEngine
 from .compare import difference, drawing_difference
@@ -13,8 +13,6 @@ from .scope import Traps
 from .screens import DEFAULT_SCREEN, Screen
 from .simulator import Simulator
 from .values import Json
-
-Result = TypeVar("Result")
 
 
 class Twin(Engine):
@@ -94,7 +92,7 @@ class Twin(Engine):
     def close(self) -> None:
         self.amazon.close()
 
-    def _both(self, call: Callable[[Engine], Result]) -> tuple[Result, Result]:
+    def _both[Result](self, call: Callable[[Engine], Result]) -> tuple[Result, Result]:
         results = call(self.simulator), call(self.amazon)
         self._compare_output()
         return results

@@ -4,7 +4,9 @@ import math
 import os
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
+
+lazy from PIL.Image import Image
 
 from apl_sprites import Game
 from apl_sprites.alexa.fitting import fit
@@ -17,13 +19,7 @@ from apl_sprites.testing.conversation import USER
 from apl_sprites.testing.device import DEFAULT_SCREEN, Device
 from apl_sprites.testing.loading import Members, Playable, load
 from apl_sprites.testing.views import NO_SPRITE, Cells, State, View
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-    from apl_sprites.simulator.raster import Rasterizer
-
-T = TypeVar("T")
+lazy from apl_sprites.simulator.raster import Rasterizer
 
 
 def play(
@@ -32,7 +28,7 @@ def play(
     screen: str | Screen | None = None,
     locale: str | None = None,
     saves: Store | Mapping[str, object] | None = None,
-) -> "Play":
+) -> Play:
     """Launch a game: a path (relative to the calling file), the `game` object, or a bundle.
 
     `saves` gives saved fields their values, as in `{"best": 7}`, or is the `saves` of an earlier play.
@@ -59,7 +55,7 @@ class Play(Device):
         __tracebackhide__ = True
         self.step(max(round(seconds * self.bundle.fps), 1) if seconds > 0 else 0)
 
-    def until(self, condition: Callable[[], T], seconds: float = 60) -> T:
+    def until[T](self, condition: Callable[[], T], seconds: float = 60) -> T:
         """Step until the condition gives something true, and return that. Fail if it never does."""
         __tracebackhide__ = True
         last = self.ticks + math.ceil(seconds * self.bundle.fps)
@@ -198,16 +194,14 @@ class Play(Device):
         texts["buttonPause"] = "Pause"
         return {texts[item["id"]]: item["clip"] for item in self.engine.draw() if item["id"] in texts}
 
-    def screenshot(self, path: str | os.PathLike[str] | None = None) -> "Image":
+    def screenshot(self, path: str | os.PathLike[str] | None = None) -> Image:
         picture = self.rasterizer.render(self.engine.draw(), self.screen)
         if path is not None:
             picture.save(path)
         return picture
 
     @cached_property
-    def rasterizer(self) -> "Rasterizer":
-        from apl_sprites.simulator.raster import Rasterizer
-
+    def rasterizer(self) -> Rasterizer:
         assets = self.assets
         return Rasterizer(lambda url: assets[url].content)
 

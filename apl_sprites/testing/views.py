@@ -6,15 +6,13 @@ from enum import Enum, Flag
 from functools import reduce
 from itertools import count, repeat
 from operator import or_
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from apl_sprites.bundle.forms import Record, from_parts
 from apl_sprites.bundle.shapes import Shape
 from apl_sprites.bundle.values import name_of, to_python
 from apl_sprites.errors import GameError, did_you_mean
 from apl_sprites.testing.device import Device
-
-E = TypeVar("E", bound=Enum)
 
 NO_SPRITE = -1
 NO_FIELD = {
@@ -50,7 +48,7 @@ class Name(str):
         return str(self)
 
 
-def member_named(enum: type[E], name: str) -> E:
+def member_named[E: Enum](enum: type[E], name: str) -> E:
     if name in enum.__members__:
         return enum[name]
     bits = (enum[part].value if part in enum.__members__ else int(part, 0) for part in name.split("|"))
@@ -102,16 +100,16 @@ class State:
         return values
 
     @property
-    def game(self) -> "View":
+    def game(self) -> View:
         return View(self, next(name for name, cls in self.classes.items() if cls["kind"] == "game"))
 
     @property
-    def scene(self) -> "View | None":
+    def scene(self) -> View | None:
         game = self.game
         name = name_of(game.scene) if "scene" in dir(game) else None
         return View(self, str(name)) if name in self.classes else None
 
-    def sprites(self, cls: type | str | None = None) -> list["View"]:
+    def sprites(self, cls: type | str | None = None) -> list[View]:
         """The living sprites of a class and its subclasses, or of every class."""
         wanted = name_of(cls)
         pools = [name for name, pool in self.pools.items() if wanted in (None, name, *pool["bases"])]
@@ -121,22 +119,22 @@ class State:
         living = self.evaluate(self.pools[name]["living"] for name in pools)
         return [View(self, name, id) for name, ids in zip(pools, living, strict=True) for id in ids]
 
-    def sprite(self, id: int) -> "View":
+    def sprite(self, id: int) -> View:
         slot = id % self.device.bundle.slots if id >= 0 else NO_SPRITE
         return View(self, next((name for name, pool in self.pools.items() if slot in range(*pool["slots"])), ""), id)
 
-    def hit_box(self, sprite: "View") -> list[float] | None:
+    def hit_box(self, sprite: View) -> list[float] | None:
         """Left, top, right and bottom, in the map's units."""
         box = self.pools[sprite._class].get("box")
         return self.evaluate([box.replace("§", str(sprite._id))])[0] if box else None
 
-    def is_alive(self, view: "View") -> str:
+    def is_alive(self, view: View) -> str:
         """An expression."""
         if view._id is None:
             return "true"
         return f"Array.indexOf({self.pools[view._class]['living']},{view._id})>=0" if view._class else "false"
 
-    def read(self, view: "View", names: Sequence[str]) -> dict[str, Any]:
+    def read(self, view: View, names: Sequence[str]) -> dict[str, Any]:
         __tracebackhide__ = True
         if not view._class:
             raise AttributeError("There is no such sprite, so it has no fields.")
@@ -152,7 +150,7 @@ class State:
         if not alive:
             raise AttributeError(f"This {view._class} has been destroyed, and its fields have gone with it.")
         shapes = [known[name]["shape"] for name in names]
-        return dict(zip(names, map(self._value, held, shapes, expressions), strict=True))
+        return dict(zip(names, map(self._value, held, shapes, expressions, strict=False), strict=True))
 
     def plain(self, held: Any, shape: Shape) -> Any:
         """A value that did not come from the engine, as a view would give it."""
@@ -178,7 +176,7 @@ class State:
         return to_python(held, shape)
 
     def _items(self, held: list[Any], shapes: Iterable[Shape], expression: str) -> list[Any]:
-        return list(map(self._value, held, shapes, (f"[{expression}][0][{index}]" for index in count())))
+        return list(map(self._value, held, shapes, (f"[{expression}][0][{index}]" for index in count()), strict=False))
 
     def _unwritable(self, expression: str) -> float | None:
         """JSON has null for None, for NaN and for the infinities."""

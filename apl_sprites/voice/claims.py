@@ -30,11 +30,11 @@ class Claim:
     def name(self) -> str:
         return "question" if isinstance(self.by, int) else self.by["name"]
 
-    def spelt_out(self) -> Iterator["Claim"]:
+    def spelt_out(self) -> Iterator[Claim]:
         for sentence, fixed in self.phrase.sentences():
             yield Claim(self.by, self.where, sentence, fixed)
 
-    def check_against(self, earlier: "Claim", sentence: str) -> None:
+    def check_against(self, earlier: Claim, sentence: str) -> None:
         """Both are heard as `sentence`. That is fine for one command, or in two scenes."""
         apart = self.scene and earlier.scene and self.scene != earlier.scene
         if self.identity == earlier.identity or apart:

@@ -30,7 +30,7 @@ class Phrase(NamedTuple):
     def blanks(self) -> list[Blank]:
         return [part for part in self.parts if isinstance(part, Blank)]
 
-    def sentences(self) -> Iterator[tuple["Phrase", dict[str, int]]]:
+    def sentences(self) -> Iterator[tuple[Phrase, dict[str, int]]]:
         """Each way to fill the blanks that take words, with the values chosen. Numbers stay blank."""
         worded = [blank for blank in self.blanks if blank.words]
         for words in itertools.product(*(blank.words for blank in worded)):

@@ -107,7 +107,7 @@ ROW, HEADINGS = layer("1,1,1,1,1,1"), "Data,sec,event,id\n"
 LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
 FAR = [{"x": x, "y": x, "width": 1, "height": 1, "data": [1]} for x in (0, 10**5)]
 VAST_FRAME = {"frame": {"x": 0, "y": 0, "w": 4, "h": 4}, "sourceSize": {"w": 10**5, "h": 10**5}}
-SPARSE = object()
+SPARSE = sentinel("SPARSE")
 """A file of 2 GB that takes no room."""
 FILES = {
     "bytes.png": (SHEET, SPARSE, "50,000,000"),

@@ -372,7 +372,7 @@ def test_mistakes_in_a_method():
 
     class Unresolved(Game):
         @command("face {way}")
-        def face(self, way: "Wya"):  # noqa: F821
+        def face(self, way: Wya):  # noqa: F821
             pass
 
     class ByName(Game):

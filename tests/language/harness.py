@@ -76,7 +76,7 @@ def alike(got, wanted):
     if not isinstance(wanted, list | tuple | deque | int | str | None):
         return True  # An object is of another class in the kit, so tests copy out its parts.
     if isinstance(got, list | tuple):
-        return len(got) == len(wanted) and all(map(alike, got, wanted))
+        return len(got) == len(wanted) and all(map(alike, got, wanted, strict=False))
     return got == wanted
 
 

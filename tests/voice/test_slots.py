@@ -30,7 +30,7 @@ class Words(Game):
         self.log += letter + ";"
 
     @command("look {way}", "look")
-    def look(self, way: "Way | None" = None):
+    def look(self, way: Way | None = None):
         self.log += (way or "around") + ";"
 
     @command("lead {suit}")

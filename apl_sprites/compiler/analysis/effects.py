@@ -29,13 +29,13 @@ class Footprint:
     reads: set[Var] = field(default_factory=set)
     writes: set[Var] = field(default_factory=set)
 
-    def note(self, roots: list[Expr]) -> "Footprint":
+    def note(self, roots: list[Expr]) -> Footprint:
         for expr in walk.parts(roots, walk.Every("settled")):  # No step can race with those reads.
             if expr.op == "read" and not expr.value.temporary:
                 (self.own_reads if expr.args == (SELF,) else self.reads).add(expr.value)
         return self
 
-    def include(self, other: "Footprint", same_sprite: bool = True, newborn: bool = False) -> None:
+    def include(self, other: Footprint, same_sprite: bool = True, newborn: bool = False) -> None:
         self.reads |= other.reads
         self.writes |= other.writes
         if not newborn:

@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from PIL import ImageColor
 
@@ -25,7 +25,6 @@ from apl_sprites.compiler.ir.types import NUMBER
 from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.errors import BuildError, Where, did_you_mean
 
-T = TypeVar("T")
 MOST_COPIES = 500
 
 
@@ -40,7 +39,7 @@ def colour(given: object, where: Where) -> str:
         raise BuildError(where, f'"{given}" is not a colour', remedy) from None
 
 
-def _grouped(world: World, key: Callable[[Entity], T | None]) -> dict[T, list[Entity]]:
+def _grouped[T](world: World, key: Callable[[Entity], T | None]) -> dict[T, list[Entity]]:
     """The stages that have each thing."""
     groups: dict[T, list[Entity]] = {}
     for stage in world.stages:

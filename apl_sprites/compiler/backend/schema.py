@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+lazy import jsonschema
+
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.errors import BuildError
 
@@ -10,8 +12,6 @@ SCHEMA_FILE = Path(__file__).with_name("document.schema.json")
 
 
 def check(document: Json) -> None:
-    import jsonschema  # It is slow to import.
-
     schema = json.loads(SCHEMA_FILE.read_bytes())
     for kind, section in (("component", "layouts"), ("command", "commands")):
         known = schema["$defs"][kind]["properties"]

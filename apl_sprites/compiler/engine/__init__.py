@@ -20,9 +20,6 @@ from apl_sprites.compiler.frontend.syntax import patterns  # noqa: F401 - They f
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Program, forget_unused
 from apl_sprites.compiler.ir.types import RAW
-from apl_sprites.compiler.lint.checks import check_game
-from apl_sprites.compiler.lint.slips import check_slips
-from apl_sprites.compiler.lint.strays import check_bases, check_strays
 from apl_sprites.compiler.model.world import Entity, Restart, World
 from apl_sprites.errors import BuildError
 

@@ -44,9 +44,9 @@ class Script:
     fixed: tuple[Hashable, ...]
 
 
-OWNER = object()
+OWNER = sentinel("OWNER")
 """In `Script.fixed`, the sprite that runs the script."""
-NO_KEYWORDS = object()
+NO_KEYWORDS = sentinel("NO_KEYWORDS")
 """There, an empty `**kwargs`, which a decorator can pass on."""
 
 

@@ -2,7 +2,6 @@
 
 from functools import partial
 from itertools import groupby
-from typing import TypeVar
 
 from apl_sprites.api.game import Camera, Game, Scene
 from apl_sprites.api.sound import Music
@@ -27,7 +26,6 @@ from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.runtime.engine import stage
 from apl_sprites.runtime.stdlib import chance
 
-T = TypeVar("T")
 OUTLIVE_RESTART = frozenset(
     ["_seed", "_spawner", "_held", "_pointer_x", "_pointer_y", "_pointer_down", "_music", "_paused", "_place"]
 )
@@ -85,7 +83,7 @@ def _enter(cx: Context) -> None:
     scripts.invoke(cx, Instance(entity), "start")
 
 
-def setting_of(world: World, entity: Entity, name: str, kind: type[T]) -> T | None:
+def setting_of[T](world: World, entity: Entity, name: str, kind: type[T]) -> T | None:
     return declarations.setting(declarer(world, entity, name), name, kind)
 
 

@@ -70,7 +70,7 @@ def value_of(cx: Context, stage: Entity, source: str, declared_by: Template) -> 
 def _parsed(source: str) -> ast.expr | None:
     try:
         tree = ast.parse(source.strip(), mode="eval").body if len(source) <= LONGEST_EXPRESSION else None
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         return None
     return tree if tree and count_of(tree, ast.Name) and not count_of(tree, *_NOT_IN_BRACES) else None
 

@@ -3,8 +3,9 @@
 import ast
 import os
 from collections.abc import Callable, Hashable
+from functools import partial
 from types import FunctionType
-from typing import Any, NoReturn, TypeVar, cast
+from typing import Any, NoReturn, cast
 
 from apl_sprites.compiler.frontend.source import is_ours, where_of
 from apl_sprites.compiler.ir import ops
@@ -16,7 +17,6 @@ from apl_sprites.errors import BuildError, Where
 from apl_sprites.limits import MOST_STATEMENTS
 
 MOST_CALLERS = 4
-F = TypeVar("F", bound=Callable[..., Any])
 Env = dict[tuple[Frame, str], Value]
 
 SYNTAX: dict[type[ast.AST], Callable[..., Value]] = {}
@@ -27,18 +27,15 @@ CALLABLES: dict[type, Callable[..., Value]] = {}
 """How each kind of value is called."""
 
 
-def _registrar(table: dict[Any, Callable[..., Value]]) -> Callable[..., Callable[[F], F]]:
-    def register(*keys: Any) -> Callable[[F], F]:
-        def add(handler: F) -> F:
-            table.update(dict.fromkeys(keys, handler))
-            return handler
+def _register[F: Callable[..., Any]](table: dict[Any, Callable[..., Value]], *keys: Any) -> Callable[[F], F]:
+    def add(handler: F) -> F:
+        table.update(dict.fromkeys(keys, handler))
+        return handler
 
-        return add
-
-    return register
+    return add
 
 
-syntax, built_in, calls = _registrar(SYNTAX), _registrar(BUILT_INS), _registrar(CALLABLES)
+syntax, built_in, calls = partial(_register, SYNTAX), partial(_register, BUILT_INS), partial(_register, CALLABLES)
 
 
 class TooLarge(BuildError):
@@ -134,10 +131,10 @@ class Context:
         self._calls[key] = count = self._calls.get(key, 0) + 1
         return (*self.site, (self.node, count), definition)
 
-    def at(self, place: ast.AST | Where) -> "_Having":
+    def at(self, place: ast.AST | Where) -> _Having:
         return _Having(self.__dict__, {"where": place if isinstance(place, Where) else self._where_of(place)})
 
-    def having(self, **state: Any) -> "_Having":
+    def having(self, **state: Any) -> _Having:
         return _Having(self.__dict__, state)
 
     def call(self, callee: Value, /, *args: Value, **kwargs: Value) -> Value:

@@ -423,7 +423,7 @@ def _held_alike(a: Type, b: Type) -> bool:
     if not a.items or not b.items:
         return a.kind != "bool" or b.kind in ("bool", "raw")
     wanted = b.items if b.kind == "tuple" else b.items * len(a.items)
-    return all(map(_held_alike, a.items, wanted))
+    return all(map(_held_alike, a.items, wanted, strict=False))
 
 
 def coerce(cx: Context, expr: Expr, type_: Type) -> Expr:

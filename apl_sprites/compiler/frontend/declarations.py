@@ -1,7 +1,6 @@
 """What a class declares, apart from its fields."""
 
 from types import FunctionType
-from typing import TypeVar
 
 from apl_sprites.api.handlers import Hook, Trigger
 from apl_sprites.api.pictures import Sheet
@@ -10,11 +9,8 @@ from apl_sprites.art.sheets import Frames, read_sheet
 from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.errors import BuildError, Where, did_you_mean
 
-T = TypeVar("T")
-R = TypeVar("R", bound=Trigger)
 
-
-def setting(entity: Entity, name: str, kind: type[T]) -> T | None:
+def setting[T](entity: Entity, name: str, kind: type[T]) -> T | None:
     """An attribute of any other kind is the user's own, so that a new setting displaces nothing."""
     value = getattr(entity.cls, name, None)
     return value if isinstance(value, kind) else None
@@ -32,7 +28,7 @@ def overrides(entity: Entity, hook: str) -> bool:
     return getattr(entity.cls, hook, None) not in (None, getattr(Actor, hook, None), getattr(Sprite, hook))
 
 
-def triggers(entity: Entity, kind: type[R]) -> list[tuple[str, R]]:
+def triggers[R: Trigger](entity: Entity, kind: type[R]) -> list[tuple[str, R]]:
     """Each with its method's name. An override keeps the triggers above it, unless it has its own."""
     found: dict[str, list[Trigger]] = {}
     for cls in reversed(entity.cls.__mro__):

@@ -109,7 +109,7 @@ def store(cx: Context, cell: Cell, owner: Value, value: Value, fits: bool = Fals
 
 def _is_same(a: Value, b: Value) -> bool:
     if isinstance(a, tuple) and type(a) is type(b):
-        return len(a) == len(b) and all(map(_is_same, a, b))
+        return len(a) == len(b) and all(map(_is_same, a, b, strict=False))
     return a is b or (type(a) is type(b) and isinstance(a, int | float | str) and a == b)
 
 

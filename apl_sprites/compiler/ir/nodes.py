@@ -4,8 +4,6 @@ Expressions are pure, total and interned, so `is` compares them and equal parts 
 that they came from.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any

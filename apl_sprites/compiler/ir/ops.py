@@ -76,7 +76,7 @@ def _simplest(op: str, type_: Type, args: tuple[Expr, ...], value: Any = None) -
         if not unknown:
             try:
                 return const(fold(*(arg.value for arg in args)), type_)
-            except (ArithmeticError, ValueError, TypeError):
+            except ArithmeticError, ValueError, TypeError:
                 pass  # Only a branch that is never taken can hold this.
         elif len(unknown) == 1 and 0 < unknown[0].choices <= MOST_CHOICES:
             test, *arms = unknown[0].args
@@ -291,7 +291,7 @@ def literal_items(expr: Expr) -> tuple[Expr, ...] | None:
     """The items of an array that is written out, if it is short."""
     if expr.constant and isinstance(expr.value, tuple) and len(expr.value) <= MOST_CHOICES:
         items = expr.type.items if expr.type.kind == "tuple" else (expr.type.items or (RAW,)) * len(expr.value)
-        return tuple(map(const, expr.value, items))
+        return tuple(map(const, expr.value, items, strict=False))
     return expr.args if expr.op == "array" else None
 
 

@@ -12,7 +12,7 @@ class Type(NamedTuple):
 
     kind: str
     optional: bool = False
-    items: tuple["Type", ...] = ()
+    items: tuple[Type, ...] = ()
     """A tuple's items, or a list's one item."""
     options: frozenset[int] = frozenset()
     """The symbols that it may be, or the sprite classes."""
@@ -38,11 +38,11 @@ class Type(NamedTuple):
         return self.kind in ("bool", "int")
 
     @property
-    def item(self) -> "Type":
+    def item(self) -> Type:
         return self.items[0]
 
     @property
-    def required(self) -> "Type":
+    def required(self) -> Type:
         return self._replace(optional=False) if self.optional else self
 
     def __str__(self) -> str:
@@ -103,7 +103,7 @@ def _is_only_named(cls: type) -> bool:
     return issubclass(cls, tuple) and all(getattr(cls, name, 0) is getattr(tuple, name, 0) for name in _OPERATORS)
 
 
-def join_all(types: "list[Type] | tuple[Type, ...]") -> Type:
+def join_all(types: list[Type] | tuple[Type, ...]) -> Type:
     joined = NEVER
     for each in dict.fromkeys(types):
         joined = join(joined, each)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
 
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import (
@@ -21,8 +20,6 @@ from apl_sprites.compiler.ir.nodes import (
     While,
     Yield,
 )
-
-S = TypeVar("S", bound=Statement)
 
 _BODIES: dict[type, tuple[str, ...]] = {
     If: ("then", "otherwise"),
@@ -121,14 +118,14 @@ def statements(body: Body) -> Iterator[Statement]:
                 stack += getattr(statement, name)[::-1]
 
 
-def copy(statement: S) -> S:
+def copy[S: Statement](statement: S) -> S:
     """`copy.copy` takes five times as long."""
     twin = object.__new__(type(statement))
     vars(twin).update(vars(statement))
     return twin
 
 
-def with_bodies(statement: S, change: Callable[[Body], Body]) -> S:
+def with_bodies[S: Statement](statement: S, change: Callable[[Body], Body]) -> S:
     names = _BODIES.get(type(statement), ())
     statement = copy(statement) if names else statement
     for name in names:
@@ -136,7 +133,7 @@ def with_bodies(statement: S, change: Callable[[Body], Body]) -> S:
     return statement
 
 
-def with_expressions(statement: S, change: Callable[[Expr], Expr]) -> S:
+def with_expressions[S: Statement](statement: S, change: Callable[[Expr], Expr]) -> S:
     changed = statement
     if isinstance(statement, Effect):
         changed = copy(statement)

@@ -4,21 +4,17 @@ A value known at build time is the Python object itself. One known only on the d
 the two. The classes here are the rest.
 """
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from types import FunctionType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from apl_sprites.compiler.ir.nodes import Expr
-
-if TYPE_CHECKING:
-    from apl_sprites.compiler.model.world import Cell, Entity
+lazy from apl_sprites.compiler.model.world import Cell, Entity
 
 Value = Any
-MISSING: Any = type("Missing", (), {})()
+MISSING = sentinel("MISSING")
 
 
 class Lowered:

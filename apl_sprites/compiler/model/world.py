@@ -11,7 +11,7 @@ from enum import Enum, Flag
 from functools import cached_property, lru_cache, reduce
 from operator import or_
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 from apl_sprites.api.game import Game, Scene
 from apl_sprites.api.sprite import Actor, Sprite
@@ -26,10 +26,8 @@ from apl_sprites.limits import DEFAULT_CAPACITY, MOST_FLAG_BITS, MOST_LOOP_TURNS
 SLOT_WIDTH = 2
 """The table of slots holds a handle and a uid for each."""
 
-T = TypeVar("T")
 
-
-def remembered(memo: dict[Hashable, Any], key: Hashable, make: Callable[[], T]) -> T:
+def remembered[T](memo: dict[Hashable, Any], key: Hashable, make: Callable[[], T]) -> T:
     if key not in memo:
         memo[key] = make()
     return cast(T, memo[key])
@@ -74,7 +72,7 @@ class Cell(Var):
     """It can change after its sprite is spawned."""
     choice: Hashable = None
     """For a local that holds a copy of one of several things: the key of the branch or the loop that chose it."""
-    watchers: dict[object, "Watcher"] = field(default_factory=dict)
+    watchers: dict[object, Watcher] = field(default_factory=dict)
 
 
 class Watcher(NamedTuple):
@@ -96,7 +94,7 @@ class Entity:
     scripts: dict[Any, None] = field(default_factory=dict)
     marks: set[Hashable] = field(default_factory=set)
     placed: int = 0
-    spawners: dict["Entity", None] = field(default_factory=dict)
+    spawners: dict[Entity, None] = field(default_factory=dict)
     """Whose code spawns it. With none, it needs no slots."""
 
     @property
@@ -165,7 +163,7 @@ class Marks(set[Hashable]):
 
 
 class World:
-    def __init__(self, game: Game, admit: Callable[[Entity], None], earlier: "World | None" = None) -> None:
+    def __init__(self, game: Game, admit: Callable[[Entity], None], earlier: World | None = None) -> None:
         """`admit` checks each class as it is found. `earlier` is the world that a `Restart` ended."""
         self.instance, self.admit = game, admit
         self.records: dict[type, type] = earlier.records if earlier else {}
@@ -253,7 +251,7 @@ class World:
         """One of the engine's own variables, which no game's code can name."""
         return self.remember(("var", name), lambda: Var(name, type_, first=first, external=external))
 
-    def remember(self, key: Hashable, make: Callable[[], T]) -> T:
+    def remember[T](self, key: Hashable, make: Callable[[], T]) -> T:
         """What is worked out once for the whole build."""
         return remembered(self.memo, key, make)
 

@@ -106,14 +106,14 @@ class Ranges:
             self._known[expr] = max(low, least), min(high, most)
         return self._known[root]
 
-    def _with(self, bounds: Bounds) -> "Ranges":
+    def _with(self, bounds: Bounds) -> Ranges:
         if bounds == self._bounds:
             return self
         other = copy(self)
         other._bounds, other._known = dict(list(bounds.items())[-MOST_BOUNDS:]), {}
         return other
 
-    def given(self, test: Expr, holds: bool) -> "Ranges":
+    def given(self, test: Expr, holds: bool) -> Ranges:
         """What is known inside a branch."""
         if not self._vars:
             return self
@@ -129,7 +129,7 @@ class Ranges:
         found = {small: (low, min(high, most - gap)), large: (max(least, low + gap), most)}
         return self._with(self._bounds | {expr: each for expr, each in found.items() if each != self.of(expr)})
 
-    def after(self, body: Body) -> "Ranges":
+    def after(self, body: Body) -> Ranges:
         """What is still known once some statements may have run."""
         assigned = self.footprints.assigned(body) if self._bounds else set()
         return self._with({expr: each for expr, each in self._bounds.items() if assigned.isdisjoint(expr.reads)})

@@ -7,7 +7,7 @@ after such a change gets them, in the next round.
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from apl_sprites.compiler.frontend.aliasing import sharing
 from apl_sprites.compiler.frontend.context import Context
@@ -18,7 +18,6 @@ from apl_sprites.compiler.ir.types import BOOL, INT
 from apl_sprites.compiler.model.values import MISSING, Either, Link, Place, Value
 from apl_sprites.compiler.model.world import Cell
 
-T = TypeVar("T")
 Count = tuple[Expr, Expr] | None
 """For a splice: how many items it takes out, and how many it puts in."""
 
@@ -29,7 +28,7 @@ class Onward(NamedTuple):
     start: Expr
 
 
-def when_chosen(cx: Context, either: Either, number: int, lower: Callable[[], T]) -> T:
+def when_chosen[T](cx: Context, either: Either, number: int, lower: Callable[[], T]) -> T:
     """Lower something that binds no locals, to run only if that option is the one meant."""
     with cx.having(out=[]):
         result, body = lower(), cx.out

@@ -4,12 +4,10 @@ A value's type says, at each level, which `Region` Python would still have it in
 label of an empty block, so it stands at its place in the flow of control, and costs nothing on a device.
 """
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from apl_sprites.compiler.frontend import objects
 from apl_sprites.compiler.ir import ops
@@ -17,9 +15,7 @@ from apl_sprites.compiler.ir.nodes import Block, Expr
 from apl_sprites.compiler.ir.types import Type
 from apl_sprites.compiler.model.values import Borrowed, Either, Fresh, FreshDict, Place, Value
 from apl_sprites.compiler.model.world import Cell
-
-if TYPE_CHECKING:
-    from apl_sprites.compiler.frontend.context import Context
+lazy from apl_sprites.compiler.frontend.context import Context
 
 
 class Cut(NamedTuple):

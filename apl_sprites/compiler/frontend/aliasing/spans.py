@@ -16,7 +16,7 @@ class Sum(NamedTuple):
     constant: float = 0
     terms: frozenset[tuple[Unknown, float]] = frozenset()
 
-    def plus(self, other: "Sum", times: float = 1) -> "Sum":
+    def plus(self, other: Sum, times: float = 1) -> Sum:
         terms = dict(self.terms)
         for unknown, factor in other.terms:
             terms[unknown] = terms.get(unknown, 0) + factor * times
@@ -25,7 +25,7 @@ class Sum(NamedTuple):
     def factor(self, unknown: Unknown) -> float:
         return dict(self.terms).get(unknown, 0)
 
-    def where(self, unknown: Unknown, value: "Sum") -> "Sum":
+    def where(self, unknown: Unknown, value: Sum) -> Sum:
         return self.plus(value.plus(just(unknown), -1), self.factor(unknown))
 
 
@@ -53,10 +53,10 @@ class Span(NamedTuple):
     def unknowns(self) -> set[Unknown]:
         return {unknown for bound in self[:2] if isinstance(bound, Sum) for unknown, _ in bound.terms}
 
-    def where(self, unknown: Unknown, value: Sum) -> "Span":
+    def where(self, unknown: Unknown, value: Sum) -> Span:
         return Span(self.start and self.start.where(unknown, value), self.stop and self.stop.where(unknown, value))
 
-    def next_turn(self, strides: dict[Unknown, float], loop: int) -> "Span":
+    def next_turn(self, strides: dict[Unknown, float], loop: int) -> Span:
         """As the next turn of the loop that begins at a position sees it. `strides` are how its counters move."""
         inside = {unknown for unknown in self.unknowns if unknown.since >= loop}
         if not inside:
@@ -79,25 +79,25 @@ class Spot(NamedTuple):
     cell: Cell
     steps: tuple[Step, ...] = ()
 
-    def inside(self, steps: tuple[Step, ...]) -> "Spot":
+    def inside(self, steps: tuple[Step, ...]) -> Spot:
         return Spot(self.cell, self.steps + steps)
 
-    def meets(self, other: "Spot") -> bool:
+    def meets(self, other: Spot) -> bool:
         """May one be the other, or hold it?"""
-        return self.cell is other.cell and not any(map(_apart, self.steps, other.steps))
+        return self.cell is other.cell and not any(map(_apart, self.steps, other.steps, strict=False))
 
-    def may_hold(self, other: "Spot") -> bool:
+    def may_hold(self, other: Spot) -> bool:
         return len(self.steps) <= len(other.steps) and self.meets(other)
 
-    def holds(self, other: "Spot") -> bool:
+    def holds(self, other: Spot) -> bool:
         fits = self.cell is other.cell and len(self.steps) <= len(other.steps)
-        return fits and all(map(_covers, self.steps, other.steps))
+        return fits and all(map(_covers, self.steps, other.steps, strict=False))
 
     @property
     def is_one(self) -> bool:
         return all(isinstance(step, str) or step.is_one for step in self.steps)
 
-    def with_spans(self, change: Callable[[Span], Span]) -> "Spot":
+    def with_spans(self, change: Callable[[Span], Span]) -> Spot:
         return Spot(self.cell, tuple(step if isinstance(step, str) else change(step) for step in self.steps))
 
 

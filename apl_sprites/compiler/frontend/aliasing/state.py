@@ -37,14 +37,14 @@ class State:
     """Locals that hold a copy of something which has changed since."""
     values: dict[Var, Sum] = field(default_factory=dict)
 
-    def copy(self) -> "State":
+    def copy(self) -> State:
         return State(dict(self.pairs), dict(self.ties), dict(self.stale), dict(self.values))
 
     @property
     def size(self) -> int:
         return len(self.pairs) + len(self.stale) + sum(map(len, self.ties.values()))
 
-    def include(self, other: "State") -> None:
+    def include(self, other: State) -> None:
         self.pairs = other.pairs | self.pairs
         self.stale |= other.stale
         for name, spots in other.ties.items():

@@ -12,7 +12,7 @@ from apl_sprites.compiler.frontend.syntax.parameters import Arguments, Keywords
 from apl_sprites.compiler.model.values import Fresh, Value, is_static
 from apl_sprites.limits import MOST_TABLE_ITEMS
 
-PURE_MODULES = ("math", "builtins", "operator", "_operator", "itertools", "string", "colorsys", None)
+PURE_MODULES = ("math", "math.integer", "builtins", "operator", "_operator", "itertools", "string", "colorsys", None)
 
 
 IMPURE = (print, input, open, exec, eval, id, hash)

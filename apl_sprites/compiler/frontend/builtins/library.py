@@ -58,7 +58,7 @@ def written_as(original: Any, replacement: Callable[..., Any], folds: bool = Tru
                 if isinstance(result, Iterator):
                     return at_build_time(cx, original, held, kwargs)
                 return Fresh(result) if isinstance(result, list) else bounded(cx, result)
-            except (ArithmeticError, ValueError):
+            except ArithmeticError, ValueError:
                 pass  # It faults if it ever runs.
             except TypeError as error:
                 cx.refuse(f"{original.__name__} was called wrongly: {error}", "Check its arguments.")
@@ -129,7 +129,7 @@ def _math_function(original: Any, name: str, result: types.Type | None, partial:
         if all(isinstance(arg, int | float) for arg in args):
             try:
                 return original(*args)
-            except (ArithmeticError, ValueError, TypeError):
+            except ArithmeticError, ValueError, TypeError:
                 pass
         if len(args) == 1 and (method := special(cx, args[0], f"__{name}__")):
             return cx.call(method)

@@ -246,7 +246,7 @@ def _method(cx: Context, callee: MethodType, args: Arguments, kwargs: Keywords) 
 
 
 @calls(partial)
-def _partial(cx: Context, callee: "partial[Any]", args: Arguments, kwargs: Keywords) -> Value:
+def _partial(cx: Context, callee: partial[Any], args: Arguments, kwargs: Keywords) -> Value:
     return cx.call(callee.func, *callee.args, *args, **{**callee.keywords, **kwargs})
 
 

@@ -367,9 +367,12 @@ def generator(cx: Context, tree: Comprehension, first: Value = MISSING, unroll: 
 
         def loop(position: int) -> None:
             if position == len(tree.generators):
-                on_yield(
-                    (cx.lower(tree.key), cx.lower(tree.value)) if isinstance(tree, ast.DictComp) else cx.lower(tree.elt)
-                )
+                if not isinstance(tree, ast.DictComp):
+                    on_yield(cx.lower(tree.elt))
+                elif tree.value:
+                    on_yield((cx.lower(tree.key), cx.lower(tree.value)))
+                else:
+                    cx.refuse("** cannot be used in a comprehension", "Loop over the dict's items.")
                 return
             clause = tree.generators[position]
 

@@ -114,7 +114,9 @@ def _merge(cx: Context, arrivals: list[Arrival]) -> Value:
 
 def _differences(env: Env, other: Env) -> Iterator[tuple[Frame, str]]:
     """This sees every local at every branch, so it takes no step in Python for those that are alike."""
-    return itertools.compress(env, map(is_not, env.values(), map(other.get, env, itertools.repeat(MISSING))))
+    return itertools.compress(
+        env, map(is_not, env.values(), map(other.get, env, itertools.repeat(MISSING)), strict=False)
+    )
 
 
 class Lazy(ABC):

@@ -124,7 +124,7 @@ def _augmented(cx: Context, tree: ast.AugAssign) -> None:
 
 def _is_itself(cx: Context, new: Value, old: Value) -> bool:
     if isinstance(new, Either) and isinstance(old, Either):
-        return new.which is old.which and all(map(partial(_is_itself, cx), new.options, old.options))
+        return new.which is old.which and all(map(partial(_is_itself, cx), new.options, old.options, strict=False))
     return isinstance(new, Place | None) and isinstance(old, Place | None) and same_place(cx, new, old) is ops.TRUE
 
 
