@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakValueDictionary
 
-from apl_sprites.compiler.ir.types import NEVER, RAW, Type
+from apl_sprites.compiler.ir.types import INT, NEVER, RAW, Type
 from apl_sprites.errors import Where
 
 
@@ -103,6 +103,8 @@ def forget_unused() -> None:
 
 SELF = node("self", RAW)
 """The handle of the sprite that a procedure or a formula belongs to."""
+FIRST_FAULT = Var("first fault", INT, first=node("const", INT, (), 0), external=True)
+"""One more than the index in `Bundle.faults` of the first fault since the launch, or 0 while there has been none."""
 
 
 @dataclass(eq=False)

@@ -1,6 +1,7 @@
 """Passes: each takes the IR and gives IR that means the same. `optimise` has their order."""
 
 from collections.abc import Callable, Collection
+from typing import Protocol, cast
 
 from apl_sprites.compiler.analysis.effects import Footprints
 from apl_sprites.compiler.ir import walk
@@ -21,8 +22,17 @@ OPTIONAL = ("tidy", "ranges", "facts", "sieves", "lift", "fuse")
 """The passes that only make a game faster, and that can be switched off."""
 
 
-def optimise(program: Program, endless: Callable[[Where], int], without: Collection[str] = ()) -> None:
-    """`endless` gives the fault of a loop that passes the cap."""
+class Faults(Protocol):
+    """The game's table of faults. Each method adds one, and gives its index."""
+
+    def fault(self, where: Where, cause: str, remedy: str = "") -> int: ...
+
+    def endless(self, where: Where) -> int: ...
+
+
+def optimise(program: Program, faults: Faults | Callable[[Where], int], without: Collection[str] = ()) -> None:
+    table = cast(Faults, getattr(faults, "__self__", faults))
+    endless = table.endless
 
     def each_procedure(change: Callable[[Body], Body]) -> None:
         program.procedures = walk.reachable(program.boot, program.tick)
