@@ -101,6 +101,13 @@ Json toJson(const Rect& rect, Allocator& allocator) {
     return edges;
 }
 
+// The engine gives an event's type as a number, which differs between its versions, so give the name instead.
+Json toJson(const Event& event, Allocator& allocator) {
+    Json fields = event.serialize(allocator);
+    fields["type"] = toJson(sEventTypeBimap.get(event.getType(), "unknown"), allocator);
+    return fields;
+}
+
 Json drain(std::vector<std::string>& lines, Allocator& allocator) {
     Json array(rapidjson::kArrayType);
     for (const auto& line : lines) array.PushBack(toJson(line, allocator), allocator);
@@ -264,7 +271,7 @@ private:
     // What a view host does each frame: run what is pending, take the events and the changed properties.
     void settle() {
         root->clearPending();
-        while (root->hasEvent()) events.PushBack(root->popEvent().serialize(*eventAllocator), *eventAllocator);
+        while (root->hasEvent()) events.PushBack(toJson(root->popEvent(), *eventAllocator), *eventAllocator);
         if (!root->isDirty()) return;
         for (const auto& component : root->getDirty()) dirty += component->getDirty().size();
         root->clearDirty();

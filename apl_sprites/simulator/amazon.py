@@ -6,12 +6,13 @@ import subprocess
 from collections.abc import Mapping
 from typing import Any
 
-from .engine import FRAME_MS, Engine, KeyAction, PointerAction
+from .engine import FOCUS_EVENT, FRAME_MS, SEND_EVENT, Engine, KeyAction, PointerAction
 from .errors import AplError
 from .screens import DEFAULT_SCREEN, Screen
 from .values import Json
 
 PROBE_VARIABLE = "APL_PROBE"
+_EVENT_TYPES = {"focus": FOCUS_EVENT, "sendEvent": SEND_EVENT}
 
 
 class AmazonEngine(Engine):
@@ -92,6 +93,6 @@ class AmazonEngine(Engine):
         if problems := [*reply.get("warnings", []), *filter(None, [reply.get("error")])]:
             raise AplError("Amazon's engine says: " + "\n".join(problem[:500] for problem in problems[:5]))
         self.cpu_ms += reply["cpu_ms"]
-        self._events += reply["events"]
+        self._events += [event | {"type": _EVENT_TYPES.get(event["type"], event["type"])} for event in reply["events"]]
         self._sounds += reply["sounds"]
         return reply.get("value")
