@@ -6,7 +6,7 @@ import re
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from PIL import Image
+from PIL import Image, ImageOps
 lazy import jsonschema
 
 from apl_sprites.api.pictures import Clip
@@ -14,6 +14,7 @@ from apl_sprites.art.documents import parse_json
 from apl_sprites.art.files import locate, natural_order, read_text
 from apl_sprites.art.limits import MOST_FRAMES, MOST_PICTURE_PIXELS, MOST_TAGS, within
 from apl_sprites.art.pictures import blank, read_picture
+from apl_sprites.art.tags import Tag, cells_by_name, make_clips
 from apl_sprites.errors import BuildError, Where
 
 Json = dict[str, Any]
@@ -27,8 +28,9 @@ def read_export(path: Path, where: Where) -> tuple[list[Image.Image], dict[str, 
     text = read_text(path, where)
     export, here = parse_json(text, path), Where(str(path))
     _validate(export, here)
-    frames = _in_order(export["frames"]) if isinstance(export["frames"], dict) else export["frames"]
     meta = export.get("meta", {})
+    tags = _tags(meta.get("frameTags", []), text, path)
+    names, frames = _in_order(export["frames"], has_tags=bool(tags))
     image_line = _line_of(text, path, "image", meta.get("image", ""))
     picture_path = _find_picture(path, meta.get("image", ""), image_line)
     picture = read_picture(picture_path, image_line)
@@ -40,15 +42,19 @@ def read_export(path: Path, where: Where) -> tuple[list[Image.Image], dict[str, 
         raise BuildError(image_line, cause, "Export the picture and its JSON together.")
 
     seconds = [frame.get("duration", DEFAULT_MILLISECONDS) / 1000 for frame in frames]
-    clips = _clips(meta.get("frameTags", []), seconds, text, path)
-    return _restore(frames, picture, here), clips, [path, picture_path]
+    cells = cells_by_name(tags, names, str(meta.get("app")), str(meta.get("version")))
+    return _restore(frames, picture, here), make_clips(tags, cells, seconds), [path, picture_path]
 
 
-def _in_order(frames: Json) -> list[Json]:
-    """Tools may sort a hash's keys, which puts "run 10" before "run 2". Names that only count on are put back."""
-    if len({re.sub(r"[0-9]+", "", name) for name in frames}) == 1:
-        return [frames[name] for name in sorted(frames, key=natural_order)]
-    return list(frames.values())
+def _in_order(frames: Json | list[Json], has_tags: bool) -> tuple[list[str], list[Json]]:
+    """The names and the frames. Tools may sort a hash's keys, which puts "run 10" before "run 2", so that is undone."""
+    if isinstance(frames, list):
+        return [str(frame.get("filename", "")) for frame in frames], frames
+    names = list(frames)
+    # Tags count on the exporter's order, so with tags any order but the alphabet's is kept.
+    if len({re.sub(r"[0-9]+", "", name) for name in names}) == 1 and (not has_tags or names == sorted(names)):
+        names.sort(key=natural_order)
+    return names, [frames[name] for name in names]
 
 
 def _validate(export: Any, where: Where) -> None:
@@ -84,6 +90,8 @@ def _restore(frames: list[Json], picture: Image.Image, where: Where) -> list[Ima
     sizes = [_pair(frame.get("sourceSize") or frame["frame"], "wh") for frame in frames]
     remedy = "Give each sprite an export of its own, or scale the art down."
     within(MOST_PICTURE_PIXELS, sum(w * h for w, h in sizes), where, "Untrimmed, this export", "pixels", remedy)
+    packed = sum(frame["frame"]["w"] * frame["frame"]["h"] for frame in frames)
+    within(MOST_PICTURE_PIXELS, packed, where, "In all its frames, this export", "pixels", remedy)
     pivots = [_pivot(frame, size) for frame, size in zip(frames, sizes, strict=True)]
     left, top = max(x for x, _ in pivots), max(y for _, y in pivots)
     corners = [(left - x, top - y) for x, y in pivots]
@@ -92,9 +100,8 @@ def _restore(frames: list[Json], picture: Image.Image, where: Where) -> list[Ima
     within(MOST_PICTURE_PIXELS, width * height * len(frames), where, "Untrimmed, this export", "pixels", remedy)
     images = []
     for number, (frame, (x, y)) in enumerate(zip(frames, corners, strict=True)):
-        trimmed_x, trimmed_y = _pair(frame.get("spriteSourceSize", {"x": 0, "y": 0}), "xy")
         images.append(image := blank(width, height))
-        image.paste(_cut(frame, number, picture, sizes[number], where), (x + trimmed_x, y + trimmed_y))
+        image.paste(_untrimmed(frame, number, picture, sizes[number], where), (x, y))
     return images
 
 
@@ -103,10 +110,24 @@ def _pivot(frame: Json, size: tuple[int, int]) -> tuple[int, int]:
     return round(pivot["x"] * size[0]), round(pivot["y"] * size[1])
 
 
-def _cut(frame: Json, number: int, picture: Image.Image, untrimmed: tuple[int, int], where: Where) -> Image.Image:
+def _untrimmed(frame: Json, number: int, picture: Image.Image, size: tuple[int, int], where: Where) -> Image.Image:
+    part = _cut(frame, number, picture, where)
+    trim = frame.get("spriteSourceSize", frame["frame"] | {"x": 0, "y": 0})
+    # Aseprite counts its "Inner Padding" in the frame, and not in the trimmed size.
+    extra = part.width - trim["w"]
+    if extra > 0 and extra % 2 == 0 and extra == part.height - trim["h"]:
+        part = ImageOps.crop(part, extra // 2)
+    if part.size == size:  # Nothing was trimmed. With "Split Grid", the offset is the cell's place in the sprite.
+        return part
+    left, top = _pair(trim, "xy")
+    drawn = part.getbbox()
+    if drawn and (left + drawn[2] > size[0] or top + drawn[3] > size[1]):
+        raise BuildError(where, f"Frame {number} does not fit in its sourceSize", EXPORT_AGAIN)
+    return part.crop((-left, -top, size[0] - left, size[1] - top))
+
+
+def _cut(frame: Json, number: int, picture: Image.Image, where: Where) -> Image.Image:
     (x, y), (width, height) = _pair(frame["frame"], "xy"), _pair(frame["frame"], "wh")
-    if width > untrimmed[0] or height > untrimmed[1]:
-        raise BuildError(where, f"Frame {number} is larger than its sourceSize", EXPORT_AGAIN)
     if rotated := frame.get("rotated", False):
         width, height = height, width
     if x + width > picture.width or y + height > picture.height:
@@ -116,39 +137,16 @@ def _cut(frame: Json, number: int, picture: Image.Image, untrimmed: tuple[int, i
     return packed.transpose(Image.Transpose.ROTATE_90) if rotated else packed
 
 
-def _clips(tags: list[Json], seconds: list[float], text: str, path: Path) -> dict[str, Clip]:
-    clips: dict[str, Clip] = {}
-    played = 0
-    within(MOST_TAGS, len(tags), Where(str(path)), "This export", "tags", "Split it into several sheets.")
-    for tag in tags:
-        tag_line = _line_of(text, path, "name", tag["name"])
-        if tag["name"] in clips:
-            raise BuildError(tag_line, f'Two tags are named "{tag["name"]}"', "Rename one, and export again.")
-        clip = clips[tag["name"]] = _clip(tag, seconds, tag_line)
-        played += len(clip.frames)
-        within(MOST_FRAMES, played, tag_line, "This export", "frames or more in its tags", "Use fewer tags or repeats.")
-    return clips
-
-
-def _clip(tag: Json, seconds: list[float], where: Where) -> Clip:
-    first, last, subject = int(tag["from"]), int(tag["to"]), f'The tag "{tag["name"]}"'
-    if not first <= last < len(seconds):
-        cause = f"{subject} runs from frame {first} to {last}, but the frames are 0 to {len(seconds) - 1}"
-        raise BuildError(where, cause, 'Export again with all frames, and with "Ignore Empty" off.')
-    direction, repeat = tag.get("direction", "forward"), int(tag.get("repeat", 0))
-    cells = list(range(first, last + 1))
-    if direction.endswith("reverse"):
-        cells.reverse()
-    bounces = direction.startswith("pingpong") and len(cells) > 1
-    within(MOST_FRAMES, len(cells) * repeat, where, subject, "frames with its repeats", "Repeat it less.")
-    if bounces and repeat:
-        # Aseprite counts each direction as one repeat, and shows the frame where it turns only once.
-        legs = [cells[-2::-1] if leg % 2 else cells[1:] for leg in range(repeat)]
-        cells, repeat = [cells[0], *(cell for leg in legs for cell in leg)], 1
-    durations = [seconds[cell] for cell in cells]
-    if repeat == 1:
-        clip = Clip(cells, durations=durations, mode="once")
-    else:
-        clip = Clip(cells, durations=durations, mode="pingpong" if bounces else "loop", repeat=repeat)
-    clip.where = where
-    return clip
+def _tags(listed: list[Json], text: str, path: Path) -> list[Tag]:
+    within(MOST_TAGS, len(listed), Where(str(path)), "This export", "tags", "Split it into several sheets.")
+    return [
+        Tag(
+            tag["name"],
+            tag["from"],
+            tag["to"],
+            tag.get("direction", "forward"),
+            int(tag.get("repeat", 0)),
+            _line_of(text, path, "name", tag["name"]),
+        )
+        for tag in listed
+    ]

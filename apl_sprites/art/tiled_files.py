@@ -34,6 +34,8 @@ Node = Any
 SAVE_AGAIN = "Open it in Tiled, and save it again."
 FORMAT_REMEDY = 'In Map Properties, set Tile Layer Format to "CSV" or "Base64 (zlib compressed)".'
 LAYER_TAGS = ("layer", "objectgroup", "imagelayer", "group")
+SHAPES = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
+"""What marks an object as other than a rectangle or a tile."""
 LAYER_DEFAULTS = {"name": "", "opacity": 1, "visible": 1, "offsetx": 0, "offsety": 0, "draworder": "topdown"}
 OBJECT_DEFAULTS = {"id": 0, "x": 0, "y": 0, "width": 0, "height": 0, "rotation": 0, "name": "", "visible": 1}
 TILESET_DEFAULTS = {"name": "", "tilecount": 0, "columns": 0, "margin": 0, "spacing": 0}
@@ -49,10 +51,20 @@ class TilesetFile:
 
 @dataclass(frozen=True)
 class ObjectSource:
-    """Where an object is written, and the properties that its template gives it."""
+    """Where an object is written, the properties that its template gives it, and its one of SHAPES, if any."""
 
     where: Where
     inherited: dict[str, Any]
+    shape: str | None
+
+
+@dataclass(frozen=True)
+class Template:
+    """`gid` is the number that its tile has in the map, or 0."""
+
+    thing: TiledObject
+    gid: int
+    shape: str | None
 
 
 @contextmanager
@@ -87,7 +99,7 @@ class TiledFiles:
         self.path, self.files = path, [path]
         self.objects: list[ObjectSource] = []
         self._tilesets: dict[Path, TilesetFile] = {}
-        self._templates: dict[Path, tuple[TiledObject, int]] = {}
+        self._templates: dict[Path, Template] = {}
         self._layer_count = self._places = 0
         text = read_text(path, where)
         root = _parse(text, path)
@@ -183,18 +195,19 @@ class TiledFiles:
         where = Where(str(self.path), int(own.get(LINE) or self._object_lines.get(str(own.get("id")), 0)))
         inherited: dict[str, Any] = {}
         with blaming(where):
+            shape = _shape(node)
             if name := own.pop("template", None):
-                template, gid = self._template(locate(name, where), where)
-                inherited = template.properties
-                given = {"name": template.name, "type": template.class_, "rotation": template.rotation}
-                given |= {"width": template.size[0], "height": template.size[1], "visible": int(template.visible)}
-                _fill(node, given | ({"gid": gid} if gid else {}))
+                template = self._template(locate(name, where), where)
+                thing, shape = template.thing, shape or template.shape
+                inherited = thing.properties
+                given = {"name": thing.name, "type": thing.class_, "rotation": thing.rotation}
+                given |= {"width": thing.size[0], "height": thing.size[1], "visible": int(thing.visible)}
+                _fill(node, given | ({"gid": template.gid} if template.gid else {}))
             _fill(node, OBJECT_DEFAULTS)
         own["id"] = len(self.objects)
-        self.objects.append(ObjectSource(where, inherited))
+        self.objects.append(ObjectSource(where, inherited, shape))
 
-    def _template(self, path: Path, where: Where) -> tuple[TiledObject, int]:
-        """The template's object, and the number that its tile has in this map, or 0."""
+    def _template(self, path: Path, where: Where) -> Template:
         if path not in self._templates:
             root = self._load(path, where)
             with blaming(here := _where(root, path)):
@@ -205,7 +218,7 @@ class TiledFiles:
                 if gid := int(_values(node).get("gid", 0)):
                     reference = _child(root, "tileset")
                     gid += self._first_number(self._tileset(reference, here)) - int(_values(reference)["firstgid"])
-                self._templates[path] = parsed, gid
+                self._templates[path] = Template(parsed, gid, _shape(node))
         return self._templates[path]
 
     def _first_number(self, tileset: TilesetFile) -> int:
@@ -237,6 +250,10 @@ def _object_lines(text: str) -> dict[str, int]:
     return lines
 
 
+def _shape(thing: Node) -> str | None:
+    return next((shape for shape in SHAPES if _child(thing, shape) not in (None, False)), None)
+
+
 def _has_picture(layer: Element) -> bool:
     return any(image.get("source") for image in layer.findall("image"))
 
@@ -258,6 +275,8 @@ def _mend_property(entry: dict[str, Any]) -> None:
         entry["type"] = "int"
     elif kind == "float":
         entry["value"] = float(entry["value"])
+    elif kind in ("class", "list"):  # In XML the library would take the white space before its parts for its value.
+        entry["value"] = {}
 
 
 def _parse_tileset(node: Node, where: Where) -> TilesetFile:

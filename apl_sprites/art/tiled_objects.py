@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pytiled_parser import Color, ObjectLayer
-from pytiled_parser.tiled_object import Point, Rectangle, Text, TiledObject
+from pytiled_parser.tiled_object import TiledObject
 
 from apl_sprites.api.declaration import is_number
 from apl_sprites.art.flips import FLIP_X, FLIP_Y, NUMBER_BITS
@@ -69,8 +69,8 @@ class Objects:
             return None
 
         meaning = meaning_of(style.settings | settings(of_tile | own, source.where))._replace(changeable=False)
-        if meaning != NOTHING and not isinstance(thing, Point | Text):
-            if thing.rotation or not (gid or isinstance(thing, Rectangle)):
+        if meaning != NOTHING and source.shape not in ("point", "text"):
+            if thing.rotation or source.shape:
                 remedy = "Draw it with upright rectangles, or with tiles."
                 raise BuildError(source.where, "Only an upright rectangle can be a wall or a kind of ground", remedy)
             if style.parallax == (1, 1):

@@ -57,6 +57,9 @@ def settings(properties: Mapping[str, Any] | None, where: Where) -> dict[str, An
     found: dict[str, Any] = {}
     for name, value in (properties or {}).items():
         plain = name.strip().lower().replace("-", "_").replace(" ", "_").replace("oneway", "one_way")
+        if isinstance(value, dict) and plain in ("kind", *FLAGS):
+            remedy = f"Give it the type {'string' if plain == 'kind' else 'bool'} in Tiled."
+            raise BuildError(where, f'The property "{name}" is a custom class or a list', remedy)
         if plain == "kind":
             found[plain] = str(value)
         elif plain in FLAGS:

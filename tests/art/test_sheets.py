@@ -2,7 +2,7 @@ import struct
 import zlib
 
 import pytest
-from PIL import Image, ImageFile
+from PIL import Image, ImageFile, ImageOps
 
 from apl_sprites import Sheet
 from apl_sprites.art.sheets import read_sheet
@@ -126,6 +126,85 @@ def test_trimmed_and_rotated_frames_are_restored(tmp_path):
     frame = {"frame": {"x": 1, "y": 2, "w": 3, "h": 5}, "rotated": True, "sourceSize": {"w": 8, "h": 8}}
     frame["spriteSourceSize"] = {"x": 4, "y": 1, "w": 3, "h": 5}
     assert same(read_sheet(Sheet(save(tmp_path / "a.json", {"frames": {"a": frame}}))).images[0], expected)
+
+
+@pytest.mark.parametrize("trim", [{"x": 0, "y": 0, "w": 8, "h": 8}, {"x": 2, "y": 4, "w": 3, "h": 4}])
+def test_inner_padding_is_taken_off(tmp_path, trim):
+    part, expected = art(trim["w"], trim["h"]), Image.new("RGBA", (8, 8))
+    expected.paste(part, (trim["x"], trim["y"]))
+    save(tmp_path / "a.png", padded := ImageOps.expand(part, 2))
+    frame = {"frame": {"x": 0, "y": 0, "w": padded.width, "h": padded.height}, "sourceSize": {"w": 8, "h": 8}}
+    data = {"frames": [frame | {"spriteSourceSize": trim}]}
+    assert same(read_sheet(Sheet(save(tmp_path / "a.json", data))).images[0], expected)
+
+
+def test_a_frame_is_never_cropped_to_its_source_size(folder):
+    data = export(2)
+    data["frames"][1] |= {"spriteSourceSize": {"x": 4, "y": 0, "w": 4, "h": 4}, "sourceSize": {"w": 4, "h": 4}}
+    assert same(read_sheet(Sheet(save(folder / "a.json", data))).images[1], cell(1))
+    data["frames"][1]["sourceSize"]["w"] = 6
+    with refused("Frame 1 does not fit"):
+        read_sheet(Sheet(save(folder / "a.json", data)))
+
+
+def named_export(names, tags, version="1.3.15"):
+    """A hash in which the nth name is that of `cell(n)`."""
+    tags = [{"name": name, "from": first, "to": last} for name, (first, last) in tags.items()]
+    data = export(len(names), tags, app="https://www.aseprite.org/", version=version)
+    return data | {"frames": dict(zip(names, data["frames"], strict=True))}
+
+
+def default_names(*ends):
+    return [f"owl {end}.aseprite" for end in ends]
+
+
+@pytest.mark.parametrize(
+    ("data", "shown"),
+    [
+        (named_export(default_names(0, 2, 3, 4), {"a": (0, 2), "b": (3, 4)}), {"a": [0, 1], "b": [2, 3]}),
+        (named_export(default_names(1, 2, 3), {"a": (0, 1), "b": (2, 2)}), {"a": [0], "b": [1]}),
+        (named_export(default_names(0, 2), {"gone": (1, 1), "b": (2, 2)}), {"b": [1]}),
+        (named_export(default_names(0, 2, 3), {"a": (0, 1), "b": (2, 2)}, "1.2.25-x64"), {"a": [0, 1], "b": [2]}),
+        (named_export(["001", "002", "004"], {"a": (0, 2), "b": (3, 3)}), {"a": [0, 1], "b": [2]}),
+        (named_export(["a-0", "a-2", "b-0", "b-1"], {"a": (0, 2), "b": (3, 4)}), {"a": [0, 1], "b": [2, 3]}),
+        (named_export(default_names("#a 0", "#a 1", "#b 0"), {"a": (1, 2), "b": (2, 2)}), {"a": [0, 1], "b": [2]}),
+        (named_export(default_names("#b 0", "#b 1"), {"a": (0, 1), "b": (2, 3)}), {"b": [0, 1]}),
+        (named_export(["all 0", "in 0", "all 2"], {"all": (0, 2), "in": (1, 1)}), {"all": [0, 1, 2], "in": [1]}),
+        (named_export(["cut2 0", "cut2 1", "cut1 0"], {"cut2": (0, 1), "cut1": (2, 2)}), {"cut2": [0, 1], "cut1": [2]}),
+        (named_export(["2_0", "2_1", "1_0"], {"a": (0, 1), "b": (2, 2)}), {"a": [0, 1], "b": [2]}),
+        (named_export(["hop 0", "run 0", "run 1"], {"run": (0, 1), "hop": (2, 2)}), {"run": [1, 2], "hop": [0]}),
+    ],
+    ids=[
+        "ignore empty",
+        "first frame empty",
+        "whole tag empty",
+        "old version that moves tags",
+        "counting from 1",
+        "ignore empty with tags' names",
+        "split tags",
+        "one tag exported",
+        "nested tags",
+        "numbered tags",
+        "names out of order",
+        "keys sorted by a tool",
+    ],
+)
+def test_a_clip_shows_its_own_tags_frames(folder, data, shown):
+    sheet = read_sheet(Sheet(save(folder / "a.json", data)))
+    cells = [next(n for n in range(8) if same(image, cell(n))) for image in sheet.images]
+    assert {name: [cells[frame] for frame in clip.frames] for name, clip in sheet.clips.items()} == shown
+
+
+@pytest.mark.parametrize(
+    ("names", "words"),
+    [
+        (default_names("(body) 0", "(body) 1", "(hat) 0", "(hat) 1"), "several layers"),
+        (default_names("(body) #a 0", "(body) #a 1", "(hat) #a 0"), "has 2 frames, but this export has 3"),
+    ],
+)
+def test_tags_over_split_layers_are_refused(folder, names, words):
+    with refused(words, "Split Layers"):
+        read_sheet(Sheet(save(folder / "a.json", named_export(names, {"a": (0, 1)}))))
 
 
 def test_frames_of_different_sizes_line_up_at_their_pivots(folder):

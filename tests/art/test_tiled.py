@@ -181,6 +181,44 @@ def test_a_template_fills_in_what_its_instance_leaves_out(read, folder):
     assert '"id": 7' in hero.where.excerpt()[0]
 
 
+@pytest.fixture(params=["inline", "template"])
+def written(request, folder):
+    """An object with these attributes and this content, written out in the map or in a template."""
+
+    def written(attributes, inside):
+        thing = f'<object width="4" height="4" {attributes}>{inside}</object>'
+        save(folder / "a.tx", f"<template>{thing}</template>")
+        return thing if request.param == "inline" else '<object template="a.tx"/>'
+
+    return written
+
+
+@pytest.mark.parametrize("shape", ["<ellipse/>", "<capsule/>", '<polygon points="0,0 4,4 0,4"/>'])
+def test_only_a_rectangle_can_be_a_wall(read, written, shape):
+    with refused("map.tmx:3", "Only an upright rectangle"):
+        read(tmx(objects(written("", shape), inside=properties(solid=True))))
+
+
+@pytest.mark.parametrize(("shape", "row"), [("", "#.."), ("<point/>", "..."), ("<text>Keep out</text>", "...")])
+def test_a_note_among_walls_is_no_wall(read, written, shape, row):
+    assert meanings(read(tmx(objects(written("", shape), inside=properties(solid=True))))) == [row, "..."]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        f'<property name="stats" type="class" propertytype="Stats">\n{properties(health=9)}</property>',
+        '<property name="stats" type="class" propertytype="Stats"/>',
+        '<property name="stats" type="list">\n<item type="int" value="9"/></property>',
+    ],
+)
+def test_a_property_with_parts_is_refused(read, written, entry):
+    with refused('"stats" cannot be a field'):
+        read(tmx(objects(written('type="Hero"', f"<properties>{entry}</properties>"))))
+    with refused('"kind" is a custom class or a list'):
+        read(tmx(objects(written("", f"<properties>{entry.replace('stats', 'kind')}</properties>"))))
+
+
 def test_a_tile_object_that_is_no_sprite_is_scenery(read):
     level = read(tmx(objects('<object name="tree" gid="3" x="4" y="8"/>')))
     assert same(place(drawn(bake(level, 1)), 1, 1), cell(2))
