@@ -28,7 +28,7 @@ from apl_sprites.compiler import build
 from apl_sprites.deploy.project import package
 
 ROUNDS = 15
-MOST_COLD_RATIO, MOST_WARM_MS, MOST_RESPONSE_BYTES = 0.5, 1, 1_000
+MAX_COLD_RATIO, MAX_WARM_MS, MAX_RESPONSE_BYTES = 0.5, 1, 1_000
 APL = "Alexa.Presentation.APL"
 
 MINIMAL = """
@@ -131,13 +131,11 @@ def main() -> None:
         ]
         ours, unsaved, theirs = map(statistics.median, zip(*rounds, strict=True))
         warm, size = run(rabbit, WARM, launch, jump)
-    print(
-        f"cold start    {ours:.0f} ms, against {theirs:.0f} ms: {ours / theirs:.2f} (goal: {MOST_COLD_RATIO} or less)"
-    )
+    print(f"cold start    {ours:.0f} ms, against {theirs:.0f} ms: {ours / theirs:.2f} (goal: {MAX_COLD_RATIO} or less)")
     print(f"with no save  {unsaved:.0f} ms: {unsaved / theirs:.2f}")
-    print(f"warm command  {warm:.3f} ms (goal: under {MOST_WARM_MS})")
-    print(f"its response  {size:.0f} bytes (goal: under {MOST_RESPONSE_BYTES})")
-    sys.exit(not (ours / theirs <= MOST_COLD_RATIO and warm < MOST_WARM_MS and size < MOST_RESPONSE_BYTES))
+    print(f"warm command  {warm:.3f} ms (goal: under {MAX_WARM_MS})")
+    print(f"its response  {size:.0f} bytes (goal: under {MAX_RESPONSE_BYTES})")
+    sys.exit(not (ours / theirs <= MAX_COLD_RATIO and warm < MAX_WARM_MS and size < MAX_RESPONSE_BYTES))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The `apl-sprites` command. Each command imports what it needs when it runs, so that `--help` answers at once."""
 
 import gc
+import io
 import sys
 
 import typer
@@ -25,6 +26,8 @@ for command in (new, preview, build, check, record, package, deploy):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # As stderr does, for a name that its encoding lacks.
     try:
         app(prog_name="apl-sprites")
     except GameError as error:

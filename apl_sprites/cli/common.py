@@ -15,6 +15,7 @@ GameFile = Annotated[Path, typer.Argument(metavar="GAME.py", help="The file that
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
+    """Turns an OSError into a message that `path` cannot be written."""
     try:
         yield
     except OSError as error:
@@ -23,7 +24,7 @@ def writing(path: Path) -> Iterator[None]:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """A reader sees the old file or the new one, never a part."""
+    """Replaces a file atomically: a reader sees the old file or the new one, never a part."""
     with writing(path):
         if path.exists() and not path.is_file():
             path.write_bytes(content)  # A pipe or a device, such as /dev/stdout, must not be replaced.
@@ -39,6 +40,7 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 def protect(sources: list[str], output: Path) -> None:
+    """Refuses an output path that would overwrite one of the game's files, or any Python code."""
     if output.resolve() in {Path(source).resolve() for source in sources}:
         raise GameError(Where(os.path.abspath(output)), "is one of the game's own files", "Give -o another name.")
     if output.suffix.lower() == ".py":

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from apl_sprites.cli.common import GameFile, write_whole, writing
+from apl_sprites.errors import listed
 lazy from apl_sprites import compiler
 lazy from apl_sprites.bundle import Asset, Bundle
 lazy from apl_sprites.deploy import project
@@ -41,6 +42,9 @@ def _package(game: Path, output: Path | None, profile: str) -> tuple[Bundle, Pat
     with writing(folder):
         packaged = project.package(bundle, folder, write_whole, profile)
     typer.echo(f"Packaged {game} in {folder}.")
+    if packaged.data_files:
+        names = [file.relative_to(Path(bundle.file).parent) for file in packaged.data_files]
+        typer.echo(f"Data files for server.py: {listed(names)}.")
     for edit in packaged.kept:
         typer.echo(f"Kept your edit to {edit}. The generated one has changed too: delete yours to get it.")
     return bundle, folder, packaged.hosted

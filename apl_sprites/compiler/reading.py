@@ -1,4 +1,4 @@
-"""Find the data files that a game's module-level code reads."""
+"""Finds the data files that a user's module reads as it is imported, through an audit hook."""
 
 import os
 import site
@@ -20,8 +20,8 @@ _only_read: ContextVar[dict[str, bool] | None] = ContextVar("only_read", default
 
 @contextmanager
 def noting_reads(files: list[Path]) -> Iterator[None]:
-    """Adds each file that is read, or looked for in vain, and each folder that is listed. What is written is output."""
-    _listen()
+    """Adds to `files` each path that the block reads, lists or fails to open, but none that it also writes."""
+    _install_hook()
     seen: dict[str, bool] = {}
     token = _only_read.set(seen)
     try:
@@ -29,15 +29,15 @@ def noting_reads(files: list[Path]) -> Iterator[None]:
     finally:
         _only_read.reset(token)
         paths = (Path(os.path.realpath(name)) for name, only_read in seen.items() if only_read)
-        files += [path for path in paths if not any(map(path.is_relative_to, _not_the_users()))]
+        files += [path for path in paths if not any(map(path.is_relative_to, _system_folders()))]
 
 
 @cache
-def _listen() -> None:
-    sys.addaudithook(_hear)  # Python has no way to remove one.
+def _install_hook() -> None:
+    sys.addaudithook(_audit)  # Python has no way to remove one.
 
 
-def _hear(event: str, arguments: tuple[Any, ...]) -> None:
+def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     if event in _READS and (seen := _only_read.get()) is not None:
         target = "." if arguments[0] is None else arguments[0]
         is_importing = str(sys._getframe(1).f_globals.get("__name__")).startswith(_IMPORTERS)
@@ -48,6 +48,6 @@ def _hear(event: str, arguments: tuple[Any, ...]) -> None:
 
 
 @cache
-def _not_the_users() -> list[Path]:
+def _system_folders() -> list[Path]:
     libraries = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages(), PACKAGE]
     return [Path(folder).resolve() for folder in [*libraries, "/dev", "/proc", "/sys"]]

@@ -11,7 +11,7 @@ from apl_sprites.voice.lines import example_phrases, lines_of
 DEPLOYER = "@ask-cli/cfn-deployer"
 STACK = "infrastructure/cfn-deployer/skill-stack.yaml"
 ICONS = {"smallIconUri": ("assets/icon-108.png", 108), "largeIconUri": ("assets/icon-512.png", 512)}
-MOST_EXAMPLES = 3
+MAX_EXAMPLES = 3
 VIEWPORTS = [
     dict(zip(("mode", "shape", "minWidth", "maxWidth", "minHeight", "maxHeight"), profile, strict=True))
     for profile in (
@@ -72,7 +72,7 @@ def _listing(skill: Skill, locale: str) -> Json:
     name = " ".join(word[:1].upper() + word[1:] for word in skill["name"][locale].split())
     lines = lines_of({**skill, "name": {locale: name}}, locale)
     # "Ask it to" suits a command and not a question, and "go left" better than "left".
-    commands = example_phrases({**skill, "questions": []}, locale, MOST_EXAMPLES - 1, skill["opening"], longest=True)
+    commands = example_phrases({**skill, "questions": []}, locale, MAX_EXAMPLES - 1, skill["opening"], longest=True)
     one_shots = [language_of(locale).lines["one_shot"].format(name=name, phrase=phrase) for phrase in commands]
     return {
         "name": name,

@@ -1,4 +1,4 @@
-"""From a bundle to what the handlers and Alexa's voice service each need."""
+"""Makes a bundle's interaction models, the program that the handlers read, and a handler that runs locally."""
 
 from collections.abc import Callable
 

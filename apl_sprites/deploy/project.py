@@ -1,6 +1,7 @@
 """Writes an ASK CLI project, or brings one up to date.
 
 A record in the project says what was generated last time. Whatever differs from it is the user's edit, or ASK's.
+An update is noted there as unfinished before any file changes, so that an interrupted one is never taken for an edit.
 """
 
 import hashlib
@@ -14,23 +15,25 @@ from apl_sprites.bundle import Asset, Bundle
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.backend import schema
 from apl_sprites.deploy import icon
+from apl_sprites.deploy.data_files import RECORD
 from apl_sprites.deploy.delivery import deliver
 from apl_sprites.deploy.function import bytecode, function_files, template
 from apl_sprites.deploy.manifest import ICONS, STACK, manifest, resources
 from apl_sprites.deploy.merge import merge
 from apl_sprites.deploy.program import local_handler, model_of, program_of
 from apl_sprites.deploy.server_code import ServerCode
+from apl_sprites.deploy.trial import try_import
 from apl_sprites.errors import GameError, Where
 
-RECORD = ".generated.json"
 RESOURCES = "ask-resources.json"
 
 
 class Packaged(NamedTuple):
-    """`hosted` are the files to upload. `kept` names each edit of the user's that held back a change."""
+    """The files to upload, the edits of the user's that held back a change, and server.py's data files."""
 
     hosted: list[Asset]
     kept: list[str]
+    data_files: list[Path]
 
 
 def read_json(path: Path, remedy: str) -> Json:
@@ -48,26 +51,23 @@ def read_json(path: Path, remedy: str) -> Json:
 
 
 def package(bundle: Bundle, folder: Path, write: Callable[[Path, bytes], None], profile: str = "default") -> Packaged:
-    """All is worked out before anything is written. `write` must replace a file whole."""
+    """Works out every change, makes them, and imports the function once. `write` must replace a file atomically."""
     folder = folder.absolute()
     record = _read_record(folder / RECORD)
     # Once there is a table it stays, or a build that briefly saved nothing would cut players off from their saves.
     saves = bool(record.get("saves") or bundle.skill["saved"])
     profiles = list(dict.fromkeys([*record.get("profiles", ()), profile]))
-    documents, files, hosted = _generate(bundle)
+    server = ServerCode(bundle)
+    documents, files, hosted = _generate(bundle, server)
     documents[RESOURCES] = resources(profiles, saves)
 
-    update = _Update(folder)
-    for name in {*documents, *record.get("documents", ())}:
-        update.document(name, record.get("documents", {}).get(name), documents.get(name))
-    for name in {*files, *record.get("files", ())}:
-        update.file(name, record.get("files", {}).get(name), files.get(name))
-    record = {
-        "saves": saves,
-        "profiles": profiles,
-        "documents": documents,
-        "files": dict(sorted(update.digests.items())),
-    }
+    update, earlier = _Update(folder), [record, *record.get("unfinished", ())]
+    for name in {*documents, *(name for each in earlier for name in each.get("documents", ()))}:
+        update.document(name, [each.get("documents", {}).get(name) for each in earlier], documents.get(name))
+    for name in {*files, *(name for each in earlier for name in each.get("files", ()))}:
+        update.file(name, [each.get("files", {}).get(name) for each in earlier], files.get(name))
+    lasting = {"saves": saves, "profiles": profiles}
+    generated = {"documents": documents, "files": dict(sorted(update.digests.items()))}
 
     def apply(path: Path, content: bytes | None) -> None:
         if content is None:
@@ -75,27 +75,37 @@ def package(bundle: Bundle, folder: Path, write: Callable[[Path, bytes], None], 
         else:
             write(path, content)
 
-    for change in [*update.changes, (folder / RECORD, _text(record))]:
+    write(folder / RECORD, _text(record | lasting | {"unfinished": [*earlier[1:], generated]}))
+    for change in update.changes:
         apply(*change)
+    write(folder / RECORD, _text(lasting | generated))
     for change in bytecode(folder / "lambda"):
         apply(*change)
-    return Packaged(hosted, sorted(update.kept))
+    try_import(folder / "lambda")
+    return Packaged(hosted, sorted(update.kept), server.data_files)
 
 
 def _read_record(path: Path) -> Json:
     remedy = "Restore it. Without it, every file there counts as your own edit."
     record = read_json(path, remedy)
-    for key, kind in (("profiles", list), ("documents", dict), ("files", dict)):
-        names = record.get(key, kind())
-        if not (isinstance(names, kind) and all(isinstance(name, str) for name in names)):
-            raise GameError(Where(str(path)), f'"{key}" is not as apl-sprites wrote it', remedy)
+
+    def check(part: Json) -> None:
+        fields = ("profiles", list, str), ("documents", dict, str), ("files", dict, str), ("unfinished", list, dict)
+        for key, kind, item_kind in fields:
+            items = part.get(key, kind())
+            if not (isinstance(items, kind) and all(isinstance(item, item_kind) for item in items)):
+                raise GameError(Where(str(path)), f'"{key}" is not as apl-sprites wrote it', remedy)
+        for each in part.get("unfinished", ()):
+            check(each)
+
+    check(record)
     return record
 
 
-def _generate(bundle: Bundle) -> tuple[dict[str, Json], dict[str, bytes], list[Asset]]:
-    """The JSON that users edit, the other files, and those among them that are hosted."""
+def _generate(bundle: Bundle, server: ServerCode) -> tuple[dict[str, Json], dict[str, bytes], list[Asset]]:
+    """Returns the JSON documents that are merged with users' edits, the other files, and the assets to host."""
     schema.check(bundle.document)
-    server, delivery = ServerCode(bundle), deliver(bundle)
+    delivery = deliver(bundle)
     local_handler(bundle, server, None)  # An add_handlers that raises is better found here than in the Lambda.
     documents = {"skill-package/skill.json": manifest(bundle.skill)}
     for locale in bundle.skill["locales"]:
@@ -114,7 +124,11 @@ def _generate(bundle: Bundle) -> tuple[dict[str, Json], dict[str, bytes], list[A
 
 
 class _Update:
-    """`changes` are files to write, or with None to remove. `digests` are for the next record."""
+    """Works out what to change in a project, from each file's earlier generated versions and its new one.
+
+    The earlier versions are the last one that was finished, and any interrupted since. None stands for no file.
+    `changes` are the files to write or remove, and `digests` are for the next record.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -122,20 +136,20 @@ class _Update:
         self.digests: dict[str, str] = {}
         self.kept: list[str] = []
 
-    def document(self, name: str, base: Json | None, ours: Json | None) -> None:
+    def document(self, name: str, earlier: list[Json | None], ours: Json | None) -> None:
         path = self._path(name)
         theirs = read_json(path, "Mend it, or delete it to have it written afresh.") if path.exists() else None
         clashes: list[str] = []
-        merged = ours if theirs is None else merge(base, ours, theirs, clashes)
+        merged = ours if theirs is None else merge(earlier, ours, theirs, clashes)
         self.kept += [f"{name}: {clash}" if clash else name for clash in clashes]
         if merged != theirs:
             self.changes.append((path, None if merged is None else _text(merged)))
 
-    def file(self, name: str, base: str | None, content: bytes | None) -> None:
+    def file(self, name: str, earlier: list[str | None], content: bytes | None) -> None:
         path = self._path(name)
         ours, theirs = _digest(content), _digest(path.read_bytes() if path.is_file() else None)
-        is_build = name == f"lambda/{PROGRAM_FILE}"
-        if theirs in (None, base, ours) or is_build:
+        base = earlier[0]
+        if theirs in (None, ours, *earlier) or name == f"lambda/{PROGRAM_FILE}":
             if ours != theirs:
                 self.changes.append((path, content))
             base = ours

@@ -5,12 +5,15 @@ import sys
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from modulefinder import ModuleFinder
 from pathlib import Path
 from types import ModuleType
 
 from apl_sprites.alexa.server import ADD_HANDLERS, WrongResult, wants_player
 from apl_sprites.bundle import Bundle
+from apl_sprites.compiler.reading import noting_reads
+from apl_sprites.deploy.data_files import named_files
 from apl_sprites.errors import BuildError, GameError, Where, did_you_mean
 
 RUNTIME_PACKAGES = ("apl_sprites.alexa", "apl_sprites.bundle")
@@ -22,12 +25,13 @@ def server_file(bundle: Bundle) -> Path:
 
 
 class ServerCode:
-    """`module` is None for a game with no server.py. `files` are server.py and the neighbours that it imports."""
+    """A game's server.py, imported and checked against the game's calls. `module` is None if there is none."""
 
     def __init__(self, bundle: Bundle) -> None:
         self.path = server_file(bundle)
         self.module: ModuleType | None = None
-        self.files: list[Path] = []
+        self._sources: list[Path] = []
+        self._reads: list[Path] = []
         self._modules: dict[str, ModuleType] = {}
         if self.path.exists():
             self.module = self._load(Path(bundle.file))
@@ -36,11 +40,29 @@ class ServerCode:
         if hasattr(self.module, ADD_HANDLERS):
             self._check(ADD_HANDLERS, 1, Where(str(self.path)))
 
+    @cached_property
+    def data_files(self) -> list[Path]:
+        """The files in the game's folder that it read as it was imported, or that its source names."""
+        root = self.path.parent
+        real = root.resolve()
+        read = [path.relative_to(real) for path in self._reads if path.is_relative_to(real) and path.is_file()]
+        # A library may read a hidden file of secrets, such as .aws/credentials.
+        found = {root / path for path in read if not any(part.startswith(".") for part in path.parts)}
+        return sorted(found.union(*(named_files(source, root) for source in self._sources)) - {*self._sources})
+
+    @property
+    def files(self) -> list[Path]:
+        """All that is packaged: server.py, the modules beside it that it imports, and its data files."""
+        return [*self._sources, *self.data_files]
+
     @contextmanager
     def running(self, kind: type[GameError]) -> Iterator[None]:
-        """Let it import its neighbours, unseen by other games in this process, and blame its errors on their line."""
+        """A context to run it in: it can import the modules beside it, and what it raises becomes a `kind` with a line.
+
+        Those modules are in `sys.modules` only meanwhile, since another game in this process may use the same names.
+        """
         folder = str(self.path.parent)
-        names = {".".join(file.relative_to(folder).with_suffix("").parts) for file in self.files}
+        names = {".".join(file.relative_to(folder).with_suffix("").parts) for file in self._sources}
         names = {name.removesuffix(".__init__") for name in names}
         others = {name: sys.modules.pop(name) for name in names if name in sys.modules}
         sys.modules.update(self._modules)
@@ -53,7 +75,7 @@ class ServerCode:
         except Exception as error:
             places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
             places += [(error.filename or "", error.lineno)] if isinstance(error, SyntaxError) else []
-            own = [Where(file, line or 0) for file, line in places if Path(file) in {self.path, *self.files}]
+            own = [Where(file, line or 0) for file, line in places if Path(file) in {self.path, *self._sources}]
             if not own:
                 raise
             raise kind(own[-1], f"{type(error).__name__}: {error}") from error
@@ -85,19 +107,19 @@ class ServerCode:
         with self.running(BuildError):
             code = compile(self.path.read_bytes(), self.path, "exec", dont_inherit=True)
             finder.run_script(str(self.path))
-        self.files = sorted(Path(file) for found in finder.modules.values() if (file := vars(found)["__file__"]))
+        self._sources = sorted(Path(file) for found in finder.modules.values() if (file := vars(found)["__file__"]))
         tooling = [
             name
             for name in finder.badmodules
             if name.partition(".")[0] == "apl_sprites" and not name.startswith(RUNTIME_PACKAGES)
         ]
-        if game in self.files or tooling:
-            cause = f"server.py imports {game.name if game in self.files else tooling[0]}, which the Lambda lacks"
+        if game in self._sources or tooling:
+            cause = f"server.py imports {game.name if game in self._sources else tooling[0]}, which the Lambda lacks"
             remedy = "Pass values with ask_server, or move what both need to a module that imports neither."
             raise BuildError(Where(str(self.path)), cause, remedy)
         module = self._modules["server"] = ModuleType("server")
         module.__file__ = str(self.path)
-        with self.running(BuildError):
+        with self.running(BuildError), noting_reads(self._reads):
             exec(code, vars(module))
         return module
 

@@ -1,3 +1,4 @@
+import itertools
 import json
 import shutil
 import subprocess
@@ -8,6 +9,7 @@ from PIL import Image
 
 from apl_sprites.bundle import CALL, GAME, REPLY
 from apl_sprites.cli.common import write_whole
+from apl_sprites.deploy.data_files import RECORD
 from apl_sprites.deploy.manifest import STACK
 from apl_sprites.deploy.project import package
 from apl_sprites.errors import GameError
@@ -85,8 +87,11 @@ def test_the_lambda_is_light_and_its_bytecode_goes_by_hash(untouched):
 
 
 def test_it_answers_under_the_runtime_client_with_its_server(project, tmp_path):
-    (tmp_path / "server.py").write_text("import requests\nfrom rules import FACTOR\ndef rank(n): return n * FACTOR")
-    (tmp_path / "rules.py").write_text("FACTOR = 3")
+    (tmp_path / "server.py").write_text(
+        "import requests\nlazy from rules import factor\ndef rank(n): return n * factor()"
+    )
+    (tmp_path / "rules.py").write_text("def factor(): return int(open('factor.txt').read())")
+    (tmp_path / "factor.txt").write_text("3")
     (tmp_path / "private.py").write_text("")
     package(bundle(command(1, "jump"), folder=tmp_path, calls=[call("rank", INT)]), project, write_whole)
     assert not (project / "lambda/private.py").exists()
@@ -132,6 +137,48 @@ def test_packaging_again_brings_the_games_changes_and_keeps_the_users(project):
     assert packaged.kept == [f"{MANIFEST}: manifest.publishingInformation.locales.en-US.description"]
 
 
+@pytest.mark.parametrize("interruptions", [(0,), (1,), (3,), (6, 2), (2, 6), (RECORD,), (RECORD, RECORD)])
+def test_an_interrupted_update_is_never_taken_for_an_edit(project, tmp_path, interruptions):
+    """Each interruption comes after so many writes, or just before the record is finished."""
+
+    def update(word, write=write_whole):
+        (tmp_path / "server.py").write_text(f"import {word}")
+        (tmp_path / f"{word}.py").write_text("")
+        return package(bundle(command(1, word), name=f"{word} game", folder=tmp_path), project, write)
+
+    def interrupted(moment):
+        count = itertools.count()
+
+        def write(path, content):
+            if next(count) == moment or (path.name == moment and b'"unfinished"' not in content):
+                raise KeyboardInterrupt
+            write_whole(path, content)
+
+        return write
+
+    update("walk")
+    for word, moment in zip(["dash", "slide"], interruptions, strict=False):
+        with pytest.raises(KeyboardInterrupt):
+            update(word, interrupted(moment))
+    edit(project / MODEL, lambda model: samples(model)["ActIntent"].append("mine"))
+    assert update("leap").kept == []
+    assert (project / "lambda/server.py").read_text() == "import leap"
+    assert {path.stem for path in (project / "lambda").glob("*.py")} == {"lambda_function", "six", "server", "leap"}
+    assert sorted(samples(load(project / MODEL))["ActIntent"]) == ["leap", "mine"]
+    assert load(project / MANIFEST)["manifest"]["publishingInformation"]["locales"]["en-US"]["name"] == "Leap Game"
+    assert "unfinished" not in load(project / RECORD)
+
+
+def test_a_function_that_cannot_start_is_no_success(project, tmp_path):
+    (tmp_path / "server.py").write_text("import boto3\nimport lark\n")
+    game = bundle(folder=tmp_path)
+    with pytest.raises(GameError, match=r"(?s)lambda.server.py:2: .* No module named 'lark'.*pip install -t"):
+        package(game, project, write_whole)
+    write_whole(project / "lambda/lark/__init__.py", b"from . import native")
+    write_whole(project / "lambda/lark/native.so", b"built for another machine")
+    package(game, project, write_whole)
+
+
 def test_the_table_stays_once_a_game_has_saved(project):
     package(bundle(saved={"best": INT}), project, write_whole)
     package(bundle(), project, write_whole, "work")
@@ -158,7 +205,8 @@ for found in pkgutil.walk_packages(ask_sdk_model.__path__, "ask_sdk_model."):
     if found.ispkg:
         names = {}
         exec(f"from {found.name} import *", names)
-        print(sorted(f"{each.__module__}.{each.__name__}" for each in names.values() if isinstance(each, type)))
+        values = [eval(name, names) for name in list(names)]
+        print(sorted(f"{each.__module__}.{each.__name__}" for each in values if isinstance(each, type)))
 """
     packaged, installed = (
         subprocess.check_output([sys.executable, "-B", "-c", script], cwd=folder).splitlines()
