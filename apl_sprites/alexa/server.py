@@ -18,7 +18,7 @@ class WrongResult(Exception):
 
     def __init__(self, call: ServerCall, misfit: Misfit) -> None:
         super().__init__(f"{call['function']} in server.py returned the wrong thing: {misfit}")
-        self.call = call
+        self.call, self.misfit = call, misfit
 
 
 def wants_player(function: Callable[..., Any]) -> bool:

@@ -85,6 +85,8 @@ class Command(TypedDict):
     slots: list[Slot]
     keys: list[str]
     button: dict[str, str] | None
+    off_remote: NotRequired[list[str]]
+    """The scenes, or the game, in which it works but a Fire TV remote cannot give it."""
     file: str
     line: int
 

@@ -36,4 +36,8 @@ class Misfit(ValueError):
     """A value does not have its shape. The message never quotes the value, so it is safe to log."""
 
 
+class TooLong(Misfit):
+    """A list or a text is longer than its capacity."""
+
+
 Json = dict[str, Any]

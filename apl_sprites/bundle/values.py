@@ -10,7 +10,7 @@ from enum import Enum
 from typing import Any
 
 from apl_sprites.bundle.forms import from_parts, to_parts
-from apl_sprites.bundle.shapes import Misfit, Shape
+from apl_sprites.bundle.shapes import Misfit, Shape, TooLong
 from apl_sprites.bundle.text import from_device, to_device
 from apl_sprites.limits import DEFAULT_CAPACITY, MOST_TEXT_LENGTH
 
@@ -98,7 +98,7 @@ def _text(value: object) -> str:
     if not isinstance(value, str):
         raise _expected("text", value)
     if len(value) > MOST_TEXT_LENGTH:
-        raise Misfit(f"expected at most {MOST_TEXT_LENGTH} characters, not {len(value)}")
+        raise TooLong(f"expected at most {MOST_TEXT_LENGTH} characters, not {len(value)}")
     if any("\ud800" <= character <= "\udfff" for character in value):
         raise Misfit("expected text that can be written as UTF-8")
     return value
@@ -110,7 +110,7 @@ def _items(value: object, shape: Shape, convert: Callable[[object, Shape], objec
         return [convert(item, part) for item, part in zip(_exactly(len(parts), value), parts, strict=True)]
     items, capacity = _sequence(value), shape.get("capacity", DEFAULT_CAPACITY)
     if len(items) > capacity:
-        raise Misfit(f"expected at most {capacity} items, not {len(items)}")
+        raise TooLong(f"expected at most {capacity} items, not {len(items)}")
     return [convert(item, shape["item"]) for item in items]
 
 

@@ -3,18 +3,20 @@
 import html
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import NoReturn
+from typing import Any, NoReturn
 from uuid import uuid4
 
+from apl_sprites.alexa.fitting import fit
 from apl_sprites.alexa.handler import MOST_SEED, fresh_seed
 from apl_sprites.alexa.keeper import SaveTooLarge
-from apl_sprites.alexa.saves import MemoryStore, Store
+from apl_sprites.alexa.saves import MemoryStore, Save, Store
 from apl_sprites.alexa.turn import APL, Turn, find
 from apl_sprites.bundle import Asset, Bundle
 from apl_sprites.bundle.shapes import Json
+from apl_sprites.bundle.values import Misfit, to_held, to_python
 from apl_sprites.deploy.program import local_handler, model_of
 from apl_sprites.deploy.server_code import ServerCode, server_file
 from apl_sprites.errors import GameError, GameFault, did_you_mean
@@ -22,7 +24,7 @@ from apl_sprites.voice import example_phrases
 from apl_sprites.voice.hearing import Ear
 from apl_sprites.voice.model import FALLBACK
 
-__all__ = ["EXECUTE", "RENDER", "Conversation", "Reply", "server_file"]
+__all__ = ["EXECUTE", "RENDER", "Conversation", "Reply", "held_saves", "server_file", "store_with"]
 
 RENDER, EXECUTE = f"{APL}.RenderDocument", f"{APL}.ExecuteCommands"
 SKILL_ID = "amzn1.ask.skill.local"
@@ -124,6 +126,27 @@ class Conversation:
             "context": context,
             "request": request | {"requestId": f"request.{uuid4()}", "timestamp": now, "locale": self.locale},
         }
+
+
+def store_with(bundle: Bundle, values: Mapping[str, object]) -> Store:
+    """A store in which the player has saved these fields."""
+    shapes, fields = bundle.skill["saved"], {}
+    for name, value in values.items():
+        if name not in shapes:
+            raise GameError(None, f'The game saves no field "{name}".', did_you_mean(name, shapes, "Its saved fields"))
+        try:
+            fields[name] = to_python(to_held(value, shapes[name]), shapes[name])
+        except Misfit as misfit:
+            raise GameError(None, f'The saved field "{name}" cannot be {value!r:.60}: {misfit}.') from None
+    store = MemoryStore()
+    store.write(USER, Save(0, 0, fields))
+    return store
+
+
+def held_saves(bundle: Bundle, store: Store) -> dict[str, Any]:
+    """The saved fields that the player's next launch would get, as a device holds them."""
+    save = store.read(USER)
+    return fit(save.fields, bundle.skill["saved"]).held if save else {}
 
 
 def _surface(turn: Turn, error: Exception) -> NoReturn:

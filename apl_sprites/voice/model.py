@@ -58,10 +58,18 @@ class Model:
 
     def add_intent(self, name: str, phrases: Iterable[str], where: Where) -> None:
         """Add an intent that the user's own ASK handler answers."""
-        if not re.fullmatch(r"(AMAZON\.)?[A-Za-z][A-Za-z_]*", name) or name in self.routes:
+        if name in self.routes:
+            cause = f'the intent "{name}" is already made for a command or a question of the game'
+            remedy = "The game's intents are named after its methods. Rename the method, or this intent."
+            raise BuildError(where, cause, remedy)
+        if not re.fullmatch(r"(AMAZON\.)?[A-Za-z][A-Za-z_]*", name):
             raise BuildError(where, f'an intent cannot be named "{name}"', "Give it a new name, in letters only.")
         self._samples.setdefault(name, [*self.language.built_in.get(name, ())])
         for typed in phrases:
+            if "{" in typed:
+                cause = f'the phrase "{typed}" of {name} has a slot, and INTENTS takes none'
+                remedy = "Add the slot and its sample to the packaged interaction model, which keeps your edits."
+                raise BuildError(where, cause, remedy)
             sample = parse(typed, (), self.locale, where).example("")
             key = self.language.key(sample)
             taken = (other for other, samples in self._samples.items() if key in map(self.language.key, samples))

@@ -2,7 +2,7 @@
 
 import inspect
 import math
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 from apl_sprites import bundle
 from apl_sprites.api import skill as api
@@ -146,6 +146,16 @@ def _say(cx: Context, _: Value, text_: Value) -> None:
 def server_calls(world: World) -> dict[Hashable, bundle.ServerCall]:
     calls: dict[Hashable, bundle.ServerCall] = world.round.memo.setdefault("calls", {})
     return calls
+
+
+def is_input(kind: Expr) -> Expr:
+    """Whether an entry of this kind shows that the player is still there."""
+    return ops.compare("!=", kind, bundle.REPLY)
+
+
+def entry_cases(cx: Context, entry: Expr) -> list[tuple[int, Callable[[], object]]]:
+    """What the device does with each kind of entry that only the skill sends."""
+    return [(bundle.REPLY, lambda: take_reply(cx, entry))]
 
 
 def take_reply(cx: Context, entry: Expr) -> None:
