@@ -41,7 +41,7 @@ def explain(path: str | os.PathLike[str], without: Collection[str] = ()) -> str:
     game, namespace, _ = load(Path(path))
     with _room_to_work():
         world, program = _lower(game, namespace)
-        optimise(program, world.endless, without)
+        optimise(program, world, without)
         return Printer().program(program)
 
 
@@ -59,7 +59,7 @@ def _compile(loaded: Loaded, without: Collection[str]) -> Bundle:
         world, program = _lower(loaded.game, loaded.namespace)
         skill = skill_of(world)
         voice.check(skill)
-        optimise(program, world.endless, without)
+        optimise(program, world, without)
         document, tables, classes = write_document(world, program)
     sources = [str(path) for path in dict.fromkeys([*loaded.files, *world.files])]
     faults, assets = world.round.faults, world.round.assets

@@ -56,7 +56,7 @@ def test_every_function_that_is_listed_is_known_to_the_compiler(title):
 
 
 def test_the_methods_of_text_are_all_listed():
-    assert set(names_in_row("Text")) == {*text.METHODS, *text.CASES, "format"}
+    assert set(names_in_row("Text")) == {*text.METHODS, "format"}
 
 
 def test_every_limit_is_listed_with_its_value():

@@ -9,10 +9,12 @@ from types import FunctionType
 from typing import cast
 
 from apl_sprites.api.declaration import Template
+from apl_sprites.compiler.engine.locales import localised
 from apl_sprites.compiler.frontend.attributes import attribute, read_global
 from apl_sprites.compiler.frontend.builtins.text import Piece
 from apl_sprites.compiler.frontend.context import BUILT_INS, Context
 from apl_sprites.compiler.frontend.convert import contents
+from apl_sprites.compiler.frontend.lazy_imports import finish_import
 from apl_sprites.compiler.frontend.source import REFUSED, assigned_names, count_of
 from apl_sprites.compiler.model.values import Frame, Instance, Value
 from apl_sprites.compiler.model.world import Entity, World
@@ -61,7 +63,7 @@ def value_of(cx: Context, stage: Entity, source: str, declared_by: Template) -> 
     if cx.env is not None:
         cx.env.update(values)
     with cx.having(frame=frame, site=(*cx.site, tree)):
-        result = contents(cx, cx.lower(tree))
+        result = localised(cx, contents(cx, cx.lower(tree)))
     cx.env = cx.env and {key: value for key, value in cx.env.items() if key[0] is not frame}
     return result
 
@@ -86,5 +88,6 @@ def _named(cx: Context, stage: Entity, name: str, declared_by: Template) -> Valu
         if is_member(cx.world, owner, name):
             return attribute(cx, Instance(owner), name)
     if name in declared_by.namespace:
+        finish_import(declared_by.namespace, name, cx.where)
         return read_global(cx, declared_by.namespace, name)
     return getattr(builtins, name) if getattr(builtins, name, None) in BUILT_INS else attribute(cx, cx.game, name)

@@ -8,7 +8,8 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from apl_sprites.compiler.frontend import objects
+from apl_sprites.bundle.text import STAND_INS
+from apl_sprites.compiler.frontend import alphabet, objects
 from apl_sprites.compiler.frontend.aliasing import sharing
 from apl_sprites.compiler.frontend.aliasing.aliases import same_place
 from apl_sprites.compiler.frontend.arithmetic import combine_flags, flag_of
@@ -56,7 +57,7 @@ from apl_sprites.compiler.model.values import (
     is_static,
     options_of,
 )
-from apl_sprites.runtime.stdlib import builtins, strings
+from apl_sprites.runtime.stdlib import builtins, characters, strings
 from apl_sprites.runtime.stdlib.collections import Dict, Method, Set
 
 ORDERS: dict[str, Callable[[Any, Any], Any]] = {
@@ -66,8 +67,9 @@ ORDERS: dict[str, Callable[[Any, Any], Any]] = {
     ">=": operator.ge,
 }
 _OURS = (Dict, Set, Method)
-
-
+_MISPLACED = tuple(STAND_INS)
+_RANKS = tuple(chr(ord(each) - 1) + "~" for each in _MISPLACED)
+"""For each character that a device holds as another, a text that sorts just where the character should."""
 _MIRRORED = str.maketrans("<>", "><")
 
 
@@ -147,7 +149,7 @@ def _equal_items(cx: Context, left: Value, right: Value) -> Value:
 
 
 def _has_own_equality(cx: Context, value: Value) -> bool:
-    """May it equal what a device holds differently? Otherwise the engine compares it in one step."""
+    """Whether a value, or one inside it, has its own `==`, so that the engine's item-by-item test will not do."""
 
     def of_class(cls: type) -> bool:
         ignores = dataclasses.is_dataclass(cls) and not all(each.compare for each in dataclasses.fields(cls))
@@ -235,12 +237,23 @@ def order(cx: Context, op: str, left: Value, right: Value) -> Value:
     if "list" in kinds and set(kinds) <= {"list", "tuple"}:
         return order(cx, op, cx.call(builtins.compare_items, left, right), 0)
     if kinds == ("str", "str"):
-        return settle(cx, ops.compare(op, required(cx, to_expr(cx, left)), required(cx, to_expr(cx, right))))
+        return _order_texts(cx, op, left, right)
     return settle(cx, ops.compare(op, as_number(cx, left), as_number(cx, right)))
 
 
+def _order_texts(cx: Context, op: str, left: Value, right: Value) -> Value:
+    """The engine orders text by code point, so it is wrong only where a character is held as another."""
+    a, b = (required(cx, to_expr(cx, each)) for each in (left, right))
+    if (a.type.markup or b.type.markup) and not alphabet.characters(cx.world).isdisjoint(STAND_INS):
+        is_short = any(isinstance(each, str) and len(each) <= 1 for each in (left, right))
+        with cx.having(capping=False):
+            keys = cx.call(characters.sort_keys, settle(cx, a), settle(cx, b), is_short, _MISPLACED, _RANKS)
+        a, b = (to_expr(cx, key) for key in keys)
+    return settle(cx, ops.compare(op, a, b))
+
+
 def _order_after_tie(cx: Context, op: str, a: tuple[Value, ...], b: tuple[Value, ...]) -> Value:
-    """`(distance, sprite)` has an order for as long as no two distances are equal."""
+    """Order the rest of two tuples whose first items are equal. Reaching an item with no order is a fault."""
     classes = classes_of(cx, a[0]) if a and b else ()
     if not classes or any(
         getattr(cls, name) is not getattr(object, name) for cls in classes for name in ("__lt__", "__gt__")

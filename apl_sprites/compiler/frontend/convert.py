@@ -8,7 +8,7 @@ from enum import Enum
 from typing import Any, cast
 
 from apl_sprites.bundle.text import from_device, to_device
-from apl_sprites.compiler.frontend import families, objects
+from apl_sprites.compiler.frontend import alphabet, families, objects
 from apl_sprites.compiler.frontend.aliasing import sharing
 from apl_sprites.compiler.frontend.aliasing.sharing import CONSTANT, region_of, taken_from
 from apl_sprites.compiler.frontend.context import Context
@@ -86,6 +86,7 @@ def to_expr(cx: Context, value: Value) -> Expr:
                 cx.refuse(f"{value!r:.20} is not a number that a device can hold", "Use an ordinary number, or None.")
             return ops.const(value, INT if isinstance(value, int) else FLOAT)
         case str():
+            alphabet.add(cx.world, value)
             return ops.const(to_device(value), MARKUP if NOT_SHOWN_AS_TYPED.search(value) else STR)
         case bytes() | complex():
             cx.refuse(f"a device cannot hold {type(value).__name__}", "Use text, or a tuple of numbers.")
@@ -122,7 +123,7 @@ def to_expr(cx: Context, value: Value) -> Expr:
     if cls := objects.static_class(cx.world, value):
         try:
             made = record(cx, cls, objects.attributes_of(cx.world, value))
-            made = ops.cast(made, made.type._replace(frozen=isinstance(value, frozenset)))
+            made = ops.cast(made, made.type._replace(frozen=isinstance(value, frozenset | frozendict)))
             return _at_home(made, value) if isinstance(value, FreshDict) else taken_from(made, CONSTANT, None)
         except Conflict as conflict:
             if not isinstance(value, Mapping):
@@ -306,6 +307,12 @@ def load(cx: Context, cell: Cell, owner: Value = None) -> Value:
         return cx.capture(ops.cast(ops.read(cell, handle), type_), cell.name)
     otherwise = first_value(cx, cell)
     current = ops.read(cell, handle) if cell.varies else otherwise
+    if cell.varies and ("mortal", cell.pool) in cx.world.marks:
+        if cx.is_script or ops.bare(owner) not in cx.handles:
+            cx.world.mark(("read later", cell.pool))
+        remedy = "Test it with `if` first, or copy its fields sooner."
+        gone = cx.fault(otherwise.type, "this sprite was destroyed", remedy)
+        otherwise = ops.select(ops.compare("<", owner, 0), otherwise, gone)
     if owner.type.optional:
         nothing = cx.fault(otherwise.type, f"None has no {cell.name}", "Test the sprite with `if` first.")
         otherwise = ops.select(ops.compare("==", owner, ops.NULL), nothing, otherwise)

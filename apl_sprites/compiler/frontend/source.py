@@ -33,6 +33,8 @@ REFUSED: dict[type[ast.AST], tuple[str, str]] = {
     ast.ClassDef: ("class", _AT_MODULE_LEVEL),
     ast.AsyncFunctionDef: ("async", _NO_ASYNC),
     ast.Await: ("await", _NO_ASYNC),
+    ast.TypeAlias: ("a type statement", "Move it to module level."),
+    ast.TemplateStr: ("a t-string", 'Write an f-string, as in f"Score {self.score}".'),
     ast.MatMult: ("@", "Multiply with *."),
 }
 
@@ -110,7 +112,7 @@ def _definitions(source: str, with_lambdas: bool) -> dict[tuple[int, str], list[
 
 
 def _statements(tree: ast.AST) -> Iterator[ast.AST]:
-    """A tenth of a tree's nodes."""
+    """Every statement inside a tree. Skipping expressions makes this ten times as fast as `ast.walk`."""
     for name in ("body", "orelse", "finalbody", "handlers", "cases"):
         for inner in getattr(tree, name, ()):
             yield inner
@@ -123,8 +125,8 @@ def _check(file: str, root: ast.AST) -> None:
     while stack:
         tree, placed, depth = stack.pop()
         placed = tree if hasattr(tree, "lineno") else placed
-        if type(tree) in REFUSED:
-            name, remedy = REFUSED[type(tree)]
+        if (kind := ast.AsyncFunctionDef if getattr(tree, "is_async", False) else type(tree)) in REFUSED:
+            name, remedy = REFUSED[kind]
             raise BuildError(where_of(file, placed), f"{name} cannot be used in a game's methods", remedy)
         if depth > MOST_NESTING:
             cause = f"this code is nested more than {MOST_NESTING} deep"
@@ -173,7 +175,7 @@ def outer_declared(*roots: ast.AST) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def nonlocal_names(root: ast.AST) -> frozenset[str]:
-    """Those that the functions inside this one may assign."""
+    """The locals of a function that its inner functions declare `nonlocal`."""
     inside = () if isinstance(root, ast.Lambda) else _statements(root)
     return frozenset(name for tree in inside if isinstance(tree, ast.Nonlocal) for name in tree.names)
 

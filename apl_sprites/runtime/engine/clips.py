@@ -55,7 +55,7 @@ def _arrive(self: Any, reel: Any, at: Any) -> None:
     self._at = at
     if reel.cued:
         self._cue = peek(reel.cues, at)
-    if not reel.stops or at:
+    if len(reel.names) > 1 and (not reel.stops or at):  # With no clip playing, `frame` is the game's to set.
         show(self, peek(reel.cells, at))
 
 

@@ -4,13 +4,20 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+from apl_sprites.api.declaration import on_device
 from apl_sprites.runtime.intrinsics import fault, is_whole, natural_log, peek, position, present, round_away
+from apl_sprites.runtime.stdlib.characters import as_ascii_digit, replaced
 from apl_sprites.runtime.stdlib.lists import assign_slice, sort
 
 __all__ = ["assign_slice"]
 
 SPLITTER = 2**27 + 1
 ASCII = tuple(map(chr, range(32, 127)))
+
+
+def is_inexact(value: Any) -> bool:
+    """At build time: whether a value may be a float."""
+    on_device("is_inexact")
 
 
 def any_(items: Any) -> bool:
@@ -36,9 +43,15 @@ def those_in(candidates: Any, whole: Any) -> Any:
 
 
 def sum_(items: Any, start: Any = 0) -> Any:
+    """As CPython does, this adds up what rounding loses from floats, and puts it back at the end."""
+    lost = 0
     for item in items:
-        start = start + item
-    return start
+        total = start + item
+        if is_inexact(total) and math.isfinite(total):
+            added = total - start
+            lost += start - (total - added) + (item - added)
+        start = total
+    return start + lost if is_inexact(start) else start
 
 
 def prod(items: Any, start: Any = 1) -> Any:
@@ -82,10 +95,10 @@ def sorted_(items: Any, *, key: Any = None, reverse: Any = False) -> Any:
     return made.copy()
 
 
-def map_(function: Any, *iterables: Any) -> Any:
+def map_(function: Any, *iterables: Any, strict: Any = False) -> Any:
     if len(iterables) == 1:
         return (function(item) for item in iterables[0])
-    return (function(*items) for items in zip(*iterables, strict=False))
+    return (function(*items) for items in zip(*iterables, strict=strict))
 
 
 def filter_(function: Any, items: Any) -> Any:
@@ -163,12 +176,12 @@ def repeat_text(text: str, times: int) -> str:
 def parse_int(text: str) -> int:
     text = text.strip()
     digits = text[1:] if text[:1] in ("-", "+") else text
-    if not digits.isdigit():
-        fault("this text is not a whole number", "Test it with isdigit first.")
+    if not digits.isdecimal():
+        fault("this text is not a whole number", "Test it with isdecimal first.")
         return 0
     number = 0
     for character in digits:
-        number = number * 10 + position(tuple("0123456789"), character)
+        number = number * 10 + position(tuple("0123456789"), replaced(character, as_ascii_digit))
     return -number if text[:1] == "-" else number
 
 
@@ -197,8 +210,17 @@ def divmod_(a: Any, b: Any) -> Any:
     return a // b, a % b
 
 
-def pow_(base: Any, exp: Any) -> Any:
-    return base**exp
+def pow_(base: Any, exp: Any, mod: Any = None) -> Any:
+    if mod is None:
+        return base**exp
+    if exp < 0:
+        fault("a device cannot work out a modular inverse", "Give pow an exponent of 0 or more.")
+    result, base = 1 % mod, base % mod
+    while exp > 0:
+        if exp % 2:
+            result = result * base % mod
+        base, exp = base * base % mod, exp // 2
+    return result
 
 
 def degrees(x: float) -> float:
@@ -229,9 +251,10 @@ def isclose(a: float, b: float, *, rel_tol: float = 1e-9, abs_tol: float = 0.0) 
     return abs(a - b) <= max(rel_tol * max(abs(a), abs(b)), abs_tol)
 
 
-def gcd(a: int, b: int) -> int:
-    while b:
-        a, b = b, a % b
+def gcd(a: int = 0, *others: int) -> int:
+    for b in others:
+        while b:
+            a, b = b, a % b
     return abs(a)
 
 
@@ -245,16 +268,41 @@ def column(rows: Any, at: int) -> Any:
     return tuple([row[at] for row in rows])
 
 
-def lcm(a: int, b: int) -> int:
-    return abs(a * b) // (gcd(a, b) or 1)
+def lcm(a: int = 1, *others: int) -> int:
+    for b in others:
+        a = a // (gcd(a, b) or 1) * b
+    return abs(a)
 
 
 def isqrt(n: int) -> int:
-    return int(math.sqrt(n))
+    root = int(math.sqrt(n))
+    return root - (n // root < root) if root else 0  # The float root of a large number may have been rounded up.
+
+
+def _check_not_negative(*numbers: int) -> None:
+    if min(0, *numbers) < 0:
+        fault("factorial, comb and perm take no negative number", "Test the argument first.")
 
 
 def factorial(n: int) -> Any:
+    _check_not_negative(n)
     return prod(range(2, n + 1))
+
+
+def perm(n: int, k: Any = None) -> Any:
+    if k is None:
+        return factorial(n)
+    _check_not_negative(n, k)
+    return prod(range(n - k + 1, n + 1)) if k <= n else 0
+
+
+def comb(n: int, k: int) -> int:
+    _check_not_negative(n, k)
+    ways = int(k <= n)
+    for taken in range(1, min(k, n - k) + 1):
+        left = n + 1 - taken
+        ways = ways // taken * left + ways % taken * left // taken  # No step is larger than the result.
+    return ways
 
 
 def is_integer(number: float) -> bool:

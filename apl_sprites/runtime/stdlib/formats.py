@@ -1,9 +1,10 @@
 """Format specs, and text that a Text component shows as typed."""
 
+import math
 from typing import Any
 
 from apl_sprites.api.declaration import on_device
-from apl_sprites.runtime.intrinsics import fault
+from apl_sprites.runtime.intrinsics import fault, is_whole
 from apl_sprites.runtime.stdlib.builtins import nearest
 
 ENTITIES = {character: f"&#{ord(character)};" for character in "<>&{@'\" "} | {"\n": "<br>", "\t": "&#32;", "\r": ""}
@@ -20,9 +21,11 @@ def plain(number: float, is_float: bool) -> str:
 
 
 def number(value: float, plus: str, group: Any, places: Any, is_percent: bool, is_float: bool) -> tuple[str, str]:
-    """The sign, and the rest."""
+    """Format a number. Its sign is returned apart from its digits, since padding may go between them."""
     size = abs(value) * 100 if is_percent else abs(value)
-    if places is not None:
+    if not is_whole(value) and math.isinf(value):
+        text = "inf"
+    elif places is not None:
         units = nearest(size, 10**places)
         text = _grouped(digits(units // 10**places), group)
         if places:
@@ -76,6 +79,16 @@ def quoted(text: str) -> str:
     """`repr(text)`."""
     quote = '"' if "'" in text and '"' not in text else "'"
     return quote + "".join("\\" + each if each == quote else ESCAPES.get(each, each) for each in text) + quote
+
+
+def in_locale(texts: Any, locale: str, locales: Any) -> Any:
+    """A dict of texts as a label shows it: the player's entry if its keys are locales, and otherwise all of it."""
+    if locale in texts:
+        return texts[locale]
+    if texts and texts.keys()[0] in locales:
+        fault("this text is missing for the player's locale", "Give it every locale that the game's name has.")
+        return ""
+    return str(texts)
 
 
 def rows_of(grid: Any) -> str:

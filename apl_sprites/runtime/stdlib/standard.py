@@ -93,17 +93,17 @@ def starmap(function: Any, rows: Any) -> Any:
     return (function(*row) for row in rows)
 
 
-def accumulate(items: Any, func: Any = None, *, initial: Any = None) -> Iterator[Any]:
+def accumulate(iterable: Any, func: Any = None, *, initial: Any = None) -> Iterator[Any]:
     total = [] if initial is None else [initial]
     if initial is not None:
         yield initial
-    for item in items:
+    for item in iterable:
         total = [(func(total[0], item) if func else total[0] + item) if total else item]
         yield total[0]
 
 
-def groupby(items: Any, key: Any = None) -> Iterator[Any]:
-    items = list(items)
+def groupby(iterable: Any, key: Any = None) -> Iterator[Any]:
+    items = list(iterable)
     keys, start = [key(item) for item in items] if key else items, 0
     for stop in range(1, len(items) + 1):
         if stop == len(items) or keys[stop] != keys[start]:
@@ -117,13 +117,13 @@ def zip_longest(*iterables: Any, fillvalue: Any = None) -> Iterator[Any]:
         yield tuple([each[at] if at < len(each) else fillvalue for each in columns])
 
 
-def combinations(items: Any, r: int) -> Any:
-    items = list(items)
+def combinations(iterable: Any, r: int) -> Any:
+    items = list(iterable)
     return (tuple([items[at] for at in picks]) for picks in _picks(len(items), r, True))
 
 
-def permutations(items: Any, r: Any = None) -> Any:
-    items = list(items)
+def permutations(iterable: Any, r: Any = None) -> Any:
+    items = list(iterable)
     return (tuple([items[at] for at in picks]) for picks in _picks(len(items), len(items) if r is None else r, False))
 
 
@@ -158,24 +158,29 @@ def attrgetter(*names: str) -> Any:
     return lambda each: getattr(each, names[0]) if len(names) == 1 else tuple([getattr(each, name) for name in names])
 
 
-def reduce(function: Any, items: Any, *initial: Any) -> Any:
-    items = list(items)
+def reduce(function: Any, items: Any, /, *start: Any, **named: Any) -> Any:
+    items, initial = list(items), (named["initial"],) if named else start
     result = initial[0] if initial else items[0]
     for item in items if initial else items[1:]:
         result = function(result, item)
     return result
 
 
-def bisect_left(a: Any, x: Any) -> Any:
-    return next((at for at, item in enumerate(a) if not item < x), len(a))
+def _first_where(test: Any, a: Any, lo: int, hi: Any, key: Any) -> Any:
+    stop = len(a) if hi is None else hi
+    return next((at for at in range(lo, stop) if test(key(a[at]) if key else a[at])), max(lo, stop))
 
 
-def bisect_right(a: Any, x: Any) -> Any:
-    return next((at for at, item in enumerate(a) if x < item), len(a))
+def bisect_left(a: Any, x: Any, lo: int = 0, hi: Any = None, *, key: Any = None) -> Any:
+    return _first_where(lambda item: not item < x, a, lo, hi, key)
 
 
-def insort(a: Any, x: Any) -> None:
-    a.insert(bisect_right(a, x), x)
+def bisect_right(a: Any, x: Any, lo: int = 0, hi: Any = None, *, key: Any = None) -> Any:
+    return _first_where(lambda item: x < item, a, lo, hi, key)
+
+
+def insort(a: Any, x: Any, lo: int = 0, hi: Any = None, *, key: Any = None) -> None:
+    a.insert(bisect_right(a, key(x) if key else x, lo, hi, key=key), x)
 
 
 def heappush(heap: Any, item: Any) -> None:

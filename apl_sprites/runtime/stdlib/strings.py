@@ -1,12 +1,10 @@
-"""The methods of text. A device can only slice it, join it and change its case."""
+"""The methods of text. A device can only slice it, join it and change the case of ASCII."""
 
 from typing import Any
 
 from apl_sprites.runtime.intrinsics import fault
+from apl_sprites.runtime.stdlib.characters import breaks_line, is_cased, passes, recased, recased_character
 from apl_sprites.runtime.stdlib.formats import padded
-
-SPACES = " \t\n\r"
-DIGITS = tuple("0123456789")
 
 
 def join(between: str, parts: Any) -> str:
@@ -66,7 +64,7 @@ def rpartition(text: str, sep: str) -> tuple[str, str, str]:
 
 
 def splitlines(text: str) -> list[str]:
-    lines = _parted(text.replace("\r\n", "\n"), "\n")
+    lines = _parted_at(text.replace("\r\n", "\n"), breaks_line, "\n")
     return lines[: len(lines) - (not lines[-1])]
 
 
@@ -74,7 +72,7 @@ def split(text: str, sep: Any = None, maxsplit: int = -1) -> list[str]:
     if maxsplit >= 0:
         return _first_parts(text, sep, maxsplit)
     if sep is None:
-        return [word for word in _parted("".join(" " if each in SPACES else each for each in text), " ") if word]
+        return [word for word in _parted_at(text, str.isspace, " ") if word]
     return _parted(text, sep)
 
 
@@ -85,6 +83,11 @@ def _first_parts(text: str, sep: Any, most: int) -> list[str]:
     for part in parts[:most]:
         text = text.lstrip()[len(part) :].lstrip() if sep is None else text[len(part) + len(sep) :]
     return [*parts[:most], text.lstrip() if sep is None else text]
+
+
+def _parted_at(text: str, test: Any, sep: str) -> list[str]:
+    """Split at each character that passes a test, as `sep` does."""
+    return _parted("".join(sep if passes(each, test) else each for each in text), sep)
 
 
 def _parted(text: str, sep: str) -> list[str]:
@@ -101,19 +104,23 @@ def replace(text: str, old: str, new: str) -> str:
     return new.join(text.split(old)) if old else new + "".join(each + new for each in text)
 
 
-def lstrip(text: str, chars: str = SPACES) -> str:
-    while text and text[:1] in chars:
+def _is_stripped(character: str, chars: Any) -> bool:
+    return passes(character, str.isspace) if chars is None else character in chars
+
+
+def lstrip(text: str, chars: Any = None) -> str:
+    while text and _is_stripped(text[:1], chars):
         text = text[1:]
     return text
 
 
-def rstrip(text: str, chars: str = SPACES) -> str:
-    while text and text[-1:] in chars:
+def rstrip(text: str, chars: Any = None) -> str:
+    while text and _is_stripped(text[-1:], chars):
         text = text[:-1]
     return text
 
 
-def strip(text: str, chars: str = SPACES) -> str:
+def strip(text: str, chars: Any = None) -> str:
     return text.lstrip(chars).rstrip(chars)
 
 
@@ -136,36 +143,71 @@ def zfill(text: str, width: int) -> str:
     return padded(text[:signed], text[signed:], "0", "=", width)
 
 
-def capitalize(text: str) -> str:
-    return text[:1].upper() + text[1:].lower()
+def upper(text: str) -> str:
+    return recased(text, str.upper, True)
+
+
+def lower(text: str) -> str:
+    return recased(text, str.lower, False)
+
+
+def casefold(text: str) -> str:
+    return recased(text, str.casefold, False)
+
+
+def capitalize(text: str) -> Any:
+    return recased_character(text[:1], str.title, True) + text[1:].lower()
 
 
 def title(text: str) -> str:
-    return "".join(each.lower() if at and text[at - 1].isalpha() else each.upper() for at, each in enumerate(text))
+    titled, in_word = "", False
+    for each in text:
+        titled += recased_character(each, str.lower, False) if in_word else recased_character(each, str.title, True)
+        in_word = passes(each, is_cased)
+    return titled
+
+
+def _all_pass(text: str, test: Any) -> bool:
+    return text != "" and all(passes(each, test) for each in text)
+
+
+def isdecimal(text: str) -> bool:
+    return _all_pass(text, str.isdecimal)
 
 
 def isdigit(text: str) -> bool:
-    return text != "" and all(each in DIGITS for each in text)
+    return _all_pass(text, str.isdigit)
 
 
-isdecimal = isnumeric = isdigit
+def isnumeric(text: str) -> bool:
+    return _all_pass(text, str.isnumeric)
 
 
 def isalnum(text: str) -> bool:
-    return text != "" and all(each in DIGITS or each.isalpha() for each in text)
+    return _all_pass(text, str.isalnum)
 
 
 def isalpha(text: str) -> bool:
-    return text != "" and all(each.upper() != each.lower() for each in text)
+    return _all_pass(text, str.isalpha)
 
 
 def isspace(text: str) -> bool:
-    return text != "" and not text.lstrip()
+    return _all_pass(text, str.isspace)
+
+
+def _has_only_case(text: str, test: Any) -> bool:
+    found = False
+    for each in text:
+        if passes(each, test):
+            found = True
+        elif passes(each, is_cased):
+            return False
+    return found
 
 
 def isupper(text: str) -> bool:
-    return text == text.upper() != text.lower()
+    return _has_only_case(text, str.isupper)
 
 
 def islower(text: str) -> bool:
-    return text == text.lower() != text.upper()
+    return _has_only_case(text, str.islower)

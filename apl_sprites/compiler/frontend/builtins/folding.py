@@ -20,11 +20,21 @@ IMPURE = (print, input, open, exec, eval, id, hash)
 
 INSTEAD = {
     **dict.fromkeys(["logging", "warnings", "pprint"], "Use print, which shows in tests and in the preview."),
-    **dict.fromkeys(["time", "datetime"], "Use yield wait(seconds), or read game.time."),
+    "sleep": "Use yield wait(seconds).",
+    **dict.fromkeys(
+        ["time", "datetime"],
+        "Read game.time, or the clock with time.time(). For instance, int(time.time() // 86400) numbers the days.",
+    ),
+    **dict.fromkeys(["random", "secrets", "uuid", "urandom"], "Use random.random, random.randint or random.choice."),
     **dict.fromkeys(["vars", "dir", "locals", "breakpoint"], "Print fields by name, or watch them in the preview."),
     **dict.fromkeys(["complex", "SimpleNamespace"], "Use a tuple or a dataclass."),
 }
 """Remedies, by a function's name or its module's."""
+
+
+def _module_of(owner: object) -> str:
+    """The module of a built-in method's class. The method itself names none."""
+    return (owner if isinstance(owner, type) else type(owner)).__module__
 
 
 def at_build_time(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -> Value:
@@ -32,12 +42,12 @@ def at_build_time(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -
     name, module = getattr(callee, "__qualname__", describe(callee)), getattr(callee, "__module__", None)
     args = [contents(cx, arg) for arg in args]
     owner = getattr(callee, "__self__", None)
-    is_pure = module in PURE_MODULES and callee not in IMPURE and type(owner).__module__ == "builtins"
+    is_pure = module in PURE_MODULES and callee not in IMPURE and _module_of(owner) in PURE_MODULES
     if not (is_pure and all(map(is_static, [*args, *kwargs.values()]))):
-        remedy = "Call it at module level and keep the result."
+        remedy = "If its result never changes, call it at module level and keep that."
         if not all(map(is_static, [*args, *kwargs.values()])):
             remedy = "Write it as a loop or a comprehension. docs/language.md lists the functions that work."
-        remedy = INSTEAD.get(name) or INSTEAD.get(module or "", remedy)
+        remedy = INSTEAD.get(name) or INSTEAD.get(module or _module_of(owner), remedy)
         if module == "_sitebuiltins" or callee is sys.exit:
             cx.refuse("only the player can end a game", "Call game.restart(), or game.go to a last scene.")
         prefix = f"{module.lstrip('_')}." if module and module != "builtins" and not isinstance(callee, type) else ""

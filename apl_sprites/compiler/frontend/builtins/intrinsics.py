@@ -1,8 +1,10 @@
 """What `runtime` can ask of the front end, beyond what a game can."""
 
-from apl_sprites.compiler.frontend import comparisons
+from collections.abc import Callable
+
+from apl_sprites.compiler.frontend import alphabet, comparisons
 from apl_sprites.compiler.frontend.context import Context, built_in
-from apl_sprites.compiler.frontend.convert import classes_of, contents, settle, to_expr
+from apl_sprites.compiler.frontend.convert import classes_of, contents, required, settle, to_expr
 from apl_sprites.compiler.frontend.objects import is_by_identity
 from apl_sprites.compiler.frontend.storage import capacity_of, changeable, full, splice
 from apl_sprites.compiler.frontend.syntax import flow
@@ -12,6 +14,7 @@ from apl_sprites.compiler.ir.types import INT
 from apl_sprites.compiler.model.values import Coroutine, Either, Indexed, Place, Value, is_static
 from apl_sprites.errors import did_you_mean
 from apl_sprites.runtime import intrinsics
+from apl_sprites.runtime.stdlib import builtins, characters
 
 
 @built_in(intrinsics.splice)
@@ -114,6 +117,33 @@ def _used(_: Context, value: Value) -> bool:
 @built_in(intrinsics.is_whole)
 def _is_whole(cx: Context, value: Value) -> bool:
     return to_expr(cx, value).type.whole
+
+
+@built_in(builtins.is_inexact)
+def _is_inexact(cx: Context, value: Value) -> bool:
+    return value.type.kind in ("float", "number") if isinstance(value, Expr) else isinstance(value, float)
+
+
+@built_in(characters.passes)
+def _passes(cx: Context, character: Value, test: Callable[[str], bool]) -> Value:
+    if isinstance(character, str):
+        return test(character)
+    runs, held = alphabet.ranges(cx.world, test), to_expr(cx, character)
+    lone = tuple(run[0] for run in runs if len(run) == 1)
+    ends = [(to_expr(cx, run[0]), to_expr(cx, run[-1])) for run in runs if len(run) > 1]
+    within = [ops.and_(ops.compare(">=", held, first), ops.compare("<=", held, last)) for first, last in ends]
+    return settle(cx, ops.or_(*within, to_expr(cx, comparisons.contains(cx, lone, held))))
+
+
+@built_in(characters.changes)
+def _changes(cx: Context, change: Callable[[str], str]) -> Value:
+    return alphabet.changes(cx.world, change)
+
+
+@built_in(characters.ascii_case)
+def _ascii_case(cx: Context, text: Value, upper: bool) -> Value:
+    held = required(cx, to_expr(cx, text))
+    return ops.call("String.toUpperCase" if upper else "String.toLowerCase", held.type, held)
 
 
 @built_in(intrinsics.actor)

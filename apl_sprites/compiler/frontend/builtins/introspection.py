@@ -24,6 +24,7 @@ from apl_sprites.compiler.frontend.storage import is_frozen
 from apl_sprites.compiler.frontend.syntax import flow
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.model.values import MISSING, Fresh, FreshDict, Super, Value, is_static
+from apl_sprites.runtime.stdlib import collections
 
 _CLASSES = {cls.__name__: cls for cls in (bool, int, float, str, tuple, list)}
 
@@ -47,7 +48,7 @@ def _python_class(cx: Context, held: Value) -> type | None:
         cx.refuse("a device cannot tell an int from a float", "Test with x == int(x).")
     cls = class_of(cx, held)
     if is_frozen(cx, held):
-        return frozenset if cls else tuple
+        return tuple if not cls else frozenset if cls is collections.Set else frozendict
     return objects.STANDS_FOR.get(cls, cls) if cls else _CLASSES.get(kind_of(held))
 
 

@@ -38,7 +38,7 @@ from apl_sprites.runtime.stdlib import builtins, chance, collections, standard
 
 
 def _is_plain(value: Value) -> bool:
-    """Can ordinary Python be given it now, and run none of the user's code?"""
+    """Whether a value is constant data, which a built-in can take at build time without running the user's code."""
     if isinstance(value, list | tuple):
         return all(type(item) in (int, float, bool, str) or (type(item) is tuple and _is_plain(item)) for item in value)
     return len(value) <= MOST_TABLE_ITEMS if isinstance(value, range) else isinstance(value, int | float | str)
@@ -69,20 +69,7 @@ def written_as(original: Any, replacement: Callable[..., Any], folds: bool = Tru
 
 for _name in ("any", "all", "sum", "sorted", "round", "divmod", "pow", "chr", "ord", "bin", "hex"):
     written_as(getattr(python, _name), getattr(builtins, _name + "_"))
-for _name in (
-    "degrees",
-    "radians",
-    "copysign",
-    "dist",
-    "isclose",
-    "gcd",
-    "prod",
-    "fmod",
-    "log",
-    "lcm",
-    "isqrt",
-    "factorial",
-):
+for _name in "degrees radians copysign dist isclose prod fmod log comb factorial gcd isqrt lcm perm".split():  # noqa: SIM905
     written_as(getattr(math, _name), getattr(builtins, _name))
 for _name in ("map", "filter"):
     written_as(getattr(python, _name), getattr(builtins, _name + "_"), folds=False)
@@ -123,12 +110,18 @@ written_as(next, builtins.next_, folds=False)
 TOTAL = ("sin", "cos", "tan", "atan", "atan2", "hypot", "tanh", "asinh", "cbrt")
 PARTIAL = ("sqrt", "asin", "acos", "exp", "log2", "log10", "log1p", "sinh", "cosh", "pow")
 
+_FOLDED_AS: dict[Any, Callable[..., Any]] = {
+    intrinsics.natural_log: math.log,
+    intrinsics.round_away: lambda x: math.trunc(x) + math.trunc(2 * math.fmod(x, 1)),
+}
+"""What an intrinsic gives for a constant."""
+
 
 def _math_function(original: Any, name: str, result: types.Type | None, partial: bool = False) -> None:
     def lower(cx: Context, *args: Value) -> Value:
         if all(isinstance(arg, int | float) for arg in args):
             try:
-                return original(*args)
+                return _FOLDED_AS.get(original, original)(*args)
             except ArithmeticError, ValueError, TypeError:
                 pass
         if len(args) == 1 and (method := special(cx, args[0], f"__{name}__")):
@@ -235,6 +228,17 @@ def _tuple(cx: Context, items: Value = ()) -> Value:
 @built_in(frozenset)
 def _frozenset(cx: Context, items: Value = ()) -> Value:
     return as_frozen(cx, cx.call(set, items))
+
+
+@built_in(frozendict)
+def _frozendict(cx: Context, source: Value = (), /, **named: Value) -> Value:
+    return as_frozen(cx, cx.call(dict, source, **named))
+
+
+@built_in(copy.replace)
+def _replace(cx: Context, original: Value, /, **changes: Value) -> Value:
+    method = special(cx, original, "__replace__")
+    return cx.call(method, **changes) if method else replaced(cx, original, **changes)
 
 
 @built_in(List)

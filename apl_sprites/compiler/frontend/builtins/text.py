@@ -26,7 +26,6 @@ from apl_sprites.compiler.frontend.convert import (
     contents,
     describe,
     peek,
-    required,
     settle,
     special,
     to_expr,
@@ -54,8 +53,7 @@ METHODS = {
     if name[0] != "_" and hasattr(str, name)
 }
 NUMERALS = {"b": "01", "x": "0123456789abcdef", "X": "0123456789ABCDEF"}
-CASES = {"upper": "String.toUpperCase", "lower": "String.toLowerCase", "casefold": "String.toLowerCase"}
-NAMES = [*METHODS, *CASES, "format"]
+NAMES = [*METHODS, "format"]
 
 
 def joined(cx: Context, parts: Sequence[Value]) -> Value:
@@ -175,7 +173,7 @@ def _of_object(cx: Context, value: Value, conversion: str | None) -> Value:
 
 
 def _unshown(cx: Context, value: Value, remedy: str) -> Value:
-    """Python would write an address. No player should see one, but `print` takes anything."""
+    """Refuse to show a value that Python writes as an address, unless it is for `print`, which gets its name."""
     if not cx.printing:
         cx.refuse(f"{describe(value)} cannot be shown as text", remedy)
     if isinstance(value, Part):
@@ -195,7 +193,7 @@ def _separated(cx: Context, values: Sequence[Value], between: Value) -> Value:
 
 @built_in(print)
 def _print(cx: Context, *values: Value, sep: Value = " ", end: Value = "\n", **_: Value) -> None:
-    """A device skips this at the cost of one test."""
+    """Lower `print`, under a launch flag that only the test kit and the preview set."""
 
     def show() -> None:
         with cx.having(printing=True, capping=False):
@@ -284,9 +282,6 @@ def method(cx: Context, owner: Value, name: str, args: Sequence[Value], kwargs: 
     if name == "format":
         texts = [_str(cx, value) for value in [*args, *kwargs.values()]]
         return cx.call(formats.filled, owner, (*map(str, range(len(args))), *kwargs), tuple(texts))
-    if name in CASES:
-        text = required(cx, to_expr(cx, owner))
-        return ops.call(CASES[name], text.type, text)
     if name not in METHODS:
         cx.refuse(
             f'text has no method "{name}" on a device',

@@ -16,6 +16,7 @@ from apl_sprites.compiler.frontend.attributes import attribute, outer_namespace,
 from apl_sprites.compiler.frontend.builtins import text
 from apl_sprites.compiler.frontend.context import Context, syntax
 from apl_sprites.compiler.frontend.convert import Conflict, peek, record, special
+from apl_sprites.compiler.frontend.lazy_imports import finish_import
 from apl_sprites.compiler.frontend.operators import truth
 from apl_sprites.compiler.frontend.sizes import bounded
 from apl_sprites.compiler.frontend.source import assigned_names, count_of, is_ours
@@ -83,6 +84,7 @@ def _name(cx: Context, tree: ast.Name) -> Value:
     namespace = outer_namespace(cx, function, name)
     if is_ours(function.__code__.co_filename) and name in namespace:
         return wrapped(cx, namespace[name])
+    finish_import(namespace, name, cx.where)
     if (value := read_global(cx, namespace, name)) is MISSING:
         value = getattr(python_builtins, name, MISSING)
     if value is MISSING:
@@ -92,7 +94,7 @@ def _name(cx: Context, tree: ast.Name) -> Value:
 
 
 def _use_up(cx: Context, frame: Frame, name: str, iterator: Coroutine) -> None:
-    """Each use would begin it anew, where Python goes on from the last."""
+    """Refuse an iterator's second use: on a device it would start again, where Python would go on."""
     env = cx.env or {}
     if (frame, "used " + name) in env or len(cx.loops) > iterator.loops:
         cx.refuse(f"{name} is an iterator, which a device can go through only once", "Make it a list, with list(...).")
@@ -110,7 +112,7 @@ def unknown_name_remedy(cx: Context, name: str, known: Sequence[str]) -> str:
 
 
 def operand(cx: Context, tree: ast.expr, later: Iterable[ast.expr]) -> Value:
-    """A call in a later operand may put another list or object where this one stands."""
+    """Lower an operand, and keep hold of its list or object if a call in a `later` operand could replace that."""
     value = cx.lower(tree)
     if isinstance(value, Place | Either) and any(count_of(each, ast.Call) for each in later):
         return tied(cx, value, "this value", tree)
@@ -132,7 +134,10 @@ def _subscript(cx: Context, tree: ast.Subscript) -> Value:
             values = tuple(spread(cx, items))
             at = sequences.subscript(cx, cx.world.remember(tree, lambda: places), cx.lower(tree.slice))
             return sequences.subscript(cx, values, at)
-    return sequences.subscript(cx, operand(cx, tree.value, [tree.slice]), cx.lower(tree.slice))
+    owner = operand(cx, tree.value, [tree.slice])
+    if isinstance(owner, type) and hasattr(owner, "__class_getitem__"):  # Type arguments, as in Stack[int]().
+        return owner
+    return sequences.subscript(cx, owner, cx.lower(tree.slice))
 
 
 def _are_fields(trees: Sequence[ast.expr]) -> bool:
@@ -198,7 +203,7 @@ def _short_circuit(
 
 @syntax(ast.BoolOp)
 def _boolean(cx: Context, tree: ast.BoolOp) -> Value:
-    """`target and target.x > 0` has no one type, but such a value is only ever meant as a truth."""
+    """Lower `and` or `or`. If the operands share no type, as in `target and target.x > 0`, the result is a bool."""
     key = ("truth only", tree)
     if key not in cx.world.marks:
         try:
@@ -354,6 +359,22 @@ def closure(cx: Context, tree: ast.Lambda | ast.FunctionDef) -> Value:
     return Closure(tree, cx.frame, defaults)
 
 
+def _yield_element(
+    cx: Context, tree: Comprehension, assigned: sequences.Keys, on_yield: Callable[[Value], Value]
+) -> None:
+    """Yield what one turn of a comprehension gives: an item, a key and its value, or all that `*` or `**` unpacks."""
+    match tree:
+        case ast.DictComp(key=mapping, value=None):
+            sequences.iterate(cx, cx.call(attribute(cx, cx.lower(mapping), "items")), assigned, on_yield)
+        case ast.DictComp(key=key, value=ast.expr() as value):
+            on_yield((cx.lower(key), cx.lower(value)))
+        case ast.GeneratorExp(element) | ast.ListComp(element) | ast.SetComp(element):
+            if isinstance(element, ast.Starred):
+                sequences.iterate(cx, cx.lower(element.value), assigned, on_yield)
+            else:
+                on_yield(cx.lower(element))
+
+
 @syntax(ast.GeneratorExp)
 def generator(cx: Context, tree: Comprehension, first: Value = MISSING, unroll: bool = False) -> Value:
     outer = cx.frame
@@ -367,12 +388,7 @@ def generator(cx: Context, tree: Comprehension, first: Value = MISSING, unroll: 
 
         def loop(position: int) -> None:
             if position == len(tree.generators):
-                if not isinstance(tree, ast.DictComp):
-                    on_yield(cx.lower(tree.elt))
-                elif tree.value:
-                    on_yield((cx.lower(tree.key), cx.lower(tree.value)))
-                else:
-                    cx.refuse("** cannot be used in a comprehension", "Loop over the dict's items.")
+                _yield_element(cx, tree, outer_assigned, on_yield)
                 return
             clause = tree.generators[position]
 
@@ -402,7 +418,8 @@ def generator(cx: Context, tree: Comprehension, first: Value = MISSING, unroll: 
 def _comprehension(cx: Context, tree: ast.ListComp) -> Value:
     first = cx.lower(tree.generators[0].iter)
     items = sequences.known_items(cx, first)
-    if items is not None and len(tree.generators) == 1 and not tree.generators[0].ifs:
+    is_one_for_one = len(tree.generators) == 1 and not tree.generators[0].ifs and not isinstance(tree.elt, ast.Starred)
+    if items is not None and is_one_for_one:
         uses_target = assigned_names(tree.generators[0].target) & {
             n.id for n in ast.walk(tree.elt) if isinstance(n, ast.Name)
         }

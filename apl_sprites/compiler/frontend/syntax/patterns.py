@@ -1,6 +1,7 @@
 """Lower `match`."""
 
 import ast
+from collections.abc import Mapping
 from functools import partial
 
 from apl_sprites.compiler.frontend import comparisons, operators, sequences
@@ -102,7 +103,7 @@ def _matches_mapping(cx: Context, pattern: ast.MatchMapping, subject: Value) -> 
         )
         return flow.branch(cx, matched, lambda: from_key(position + 1), lambda: False)
 
-    return flow.branch(cx, cx.call(isinstance, subject, dict), lambda: from_key(0), lambda: False)
+    return flow.branch(cx, cx.call(isinstance, subject, Mapping), lambda: from_key(0), lambda: False)
 
 
 def _matches_class(cx: Context, pattern: ast.MatchClass, subject: Value) -> Value:
