@@ -25,7 +25,7 @@ rarely = _declare(
     "rarely", "(): lift this branch only if it changes a field. If not, its test alone says when to bail out."
 )
 usually = _declare("usually", "(turns): lift this many turns of the loop around it, in place of one.")
-fault = _declare("fault", "(cause, remedy): raise a run-time fault, and go on.")
+fault = _declare("fault", "(cause, remedy): raise a run-time fault, which ends the handler.")
 present = _declare("present", "(value, cause, remedy): the value, or a fault if it is None.")
 
 is_iterator = _declare("is_iterator", "(items): at build time, does it make its items as they are asked for?")

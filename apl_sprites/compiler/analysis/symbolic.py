@@ -8,8 +8,9 @@ from collections.abc import MutableMapping, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from apl_sprites.compiler.analysis.faults import is_raised
 from apl_sprites.compiler.ir import ops, walk
-from apl_sprites.compiler.ir.nodes import SELF, Assign, Body, Call, Effect, Expr, For, If, Statement, Var, While
+from apl_sprites.compiler.ir.nodes import SELF, Assign, Body, Call, Effect, Expr, For, If, Statement, Try, Var, While
 
 MOST_UNROLLED_TURNS = 128
 MOST_UNROLLED_TERMS = 5_000
@@ -104,6 +105,10 @@ class _Run:
                 return self.run(procedure.body, state)
             case Effect(name="rarely" | "usually"):
                 return True
+            case Effect(name="check", args=(code,)):
+                return self.bail(self.value(is_raised(code), state))
+            case Try():
+                return self.run(statement.body, state)
             case If():
                 return self.branch(self.value(statement.test, state), statement.then, statement.otherwise, state)
             case For() if not statement.live or statement.most <= self.most_turns:

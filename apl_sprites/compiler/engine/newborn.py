@@ -6,11 +6,11 @@ from apl_sprites.compiler.engine import scripts
 from apl_sprites.compiler.engine.spawning import UNDRAWN, UNSTARTED, pool_of
 from apl_sprites.compiler.frontend.attributes import field, sole_entity, split
 from apl_sprites.compiler.frontend.context import Context, procedure
-from apl_sprites.compiler.frontend.convert import locate, to_expr
+from apl_sprites.compiler.frontend.convert import first_value, locate, to_expr
 from apl_sprites.compiler.frontend.operators import truth
 from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import SELF, Assign, Call, Expr, Procedure
+from apl_sprites.compiler.ir.nodes import SELF, Assign, Call, Expr, Procedure, Try
 from apl_sprites.compiler.model.values import Value
 from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.runtime.engine import clips, cues, motion
@@ -63,13 +63,23 @@ def firing(world: World, entity: Entity) -> Procedure:
     return procedure(world, entity, "fire", lambda cx: cx.call(cues.fire, cx.actor))
 
 
+def animate(cx: Context) -> None:
+    """Choose a sprite's frame. After a fault in its `pose`, it keeps the last one, whose events do not fire again."""
+    step = Try(cx.where, [])
+    cx.emit(step)
+    with cx.having(out=step.body):
+        cx.call(clips.animate, cx.actor)
+    for cell in (cx.entity.cells[name] for name in ("_cue", "_ended") if cx.entity.varying(name)):
+        step.rescue.append(Assign(cx.where, cell, ops.bare(first_value(cx, cell)), SELF))
+
+
 def show(cx: Context) -> None:
     """What the tick's steps would have done for sprites that were too young for them."""
 
     def first_look(cx: Context) -> None:
         cx.note("call")  # First, so that no round is spent on learning it.
         cx.call(motion.find_ground, cx.actor)
-        cx.call(clips.animate, cx.actor)
+        animate(cx)
         cx.emit(Call(cx.where, firing(cx.world, cx.entity), SELF))
         if cx.entity.varying("_owner"):
             cx.call(cues.follow, cx.actor)

@@ -18,7 +18,7 @@ from apl_sprites.compiler.frontend.storage import store, widen
 from apl_sprites.compiler.frontend.syntax import flow
 from apl_sprites.compiler.frontend.syntax.calls import inline
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import SELF, Call, Effect, Expr, Machine, Procedure
+from apl_sprites.compiler.ir.nodes import SELF, Call, Effect, Expr, Machine, Procedure, Try
 from apl_sprites.compiler.ir.types import INT
 from apl_sprites.compiler.model.values import (
     MISSING,
@@ -171,16 +171,19 @@ def resume(cx: Context) -> None:
 
 
 def invoke(cx: Context, owner: Value, name: str, arguments: Sequence[Value] = (), again: bool = True) -> None:
-    """Run a handler, with as many of the arguments as it takes."""
+    """Run a handler, with as many of the arguments as it takes. A fault ends it, and its caller goes on."""
     method = attribute(cx, owner, name)
     if isinstance(method, Bound):
         code = method.function.__code__
         if not code.co_flags & inspect.CO_VARARGS:
             arguments = arguments[: max(code.co_argcount - 1, 0)]
     with cx.at(method_place(getattr(method, "function", None)) or cx.where), cx.having(site=(*cx.site, name)):
-        result = cx.call(method, *arguments)
-        if isinstance(result, Coroutine):
-            start(cx, result, again)
+        handler = Try(cx.where, [])
+        cx.emit(handler)
+        with cx.having(out=handler.body):
+            result = cx.call(method, *arguments)
+            if isinstance(result, Coroutine):
+                start(cx, result, again)
 
 
 @built_in(intrinsics.invoke)

@@ -17,7 +17,7 @@ from apl_sprites.compiler.frontend.storage import is_list, store
 from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import SELF, Assign, Call, Expr, Pool, Procedure, Var
-from apl_sprites.compiler.ir.types import INT, NOBODY, RAW, Type
+from apl_sprites.compiler.ir.types import HANDLE, INT, NOBODY, RAW, Type
 from apl_sprites.compiler.model.values import MISSING, Living, Value
 from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.runtime import intrinsics
@@ -148,6 +148,32 @@ def _free(cx: Context, pool: Pool, handle: Expr) -> None:
     next_id = ops.arithmetic("+", ops.read(pool.id, handle), cx.world.slots)
     cx.emit(Assign(cx.where, pool.born, ops.number(0), handle))
     cx.emit(Assign(cx.where, pool.free, ops.concat(RAW, ops.read(pool.free), ops.array([next_id]))))
+    if ("read later", pool) in cx.world.marks:
+        dead = _dead(cx.world, pool)
+        cx.emit(Assign(cx.where, dead, ops.concat(RAW, ops.read(dead), ops.array([handle]))))
+
+
+def _dead(world: World, pool: Pool) -> Var:
+    """The handles of the slots that were freed in this tick."""
+    return world.var(f"{pool.name}.dead")
+
+
+def expire_references(cx: Context) -> None:
+    """Clear the ids of the sprites that the last tick destroyed, so that reading one is a fault from now on."""
+
+    def expire(pool: Pool, dead: Var) -> None:
+        def clear(at: Expr) -> None:
+            handle = ops.index(ops.read(dead), at, HANDLE)
+            is_free = ops.not_(ops.truth(ops.read(pool.born, handle)))
+            flow.when(cx, is_free, lambda: cx.emit(Assign(cx.where, pool.id, ops.number(0), handle)))
+
+        loops.count(cx, ops.length(ops.read(dead)), (), clear)
+        cx.emit(Assign(cx.where, dead, ops.EMPTY))
+
+    for pool in map(pool_of, cx.world.sprites):
+        if ("read later", pool) in cx.world.marks:
+            dead = _dead(cx.world, pool)
+            flow.when(cx, ops.truth(ops.length(ops.read(dead))), partial(expire, pool, dead))
 
 
 @built_in(Sprite.destroy)
@@ -164,6 +190,7 @@ def _destroy(cx: Context, self: Value) -> None:
         cx.call(clips.end_states, cx.actor)
 
     cx.world.mark("destroyed", entity)
+    cx.world.mark(("mortal", pool))
     cx.note("destroy", pool)
     flow.when(cx, truth(cx, self), lambda: scripts.call_on(cx, procedure(cx.world, entity, "destroy", build), self))
 
@@ -173,6 +200,8 @@ def destroy_all(cx: Context) -> None:
         _free(cx, pool, cx.capture(ops.handle(ops.index(ops.read(pool.living), at, INT), cx.world.slots)))
 
     for pool in [pool_of(entity) for entity in cx.world.sprites if entity.capacity]:
+        if cx.world.scenes:  # No reference outlives a restart.
+            cx.world.mark(("mortal", pool))
         loops.count(cx, ops.length(ops.read(pool.living)), (), partial(free, pool))
         cx.emit(Assign(cx.where, pool.living, ops.EMPTY))
 

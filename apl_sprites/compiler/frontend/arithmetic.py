@@ -47,7 +47,10 @@ def calculate(cx: Context, op: str, a: Expr, b: Expr) -> Expr:
 
 def _bitwise(cx: Context, op: str, a: Expr, b: Expr) -> Expr:
     """APL has no bits, so each run of ones in a constant mask is cut out with // and %."""
-    a, b = (cx.capture(as_index(cx, each)) for each in ((b, a) if a.constant else (a, b)))
+    a, b = (as_index(cx, each) for each in ((b, a) if a.constant else (a, b)))
+    if op == "&" and b.constant and b.value > 0 and not b.value & (b.value + 1):
+        return calculate(cx, "%", a, ops.number(b.value + 1))
+    a, b = cx.capture(a), cx.capture(b)
     if not (b.constant and b.type.whole and b.value >= 0):
         both = to_expr(cx, cx.call(builtins.bit_and, a, b))
         return both if op == "&" else _from_common_bits(op, a, b, both)

@@ -110,7 +110,9 @@ class Context:
         try:
             if handler is None:
                 self.refuse(f"{type(tree).__name__} cannot be used in a game's methods", "See docs/language.md.")
-            return handler(self, tree)
+            value = handler(self, tree)
+            # A fault happens here, before whatever the rest of the statement stores.
+            return self.capture(value) if type(value) is Expr and value.faults else value
         except RecursionError:
             self.refuse("this is nested too deeply, with the helpers that it calls", "Use a loop, or a table.")
         finally:

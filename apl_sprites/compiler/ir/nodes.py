@@ -167,6 +167,14 @@ class Exit(Statement):
 
 
 @dataclass(eq=False)
+class Try(Block):
+    """A handler. A fault in `body` ends it and runs `rescue`. No Exit leaves it, and no temporary outlives it."""
+
+    label: object = field(default=None, init=False)
+    rescue: Body = field(default_factory=list)
+
+
+@dataclass(eq=False)
 class Yield(Statement):
     ticks: Expr
 
@@ -179,7 +187,7 @@ class Call(Statement):
 
 @dataclass(eq=False)
 class Effect(Statement):
-    """What is no assignment: fault, print, seldom, rarely, usually, play, pause, resume, report or clear."""
+    """What is no assignment: fault, check, print, seldom, rarely, usually, play, pause, resume, report or clear."""
 
     name: str
     args: tuple[Expr, ...] = ()

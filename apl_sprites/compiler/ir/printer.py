@@ -8,6 +8,7 @@ from apl_sprites.compiler.ir import nodes, walk
 from apl_sprites.compiler.ir.nodes import Body, Expr, Formula, Procedure, Program, Statement, Var
 
 INFIX = {"+", "-", "*", "/", "rem", "mod", "<", "<=", ">", ">=", "==", "!=", "and", "or"}
+SECOND_BODY = {nodes.If: "else:", nodes.While: "do:", nodes.Try: "rescue:"}
 
 
 class Printer:
@@ -50,7 +51,7 @@ class Printer:
             lines.append(indent + self._statement(statement) + place)
             for position, inner in enumerate(walk.bodies(statement)):
                 if position and inner:
-                    lines.append(indent + ("else:" if isinstance(statement, nodes.If) else "do:"))
+                    lines.append(indent + SECOND_BODY[type(statement)])
                 lines += self._body(inner, depth + 1)
         return lines
 
@@ -65,6 +66,8 @@ class Printer:
                 return f"for {self._name(index)} in range({self.expr(count)}){until}:"
             case nodes.While(test=test):
                 return f"while {self.expr(test)}, after:"
+            case nodes.Try():
+                return "try:"
             case nodes.Block(label=label):
                 return f"{self._label(label)}:"
             case nodes.Exit(label=label):

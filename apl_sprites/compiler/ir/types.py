@@ -57,6 +57,8 @@ NEVER, NONE, BOOL, INT, FLOAT, NUMBER, STR, RAW = map(
     Type, ["never", "none", "bool", "int", "float", "number", "str", "raw"]
 )
 MARKUP = Type("str", markup=True)
+HANDLE = Type("handle")
+"""The live bindings of a sprite's slot."""
 
 
 class Mismatch(Exception):

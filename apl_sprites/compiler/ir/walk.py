@@ -16,6 +16,7 @@ from apl_sprites.compiler.ir.nodes import (
     If,
     Procedure,
     Statement,
+    Try,
     Var,
     While,
     Yield,
@@ -26,6 +27,7 @@ _BODIES: dict[type, tuple[str, ...]] = {
     For: ("body",),
     While: ("head", "body"),
     Block: ("body",),
+    Try: ("body", "rescue"),
 }
 _EXPRESSIONS: dict[type, tuple[str, ...]] = {
     Assign: ("owner", "value"),

@@ -7,8 +7,8 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
-from apl_sprites.compiler.ir import ops, walk
-from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Exit, Expr, For, If, Statement, Var, While
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Exit, Expr, For, If, Statement, Try, Var, While
 from apl_sprites.compiler.ir.types import BOOL
 
 DEEPEST = 12
@@ -63,6 +63,8 @@ class _Remover:
                 then, otherwise = self.body(statement.then, depth), self.body(statement.otherwise, depth)
                 branch = If(where, statement.test, then.body, otherwise.body)
                 return Lowered([branch], _union(then.leaves, otherwise.leaves), then.always and otherwise.always)
+            case Try():
+                return Lowered([replace(statement, body=self.body(statement.body, depth).body)])
             case Block(label=label):
                 inner = self.body(statement.body, depth)
                 if label not in inner.leaves:
@@ -81,7 +83,7 @@ class _Remover:
                 return Lowered(
                     [While(where, head, ops.and_(going, statement.test), inner.body, statement.fault)], inner.leaves
                 )
-        return Lowered([walk.with_bodies(statement, list)])
+        return Lowered([statement])
 
 
 def _ends(body: Body) -> bool:

@@ -24,11 +24,10 @@ from apl_sprites.compiler.ir.nodes import (
     Statement,
     Var,
 )
-from apl_sprites.compiler.ir.types import INT, RAW, Type
+from apl_sprites.compiler.ir.types import HANDLE, INT, RAW
 from apl_sprites.compiler.passes.formulas import Pulsed, bind
 from apl_sprites.compiler.passes.records import store_in_records
 
-HANDLE = Type("handle")
 FEW_SLOTS = 2
 """So few can be visited one by one for less than a pulse and a queue cost."""
 MOST_REPLAYED = 160

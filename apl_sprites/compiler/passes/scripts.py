@@ -23,6 +23,7 @@ from apl_sprites.compiler.ir.nodes import (
     Machine,
     Procedure,
     Statement,
+    Try,
     Var,
     While,
     Yield,
@@ -66,7 +67,8 @@ class _Cutter:
         entries = [Segment([Exit(self.where, segment)]) for segment in self.resumed]
         joins = _inline(entries)
         self.keep_locals([*entries, *joins], given)
-        return self.assemble(entries, joins)
+        *ending, _ = self.suspend(self.where, {self.machine.wake: ops.number(0)})
+        return [Try(self.where, self.assemble(entries, joins), ending)]
 
     def suspend(self, where: Where, values: dict[Var, Expr]) -> Body:
         stores: Body = [Assign(where, var, value, self.owner) for var, value in values.items()]

@@ -4,8 +4,9 @@ from collections import Counter
 from dataclasses import replace
 
 from apl_sprites.compiler.analysis.effects import Footprints, exposed
+from apl_sprites.compiler.analysis.faults import may_fault
 from apl_sprites.compiler.ir import ops, walk
-from apl_sprites.compiler.ir.nodes import Assign, Body, Expr, For, If, Statement, Var, While
+from apl_sprites.compiler.ir.nodes import Assign, Body, Expr, For, If, Statement, Try, Var, While
 
 COMMAND_TERMS = 7
 """A SetValue costs about as much as parsing this many terms."""
@@ -61,6 +62,9 @@ class _Sweeper:
                 statement = If(statement.where, *arms)
             case For() | While():
                 return self.loop(statement, needed)
+            case Try():
+                body = self.body(statement.body, needed)
+                return [replace(statement, body=body)] if may_fault(body) else body
         _need(statement, needed)
         return [statement]
 
@@ -149,6 +153,9 @@ class _Forwarder:
     def statement(self, statement: Statement, known: dict[Var, Expr]) -> Statement:
         if isinstance(statement, For | While):
             return self.loop(statement, known)
+        if isinstance(statement, Try):
+            _forget_faulting(known)
+            return replace(statement, body=self.body(statement.body, known))
         statement = self.substituted(statement, known)
         if isinstance(statement, If):
             otherwise = dict(known)
@@ -157,6 +164,8 @@ class _Forwarder:
             for var in [var for var, value in known.items() if otherwise.get(var) is not value]:
                 del known[var]
             return statement
+        if not (isinstance(statement, Assign) and statement.var.temporary):
+            _forget_faulting(known)
         _forget(known, {statement.var} if isinstance(statement, Assign) else self.footprints.assigned([statement]))
         if isinstance(statement, Assign) and statement.var.temporary and self.worth_moving(statement):
             known[statement.var] = statement.value
@@ -187,6 +196,7 @@ class _Forwarder:
         if isinstance(loop, For) and not loop.live:
             loop = replace(loop, count=walk.substitute(loop.count, known))
         _forget(known, self.footprints.assigned([loop]))
+        _forget_faulting(known)
         inside = {var: value for var, value in known.items() if value.size <= 3}
         if isinstance(loop, For):
             count = walk.substitute(loop.count, inside) if loop.live else loop.count
@@ -205,6 +215,12 @@ def _operands(root: Expr) -> list[Var]:
     if not root.args or not root.temporaries:
         return list(root.temporaries)
     return [arg.value for expr in walk.parts([root]) for arg in expr.args if arg.op == "read" and arg.value.temporary]
+
+
+def _forget_faulting(known: dict[Var, Expr]) -> None:
+    """A fault must not be put off until after something that can be seen."""
+    for var in [var for var, value in known.items() if value.faults]:
+        del known[var]
 
 
 def _forget(known: dict[Var, Expr], changed: set[Var]) -> None:

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from apl_sprites.runtime.intrinsics import actor, fault, game
+from apl_sprites.runtime.intrinsics import actor, fault, game, splice
 
 FUNCTIONS = ("random", "uniform", "randrange", "randint", "choice", "choices", "shuffle", "sample", "gauss")
 MODULUS = 2**31 - 1
@@ -61,10 +61,11 @@ def _weighted(weights: Any) -> int:
 
 
 def shuffle(x: Any) -> None:
-    old = x.copy()
-    x.clear()
-    for item in old:
-        x.insert(_below(len(x) + 1), item)
+    made: Any = []
+    for item in x.copy():
+        at = _below(len(made) + 1)
+        splice(made, at, at, (item,))
+    splice(x, 0, None, made)
 
 
 def sample(population: Any, k: int) -> Any:

@@ -85,7 +85,10 @@ class Dict:
         if at >= 0:
             del self._keys[at]
             return self._values.pop(at)
-        return default[0] if default else self._values.copy()[key_position(self._keys, key)]
+        if default:
+            return default[0]
+        fault("there is no such key", "Test with `in` first, or give pop a default.")
+        return self._values.copy()[key_position(self._keys, key)]
 
     def popitem(self) -> Any:
         return self._keys.pop(), self._values.pop()

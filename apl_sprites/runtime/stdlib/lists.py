@@ -98,10 +98,10 @@ def clear(items: Any) -> None:
 
 
 def reverse(items: Any) -> None:
-    old = items.copy()
-    clear(items)
-    for item in old:
-        splice(items, 0, 0, (item,))
+    made: Any = []
+    for item in items.copy():
+        splice(made, 0, 0, (item,))
+    splice(items, 0, None, made)
 
 
 def rotate(items: Any, n: int = 1) -> None:
@@ -111,11 +111,13 @@ def rotate(items: Any, n: int = 1) -> None:
 
 
 def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
-    """A binary insertion sort: stable, and few turns, since the device splices a list in one step."""
-    old = items.copy()
+    """A binary insertion sort: stable, and few turns, since the device splices a list in one step.
+
+    The list changes only at the end, so a fault in `key` loses no item.
+    """
     ranks: Any = []
-    clear(items)
-    for item in old:
+    made: Any = []
+    for item in items.copy():
         rank = item if key is None else key(item)
         low, high = 0, len(ranks)
         while low < high:
@@ -125,7 +127,8 @@ def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
             else:
                 low = middle + 1
         splice(ranks, low, low, (rank,))
-        splice(items, low, low, (item,))
+        splice(made, low, low, (item,))
+    splice(items, 0, None, made)
 
 
 def index(items: Any, item: Any, start: int = 0) -> Any:

@@ -250,7 +250,7 @@ def _assert(cx: Context, tree: ast.Assert) -> None:
 
 @syntax(ast.Raise)
 def _raise(cx: Context, tree: ast.Raise) -> None:
-    """A device goes on, so the result of a function that raises is that of its other ways out."""
+    """The fault ends the handler. Returning too lets the function's result be that of its other ways out."""
     cx.raise_fault(f"this raised {ast.unparse(tree.exc) if tree.exc else 'an exception'}")
     flow.jump(cx, cx.frame.returned, MISSING)
 
