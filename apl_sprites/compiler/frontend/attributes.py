@@ -1,5 +1,6 @@
 """Read attributes: fields, constants, properties and methods."""
 
+import ast
 import inspect
 from collections.abc import Callable
 from enum import Enum
@@ -374,12 +375,17 @@ def public_names(entity: Entity) -> list[str]:
 def no_such_field(cx: Context, entity: Entity, name: str) -> BuildError:
     declare, close = f"declare it in the class: {name} = 0.", did_you_mean(name, public_names(entity))
     remedy = instead_of(name, bool(entity.pool)) or (close and f"{close} If not, {declare}")
+    is_called = isinstance(cx.node, ast.Call) and getattr(cx.node.func, "attr", None) == name
+    if is_called:
+        methods = [each for each in public_names(entity) if callable(getattr(entity.cls, each, None))]
+        remedy = instead_of(name, bool(entity.pool)) or did_you_mean(name, methods) or f"Define it: def {name}(self)."
     if any(name in inspect.get_annotations(cls) for cls in entity.cls.__mro__):
         remedy = f"An annotation gives it no value. Write {name} = ..., in the class or in start."
     if entity is not cx.world.game and hasattr(cx.world.instance, name):
         remedy = f"The game has one: write game.{name}."
+    kind = "method" if is_called else "field"
     return BuildError(
-        cx.where, f'{entity.name} has no field "{name}"', remedy or f"Declare it in the class: {name} = 0."
+        cx.where, f'{entity.name} has no {kind} "{name}"', remedy or f"Declare it in the class: {name} = 0."
     )
 
 

@@ -175,6 +175,8 @@ def changeable(cx: Context, value: Value) -> Place:
     value = housed(cx, "list", value)
     if not isinstance(value, Place):
         _refuse_change(cx, value)
+    if value.path[-1:] in (("_keys",), ("_values",), ("_items",)) and is_frozen(cx, value.outside):
+        cx.refuse("a frozenset or a frozendict cannot be changed", "Build a new one, or use a set or a dict.")
     if value.path[-1:] == ("_values",) and isinstance(held := peek(cx, value.outside), Mapping):
         to_expr(cx, FreshDict(held))  # It explains why a dict of several kinds of value cannot change.
     return value
@@ -185,6 +187,10 @@ def _refuse_change(cx: Context, value: Value) -> NoReturn:
         objects.hold_by_value(cx.world, value.holder)
     if can_change(cx, value):
         raise only_a_copy(cx, value)
+    if isinstance(value, Expr) and value.type.kind == "symbol":
+        for table in (cx.world.symbols[number] for number in sorted(value.type.options)):
+            if isinstance(table, Mapping):
+                to_expr(cx, FreshDict(table))  # It explains why a dict of several kinds of value cannot change.
     cx.refuse(f"{describe(value)} cannot be changed in place", "Build a new value, and assign that.")
 
 
@@ -334,7 +340,7 @@ def as_frozen(cx: Context, value: Value) -> Expr:
 
 def is_frozen(cx: Context, value: Value) -> bool:
     held = peek(cx, value)
-    return held.type.frozen if isinstance(held, Expr) else isinstance(held, frozenset)
+    return held.type.frozen if isinstance(held, Expr) else isinstance(held, frozenset | frozendict)
 
 
 def spliced(cx: Context, items: Expr, start: Expr | None, stop: Expr | None, new: Expr, most: float) -> Expr:

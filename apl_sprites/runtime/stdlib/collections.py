@@ -94,7 +94,7 @@ class Dict:
         return self._keys.pop(), self._values.pop()
 
     def update(self, source: Any = (), /, **named: Any) -> None:
-        for key, value in source.items() if isinstance(source, dict) else source:
+        for key, value in source.items() if isinstance(source, dict | frozendict) else source:
             self[key] = value
         for key, value in named.items():
             self[key] = value
@@ -197,7 +197,7 @@ class Counter(Dict):
 
 
 def _counts_in(source: Any) -> Any:
-    return source.items() if isinstance(source, dict) else ((item, 1) for item in source)
+    return source.items() if isinstance(source, dict | frozendict) else ((item, 1) for item in source)
 
 
 class Set:
