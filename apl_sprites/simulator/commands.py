@@ -14,7 +14,7 @@ CACHED_COMMANDS = 10_000
 _COMMON = frozenset(["type", "when", "description", "delay", "sequencer", "screenLock"])
 # The properties that each command must have, and those that it may have.
 _BUILT_IN: dict[str, tuple[set[str], set[str]]] = {
-    "ControlMedia": ({"command"}, {"componentId"}),
+    "ControlMedia": ({"command"}, {"componentId", "value"}),
     "Idle": (set(), set()),
     "PlayMedia": ({"source"}, {"componentId", "audioTrack"}),
     "Select": (set(), {"commands", "data", "otherwise"}),

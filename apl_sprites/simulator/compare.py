@@ -33,6 +33,18 @@ def difference(ours: Any, theirs: Any, where: str, slack: float = 0.0) -> str | 
     return f"{where} is {ours!r:.600} in the simulator and {theirs!r:.600} in Amazon's engine"
 
 
+def context_difference(ours: Json, theirs: Json) -> str | None:
+    """Compare two visual contexts, but for what version 2024.1 does not say of a Video."""
+    return difference(_as_in_2024_1(ours), _as_in_2024_1(theirs), "context()")
+
+
+def _as_in_2024_1(part: Any, name: str = "") -> Any:
+    if isinstance(part, dict):
+        newer = ("audioTrack", "muted") if name == "media" else ()
+        return {key: _as_in_2024_1(value, key) for key, value in part.items() if key not in newer}
+    return [*map(_as_in_2024_1, part)] if isinstance(part, list) else part
+
+
 def _item_difference(ours: Json, theirs: Json, where: str) -> str | None:
     unequal = [key for key in _EXACT if ours.get(key) != theirs.get(key)]
     exact = _first(difference(ours.get(key), theirs.get(key), f"{where}.{key}") for key in unequal)

@@ -54,7 +54,10 @@ def _set_value(page: Page, command: Command, scope: Scope, run: Run) -> None:
     if value.__class__ is list:
         run.counts.items += len(value)
     if name in RESERVED_NAMES:
+        is_new_track = (name, target.kind) == ("source", "Video") and media_sources(value, scope) != target.values[name]
         target.set(name, value)
+        if is_new_track:
+            page.tell_player(target, "source")
         return
     cell = target.scope[name]
     if isinstance(cell, Variable) and cell is not page.elapsed_time:
@@ -95,17 +98,20 @@ def _play_media(page: Page, command: Command, scope: Scope, run: Run) -> None:
     if track not in AUDIO_TRACKS:
         raise AplError(f"{track!r} is not an audioTrack.")
     video.values |= {"audioTrack": track, "source": media_sources(command.parts["source"](scope), scope)}
+    page.tell_player(video, "source")
     page.tell_player(video, "play", restarts=True)
 
 
 def _control_media(page: Page, command: Command, scope: Scope, run: Run) -> None:
     video = _video(page, command, scope, run)
     order = command.parts["command"](_with_target(scope, video))
-    if order not in ("play", "pause", "rewind"):
+    if order not in ("play", "pause", "rewind", "setTrack"):
         raise Unsupported(f"the ControlMedia command {order!r}")
+    if "value" in command.parts and command.parts["value"](scope) != 0:
+        raise Unsupported("a ControlMedia value other than 0")
     if order == "play":
         _refuse_fast_mode("ControlMedia's play", run)
-    page.tell_player(video, order, restarts=order == "rewind")
+    page.tell_player(video, order, restarts=order in ("rewind", "setTrack"))
 
 
 EFFECTS: dict[str, Callable[[Page, Command, Scope, Run], None]] = {

@@ -21,7 +21,8 @@ FIRST_UID = 1000
 MOST_DEPTH = 150  # of components and layouts inside one another
 
 _TOUCH_HANDLERS = ("onDown", "onMove", "onUp", "onCancel", "onPress", "handleKeyDown", "handleKeyUp")
-_HANDLERS = {kind: ("onMount", *(_TOUCH_HANDLERS if kind == "TouchWrapper" else ())) for kind in PROPERTIES}
+_OWN_HANDLERS = {"TouchWrapper": _TOUCH_HANDLERS, "Video": ("onPlay", "onPause", "onEnd")}
+_HANDLERS = {kind: ("onMount", *_OWN_HANDLERS.get(kind, ())) for kind in PROPERTIES}
 _CHILD_KEYS = {"Container": {"item", "items", "data"}, "Frame": {"item", "items"}, "TouchWrapper": {"item", "items"}}
 _KEYS = {
     kind: {"type", "when", "id", "bind", "handleTick", *properties, *PLACEMENT, *_HANDLERS[kind]}

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
+from .android import AndroidAudio
 from .bindings import Graph
 from .component import Component
 from .engine import FOCUS_EVENT
@@ -60,6 +61,7 @@ class Page:
         self.events: list[Json] = []
         self.sounds: list[str] = []
         self.players: dict[Component, Player] = {}
+        self.android: AndroidAudio | None = None
         self.components: dict[str, Component] = {}  # by uid and by id
         self.focused: Component | None = None
         self.layouts: dict[str, Json] = {}
@@ -72,6 +74,7 @@ class Page:
             {RESOURCES: Cell({})},
             Math=Cell(MATH_CONSTANTS),
             elapsedTime=self.elapsed_time,
+            utcTime=self.elapsed_time,
             environment=Cell(environment | {"disallowVideo": disallow_video, "lang": document.get("lang", "")}),
             viewport=Cell(_viewport(screen, document.get("theme", "dark"))),
         )
@@ -98,12 +101,16 @@ class Page:
         self.focused, component.is_focused = component, True
         self.events.append({"type": FOCUS_EVENT, "id": component.uid, "value": list(component.screen_bounds())})
 
-    def tell_player(self, video: Component, order: str, restarts: bool) -> None:
+    def tell_player(self, video: Component, order: str, restarts: bool = False) -> None:
+        """`order` is a ControlMedia command, or "source" when the Video has been given one."""
+        if self.android:
+            self.android.player(video).obey(order)
         url, loops = next(iter(video.values["source"]), ("", False))
         before = self.players.get(video, Player(url, False, loops, 0))
         playing = before.playing if order == "rewind" else order == "play"
         self.players[video] = Player(url, playing, loops, before.starts + restarts)
-        self.sounds.append(f"{order} {url}")
+        if order not in ("source", "setTrack"):
+            self.sounds.append(f"{order} {url}")
 
     def _add_resources(self, block: Json) -> None:
         refuse_others(block, {"when", "description", *_RESOURCE_KINDS}, "a block of resources")

@@ -200,6 +200,7 @@ PROPERTIES: dict[str, dict[str, Property]] = {
     | {
         "audioTrack": _one_of(*AUDIO_TRACKS, is_dynamic=False),
         "autoplay": _FLAG._replace(is_dynamic=False),
+        "screenLock": _FLAG._replace(default=True),
         "source": Property(media_sources, [], is_nested=True),
     },
 }

@@ -14,7 +14,7 @@ ChangeHandler = Callable[[Value, Value], Callable[[], None]]
 
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _LIBRARIES = frozenset(["Array", "Math", "String"])
-_UNCOVERED = frozenset(["Array", "Log", "Map", "String", "Time", "displayState", "localTime", "utcTime"])
+_UNCOVERED = frozenset(["Array", "Log", "Map", "String", "Time", "displayState", "localTime"])
 
 
 class Cell:

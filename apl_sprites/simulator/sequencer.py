@@ -46,6 +46,12 @@ class Sequencer:
         if commands:
             self._take_over(_MAIN, self._each(commands, scope, self._run(source, is_fast=False)))
 
+    def media_event(self, video: Component, name: str) -> None:
+        """Run a Video's handler, on the sequencer that each Video has for that."""
+        if definitions := video.handlers.get("on" + name):
+            steps = self._each(self.handler(definitions), event_scope(video, name), self._run(video, is_fast=False))
+            self._take_over("VIDEO" + video.uid, steps)
+
     def fast(self, commands: list[Command], scope: Scope, source: Component) -> Thread:
         """A thread, yet to start, that nothing can stop and that skips delays."""
         return self._thread(_reporting(self._each(commands, scope, self._run(source, is_fast=True))))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from .android import AndroidAudio
 from .commands import command_list
 from .drawing import draw
 from .engine import FRAME_MS, Engine, KeyAction, PointerAction
@@ -24,6 +25,7 @@ class Simulator(Engine):
     """Runs a document as Amazon's engine does, and raises AplError where that would warn.
 
     `traps` maps names that the document leaves undefined to functions. Evaluating `NAME[key]` calls one with the key.
+    With `android`, sound behaves as in that view host, and a Video's handlers run.
     """
 
     def __init__(
@@ -35,6 +37,7 @@ class Simulator(Engine):
         *,
         traps: Traps | None = None,
         disallow_video: bool = False,
+        android: bool = False,
     ) -> None:
         self.screen = screen
         self.traps: Traps = {} if traps is None else traps
@@ -44,6 +47,8 @@ class Simulator(Engine):
         self.work = page.work
         self._events: list[Json] = []
         self._sequencer = Sequencer(page)
+        page.android = AndroidAudio(page.clock, self._sequencer.media_event) if android else None
+        self.layouts = 0  # how often a change has had the screen laid out again
         self._input = Input(page, self._sequencer)
         page.root, self._main_scope = Inflater(page, self._sequencer).inflate(document["mainTemplate"], datasources)
         lay_out(page.root, screen)
@@ -63,7 +68,17 @@ class Simulator(Engine):
     @property
     def players(self) -> list[Player]:
         """What each Video that has been given a sound is doing with it."""
+        if android := self._page.android:
+            return [
+                Player(each.track.url, each.state == "playing", each.track.loops, each.starts)
+                for each in android.players.values()
+            ]
         return list(self._page.players.values())
+
+    @property
+    def video_holds_screen(self) -> bool:
+        """Whether a playing Video keeps the screen on, and so the document from ever timing out."""
+        return any(player.playing and video.values["screenLock"] for video, player in self._page.players.items())
 
     def advance(self, ms: float, step: float = FRAME_MS) -> None:
         if not step > 0:
@@ -123,6 +138,7 @@ class Simulator(Engine):
     def _settle(self) -> None:
         page = self._page
         page.clock.run_until(self.now)
+        self.layouts += page.root.laid_out_for is None
         lay_out(page.root, self.screen)
         self._events += page.events
         page.events.clear()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from .amazon import PROBE_VARIABLE, AmazonEngine
-from .compare import difference, drawing_difference
+from .compare import context_difference, difference, drawing_difference
 from .engine import FRAME_MS, Engine, KeyAction, PointerAction
 from .errors import Mismatch
 from .page import Player
@@ -73,7 +73,7 @@ class Twin(Engine):
 
     def context(self) -> Json:
         ours, theirs = self._both(lambda engine: engine.context())
-        self._check(difference(ours, theirs, "context()"))
+        self._check(context_difference(ours, theirs))
         return ours
 
     def compare(self) -> None:
