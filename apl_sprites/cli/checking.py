@@ -1,8 +1,10 @@
 """`apl-sprites check`."""
 
 import json
+import math
 from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -21,14 +23,20 @@ lazy from apl_sprites.deploy.delivery import deliver
 
 MOST_PARTS = 8
 BAR_WIDTH = 24
-KNOWN_LIMIT_WALKERS, KNOWN_LIMIT_FPS = 10, 10
+REPORTED_SPEED = 100
+"""In plain walkers a second. An Echo Show 5 is reported to be at its limit with 10, at 10 ticks a second."""
 
 
 def check(
     game: GameFile,
     seconds: Annotated[float, typer.Option(min=0.1, max=600, help="How long the simulated run lasts.")] = 10,
+    speed: Annotated[
+        float | None, typer.Option(help="A device's plain walkers a second, as the device-check game measures them.")
+    ] = None,
 ) -> None:
-    """Report the game's size, and where a tick's time goes."""
+    """Report the game's size, where a tick's time goes, and what a remote cannot do."""
+    if speed is not None and not 0 < speed < math.inf:
+        raise typer.BadParameter("Give a number above 0.", param_hint="--speed")
     console = Console(markup=False, highlight=False, emoji=False)
     bundle = compiler.build(game)
     schema.check(bundle.document)
@@ -44,23 +52,41 @@ def check(
 
     with Console(stderr=True).status("Playing"):
         cost = estimate(bundle, seconds)
-    at_known_rate = cost.mean * bundle.fps / KNOWN_LIMIT_FPS
     console.print("Work", style="bold")
     console.print(f"The document has {cost.components:,} components.")
     console.print(f"In {seconds:g} simulated seconds with random input, a tick went to:")
     console.print(_chart("Class", "plain walkers", cost.by_class.items(), cost.mean, ".2f"))
     console.print(f"Estimate: {cost.mean:.1f} plain walkers a tick. {_dearest(cost.parts)}", style="bold")
     console.print(f"The worst tick took {cost.worst:.1f}. {_dearest(cost.worst_parts)}")
-    console.print(
-        f"At {bundle.fps:g} ticks a second, that is the engine's work for {at_known_rate:.1f} "
-        f"of them at {KNOWN_LIMIT_FPS}. A plain walker is a sprite animated by hand-written commands, and an Echo "
-        f"Show 5 is reported to be at its limit with {KNOWN_LIMIT_WALKERS} at that rate. Drawing is not counted."
-    )
-    load = at_known_rate / KNOWN_LIMIT_WALKERS
+    console.print("A plain walker is a sprite animated by hand-written commands. Drawing is not counted.")
+    needed, limit = cost.mean * bundle.fps, speed or REPORTED_SPEED
+    device = "Your device runs" if speed else "An Echo Show 5 is reported to run"
+    console.print(f"At {bundle.fps:g} ticks a second, the game takes {needed:.0f} plain walkers a second.")
+    console.print(f"{device} at most {limit:g}." + " Give your own device's figure with --speed." * (speed is None))
+    load = needed / limit
     verdict = f"{load:.0%} of that limit." if load <= 1 else f"{load:.1f} times that limit, and may run slowly there."
     console.print(f"This game needs about {verdict}", style="bold")
+    if speed:
+        console.print("That speed is the engine's alone. Drawing comes on top, so aim for half of it or less.")
     if load > 1:
         console.print('Start with the largest part, or lower fps. See "Keeping a game fast" in docs/performance.md.')
+
+    console.print("\nRemote", style="bold")
+    if lacking := _off_remote(bundle):
+        console.print("A Fire TV remote cannot give these commands:", *lacking, sep="\n  ")
+        console.print("It has arrows, and Select, which gives Enter, or else Space, or else the tap.")
+    else:
+        console.print("A Fire TV remote can give every command.")
+
+
+def _off_remote(bundle: Bundle) -> list[str]:
+    lines = []
+    for command in bundle.skill["commands"]:
+        if stages := command.get("off_remote"):
+            scenes = [name for name in stages if bundle.classes[name]["kind"] == "scene"]
+            place = f"{Path(command['file']).name}:{command['line']}"
+            lines.append(f"{command['name']} ({place})" + f", in {', '.join(scenes)}" * bool(scenes))
+    return list(dict.fromkeys(lines))
 
 
 def _dearest(parts: dict[Part, float]) -> str:

@@ -34,7 +34,7 @@ class Film:
     def __post_init__(self) -> None:
         self.fps = self.playing.bundle.fps
         self.last_tick = round(self.seconds * self.fps)
-        self._codes = {code_and_key(key)[0] for key in self.playing.keys}
+        self._codes = {code_and_key(key)[0] for key in [*self.playing.keys, SELECT, "MediaPlayPause"]}
         self._said: Cue | None = None
 
     def png(self) -> bytes:

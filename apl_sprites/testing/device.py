@@ -1,5 +1,6 @@
 """An Alexa device with a screen: an engine that shows the game, in conversation with its skill."""
 
+import math
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -29,7 +30,7 @@ def asset_url(asset: Asset) -> str:
 
 
 class Device:
-    """Launches the game at once. Time passes only in `step`. Places are in the screen's dp."""
+    """Launches the game at once. Time passes only in `step` and `stall`. Places are in the screen's dp."""
 
     engine: Engine
 
@@ -81,13 +82,23 @@ class Device:
     def step(self, ticks: int = 1) -> None:
         """Run whole ticks. Once the skill has ended, the game stands still."""
         __tracebackhide__ = True
-        delay = 1000 / self.bundle.fps
         for _ in range(ticks):
             self.ticks += 1
-            if not self.ended:
-                with self._blaming_the_game():
-                    self.engine.advance(delay, delay)
-                self._settle()
+            self._frame(1000 / self.bundle.fps)
+
+    def stall(self, seconds: float) -> None:
+        """Let time pass in one long frame, as on a busy device. The game runs only the first of the ticks it missed."""
+        __tracebackhide__ = True
+        if not 0 < seconds < math.inf:
+            raise GameError(None, f"A stall cannot last {seconds} seconds.", "Give a time above 0.")
+        self._frame(1000 * seconds)
+
+    def _frame(self, ms: float) -> None:
+        __tracebackhide__ = True
+        if not self.ended:
+            with self._blaming_the_game():
+                self.engine.advance(ms, ms)
+            self._settle()
 
     def hear(self, utterance: str) -> Reply:
         reply = self.conversation.say(utterance)

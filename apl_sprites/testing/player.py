@@ -21,6 +21,9 @@ from apl_sprites.testing.loading import Members, Playable, load
 from apl_sprites.testing.views import NO_SPRITE, Cells, State, View
 lazy from apl_sprites.simulator.raster import Rasterizer
 
+SELECT = "Select"
+"""The middle key of a Fire TV remote. It arrives as Enter, but Android swallows its first key-down."""
+
 
 def play(
     game: Playable,
@@ -86,7 +89,8 @@ class Play(Device):
         self.release(key)
 
     def hold(self, key: str) -> None:
-        self.key("down", *code_and_key(key))
+        if key != SELECT:
+            self.key("down", *code_and_key(key))
 
     def repeat(self, key: str) -> None:
         """What a keyboard sends again and again while a key is down."""
@@ -208,6 +212,8 @@ class Play(Device):
 
 def code_and_key(name: str) -> tuple[str, str]:
     """A key event names the key twice: by its place, as in "KeyA", and by what it types, as in "a"."""
+    if name == SELECT:
+        return "Enter", "Enter"
     if name in ("Space", " "):
         return "Space", " "
     if len(name) == 1 and name.isascii() and name.isalnum():

@@ -180,7 +180,7 @@ class Ford(Game):
         Label(f"Imps {{beaten}} of {IMPS}", at=(160, 4), anchor="top"),
         Label("The ford is safe", at=(160, 48), anchor="center", when="won", size=14, color="#ffe9a8"),
         Label("The imps have won", at=(160, 48), anchor="center", when="lost", size=14, color="#ffb3b3"),
-        Label("Tap, or say “new game”", at=(160, 62), anchor="center", when="over", size=9),
+        Label("Tap, press ↓ or say “new game”", at=(160, 62), anchor="center", when="over", size=9),
     ]
     health = HEARTS
     beaten = 0
@@ -202,7 +202,7 @@ class Ford(Game):
         self.health -= 1
         self.hearts[self.health, 0] = EMPTY_HEART
 
-    @command("new game", key="Enter", tap=True)
+    @command("new game", key="ArrowDown", tap=True)
     def new_game(self):
         if self.over:
             self.restart()

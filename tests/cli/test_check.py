@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from apl_sprites import compiler
 from apl_sprites.cli.costs import estimate, parts_by_command
 
@@ -60,7 +62,47 @@ def test_parts_have_the_users_names(game):
     game.write_text(before + own + after)
     bundle = compiler.build(game)
     known = parts_by_command(bundle)
-    assert set(bundle.document["commands"]) - {"Loop"} <= known.keys()
+    assert set(bundle.document["commands"]) - {"Loop", "PlaySound", "PlayMusic"} <= known.keys()
     names = set(map(str, estimate(bundle, seconds=10).parts))
     assert {"Bee.step()", "Hive's commands", "Hive's labels and camera"} <= names
     assert not [name for name in names if re.search(r"\d|obey|finish|bindings|'s step", name)]
+
+
+def test_a_measured_speed_stands_in_for_the_reported_one(cli, game):
+    def report(*options):
+        return " ".join(cli("check", "game.py", "--seconds", "1", *options).text.split())
+
+    reported = report()
+    needed = float(re.search(r"takes (\d+) plain walkers a second", reported)[1])
+    assert "Echo Show 5 is reported to run at most 100." in reported
+    assert "Echo Show 5" not in (slow := report("--speed", "1"))
+    assert float(re.search(r"([\d.]+) times that limit", slow)[1]) == pytest.approx(needed, abs=0.6)
+    assert "about 0% of that limit" in report("--speed", "1e6")
+
+
+@pytest.mark.parametrize("speed", ["0", "-5", "nan", "inf", "fast"])
+def test_a_speed_is_a_number_above_0(cli, game, speed):
+    run = cli("check", "game.py", "--speed", speed)
+    assert run.failed
+    assert "speed" in run.text
+
+
+def test_it_names_the_commands_that_a_remote_cannot_give(cli, game):
+    assert "remote can give every command" in cli("check", "game.py", "--seconds", "0.1").text
+    source = """from apl_sprites import Game, command
+class Duel(Game):
+    @command(key="Enter")
+    def begin(self): pass
+    @command(key="Space")
+    def strike(self): pass
+    @command("sing")
+    def sing(self): pass
+    @command(key="ArrowUp", release="rest")
+    def climb(self): pass
+    @command("rest")
+    def rest(self): pass
+game = Duel()
+"""
+    game.write_text(source)
+    named = re.findall(r"Duel\.\w+ \(.*\)", cli("check", "game.py", "--seconds", "0.1").text)
+    assert sorted(named) == ["Duel.sing (game.py:7)", "Duel.strike (game.py:5)"]

@@ -52,7 +52,7 @@ def test_the_stage_and_the_buttons_fit_every_screen(cornered, name):
         assert abs(complex(width, height)) == pytest.approx(across, abs=2)
     else:
         assert max(width / across, height / down) == pytest.approx(1, abs=0.005)
-    pictures = [item["clip"] for item in drawn if item["type"] == "Image"]
+    pictures = [item["clip"] for item in drawn if item["type"] == "Image" and item["id"] != "preload"]
     assert [side for clip in pictures for side in clip[2:]] == pytest.approx([8 * width / 320] * 8, abs=1.5)
     buttons = [item["box"] for item in drawn if item["id"].startswith("button")]
     for x, y, wide, high in buttons:

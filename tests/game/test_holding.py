@@ -103,12 +103,12 @@ def test_a_button_that_goes_with_its_scene_is_still_let_go():
     assert not p.game.down
 
 
-def test_a_key_up_alone_releases_nothing(walk):
+def test_a_key_up_alone_is_a_press_and_a_release(walk):
     p = play(walk)
     p.say("left")
     p.release("ArrowLeft")
     p.step()
-    assert p.one(Walker).vx == -20
+    assert p.one(Walker).vx == 0
 
 
 def test_a_key_that_is_let_go_in_a_pause_is_released(walk):

@@ -1,11 +1,12 @@
 """The back end: a program and its art as one APL document."""
 
+import math
 from functools import partial
 from typing import NamedTuple
 
 from apl_sprites import bundle
 from apl_sprites.bundle.shapes import Json
-from apl_sprites.compiler.backend import controls, scenery, sprites
+from apl_sprites.compiler.backend import audio, controls, scenery, sprites
 from apl_sprites.compiler.backend.bindings import bindings, sieve_component
 from apl_sprites.compiler.backend.boards import grid_component
 from apl_sprites.compiler.backend.commands import LOOP, STAY_AWAKE, Commands, set_value
@@ -15,6 +16,7 @@ from apl_sprites.compiler.backend.geometry import UNSEEN, UPRIGHT, digits, place
 from apl_sprites.compiler.backend.labels import labels
 from apl_sprites.compiler.backend.names import FUEL, ROOT, SLOTS, TABLES, Names
 from apl_sprites.compiler.backend.pictures import Picture, picture_of
+from apl_sprites.compiler.backend.preload import preloaded
 from apl_sprites.compiler.backend.versions import lowest_version
 from apl_sprites.compiler.engine import link
 from apl_sprites.compiler.engine.commands import orders_of, pool_id
@@ -22,12 +24,14 @@ from apl_sprites.compiler.engine.describing import classes_of
 from apl_sprites.compiler.engine.hud import drawn_grids
 from apl_sprites.compiler.engine.inbox import inbox_of
 from apl_sprites.compiler.engine.properties import add_properties
-from apl_sprites.compiler.engine.sound import CHANNELS
 from apl_sprites.compiler.ir.nodes import Expr, Program
 from apl_sprites.compiler.model.world import SLOT_WIDTH, Entity, World
 from apl_sprites.limits import MOST_LOOP_TURNS
 
 FULL_TANK = MOST_LOOP_TURNS + 1
+MAX_CATCH_UP_SECONDS = 0.1
+"""The most game time that one frame runs, though it may always run two ticks. Past that, the game slows down."""
+PACE = "pace"
 
 
 class Written(NamedTuple):
@@ -46,9 +50,11 @@ def write_document(world: World, program: Program) -> Written:
     fuel = [{"name": FUEL, "value": FULL_TANK}] if LOOP in commands.defined else []
     focus = {"type": "SetFocus", "componentId": controls.PAD}
     launch = [set_value(ROOT, "${event.source.bind}"), *boot, focus, STAY_AWAKE]
+    stage = _stage(drawing, pictures)
     items = [
-        _stage(drawing, pictures),
-        *(_speaker(world, channel) for channel in CHANNELS.values() if channel in world.marks),
+        *preloaded(drawing),
+        stage,
+        *audio.players(drawing),
         *(sieve_component(writer, sieve) for sieve in program.sieves),
         controls.pad(drawing),
         *controls.buttons(drawing),
@@ -60,18 +66,28 @@ def write_document(world: World, program: Program) -> Written:
         top["entities"] = [{"id": bundle.GAME, "value": drawing.follow(value)}]
     drawing.layouts |= sprites.class_layouts(drawing, pictures)
     own = [{"name": ROOT, "value": False}, {"name": SLOTS, "value": [0] * SLOT_WIDTH}, *fuel, _queue(drawing)]
-    top["bind"] = own + bindings(writer, None)
+    top["bind"] = [*own, {"name": PACE, "value": 0}, *audio.audio_bindings(world), *bindings(writer, None)]
     refill = [set_value(FUEL, FULL_TANK)] if fuel else []
-    top["handleTick"] = [{"minimumDelay": 1000 / world.fps, "commands": refill + tick}]
+    top["handleTick"] = [_tick_handler(world.fps, refill + tick)]
     document = {
         "settings": {"idleTimeout": (bundle.IDLE_SECONDS + bundle.KEEP_ALIVE_SECONDS) * 1000},
         "resources": [unit_resource(world.size)],
         "layouts": drawing.layouts,
-        "commands": commands.defined,
+        "commands": commands.defined | audio.audio_commands(world),
         "mainTemplate": {"parameters": [TABLES, "assets", "launch"], "item": top | {"items": items}},
     }
     add_properties(world, classes, partial(_for_tools, writer.names, program))
     return Written({"type": "APL", "version": lowest_version(document), **document}, writer.tables, classes)
+
+
+def _tick_handler(fps: float, commands: list[Json]) -> Json:
+    """The engine runs every tick that a long frame has missed, which would make the next frame longer still.
+
+    `elapsedTime` stands still within a frame, so PACE less `elapsedTime` counts the ticks that this frame has run.
+    """
+    most = max(2, math.ceil(fps * MAX_CATCH_UP_SECONDS))
+    count = set_value(PACE, f"${{Math.max({PACE},elapsedTime)+1}}")
+    return {"when": f"${{{PACE}<elapsedTime+{most - 0.5}}}", "minimumDelay": 1000 / fps, "commands": [count, *commands]}
 
 
 def _for_tools(names: Names, program: Program, expr: Expr) -> str | None:
@@ -116,17 +132,3 @@ def _stage(drawing: Drawing, pictures: dict[Entity, Picture]) -> Json:
         "top": f"${{(viewport.height-{digits(height)}*@k)/2}}",
     }
     return {"type": "Container", "id": "stage", **placed(width, height), **middle, "items": items}
-
-
-def _speaker(world: World, channel: str) -> Json:
-    """A Video is heard only while it is on screen, and at least one dp in size. A view host needs a first source."""
-    any_sound = next(key for key in world.round.assets if key.startswith(channel))
-    place = {"position": "absolute", "left": "50vw", "top": 0, "width": 1, "height": 1}
-    return {
-        "type": "Video",
-        "id": channel,
-        "when": "${!environment.disallowVideo}",
-        **place,
-        "audioTrack": "background",
-        "source": f"${{assets.{any_sound}}}",
-    }

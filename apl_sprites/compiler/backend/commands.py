@@ -20,10 +20,16 @@ LOOP_RUNS = ((3,), (4, 4), (6, 6, 6), (10, 10, 10, 10))
 RUNNING = f"${{{FUEL}>0}}"
 AWAKE_MS = 2 * bundle.KEEP_ALIVE_SECONDS * 1000
 STAY_AWAKE = {"type": "Idle", "delay": AWAKE_MS, "screenLock": True, "sequencer": "awake"}
+PLAY_COMMANDS = {"sound": "PlaySound", "music": "PlayMusic"}
+"""For each channel, the command that `audio` defines."""
 
 
 def set_value(name: str, value: Any, component: str | None = None) -> Json:
     return {"type": "SetValue", **({"componentId": component} if component else {}), "property": name, "value": value}
+
+
+def control_media(channel: str, command: str) -> Json:
+    return {"type": "ControlMedia", "componentId": channel, "sequencer": channel, "command": command}
 
 
 def _sequence(commands: Any, **more: Any) -> Json:
@@ -139,7 +145,7 @@ class Commands:
 
     def effect(self, effect: Effect) -> list[Json]:
         values = [self.writer.text(arg) for arg in effect.args]
-        video = {"when": "${!environment.disallowVideo}", "componentId": effect.value, "sequencer": effect.value}
+        audible = {"when": "${!environment.disallowVideo}"}
         match effect.name:
             case "fault":
                 return [_sequence([], when=f"${{{bundle.FAULT_TRAP}[{effect.value}]}}")]
@@ -151,10 +157,9 @@ class Commands:
                 arguments = [bundle.EVENT, f"${{[{values[0]}]}}"]
                 return [{"type": "SendEvent", "sequencer": "report", "arguments": arguments}, STAY_AWAKE]
             case "play":
-                source = {"url": f"${{{values[0]}}}"} | ({"repeatCount": -1} if effect.value == "music" else {})
-                return [{"type": "PlayMedia", **video, "audioTrack": "background", "source": source}]
+                return [{"type": PLAY_COMMANDS[effect.value], **audible, "url": f"${{{values[0]}}}"}]
             case "pause" | "resume":
-                return [{"type": "ControlMedia", **video, "command": "pause" if effect.name == "pause" else "play"}]
+                return [control_media(effect.value, "pause" if effect.name == "pause" else "play") | audible]
         return []
 
 

@@ -1,4 +1,4 @@
-"""Keys, the finger and buttons. Each handler is one SetValue, which nothing can cut in half."""
+"""The finger and buttons. Each handler is one SetValue, which nothing can cut in half."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from apl_sprites import bundle
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.backend.drawing import Drawing
 from apl_sprites.compiler.backend.geometry import FILLING, digits
+from apl_sprites.compiler.backend.keys import key_handlers
 from apl_sprites.compiler.engine import inbox
 from apl_sprites.compiler.engine.commands import Order, orders_of
 from apl_sprites.compiler.engine.hud import as_markup
@@ -49,72 +50,22 @@ BUTTON_LAYOUT = {
 }
 IS_ROUND = "viewport.shape=='round'"
 SHORTER_SIDE = "Math.min(viewport.width,viewport.height)"
-MOVES_FOCUS = "String.slice(event.keyboard.key,0,5)=='Arrow'||event.keyboard.key=='Tab'"
-"""Unless the pad takes these keys, they move the focus to a button, and the pad hears no more."""
 PAUSE_BUTTON = 0.09
 
 Entry = list[Any]
 
 
-def _append(orders: list[Order], entries: list[Entry]) -> Json:
-    owners = {order.owner for order in orders}
-    return bundle.append(owners.pop() if len(owners) == 1 else bundle.GAME, entries)
-
-
-def _hold_entries(drawing: Drawing, kind: int, orders: list[Order], source: str) -> list[Entry]:
-    holdable = [order for order in orders if inbox.is_holdable(drawing.world, order)]
-    return [[kind, order.number, inbox.hold_bit(order, source)] for order in holdable]
-
-
-def _press_entries(drawing: Drawing, orders: list[Order], source: str) -> list[Entry]:
-    return _hold_entries(drawing, inbox.HOLD, orders, source) + [[order.number] for order in orders]
-
-
-def _pressed(drawing: Drawing, orders: list[Order], source: str) -> Json:
-    return _append(orders, _press_entries(drawing, orders, source))
-
-
-def _released(drawing: Drawing, orders: list[Order], source: str) -> list[Json]:
-    entries = _hold_entries(drawing, inbox.LET_GO, orders, source)
-    return [_append(orders, entries)] if entries else []
-
-
-def _is_key(key: str) -> str:
-    if key == "Space":
-        return "event.keyboard.code=='Space'"
-    if len(key) > 1:
-        return f"event.keyboard.key=='{key}'"
-    quote = '"' if key == "'" else "'"
-    return f"String.toLowerCase(event.keyboard.key)=={quote}{key}{quote}"
-
-
 def pad(drawing: Drawing) -> Json:
     """It covers the screen and has the focus, because a document's own key handlers miss the arrows."""
-    handlers = _finger_handlers(drawing) | _key_handlers(drawing)
+    handlers = _finger_handlers(drawing) | key_handlers(drawing)
     return {"type": "TouchWrapper", "id": PAD, **FILLING, "accessibilityLabel": "Game", **handlers}
-
-
-def _key_handlers(drawing: Drawing) -> Json:
-    orders = orders_of(drawing.world)
-    downs: list[Json] = []
-    ups: list[Json] = []
-    for key in dict.fromkeys(key for order in orders for key in order.keys):
-        own, is_key = [order for order in orders if key in order.keys], _is_key(key)
-        repeating = [order for order in own if order.trigger.repeat]
-        if repeating != own:
-            again = [_pressed(drawing, repeating, key)] if repeating else []
-            downs.append({"when": f"${{{is_key}&&event.keyboard.repeat}}", "commands": again})
-        downs.append({"when": f"${{{is_key}}}", "commands": [_pressed(drawing, own, key)]})
-        ups.append({"when": f"${{{is_key}}}", "commands": _released(drawing, own, key)})
-    downs.append({"when": f"${{{MOVES_FOCUS}}}", "commands": []})
-    return {"handleKeyDown": downs, **({"handleKeyUp": ups} if ups else {})}
 
 
 def _finger_handlers(drawing: Drawing) -> Json:
     world = drawing.world
     tapped = [order for order in orders_of(world) if order.trigger.tap]
-    down = [] if inbox.shares_taps(world) else _press_entries(drawing, tapped, FINGER)
-    up = _hold_entries(drawing, inbox.LET_GO, tapped, FINGER)
+    down: list[Entry] = [] if inbox.shares_taps(world) else inbox.press_entries(world, tapped, FINGER)
+    up = inbox.hold_entries(world, inbox.LET_GO, tapped, FINGER)
     move: list[Entry] = []
     if inbox.follows_finger(world):
         place = [
@@ -159,7 +110,8 @@ def buttons(drawing: Drawing) -> list[Json]:
 def _button(drawing: Drawing, order: Order, side: str, left: str) -> Json:
     captions = tuple(map(as_markup, _caption(drawing, order).values()))
     caption = captions[0] if len(set(captions)) == 1 else f"${{{drawing.writer.table(captions)}[launch.locale]}}"
-    released = _released(drawing, [order], ITS_BUTTON)
+    letting_go = inbox.hold_entries(drawing.world, inbox.LET_GO, [order], ITS_BUTTON)
+    released = [bundle.append(order.owner, letting_go)] if letting_go else []
     return {
         "type": "Button",
         "id": f"button{order.number}",
@@ -169,7 +121,7 @@ def _button(drawing: Drawing, order: Order, side: str, left: str) -> Json:
         "width": f"${{side*{_width(drawing, order):.4g}}}",
         "left": f"${{{left}}}",
         "bottom": f"${{{IS_ROUND}?viewport.height*0.125:side*{GAP}}}",
-        "onDown": [_pressed(drawing, [order], ITS_BUTTON)],
+        "onDown": [bundle.append(order.owner, inbox.press_entries(drawing.world, [order], ITS_BUTTON))],
         **({"onUp": released, "onCancel": released} if released else {}),
     }
 

@@ -1,7 +1,7 @@
 """What the parts of the view share: following the game's state, and showing cells of a sheet."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from apl_sprites.art.atlas import Atlas, pack
@@ -56,6 +56,8 @@ class Drawing:
     program: Program
     writer: Writer
     layouts: Json
+    preloads: dict[str, tuple[Any, Any]] = field(default_factory=dict)
+    """The URL of each picture that may first show after the launch, and the size at which to hold it, in dp."""
 
     def follow(self, expr: Expr) -> Any:
         """A property that keeps up with the game."""
@@ -86,7 +88,10 @@ class Drawing:
 
     def atlas(self, frames: Frames, cells: Sequence[int], scale: float = 1) -> Atlas:
         key = ("atlas", id(frames), tuple(cells), scale)
-        return self.world.remember(key, lambda: pack(frames, cells, pixels_per_unit(self.world.size) * scale))
+        atlas = self.world.remember(key, lambda: pack(frames, cells, pixels_per_unit(self.world.size) * scale))
+        # Android decodes an Image at its layout size. One of that very size keeps the bitmap ready for each spawn.
+        self.preloads[self.url(atlas.asset)] = dp(atlas.size[0]), dp(atlas.size[1])
+        return atlas
 
     def sheet_of(self, atlas: Atlas) -> Json:
         self.layouts["Sprite"] = SPRITE_LAYOUT

@@ -104,8 +104,9 @@ def _placing(drawing: Drawing, entity: Entity, size: Pair) -> Json:
             if is_restless(x)
             else ("left", "translateX", ops.arithmetic("-", x, across * width))
         )
-        layout[side] = drawing.follow(in_dp(edge))
-        del move[key]
+        if edge.constant or "destroyed" not in entity.marks:  # A slot that is used again would cost a layout each time.
+            layout[side] = drawing.follow(in_dp(edge))
+            del move[key]
     pivot = (across - 0.5) * width, (down - 0.5) * height
     return layout | {"transform": [move, *_turning(drawing, state("angle"), state("scale"), pivot)]}
 

@@ -108,6 +108,8 @@ def _pictures(drawing: Drawing, layer: Layer, offsets: list[float], x: Expr, y: 
         | placed(piece.width, piece.height, left, piece.y)
         for piece, left in pieces
     ]
+    if drawing.world.scenes:  # These are only fetched: every scene's at full size would fill a device's memory.
+        drawing.preloads |= {drawing.url(piece.asset): (1, 1) for piece in layer.pieces}
     return {"type": "Container", **placed(width, height), **OVERSIZED, **drawing.scrolling(x, y), "items": images}
 
 

@@ -3,6 +3,7 @@
 import inspect
 import re
 import typing
+from annotationlib import Format, ForwardRef
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
@@ -22,8 +23,12 @@ NAMED_KEYS = (
     *("ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Space", "Enter", "Escape", "Backspace", "Tab"),
     *("Shift", "Control", "Alt", "Delete", "MediaPlayPause", "MediaFastForward", "MediaRewind"),
 )
+SELECT, PLAY_PAUSE = "Enter", "MediaPlayPause"
+"""Keys of a Fire TV remote. Select arrives as Enter, so a keyboard's Enter does the same."""
+REMOTE_KEYS = {"ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", PLAY_PAUSE, "MediaFastForward", "MediaRewind"}
+"""Those that give only their own commands."""
 NO_DEFAULT = inspect.Parameter.empty
-TAKEN_IDS = re.compile(r"game|stage|label|pad|sound|music|button(\d+|Pause)")
+TAKEN_IDS = re.compile(r"game|stage|label|pad|sound|music|preload|button(\d+|Pause)")
 """Those of the document's other components."""
 
 
@@ -113,7 +118,7 @@ def _key(name: str, where: Where) -> str:
 
 
 def _parameters(function: FunctionType, trigger: Command) -> list[Parameter]:
-    declared = dict(list(inspect.signature(function).parameters.items())[1:])
+    declared = dict(list(inspect.signature(function, annotation_format=Format.FORWARDREF).parameters.items())[1:])
     if any(each.kind not in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD) for each in declared.values()):
         raise BuildError(trigger.where, "a command takes only plain parameters", "Remove the * or the **.")
     for name in trigger.values:
@@ -130,7 +135,7 @@ def _parameters(function: FunctionType, trigger: Command) -> list[Parameter]:
 
 def _spoken(function: FunctionType, parameter: inspect.Parameter, trigger: Command) -> Parameter:
     name, default, kind = parameter.name, parameter.default, parameter.annotation
-    if isinstance(kind, str):
+    if isinstance(kind, str | ForwardRef):
         try:
             kind = typing.get_type_hints(function)[name]
         except (NameError, SyntaxError) as error:
@@ -178,6 +183,21 @@ def _choices(kind: object) -> tuple[Enum | str, ...] | None:
     return tuple(dict.fromkeys(values)) if is_uniform else None
 
 
+def selected(world: World, stage: Entity) -> list[Order]:
+    """What a remote's Select gives there: Enter's command, or else Space's, or else those of a tap."""
+    working = [order for order in orders_of(world) if stage in order.stages]
+    enter, space = ([order for order in working if key in order.keys] for key in (SELECT, "Space"))
+    return enter or space or [order for order in working if order.trigger.tap]
+
+
+def _is_on_remote(world: World, order: Order, stage: Entity) -> bool:
+    """A phrase with no key, button or tap also counts if the remote runs its method, as "stay" does by `release`."""
+    given = [*selected(world, stage), *(each for each in orders_of(world) if REMOTE_KEYS.intersection(each.keys))]
+    if order.keys or order.trigger.button or order.trigger.tap:
+        return order in given
+    return any(order.method in (each.method, each.trigger.release) for each in given if each.entities == order.entities)
+
+
 def phrases_of(world: World, given: Sequence[Phrase], where: Where) -> dict[str, list[str]]:
     phrases: dict[str, list[str]] = {locale: [] for locale in locales_of(world)}
     for phrase in given:
@@ -205,6 +225,7 @@ def described(world: World) -> list[bundle.Command]:
                 slots=[_slot(world, value, trigger.where) for value in order.slots],
                 keys=order.keys,
                 button=by_locale(world, trigger.button, trigger.where) if trigger.button else None,
+                off_remote=[stage.name for stage in order.stages if not _is_on_remote(world, order, stage)],
                 file=trigger.where.file,
                 line=trigger.where.line,
             )

@@ -1,6 +1,6 @@
 """Obey the entries that speech, keys and touch have queued."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum
 from functools import partial
 
@@ -8,7 +8,7 @@ from apl_sprites import bundle
 from apl_sprites.api import handlers as api
 from apl_sprites.compiler.engine import link, newborn, scripts, sound
 from apl_sprites.compiler.engine.bodies import body_of
-from apl_sprites.compiler.engine.commands import NO_DEFAULT, Order, orders_of
+from apl_sprites.compiler.engine.commands import NO_DEFAULT, SELECT, Order, orders_of
 from apl_sprites.compiler.engine.messages import run_on_all
 from apl_sprites.compiler.frontend.assigning import assign_attribute
 from apl_sprites.compiler.frontend.attributes import attribute, cell_of, field, split
@@ -47,7 +47,16 @@ def is_holdable(world: World, order: Order) -> bool:
 
 def hold_bit(order: Order, source: str) -> int:
     """`source` is a key, FINGER or ITS_BUTTON. Each has a bit, so that letting go of one leaves the others down."""
-    return 1 << [ITS_BUTTON, FINGER, *order.keys].index(source)
+    return 1 << [ITS_BUTTON, FINGER, *order.keys, SELECT].index(source)
+
+
+def hold_entries(world: World, kind: int, orders: Sequence[Order], source: str) -> list[list[int]]:
+    """`kind` is HOLD or LET_GO."""
+    return [[kind, order.number, hold_bit(order, source)] for order in orders if is_holdable(world, order)]
+
+
+def press_entries(world: World, orders: Sequence[Order], source: str) -> list[list[int]]:
+    return hold_entries(world, HOLD, orders, source) + [[order.number] for order in orders]
 
 
 def shares_taps(world: World) -> bool:

@@ -1,0 +1,69 @@
+"""The two Videos that play sound, and the commands that start them.
+
+They work round Android's view host. There a Video that starts takes the audio focus, which pauses the other. PlayMedia
+on a paused or loading player keeps its old file, and a loading player ignores a pause.
+"""
+
+from apl_sprites.bundle.shapes import Json
+from apl_sprites.compiler.backend.commands import PLAY_COMMANDS, control_media, set_value
+from apl_sprites.compiler.backend.drawing import Drawing
+from apl_sprites.compiler.engine.viewing import field_of
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.model.world import World
+
+SOUND, MUSIC = "sound", "music"
+STALLED = "stalled"
+"""A binding of the game: whether the effects' player was paused, and so still holds an old file."""
+
+
+def audio_bindings(world: World) -> list[Json]:
+    return [{"name": STALLED, "value": False}] if SOUND in world.marks else []
+
+
+def audio_commands(world: World) -> Json:
+    """An effect is reloaded only if it must be: effects that come faster than they load would never be heard."""
+    track = {"url": "${url}"}
+    play = {"type": "PlayMedia", "componentId": SOUND, "sequencer": SOUND, "audioTrack": "background", "source": track}
+    recover = {"type": "Sequential", "commands": [*_reload(SOUND, track), set_value(STALLED, False)]}
+    bodies = {
+        SOUND: [{"when": f"${{!{STALLED}}}"} | play, {"when": f"${{{STALLED}}}"} | recover],
+        MUSIC: _reload(MUSIC, track | {"repeatCount": -1}),
+    }
+    return {
+        PLAY_COMMANDS[channel]: {"parameters": ["url"], "commands": body}
+        for channel, body in bodies.items()
+        if channel in world.marks
+    }
+
+
+def _reload(channel: str, track: Json) -> list[Json]:
+    """Play a file from its start, whatever the player was doing."""
+    rewind = control_media(channel, "setTrack") | {"value": 0}
+    return [set_value("source", track, channel), rewind, control_media(channel, "play")]
+
+
+def players(drawing: Drawing) -> list[Json]:
+    world = drawing.world
+    handlers: dict[str, Json] = {SOUND: {"onPause": [set_value(STALLED, True)]}}
+    if MUSIC in world.marks:
+        music, paused = (field_of(world, world.game, name) for name in ("_music", "_paused"))
+        wanted = drawing.program.relocate(ops.bare(ops.and_(ops.compare("!=", music, ops.NULL), ops.not_(paused))))
+        condition = drawing.writer.condition
+        handlers[SOUND]["onEnd"] = [control_media(MUSIC, "play") | {"when": condition(wanted)}]
+        handlers[MUSIC] = {"onPlay": [control_media(MUSIC, "pause") | {"when": condition(ops.not_(wanted))}]}
+    return [_video(world, channel) | own for channel, own in handlers.items() if channel in world.marks]
+
+
+def _video(world: World, channel: str) -> Json:
+    """A Video is heard only while it is on screen, and at least one dp in size. A view host needs a first source."""
+    any_sound = next(key for key in world.round.assets if key.startswith(channel))
+    place = {"position": "absolute", "left": "50vw", "top": 0, "width": 1, "height": 1}
+    return {
+        "type": "Video",
+        "id": channel,
+        "when": "${!environment.disallowVideo}",
+        **place,
+        "audioTrack": "background",
+        "screenLock": False,
+        "source": f"${{assets.{any_sound}}}",
+    }
