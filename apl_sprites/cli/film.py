@@ -14,7 +14,7 @@ from rich.progress import Progress
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.cli.script import KEYED, Cue
 from apl_sprites.errors import GameError, did_you_mean
-from apl_sprites.testing.player import Play, code_and_key
+from apl_sprites.testing.player import SELECT, Play, code_and_key
 
 MOST_GIF_PIXELS = 1_000_000_000
 """Pillow holds every frame of a GIF, at a byte a pixel, until it writes them."""
