@@ -15,6 +15,7 @@ _COMMON = frozenset(["type", "when", "description", "delay", "sequencer", "scree
 # The properties that each command must have, and those that it may have.
 _BUILT_IN: dict[str, tuple[set[str], set[str]]] = {
     "ControlMedia": ({"command"}, {"componentId", "value"}),
+    "Finish": (set(), set()),
     "Idle": (set(), set()),
     "PlayMedia": ({"source"}, {"componentId", "audioTrack"}),
     "Select": (set(), {"commands", "data", "otherwise"}),

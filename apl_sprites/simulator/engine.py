@@ -12,6 +12,7 @@ FRAME_MS = 1000 / 60
 # The "type" of an event, as Amazon's engine numbers them.
 FOCUS_EVENT = 0
 SEND_EVENT = 4
+FINISH_EVENT = 5
 
 
 class Engine(Protocol):

@@ -16,6 +16,7 @@ lazy from .scope import Cells
 Branch = tuple[int, *tuple[str, ...]]
 
 _RUNTIME = vars(operators) | {name.replace(".", "_"): function for name, function in FUNCTIONS.items()}
+_RUNTIME["eval_"] = lambda value, cells: evaluate_nested(value, cells)
 _forget = deque[Branch](maxlen=0).append
 
 

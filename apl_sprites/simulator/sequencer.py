@@ -10,6 +10,7 @@ from collections.abc import Callable, Generator, Iterator
 from .commands import Command, Macro, command_list
 from .component import Component, ComponentView
 from .effects import EFFECTS, Run
+from .engine import FINISH_EVENT
 from .errors import Unsupported
 from .formula import as_array, evaluate
 from .page import Page, refuse_others
@@ -176,6 +177,11 @@ class Sequencer:
             waited = yield from self._sequential(command, scope, run)
         elif command.kind == "Select":
             waited = yield from self._select(command, scope, run)
+        elif command.kind == "Finish":
+            self._page.events.append({"type": FINISH_EVENT, "reason": 1})
+            self.stop_main()
+            self._running[_MAIN] = []  # This also stops a thread that is still in its first step.
+            waited = False
         elif command.is_built_in:
             EFFECTS[command.kind](self._page, command, scope, run)
             waited = False

@@ -175,6 +175,8 @@ class _Translator(Transformer[Token, Code]):
 
     def call(self, parts: list[Any]) -> Code:
         name = parts[0].partition("(")[0]
+        if name == "eval" and parts[1:] and len(parts[1]) == 1:
+            return combine(f"eval_({parts[1][0].source},S)", None, parts[1])
         if name not in FUNCTIONS:
             raise Unsupported(f"the function {name}")
         return call(name.replace(".", "_"), float if name in NUMERIC else None, parts[1] if parts[1:] else ())

@@ -11,7 +11,7 @@ from apl_sprites.bundle import FAULT_TRAP, PRINT_TRAP, Asset, Bundle
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.bundle.text import from_device
 from apl_sprites.errors import GameError, GameFault, Where, did_you_mean
-from apl_sprites.simulator import SCREENS, SEND_EVENT, Engine, HugeNumber, Screen, open_engine
+from apl_sprites.simulator import FINISH_EVENT, SCREENS, SEND_EVENT, Engine, HugeNumber, Screen, open_engine
 from apl_sprites.testing.conversation import EXECUTE, RENDER, Conversation, Reply
 
 DEFAULT_SCREEN = "show5"
@@ -50,7 +50,7 @@ class Device:
         self.locale = locale or bundle.skill["locales"][0]
         self.assets = {asset_url(asset): asset for asset in bundle.assets.values()}
         self.ticks = 0
-        self.ended = False
+        self.ended = self.finished = False
         self.sounds: list[str] = []
         self.speech: list[str] = []
         self._open_engine, self._prints = open_engine, prints
@@ -139,7 +139,7 @@ class Device:
             self.engine = self._open_engine(document, sources, None, self.screen, traps=traps)
             self._engines.append(self.engine)
             self.engine.advance(HEAD_START_MS)
-        self.ended = False
+        self.ended = self.finished = False
 
     @contextmanager
     def _blaming_the_game(self) -> Iterator[None]:
@@ -159,7 +159,9 @@ class Device:
             if url in self.assets:
                 self._sound(verb, url)
         for event in self.engine.take_events():
-            if event["type"] == SEND_EVENT and not self.ended:
+            if event["type"] == FINISH_EVENT:
+                self.ended = self.finished = True
+            elif event["type"] == SEND_EVENT and not self.ended:
                 self._obey(self.conversation.event(event["arguments"]))
 
     def _sound(self, verb: str, url: str) -> None:

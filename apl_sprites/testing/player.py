@@ -9,13 +9,11 @@ from typing import Any
 lazy from PIL.Image import Image
 
 from apl_sprites import Game
-from apl_sprites.alexa.fitting import fit
-from apl_sprites.alexa.saves import MemoryStore, Save, Store
-from apl_sprites.bundle import Bundle
-from apl_sprites.bundle.values import Misfit, name_of, to_held, to_python
+from apl_sprites.alexa.saves import Store
+from apl_sprites.bundle.values import name_of
 from apl_sprites.errors import GameError, did_you_mean, listed
 from apl_sprites.simulator import Screen
-from apl_sprites.testing.conversation import USER
+from apl_sprites.testing.conversation import held_saves, store_with
 from apl_sprites.testing.device import DEFAULT_SCREEN, Device
 from apl_sprites.testing.loading import Members, Playable, load
 from apl_sprites.testing.views import NO_SPRITE, Cells, State, View
@@ -38,8 +36,9 @@ def play(
     """
     __tracebackhide__ = True
     bundle = load(game)
-    store = _store(bundle, saves) if isinstance(saves, Mapping) else saves
-    playing = Play(bundle, seed=seed, screen=screen or DEFAULT_SCREEN, locale=locale, saves=store)
+    if isinstance(saves, Mapping):
+        saves = store_with(bundle, {name: list(v) if isinstance(v, Cells) else v for name, v in saves.items()})
+    playing = Play(bundle, seed=seed, screen=screen or DEFAULT_SCREEN, locale=locale, saves=saves)
     if isinstance(game, Game):
         playing.members = Members(game)
     return playing
@@ -73,11 +72,12 @@ class Play(Device):
     def say(self, utterance: str, strict: bool = True) -> str:
         """Speak to the skill, and return its answer. Unless `strict` is off, words that it does not know raise."""
         __tracebackhide__ = True
+        before = len(self.speech)
         reply = self.hear(utterance)
         if strict and not reply.understood:
             remedy = did_you_mean(utterance, self.conversation.phrases(), "Some phrases")
             raise GameError(None, f'The skill does not understand "{utterance}".', remedy)
-        return reply.speech
+        return " ".join(self.speech[before:])
 
     @property
     def keys(self) -> list[str]:
@@ -161,8 +161,7 @@ class Play(Device):
     @property
     def saved(self) -> dict[str, Any]:
         """What the store holds for the game's saved fields. It is empty until the first save."""
-        save, shapes, state = self.saves.read(USER), self.bundle.skill["saved"], self._state
-        held = fit(save.fields, shapes).held if save else {}
+        held, shapes, state = held_saves(self.bundle, self.saves), self.bundle.skill["saved"], self._state
         return {name: state.plain(value, shapes[name]) for name, value in held.items()}
 
     def all(self, cls: type | str) -> list[View]:
@@ -219,18 +218,3 @@ def code_and_key(name: str) -> tuple[str, str]:
     if len(name) == 1 and name.isascii() and name.isalnum():
         return ("Digit" if name.isdigit() else "Key") + name.upper(), name
     return name, name[-1].lower() if name[:-1] in ("Key", "Digit") else name
-
-
-def _store(bundle: Bundle, values: Mapping[str, object]) -> Store:
-    shapes, saved = bundle.skill["saved"], {}
-    for name, value in values.items():
-        if name not in shapes:
-            raise GameError(None, f'The game saves no field "{name}".', did_you_mean(name, shapes, "Its saved fields"))
-        try:
-            held = to_held(list(value) if isinstance(value, Cells) else value, shapes[name])
-            saved[name] = to_python(held, shapes[name])
-        except Misfit as misfit:
-            raise GameError(None, f'The saved field "{name}" cannot be {value!r:.60}: {misfit}.') from None
-    store = MemoryStore()
-    store.write(USER, Save(0, 0, saved))
-    return store

@@ -1,6 +1,7 @@
 """Giving commands by voice, key and touch, and mistakes in declaring them."""
 
 from enum import Enum
+from typing import Literal
 
 import pytest
 
@@ -152,13 +153,14 @@ def test_any_character_can_be_a_key():
 
 def test_each_class_with_commands_has_a_queue_that_empties(pets):
     p = play(pets)
-    p.say("bark")
-    assert len(p.engine.eval("${cmd}", "Dog")) == 1
-    p.step()
+    [bark] = [each["number"] for each in pets.skill["commands"] if each["name"] == "Dog.bark"]
+    p.engine.execute([{"type": "SetValue", "componentId": "Dog", "property": "cmd", "value": [[bark]]}])
     assert p.engine.eval("${cmd}", "Dog") == []
+    p.step()
+    assert all(dog.barks == 1 for dog in p.all("Dog"))
 
 
-@pytest.mark.parametrize("name", ["game", "stage", "label", "pad", "sound", "button0", "buttonPause"])
+@pytest.mark.parametrize("name", ["game", "stage", "label", "pad", "preload", "sound", "button0", "buttonPause"])
 def test_a_class_may_be_named_as_a_part_of_the_document_is(name):
     beep = audio(Sound, "beep.mp3")
 
@@ -393,3 +395,27 @@ def test_a_command_that_nothing_can_give_is_refused():
         command()
     with pytest.raises(BuildError, match="needs a phrase or a key"):
         command(lambda self: None)
+
+
+class City(Enum):
+    NYC = ["new york", "big apple"]
+    ROME = "rome"
+
+
+type Colour = Literal["red", "blue"]
+
+
+class Tour(Game):
+    city, colour = City.ROME, "red"
+
+    @command("visit {city} in {colour}")
+    def visit(self, city: City, colour: Colour):
+        self.city, self.colour = city, colour
+
+
+@pytest.mark.parametrize("words", City.NYC.value)
+def test_a_slot_takes_synonyms_and_a_type_alias(words):
+    p = play(Tour())
+    p.say(f"visit {words} in blue")
+    p.step()
+    assert (p.game.city, p.game.colour) == (City.NYC, "blue")

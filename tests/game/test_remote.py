@@ -169,3 +169,35 @@ def test_androids_names_for_keys(remote):
 def test_the_bundle_says_where_a_remote_cannot_give_a_command(remote):
     lacking = {each["name"].split(".")[1]: each["off_remote"] for each in remote.skill["commands"]}
     assert (sorted(lacking["tap"]), lacking["space"], lacking["enter"]) == (["Entering", "Spacing"], ["Entering"], [])
+
+
+class Keyless(Game):
+    steps = 0
+
+    @command("walk {count}")
+    def walk(self, count: int):
+        self.steps = 10 * self.steps + count
+
+
+def test_play_pause_works_in_a_game_with_no_keys():
+    p = play(Keyless())
+    for paused in (True, False):
+        p.press("MediaPlayPause")
+        p.step()
+        assert p.game.paused is paused
+
+
+def test_directives_within_one_frame_all_count_in_order():
+    p = play(Keyless())
+    for count in (1, 1, 2, 3, 3, 4):
+        value = f"${{eval('$'+'{{[[0,{count}]]}}')}}"
+        p.engine.execute([{"type": "SetValue", "componentId": "game", "property": "cmd", "value": value}], settle=False)
+    p.step()
+    assert p.game.steps == 112334
+
+
+def test_finish_closes_the_document():
+    p = play(Keyless())
+    p.engine.execute([{"type": "Finish"}])
+    p.step()
+    assert (p.finished, p.ended, p.game.steps) == (True, True, 0)

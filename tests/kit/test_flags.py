@@ -3,7 +3,6 @@ from enum import Flag
 import pytest
 
 from apl_sprites import Game, command, saved
-from apl_sprites.alexa.saves import MemoryStore, Save
 from apl_sprites.compiler import compile_game
 from apl_sprites.testing import play
 
@@ -54,6 +53,4 @@ def test_a_saved_flag_comes_back(vault, value):
 
 @pytest.mark.parametrize(("stored", "value"), [("BLUE|RED", Key.RED | Key.BLUE), ("RED|GOLD", Key.WARM)])
 def test_a_save_outlives_a_new_order_or_a_new_name(vault, stored, value):
-    store = MemoryStore()
-    store.write("player", Save(0, 0, {"keys": stored}))
-    assert play(vault, saves=store).game.keys == value
+    assert play(vault, saves={"keys": stored}).game.keys == value

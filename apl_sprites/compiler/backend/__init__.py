@@ -100,9 +100,10 @@ def _for_tools(names: Names, program: Program, expr: Expr) -> str | None:
 
 
 def _queue(drawing: Drawing) -> Json:
+    """`cmd` passes what it is given on to the inbox, and is empty again. The sequencer makes both happen at once."""
     inbox = drawing.writer.names.of(inbox_of(drawing.world))
-    passing_on = set_value(inbox, [f"${{{inbox}}}", "${Array.slice(event.current,event.previous.length)}"])
-    return {"name": "cmd", "value": [], "onChange": [passing_on]}
+    emptying = set_value("cmd", []) | {"sequencer": "cmd"}
+    return {"name": "cmd", "value": [], "onChange": [emptying, set_value(inbox, [f"${{{inbox}}}", "${event.current}"])]}
 
 
 def _stage(drawing: Drawing, pictures: dict[Entity, Picture]) -> Json:

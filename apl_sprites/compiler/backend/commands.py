@@ -151,8 +151,8 @@ class Commands:
                 return [_sequence([], when=f"${{{bundle.FAULT_TRAP}[{effect.value}]}}")]
             case "print":
                 return [_sequence([], when=f"${{{bundle.PRINT_TRAP}[{values[0]}]}}")]
-            case "clear":
-                return [set_value("cmd", [], effect.value)]
+            case "finish":
+                return [{"type": "Finish"}]
             case "report":
                 arguments = [bundle.EVENT, f"${{[{values[0]}]}}"]
                 return [{"type": "SendEvent", "sequencer": "report", "arguments": arguments}, STAY_AWAKE]

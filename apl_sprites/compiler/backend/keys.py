@@ -24,6 +24,8 @@ MOVES_FOCUS = "String.slice(event.keyboard.key,0,5)=='Arrow'||event.keyboard.key
 def key_handlers(drawing: Drawing) -> Json:
     """The pad's properties. Android swallows Select's key-down, so a key is pressed by whichever event comes first."""
     rows = _rows(drawing)
+    if not any(order.keys or order.trigger.tap for order in orders_of(drawing.world)):
+        return _only_pausing(rows[PLAY_PAUSE]["press"])
     table = {
         name.lower(): {"n": number} | row
         for number, (key, row) in enumerate(rows.items())
@@ -39,10 +41,18 @@ def key_handlers(drawing: Drawing) -> Json:
     }
 
 
+def _only_pausing(entries: str) -> Json:
+    """A game with no other key needs no table: Play/Pause acts as it comes up."""
+    is_key = f"event.keyboard.key=='{PLAY_PAUSE}'"
+    return {
+        "handleKeyDown": [{"when": f"${{{is_key}||{MOVES_FOCUS}}}", "commands": []}],
+        "handleKeyUp": [{"when": f"${{{is_key}}}", "commands": [set_value("cmd", entries)]}],
+    }
+
+
 def _handler(entries: list[str], is_down: bool) -> Json:
     """A command that names a sequencer is not waited for, so both run at once and no other input can come between."""
-    append = bundle.append(bundle.GAME, [])
-    append |= {"value": append["value"] + entries, "sequencer": "key"}
+    append = set_value("cmd", entries) | {"sequencer": "key"}
     note = set_value("down", ["${Array.slice(down,0,data.n)}", int(is_down), "${Array.slice(down,data.n+1)}"])
     commands = [{"type": "Sequential", "data": f"${{[{ROW}]}}", "commands": [append, note]}]
     return {"when": f"${{{ROW}}}", "commands": commands}

@@ -135,15 +135,15 @@ def _parameters(function: FunctionType, trigger: Command) -> list[Parameter]:
 
 def _spoken(function: FunctionType, parameter: inspect.Parameter, trigger: Command) -> Parameter:
     name, default, kind = parameter.name, parameter.default, parameter.annotation
-    if isinstance(kind, str | ForwardRef):
-        try:
-            kind = typing.get_type_hints(function)[name]
-        except (NameError, SyntaxError) as error:
-            remedy = "Define the type at module level."
-            raise BuildError(trigger.where, f"the type of {name} is unknown: {error}", remedy) from None
     if kind is parameter.empty:
         kind = type(default) if isinstance(default, Enum | str) else int
-    is_said, choices = f"{{{name}}}" in str(trigger.phrases), _choices(kind)
+    try:
+        kind = typing.get_type_hints(function)[name] if isinstance(kind, str | ForwardRef) else kind
+        choices = _choices(kind)
+    except (NameError, SyntaxError) as error:
+        remedy = "Define the type at module level."
+        raise BuildError(trigger.where, f"the type of {name} is unknown: {error}", remedy) from None
+    is_said = f"{{{name}}}" in str(trigger.phrases)
     if choices is None and default is not NO_DEFAULT and not is_said:
         return Parameter(name, default, is_slot=False)
     if choices is None:
@@ -166,6 +166,8 @@ def _spoken(function: FunctionType, parameter: inspect.Parameter, trigger: Comma
 
 def _choices(kind: object) -> tuple[Enum | str, ...] | None:
     """All text, or all members of one Enum. A number has none, and a type that cannot be said gives None."""
+    if isinstance(kind, typing.TypeAliasType):
+        return _choices(kind.__value__)
     origin = typing.get_origin(kind)
     if origin is typing.Annotated:
         return _choices(typing.get_args(kind)[0])
@@ -235,18 +237,19 @@ def described(world: World) -> list[bundle.Command]:
 
 
 def _slot(world: World, value: Parameter, where: Where) -> bundle.Slot:
-    """A member is said as its value, if that is text or text by locale, and otherwise as its name."""
+    """A member is said as its value, if that is text or synonyms, which may be by locale, and otherwise as its name."""
     if not value.choices:
         return bundle.Slot(name=value.name)
     words: dict[str, dict[str, int]] = {}
     for place, choice in enumerate(value.choices):
         if isinstance(choice, Enum):
-            is_text = isinstance(choice.value, str | Mapping)
+            is_synonyms = isinstance(choice.value, list) and {*map(type, choice.value)} == {str}
+            is_text = is_synonyms or isinstance(choice.value, str | Mapping)
             said, held = choice.value if is_text else choice.name.lower().replace("_", " "), world.symbol(choice)[0]
         else:
             said, held = choice.replace("_", " "), place
-        for locale, word in by_locale(world, said, where).items():
-            words.setdefault(locale, {})[word] = held
+        for locale, ways in phrases_of(world, [said], where).items():
+            words.setdefault(locale, {}).update(dict.fromkeys(ways, held))
     return bundle.Slot(name=value.name, words=words)
 
 

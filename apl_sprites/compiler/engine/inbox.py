@@ -18,7 +18,7 @@ from apl_sprites.compiler.frontend.operators import negate, truth
 from apl_sprites.compiler.frontend.storage import store
 from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.ir import ops, walk
-from apl_sprites.compiler.ir.nodes import Assign, Call, Effect, Expr, Var
+from apl_sprites.compiler.ir.nodes import Assign, Call, Expr, Var
 from apl_sprites.compiler.ir.types import FLOAT, INT, Type
 from apl_sprites.compiler.model.values import Bound, Fresh, Value
 from apl_sprites.compiler.model.world import World
@@ -99,8 +99,6 @@ def _obey(cx: Context) -> None:
     world, orders = cx.world, orders_of(cx.world)
     entries = cx.capture(ops.read(inbox_of(world)), "entries")
     cx.emit(Assign(cx.where, inbox_of(world), ops.EMPTY))
-    for owner in dict.fromkeys([bundle.GAME, *(order.owner for order in orders)]):
-        cx.emit(Effect(cx.where, "clear", value=owner))
     holdable = [order for order in orders if is_holdable(world, order)]
     cases: list[Case] = [(order.number, partial(_unless_paused, cx, partial(_give, cx, order))) for order in orders]
     for kind, action in ((HOLD, _hold), (LET_GO, _let_go)) if holdable else ():
@@ -112,13 +110,13 @@ def _obey(cx: Context) -> None:
         (bundle.PAUSE, partial(sound.set_paused, cx, True)),
         (bundle.RESUME, partial(sound.set_paused, cx, False)),
         (bundle.RESTART, partial(assign_attribute, cx, cx.game, "_restart", True)),
-        (bundle.REPLY, partial(link.take_reply, cx, ops.read(world.var("entry")))),
+        *link.entry_cases(cx, ops.read(world.var("entry"))),
     ]
 
     def each(at: Expr) -> None:
         cx.emit(Assign(cx.where, world.var("entry"), ops.index(entries, at)))
         kind = _item(world, 0, INT)
-        flow.when(cx, ops.compare("!=", kind, bundle.REPLY), lambda: link.note_input(cx))
+        flow.when(cx, link.is_input(kind), lambda: link.note_input(cx))
         _switch(cx, kind, cases)
         newborn.start(cx)
 
