@@ -157,7 +157,7 @@ def test_each_class_with_commands_has_a_queue_that_empties(pets):
     p.engine.execute([{"type": "SetValue", "componentId": "Dog", "property": "cmd", "value": [[bark]]}])
     assert p.engine.eval("${cmd}", "Dog") == []
     p.step()
-    assert all(dog.barks == 1 for dog in p.all("Dog"))
+    assert p.game.log == "b" * len(p.all("Dog")) != ""
 
 
 @pytest.mark.parametrize("name", ["game", "stage", "label", "pad", "preload", "sound", "button0", "buttonPause"])
