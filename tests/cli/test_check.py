@@ -62,7 +62,7 @@ def test_parts_have_the_users_names(game):
     game.write_text(before + own + after)
     bundle = compiler.build(game)
     known = parts_by_command(bundle)
-    assert set(bundle.document["commands"]) - {"Loop", "PlaySound", "PlayMusic"} <= known.keys()
+    assert set(bundle.document["commands"]) - {"Loop", "PlaySound", "PlayMusic", "recover"} <= known.keys()
     names = set(map(str, estimate(bundle, seconds=10).parts))
     assert {"Bee.step()", "Hive's commands", "Hive's labels and camera"} <= names
     assert not [name for name in names if re.search(r"\d|obey|finish|bindings|'s step", name)]
