@@ -211,6 +211,16 @@ class Writer:
             head = self.fill(f"{name} = 0\nwhile {name} < <I> % 5:\n    {name} += 1\n", 1)
         return head + self.block(3, depth, True, **{name: "I"}) + otherwise(*choose([[], [], ["else"]]))
 
+    def scan(self):
+        """A loop that tests every cell of one grid and seldom changes another, so that it can be sieved."""
+        near = "self.field.get(k % 6 + 1, k // 6) == self.field.get(k % 6, k // 6 - 1)"
+        test = f"self.field.get(k % 6, k // 6) > self.n % {self.random.randint(2, 4)} and {near}"
+        change = self.fill("self.grid[k % 3, <I> % 2] = (k + <I>) % 9", 1)
+        declared = [f"{name} = {self.random.choice(LEAVES[kind])}" for name, kind in FIELDS.items()]
+        lines = ["self.n += 1", "self.field[self.n % 6, 1] = self.n % 4", "for k in range(18):"]
+        lines.append(indented(f"if {test}:\n    self.c += k\n    {change}"))
+        return "\n".join([STORES, *declared, "def update(self):", indented("\n".join(lines))])
+
     def method(self, name, length, depth, yields=False):
         """One that takes a number and returns one."""
         outer = self.yields

@@ -3,7 +3,7 @@
 import pytest
 
 from apl_sprites.compiler.passes import OPTIONAL
-from tests.language.harness import assert_agrees, seeds
+from tests.language.harness import assert_agrees, build, seeds
 from tests.language.programs import Writer, in_game, in_sprites, society
 
 PLACES = pytest.mark.parametrize("place", [in_game, in_sprites])
@@ -37,9 +37,23 @@ def test_sprites_that_read_and_write_the_game_and_each_other(seed):
     assert_agrees(source, snapshots=snapshots)
 
 
-@pytest.mark.parametrize("without", [*([name] for name in OPTIONAL), OPTIONAL], ids="+".join)
+def programs_for_passes(seed):
+    """Each comes with the fields that its sprites see as a snapshot."""
+    return [
+        (in_sprites(Writer(seed, kinds_for(seed)).members()), None),
+        (in_sprites(Writer(seed + 1, kinds_for(seed + 1), yields=True).members()), None),
+        (in_game(Writer(seed, "IB").scan()), None),
+        society(seed),
+    ]
+
+
+@pytest.mark.parametrize("without", [(), *([name] for name in OPTIONAL), OPTIONAL], ids="+".join)
 @pytest.mark.parametrize("seed", seeds(1))
 def test_leaving_out_a_pass_changes_no_value(without, seed):
-    assert_agrees(in_sprites(Writer(seed, kinds_for(seed), yields=seed % 3 == 1).members()), without=without)
-    source, snapshots = society(seed)
-    assert_agrees(source, snapshots=snapshots, without=without)
+    for source, snapshots in programs_for_passes(seed):
+        assert_agrees(source, snapshots=snapshots, without=without)
+
+
+@pytest.mark.parametrize("name", OPTIONAL)
+def test_each_pass_changes_one_of_those_documents(name):
+    assert any(build(source).document != build(source, [name]).document for source, _ in programs_for_passes(0))

@@ -1,4 +1,4 @@
-"""What statements read and write, with a sprite's own fields told apart from everything else."""
+"""Effect analysis: what statements read and write, with a sprite's own fields told apart from everything else."""
 
 from dataclasses import dataclass, field
 
@@ -44,7 +44,7 @@ class Footprint:
 
 
 class Footprints:
-    """Remembers each procedure's, so use a new one after procedures change."""
+    """Works out footprints. It caches each procedure's, so make a new one after procedures change."""
 
     def __init__(self) -> None:
         self._procedures: dict[Procedure, Footprint] = {}

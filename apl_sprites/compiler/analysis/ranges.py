@@ -33,7 +33,7 @@ def _corners(combine: Callable[[float, float], float], a: Interval, b: Interval)
 
 
 def _of_constant(value: Any) -> Interval:
-    """For a table, that of all the numbers in it."""
+    """A constant's interval. A table's covers all the numbers in it."""
     if isinstance(value, tuple):
         return _hull(NO_VALUE, *map(_of_constant, set(value)))
     return (value, value) if isinstance(value, int | float) else ANY
@@ -61,7 +61,7 @@ _CALLS: dict[str, Callable[..., Interval]] = {
 
 
 class Ranges:
-    """An array's interval is that of all the numbers in it. Without a program, nothing is known of any variable."""
+    """Expressions' intervals. An array's covers all its numbers. With no program, reads are unbounded."""
 
     def __init__(self, program: Program | None = None) -> None:
         self._vars: dict[Var, Interval] = {}
@@ -176,7 +176,7 @@ class Ranges:
         return ANY
 
     def simplify(self, expr: Expr) -> Expr:
-        """One part of an expression, whose own parts are simplified already."""
+        """Fold one operation that the intervals decide, and write `mod` in APL's terms. Its operands are done."""
         if expr.op == "mod":
             return self._modulo(expr, *expr.args)
         if expr.op in ("<", "<=", ">", ">=", "==", "truth") and not expr.faults and all(map(_sure_number, expr.args)):
@@ -218,7 +218,7 @@ def _sure_number(expr: Expr) -> bool:
 
 
 def _sure_length(items: Expr) -> int:
-    """That of an array which holds no None, or 0 if that is not known."""
+    """The fixed length of an array that holds no None, or else 0."""
     if items.constant:
         return 0 if items.value is None or None in items.value else len(items.value)
     is_full = items.op == "read" and items.type.kind == "list" and not items.type.item.optional

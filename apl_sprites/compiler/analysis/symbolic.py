@@ -1,6 +1,6 @@
-"""Run statements on expressions in place of values, to get what they do as one pure function.
+"""Symbolic execution: run statements on expressions in place of values, to get what they do as one pure function.
 
-Whatever is not pure ends the run with a bail-out. The result then holds only while `bails` is false.
+Whatever is not pure, or faults, ends the run with a bail-out. The result then holds only while `bails` is false.
 """
 
 from collections import ChainMap
@@ -12,9 +12,9 @@ from apl_sprites.compiler.analysis.faults import is_raised
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import SELF, Assign, Body, Call, Effect, Expr, For, If, Statement, Try, Var, While
 
-MOST_UNROLLED_TURNS = 128
-MOST_UNROLLED_TERMS = 5_000
-MOST_STATEMENTS = 2_000
+MAX_UNROLLED_TURNS = 128
+MAX_UNROLLED_TERMS = 5_000
+MAX_STATEMENTS = 2_000
 """A longer run is one bail-out. Each slot would parse its formulas, and finding their guards is quadratic."""
 
 State = ChainMap[Var, Expr]
@@ -39,7 +39,10 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Contested:
-    """Variables that sprites of one class must reach in turn, and so only through commands."""
+    """Variables for which the order of a class's sprites matters, so that touching one is a bail-out.
+
+    `any_read` may not be read at all, `others_read` only as the sprite's own, and `own_write` may not be assigned.
+    """
 
     any_read: Set[Var] = frozenset()
     others_read: Set[Var] = frozenset()
@@ -54,7 +57,7 @@ class _TooLarge(Exception):
 
 
 def evaluate(body: Body, contested: Contested = UNCONTESTED) -> Outcome:
-    for most_turns in (MOST_UNROLLED_TURNS, 1):
+    for most_turns in (MAX_UNROLLED_TURNS, 1):
         with suppress(_TooLarge):
             return _Run(contested, most_turns).outcome(body)
     return Outcome(bail_outs=[ops.TRUE])
@@ -81,7 +84,7 @@ class _Run:
         return self.result
 
     def bail(self, when: Expr = ops.TRUE) -> bool:
-        """Returns whether the run can go on."""
+        """Add a bail-out on the present path. Returns whether the run can go on."""
         if when is not ops.FALSE:
             self.result.bail_outs.append(ops.bare(ops.or_(self.result.bails, ops.and_(*self.path, when))))
         return when is not ops.TRUE
@@ -91,7 +94,7 @@ class _Run:
 
     def step(self, statement: Statement, state: State) -> bool:
         self.statements += 1
-        if self.statements > MOST_STATEMENTS:
+        if self.statements > MAX_STATEMENTS:
             raise _TooLarge
         if not isinstance(statement, While) and not self.reads_safely(statement, state):
             return False
@@ -124,7 +127,7 @@ class _Run:
         return all(self.bail(self.reaches_contested(expr, state)) for expr in walk.expressions(statement))
 
     def reaches_contested(self, expr: Expr, state: State) -> Expr:
-        """When evaluating the expression gets as far as a contested variable."""
+        """The condition under which evaluating the expression reads a contested variable."""
         if self.watched.isdisjoint(expr.reads) or expr.op == "settled":
             return ops.FALSE
         if expr.op == "read" and expr.value in (self.contested.any_read if expr.args == (SELF,) else self.watched):
@@ -140,13 +143,13 @@ class _Run:
     def value(self, expr: Expr, state: State) -> Expr:
         if self.loops:
             self.terms += min(expr.size, 200)
-            if self.terms > MOST_UNROLLED_TERMS and self.most_turns > 1:
+            if self.terms > MAX_UNROLLED_TERMS and self.most_turns > 1:
                 raise _TooLarge
         known = {var: self.assume(state[var]) for var in expr.reads if var in state}
         return self.assume(walk.substitute(expr, known, SELF))
 
     def assume(self, expr: Expr) -> Expr:
-        """Use what the branches taken say."""
+        """Simplify an expression with the tests of the branches that lead here."""
         while self.path:
             test = expr.args[0] if expr.op == "select" else expr
             if test.constant or test.type.kind != "bool":

@@ -26,9 +26,9 @@ from apl_sprites.errors import BuildError, did_you_mean
 from apl_sprites.runtime import intrinsics
 from apl_sprites.runtime.engine import overlaps
 
-MOST_TESTED_DIRECTLY = 4
+MAX_TESTED_DIRECTLY = 4
 GATHERED_AT_ONCE = 10
-MOST_LIFTED_TURNS = 6
+MAX_LIFTED_TURNS = 6
 
 
 @dataclass(eq=False)
@@ -58,7 +58,7 @@ def watches(world: World, entity: Entity) -> list[Watch]:
             if not any(box.half) and not any(theirs.half):
                 remedy = "Give one of them a sheet, or a hitbox = (width, height)."
                 raise BuildError(trigger.where, f"{entity.name} and {target.name} have no size", remedy)
-            if target.capacity > MOST_TESTED_DIRECTLY and not (entity.varying("scale") or target.varying("scale")):
+            if target.capacity > MAX_TESTED_DIRECTLY and not (entity.varying("scale") or target.varying("scale")):
                 own, other = abs(entity.cls.scale), abs(target.cls.scale)
                 width, height = (2 * (box.half[axis] * own + theirs.half[axis] * other) for axis in (0, 1))
                 cell = (width, height) if width and height else None
@@ -78,7 +78,7 @@ def _crowding(world: World, entity: Entity, target: Entity, cell: Pair | None) -
 
 
 def _enough(mean: float) -> int:
-    return min(max(math.floor(mean + 2 * math.sqrt(mean) + 0.5), 1), MOST_LIFTED_TURNS)
+    return min(max(math.floor(mean + 2 * math.sqrt(mean) + 0.5), 1), MAX_LIFTED_TURNS)
 
 
 def _attack_box(world: World, entity: Entity, trigger: Overlap) -> Outline:

@@ -26,7 +26,7 @@ from apl_sprites.runtime.stdlib import chance
 
 UNSTARTED, UNDRAWN = "_unstarted", "_undrawn"
 """The game's queues of sprites that `newborn` has yet to start, and to show."""
-MOST_INLINED = 2
+MAX_INLINED = 2
 """A class that is spawned in more places than this has one procedure for it, which is slower but shorter."""
 
 
@@ -113,7 +113,7 @@ def spawn(cx: Context, entity: Entity, fields: Mapping[str, Value], copied: Mapp
 
     def take() -> Expr:
         # A property's setter is the user's code, which may read any field, or spawn.
-        if len(sites) <= MOST_INLINED and not any(
+        if len(sites) <= MAX_INLINED and not any(
             isinstance(getattr(entity.cls, name, None), property) for name in fields
         ):
             scalars = frozenset(name for name, value in {**copied, **fields}.items() if not is_list(value))

@@ -16,7 +16,7 @@ from apl_sprites.compiler.model.world import Cell, Entity, World
 from apl_sprites.errors import BuildError, Where
 from apl_sprites.limits import MOST_STATEMENTS
 
-MOST_CALLERS = 4
+MAX_CALLERS = 4
 Env = dict[tuple[Frame, str], Value]
 
 SYNTAX: dict[type[ast.AST], Callable[..., Value]] = {}
@@ -149,7 +149,7 @@ class Context:
         here = Where(os.path.basename(self.where.file), self.where.line)
         lines = dict.fromkeys(Where(os.path.basename(file), line) for file, line, _, _ in self.callers[::-1])
         others = [str(each) for each in lines if each != here]
-        return f"{remedy}\nCalled from {', from '.join(others[:MOST_CALLERS])}.".strip() if others else remedy
+        return f"{remedy}\nCalled from {', from '.join(others[:MAX_CALLERS])}.".strip() if others else remedy
 
     def emit(self, statement: Statement) -> None:
         self.count_statement()

@@ -53,7 +53,7 @@ from apl_sprites.limits import MOST_TABLE_ITEMS
 from apl_sprites.runtime.stdlib import builtins, strings
 
 SHORT = 4
-MOST_UNROLLED = 9
+MAX_UNROLLED = 9
 Keys = Iterable[tuple[Frame, str]]
 
 
@@ -211,7 +211,7 @@ def iterate(
         return
     items = known_items(cx, iterable)
     if items is not None:
-        short = len(items) <= 1 or (not compact and len(items) <= SHORT and cx.unrolled * len(items) <= MOST_UNROLLED)
+        short = len(items) <= 1 or (not compact and len(items) <= SHORT and cx.unrolled * len(items) <= MAX_UNROLLED)
         if short or not _is_uniform(cx, items, isinstance(iterable, Place | Borrowed)):
             unroll(cx, items, each)
             return

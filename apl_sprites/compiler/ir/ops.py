@@ -9,7 +9,7 @@ from apl_sprites.compiler.ir.nodes import Expr, Var, node
 from apl_sprites.compiler.ir.types import BOOL, INT, NONE, NUMBER, RAW, STR, Type, zero
 from apl_sprites.limits import MOST_FPS
 
-MOST_CHOICES = 8
+MAX_CHOICES = 8
 
 
 def const(value: Any, type_: Type) -> Expr:
@@ -78,7 +78,7 @@ def _simplest(op: str, type_: Type, args: tuple[Expr, ...], value: Any = None) -
                 return const(fold(*(arg.value for arg in args)), type_)
             except ArithmeticError, ValueError, TypeError:
                 pass  # Only a branch that is never taken can hold this.
-        elif len(unknown) == 1 and 0 < unknown[0].choices <= MOST_CHOICES:
+        elif len(unknown) == 1 and 0 < unknown[0].choices <= MAX_CHOICES:
             test, *arms = unknown[0].args
             cases = [_simplest(op, type_, tuple(arm if a is unknown[0] else a for a in args), value) for arm in arms]
             return _simplest("select", type_, (test, *cases))
@@ -289,7 +289,7 @@ def _or(_: Type, a: Expr, b: Expr) -> Expr | None:
 
 def literal_items(expr: Expr) -> tuple[Expr, ...] | None:
     """The items of an array that is written out, if it is short."""
-    if expr.constant and isinstance(expr.value, tuple) and len(expr.value) <= MOST_CHOICES:
+    if expr.constant and isinstance(expr.value, tuple) and len(expr.value) <= MAX_CHOICES:
         items = expr.type.items if expr.type.kind == "tuple" else (expr.type.items or (RAW,)) * len(expr.value)
         return tuple(map(const, expr.value, items, strict=False))
     return expr.args if expr.op == "array" else None

@@ -109,6 +109,11 @@ def expressions(statement: Statement) -> list[Expr]:
     return [expr for name in _EXPRESSIONS.get(type(statement), ()) if (expr := getattr(statement, name))]
 
 
+def temporaries_read(statement: Statement) -> set[Var]:
+    """By its own expressions."""
+    return {var for expr in expressions(statement) for var in expr.temporaries}
+
+
 def statements(body: Body) -> Iterator[Statement]:
     """All of them, nested ones too, in order."""
     stack = body[::-1]

@@ -1,7 +1,8 @@
-"""Passes: each takes the IR and gives IR that means the same. `optimise` has their order."""
+"""Passes: each takes the IR and gives IR that means the same. `run_passes` has their order."""
 
-from collections.abc import Callable, Collection
-from typing import Protocol, cast
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
+from typing import Protocol
 
 from apl_sprites.compiler.analysis.effects import Footprints
 from apl_sprites.compiler.analysis.magnitudes import Magnitudes
@@ -9,22 +10,25 @@ from apl_sprites.compiler.analysis.ranges import Ranges
 from apl_sprites.compiler.ir import walk
 from apl_sprites.compiler.ir.nodes import Body, Call, Each, Program, Statement
 from apl_sprites.compiler.passes.check_hoisting import hoist_checks
-from apl_sprites.compiler.passes.commands import name_shared_parts
+from apl_sprites.compiler.passes.common_subexpressions import eliminate_common_subexpressions
+from apl_sprites.compiler.passes.condition_propagation import propagate_conditions
+from apl_sprites.compiler.passes.copy_propagation import propagate_copies
+from apl_sprites.compiler.passes.dead_code import eliminate_dead_code
 from apl_sprites.compiler.passes.exits import remove_exits
-from apl_sprites.compiler.passes.facts import use_facts
+from apl_sprites.compiler.passes.if_conversion import convert_branches
 from apl_sprites.compiler.passes.lift import lift, unroll_steps
-from apl_sprites.compiler.passes.loops import bound_loops
+from apl_sprites.compiler.passes.loop_lowering import lower_loops
 from apl_sprites.compiler.passes.overflow_checks import check_overflow
-from apl_sprites.compiler.passes.ranges import narrow
-from apl_sprites.compiler.passes.scripts import state_machine
+from apl_sprites.compiler.passes.ranges import propagate_ranges
 from apl_sprites.compiler.passes.sieves import sieve_loops
-from apl_sprites.compiler.passes.snapshot import take_snapshots
-from apl_sprites.compiler.passes.tidy import drop_dead, tidy
+from apl_sprites.compiler.passes.snapshots import take_snapshots
+from apl_sprites.compiler.passes.state_machines import lower_scripts
 from apl_sprites.compiler.passes.unwinding import unwind
 from apl_sprites.errors import Where
 
-OPTIONAL = ("tidy", "ranges", "facts", "sieves", "lift", "fuse")
+OPTIONAL = ("if_conversion", "copy_propagation", "ranges", "condition_propagation", "sieves", "lift", "fuse")
 """The passes that only make a game faster, and that can be switched off."""
+MAX_CLEANUP_ROUNDS = 3
 
 
 class Faults(Protocol):
@@ -35,52 +39,75 @@ class Faults(Protocol):
     def endless(self, where: Where) -> int: ...
 
 
-def optimise(program: Program, faults: Faults | Callable[[Where], int], without: Collection[str] = ()) -> None:
-    table = cast(Faults, getattr(faults, "__self__", faults))
-    endless = table.endless
+def optimise(program: Program, faults: Faults, without: Collection[str] = ()) -> None:
+    for _ in run_passes(program, faults, without):
+        pass
 
-    def each_procedure(change: Callable[[Body], Body]) -> None:
-        program.procedures = walk.reachable(program.boot, program.tick)
-        for procedure in program.procedures:
-            procedure.body = change(procedure.body)
 
-    def tidy_all() -> None:
-        footprints = Footprints()
-        each_procedure(drop_dead if "tidy" in without else lambda body: tidy(body, footprints))
-        _drop_empty_calls(program)
-
-    footprints = Footprints()
-    scripts = {each: each.machine for each in walk.reachable(program.boot, program.tick) if each.machine}
-    interrupted = {each for each, machine in scripts.items() if machine.wake in footprints.assigned(each.body)}
-    for script in scripts:
-        script.body = state_machine(script, endless, script in interrupted)
-    each_procedure(remove_exits)
-    magnitudes = Magnitudes(program)
-    each_procedure(lambda body: check_overflow(body, magnitudes, table.fault))
+def run_passes(program: Program, faults: Faults, without: Collection[str] = ()) -> Iterator[str]:
+    """Yields each pass's name before it runs, so that a caller can look at the IR between them."""
+    yield "state_machines"
+    lower_scripts(program, faults.endless)
+    yield "exits"
+    _rewrite(program, remove_exits)
+    yield "overflow_checks"
+    _rewrite(program, partial(check_overflow, magnitudes=Magnitudes(program), fault=faults.fault))
+    yield "snapshots"
     take_snapshots(program)
-    tidy_all()
+    yield "cleanup"
+    _clean_up(program, without)
+    yield "ranges"
     ranges = Ranges(None if "ranges" in without else program)
-    simplify = walk.rewriter(ranges.simplify)
-    each_procedure(lambda body: narrow(body, ranges, simplify))
-    if "facts" not in without:
-        footprints = Footprints()
-        each_procedure(lambda body: use_facts(body, footprints))
-    tidy_all()
-    footprints = Footprints()
-    each_procedure(lambda body: hoist_checks(body, footprints))
+    _rewrite(program, partial(propagate_ranges, ranges=ranges, simplify=walk.rewriter(ranges.simplify)))
+    if "condition_propagation" not in without:
+        yield "condition_propagation"
+        _rewrite(program, partial(propagate_conditions, footprints=Footprints()))
+    yield "cleanup"
+    _clean_up(program, without)
+    yield "check_hoisting"
+    _rewrite(program, partial(hoist_checks, footprints=Footprints()))
     if "sieves" not in without:
+        yield "sieves"
         sieve_loops(program)
+    yield "lift"
     if "lift" not in without:
         lift(program, fuse="fuse" not in without)
     unroll_steps(program)
-    each_procedure(lambda body: bound_loops(body, endless))
+    yield "loop_lowering"
+    _rewrite(program, partial(lower_loops, endless=faults.endless))
+    yield "unwinding"
     unwind(program)
-    each_procedure(name_shared_parts)
+    yield "common_subexpressions"
+    _rewrite(program, eliminate_common_subexpressions)
 
 
-def _drop_empty_calls(program: Program) -> None:
-    def change(statement: Statement) -> Body:
+def _rewrite(program: Program, change: Callable[[Body], Body]) -> None:
+    program.procedures = walk.reachable(program.boot, program.tick)
+    for procedure in program.procedures:
+        procedure.body = change(procedure.body)
+
+
+def _clean_up(program: Program, without: Collection[str]) -> None:
+    """If-conversion, copy propagation and dead code elimination, in rounds, since each makes work for the others."""
+    footprints = Footprints()
+
+    def clean(body: Body) -> Body:
+        body = eliminate_dead_code(body)
+        size = _size(body)
+        for _ in range(MAX_CLEANUP_ROUNDS if body else 0):
+            body = body if "if_conversion" in without else convert_branches(body)
+            body = eliminate_dead_code(body if "copy_propagation" in without else propagate_copies(body, footprints))
+            if size == (size := _size(body)):
+                break
+        return body
+
+    def unless_empty(statement: Statement) -> Body:
         return [] if isinstance(statement, Call | Each) and not statement.procedure.body else [statement]
 
+    _rewrite(program, clean)
     for procedure in reversed(program.procedures):
-        procedure.body = drop_dead(walk.transform(procedure.body, change))
+        procedure.body = eliminate_dead_code(walk.transform(procedure.body, unless_empty))
+
+
+def _size(body: Body) -> int:
+    return sum(1 for _ in walk.statements(body))

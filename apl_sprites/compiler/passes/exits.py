@@ -1,6 +1,7 @@
-"""Remove `break`, `continue` and `return`, which APL lacks.
+"""Exit elimination: replace `break`, `continue` and `return`, which APL lacks, with structured control flow.
 
-What follows an early exit moves into the other branch where that is easy, and otherwise goes under a flag.
+What follows an early exit moves into the other branch where that is easy, and otherwise goes under a flag, which also
+stops the loops around it. Afterward there is no Exit, and no Block but a Try.
 """
 
 from collections import defaultdict
@@ -11,7 +12,7 @@ from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Exit, Expr, For, If, Statement, Try, Var, While
 from apl_sprites.compiler.ir.types import BOOL
 
-DEEPEST = 12
+MAX_DEPTH = 12
 """How far the rest of a body is nested into branches, so that many early returns in a row stay flat."""
 
 
@@ -38,7 +39,7 @@ class _Remover:
         into = result
         leaves: tuple[object, ...] = ()
         for position, statement in enumerate(body):
-            may_nest = depth < DEEPEST and position + 1 < len(body)
+            may_nest = depth < MAX_DEPTH and position + 1 < len(body)
             if may_nest and isinstance(statement, If) and _ends(statement.then) != _ends(statement.otherwise):
                 arm, rest = "otherwise" if _ends(statement.then) else "then", body[position + 1 :]
                 lowered = self.statement(replace(statement, **{arm: getattr(statement, arm) + rest}), depth + 1)

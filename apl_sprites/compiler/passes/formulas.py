@@ -22,13 +22,13 @@ from apl_sprites.compiler.analysis.symbolic import Outcome
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import GROUP, SELF, Assign, Expr, Formula, If, Pool, Var
 from apl_sprites.compiler.ir.types import BOOL, INT, RAW
+from apl_sprites.compiler.passes.common_subexpressions import Prices, guarded, share
 from apl_sprites.compiler.passes.records import Home, Loose, Record
-from apl_sprites.compiler.passes.share import Prices, guarded, share
 from apl_sprites.errors import Where
 
 PRICES = Prices(naming=16, reading=3, fetching=5, calling=4)
 """Measured in the engine's instructions, with an operator as 1."""
-MOST_LOOSE = 3
+MAX_LOOSE = 3
 
 
 @dataclasses.dataclass(eq=False)
@@ -56,7 +56,7 @@ def alarm(var: Var, value: Expr, queue: Var, item: Expr) -> Formula:
 
 
 def bind(pool: Pool, batches: Sequence[Pulsed], clock: Var) -> list[Home]:
-    """Batches that write the same field share one record."""
+    """Add a pool's formulas, and give its fields' new homes. Batches that write the same field share one record."""
     groups: list[list[Pulsed]] = []
     for batch in batches:
         writes = batch.writes.keys()
@@ -70,7 +70,7 @@ def bind(pool: Pool, batches: Sequence[Pulsed], clock: Var) -> list[Home]:
         if not fields:
             tick = _when_due(group[0], "tick", lambda pulse: pulse)
             _share(group[0], tick, tick, ops.NULL)
-        elif values := len(group) == 1 and len(fields) <= MOST_LOOSE and _in_turn(group[0].writes):
+        elif values := len(group) == 1 and len(fields) <= MAX_LOOSE and _in_turn(group[0].writes):
             homes.append(_bind_loose(group[0], values, clock))
         else:
             homes.append(_bind_record(pool, group, fields))
@@ -142,7 +142,7 @@ def _bind_loose(batch: Pulsed, values: dict[Var, Expr], clock: Var) -> Loose:
 
 
 def _bind_record(pool: Pool, batches: list[Pulsed], fields: list[Var]) -> Record:
-    """A stamp is null before its first pulse, and to the engine null is less than any number."""
+    """Keep the fields in one array. Before its first pulse a stamp is null, which is less than any number."""
     record = Record(pool, fields)
     written, stamps, steps = watch(record.written), [], []
     for batch in batches:
@@ -196,7 +196,7 @@ def _share(
 
 
 def _kept_fresh(trigger: Expr, guard: list[Expr], value: Expr) -> Expr:
-    """What reads through a handle must also watch the trigger, and nothing may fault before the first pulse.
+    """A formula's value, made to rerun at each pulse if it reads through a handle, and not to fault before the first.
 
     While a guard that is watched is false, the engine does not so much as look at the formula.
     """
@@ -211,7 +211,7 @@ def _kept_fresh(trigger: Expr, guard: list[Expr], value: Expr) -> Expr:
 
 
 def _fetches(expr: Expr) -> bool:
-    """Does it read anything that it does not watch?"""
+    """Whether it reads anything that it does not watch."""
     return any(part.op in ("read", "outside") for part in walk.parts([expr], walk.Every("watch")))
 
 

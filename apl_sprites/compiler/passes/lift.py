@@ -1,8 +1,9 @@
-"""Lift what each sprite does every tick out of commands and into bindings.
+"""Lifting: move what each sprite does every tick out of commands and into bindings.
 
 A command is parsed each time that it runs, and a binding only once. One SetValue, the pulse, then steps a whole class.
-A sprite that meets something impure keeps its old fields and bails out to the same code as commands. This module
-groups the steps into batches, one to a pulse, and `formulas` writes their bindings.
+A sprite that meets something impure, or a fault, keeps its old fields and bails out to the same code as commands. So
+lifting changes only the cost. Neighbouring steps are fused into one batch, with one pulse, if nothing between them can
+tell. This module plans the batches, `formulas` writes their bindings, and `records` redirects other code to them.
 """
 
 from collections.abc import Callable
@@ -29,8 +30,8 @@ from apl_sprites.compiler.passes.formulas import Pulsed, bind
 from apl_sprites.compiler.passes.records import store_in_records
 
 FEW_SLOTS = 2
-"""So few can be visited one by one for less than a pulse and a queue cost."""
-MOST_REPLAYED = 160
+"""A pool of no more slots is cheaper to visit slot by slot than through a pulse and a queue."""
+MAX_REPLAYED = 160
 """Steps are fused only if a bail-out from one does not force more than this many terms of the others into commands."""
 
 
@@ -40,7 +41,7 @@ class Batch(Pulsed):
 
     steps: list[Each] = field(default_factory=list)
     between: Footprint = field(default_factory=Footprint)
-    """Everything else that runs after the first step, so far."""
+    """What the other steps that follow its first one read and write, as far as planning has got."""
 
 
 def lift(program: Program, fuse: bool = True) -> None:
@@ -102,7 +103,7 @@ class _Planner:
             return False
         bailing = [each.outcome.bails is not ops.FALSE for each in (batch, later)]
         replayed = batch.steps * bailing[1] + later.steps * bailing[0]
-        if sum(_terms(step.procedure.body) for step in replayed) > MOST_REPLAYED:
+        if sum(_terms(step.procedure.body) for step in replayed) > MAX_REPLAYED:
             return False
         apart, together = [self.contested(each.steps) for each in (batch, later)], self.contested(steps)
         touched = reads | writes | Footprint().note([batch.outcome.bails, *batch.writes.values()]).own_reads
@@ -137,7 +138,7 @@ def _run_if_due(program: Program, step: Each, sprite: Expr) -> Statement:
 
 
 def _visiting(program: Program, step: Each, count: Expr, sprite: Callable[[Expr], Expr]) -> Body:
-    """It counts as one turn, since a pool is bounded and the cap on loops is for those in a user's code."""
+    """A loop that runs a step on some sprites. It counts as one turn, since the cap is for a user's loops."""
     turn = Var("turn", INT, temporary=True)
     return [For(step.where, turn, count, [_run_if_due(program, step, sprite(ops.read(turn)))], most=1)]
 
@@ -156,7 +157,7 @@ def _driver(program: Program, batch: Batch, step: Each) -> Body:
 
 
 def unroll_steps(program: Program) -> None:
-    """What was not lifted visits every slot."""
+    """Replace each Each that was not lifted with a visit to every slot of its pool."""
 
     def change(step: Statement) -> Body:
         if not isinstance(step, Each):

@@ -12,11 +12,11 @@ from apl_sprites.compiler.ir import walk
 from apl_sprites.compiler.ir.nodes import Body, Expr, For, If, While
 
 
-def narrow(body: Body, ranges: Ranges, simplify: Callable[[Expr], Expr]) -> Body:
-    """`simplify` rewrites with `ranges`, and remembers what it has seen."""
+def propagate_ranges(body: Body, ranges: Ranges, simplify: Callable[[Expr], Expr]) -> Body:
+    """`simplify` is `walk.rewriter(ranges.simplify)`. The caller shares it between bodies, for its cache."""
 
     def inside(inner: Body, known: Ranges) -> Body:
-        return narrow(inner, known, simplify if known is ranges else walk.rewriter(known.simplify))
+        return propagate_ranges(inner, known, simplify if known is ranges else walk.rewriter(known.simplify))
 
     def forget(ran: Body) -> None:
         nonlocal ranges, simplify

@@ -12,7 +12,7 @@ from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import Assign, Body, Expr, Pool, Program, Statement, Var
 from apl_sprites.compiler.ir.types import INT, RAW, zero
 
-LONGEST_SPELT = 3
+MAX_SPELT = 3
 """A longer run of fields that a write leaves alone is copied as a slice."""
 
 
@@ -77,7 +77,7 @@ class Record(Home):
             if var and var not in values:
                 kept.append(position)
                 continue
-            if len(kept) > LONGEST_SPELT:
+            if len(kept) > MAX_SPELT:
                 parts += [ops.array(items), ops.slice_(old, ops.number(kept[0]), *[ops.number(position)] * bool(var))]
                 items = []
             else:

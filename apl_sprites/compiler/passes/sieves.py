@@ -1,7 +1,10 @@
-"""Let bindings find the turns of a loop in which anything happens, and run only those as commands.
+"""Loop sieving: let bindings find the turns of a loop in which anything happens, and run only those as commands.
 
 A scan of a board tests much and does little. Its test becomes a binding on an empty component for each turn, which the
 engine compiles once with the turn's number folded in. A pulse makes those whose test holds queue their number.
+
+A loop is sieved only if its count is constant, its test reads nothing that it assigns, and no temporary is carried from
+one turn to the next or out of it. A turn that would fault counts as one in which something happens.
 """
 
 import math
@@ -17,7 +20,7 @@ from apl_sprites.compiler.passes.formulas import alarm, watch
 TURNS = range(16, 401)
 TEST_SIZES = range(40, 600)
 """A smaller test is not worth a component, and a larger one would slow the launch."""
-MOST_TURNS_IN_ALL = 800
+MAX_TURNS_IN_ALL = 800
 
 
 def sieve_loops(program: Program) -> None:
@@ -66,7 +69,7 @@ class _Siever:
     def sieved(self, loop: For, afterward: Body) -> Body | None:
         loops, turn = _flattened(loop)
         count = math.prod(each.count.value for each in loops)
-        if count not in TURNS or count + sum(each.count for each in self.program.sieves) > MOST_TURNS_IN_ALL:
+        if count not in TURNS or count + sum(each.count for each in self.program.sieves) > MAX_TURNS_IN_ALL:
             return None
         assigned = self.footprints.assigned([loop])
         numbered = _indexes(loops, ops.DATA) + turn

@@ -1,4 +1,8 @@
-"""Choose each loop's form. A Sequential over data is the cheapest, but it cannot stop early, and has no cap."""
+"""Loop lowering: choose between the two loops that APL can run.
+
+A For becomes a Sequential over data, which is the cheapest, but cannot stop early and has no cap. So afterward no For
+has `stop` or `live`, and no nest of them can pass the cap on turns. Every other loop is a While, and shares the cap.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,7 +13,7 @@ from apl_sprites.compiler.ir.types import INT
 from apl_sprites.errors import Where
 from apl_sprites.limits import MOST_LOOP_TURNS
 
-MOST_SKIPPED = 24
+MAX_SKIPPED = 24
 """Past this many turns, stopping is cheaper than skipping the rest."""
 
 
@@ -26,16 +30,16 @@ def as_while(loop: For, fault: int) -> Body:
     return [*before, While(where, [], test, step + loop.body, fault)]
 
 
-def bound_loops(body: Body, endless: Callable[[Where], int], capped: bool = False) -> Body:
+def lower_loops(body: Body, endless: Callable[[Where], int], capped: bool = False) -> Body:
     """Leave only loops that are short whatever happens, and While loops, which share the tick's cap on turns."""
     result: Body = []
     for statement in body:
         long = capped or (isinstance(statement, For) and _turns(statement) > MOST_LOOP_TURNS)
-        inner = long and _turns(statement) > MOST_SKIPPED
-        statement = walk.with_bodies(statement, partial(bound_loops, endless=endless, capped=inner))
+        inner = long and _turns(statement) > MAX_SKIPPED
+        statement = walk.with_bodies(statement, partial(lower_loops, endless=endless, capped=inner))
         if not isinstance(statement, For):
             result.append(statement)
-        elif inner or statement.live or (statement.stop and statement.most > MOST_SKIPPED):
+        elif inner or statement.live or (statement.stop and statement.most > MAX_SKIPPED):
             result += as_while(statement, endless(statement.where))
         else:
             if statement.stop:

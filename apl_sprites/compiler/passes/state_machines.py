@@ -1,7 +1,10 @@
-"""Turn a body with `yield` into a state machine.
+"""Coroutine lowering: turn a procedure with `yield` into a state machine.
 
 The body is cut at each yield into segments that end in jumps. A segment that one jump reaches, or a short one, is
 put in that jump's place. The others follow in an order in which nearly every jump goes forward.
+
+Afterward there is no Yield, and the temporaries that outlived one are fields. The whole is a Try, whose rescue leaves
+the script idle.
 """
 
 from collections import Counter
@@ -9,7 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 
-from apl_sprites.compiler.analysis.effects import exposed
+from apl_sprites.compiler.analysis.effects import Footprints, exposed
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import (
     SELF,
@@ -21,7 +24,7 @@ from apl_sprites.compiler.ir.nodes import (
     For,
     If,
     Machine,
-    Procedure,
+    Program,
     Statement,
     Try,
     Var,
@@ -29,12 +32,12 @@ from apl_sprites.compiler.ir.nodes import (
     Yield,
 )
 from apl_sprites.compiler.ir.types import INT
-from apl_sprites.compiler.passes.loops import as_while
+from apl_sprites.compiler.passes.loop_lowering import as_while
 from apl_sprites.errors import Where
 
 SHORT = 24
 """A segment of so few statements is copied to every jump that reaches it."""
-DEEPEST = 40
+MAX_DEPTH = 40
 
 
 @dataclass(eq=False)
@@ -44,13 +47,15 @@ class Segment:
     body: Body = field(default_factory=list)
 
 
-def state_machine(procedure: Procedure, endless: Callable[[Where], int], interrupted: bool) -> Body:
-    """An `interrupted` script may stop or restart itself."""
-    machine = procedure.machine
-    assert machine
-    prologue, body = procedure.body[: machine.prologue], procedure.body[machine.prologue :]
-    given = {statement.var for statement in prologue if isinstance(statement, Assign)}
-    return prologue + _Cutter(machine, endless, interrupted).build(body, given)
+def lower_scripts(program: Program, endless: Callable[[Where], int]) -> None:
+    footprints = Footprints()
+    scripts = {each: each.machine for each in walk.reachable(program.boot, program.tick) if each.machine}
+    # These may stop or restart themselves.
+    interrupted = {each for each, machine in scripts.items() if machine.wake in footprints.assigned(each.body)}
+    for script, machine in scripts.items():
+        prologue, body = script.body[: machine.prologue], script.body[machine.prologue :]
+        given = {statement.var for statement in prologue if isinstance(statement, Assign)}
+        script.body = prologue + _Cutter(machine, endless, script in interrupted).build(body, given)
 
 
 class _Cutter:
@@ -174,7 +179,7 @@ class _Cutter:
 
 
 def _count_jumps(entries: list[Segment]) -> Counter[Segment]:
-    """How many lead to each segment, once what can never run is dropped."""
+    """How many jumps lead to each segment. It also drops the statements that follow a jump."""
     reached = Counter[Segment]()
     queue = list(entries)
     for segment in queue:
@@ -187,12 +192,12 @@ def _count_jumps(entries: list[Segment]) -> Counter[Segment]:
 
 
 def _inline(entries: list[Segment]) -> list[Segment]:
-    """Returns the segments that stay apart. It does not recurse, since thousands may lead one to the next."""
+    """Put segments in place of the jumps to them, and give those that are left. A chain may be thousands long."""
     reached = _count_jumps(entries)
     joins: dict[Segment, None] = {}
     begun: set[Segment] = set()
     depths: dict[Segment, int] = {}
-    """For each that is finished, how many segments lie one inside another in it."""
+    """For each finished segment, how deeply others have been inlined in it."""
 
     def follow(statement: Statement) -> Body:
         target = statement.label if isinstance(statement, Exit) else None
@@ -200,7 +205,7 @@ def _inline(entries: list[Segment]) -> list[Segment]:
 
     def stays_apart(target: Segment) -> bool:
         loops_back = target not in depths
-        return loops_back or depths[target] > DEEPEST or (reached[target] > 1 and _length(target.body) > SHORT)
+        return loops_back or depths[target] > MAX_DEPTH or (reached[target] > 1 and _length(target.body) > SHORT)
 
     stack = [(entry, _jumps(entry.body)) for entry in reversed(entries)]
     while stack:

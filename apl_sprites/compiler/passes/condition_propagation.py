@@ -1,4 +1,8 @@
-"""Inside a branch, use what its test has shown, for as long as nothing that the test read is assigned."""
+"""Condition propagation: inside a branch, replace the branch's own test with true or false.
+
+That drops repeated tests, and the check on a value that was just found not to be None. A condition is forgotten when
+anything that it reads is assigned, and before a loop that may assign it.
+"""
 
 from dataclasses import replace
 from functools import partial
@@ -8,10 +12,10 @@ from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import Body, Expr, For, If, Var, While
 
 Facts = dict[Expr, bool]
-MOST_FACTS = 16
+MAX_FACTS = 16
 
 
-def use_facts(body: Body, footprints: Footprints, given: Facts | None = None) -> Body:
+def propagate_conditions(body: Body, footprints: Footprints, given: Facts | None = None) -> Body:
     facts = dict(given or {})
     result: Body = []
     for statement in body:
@@ -20,11 +24,11 @@ def use_facts(body: Body, footprints: Footprints, given: Facts | None = None) ->
         if facts:
             statement = walk.with_expressions(statement, walk.rewriter(partial(_given, facts)))
         if isinstance(statement, If):
-            then = use_facts(statement.then, footprints, _with(facts, statement.test, True))
-            otherwise = use_facts(statement.otherwise, footprints, _with(facts, statement.test, False))
+            then = propagate_conditions(statement.then, footprints, _with(facts, statement.test, True))
+            otherwise = propagate_conditions(statement.otherwise, footprints, _with(facts, statement.test, False))
             statement = replace(statement, then=then, otherwise=otherwise)
         else:
-            statement = walk.with_bodies(statement, partial(use_facts, footprints=footprints, given=facts))
+            statement = walk.with_bodies(statement, partial(propagate_conditions, footprints=footprints, given=facts))
         facts = _without(facts, footprints.assigned([statement])) if facts else facts
         result.append(statement)
     return result
@@ -41,7 +45,7 @@ def _with(facts: Facts, test: Expr, holds: bool) -> Facts:
         return _with(_with(facts, test.args[0], holds), test.args[1], holds)
     if test.constant or test.type.kind != "bool" or test.type.optional:
         return facts
-    return dict([*facts.items(), (test, holds)][-MOST_FACTS:])
+    return dict([*facts.items(), (test, holds)][-MAX_FACTS:])
 
 
 def _given(facts: Facts, expr: Expr) -> Expr:

@@ -1,7 +1,10 @@
-"""Name the parts of expressions that are worth computing once.
+"""Common subexpression elimination: name the parts of expressions that are worth computing once.
 
 A named part is computed ahead of its uses, outside the conditions that stood over them. So it comes with a guard: the
 conditions that all its uses have in common. That saves work, and keeps a fault from being raised too eagerly.
+
+Afterward no expression is much deeper than `MAX_DEPTH`, and a concat stands only at the top of an assigned value, as
+APL needs. `formulas` uses the same method on bindings.
 """
 
 import math
@@ -10,15 +13,15 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from apl_sprites.compiler.ir import ops, walk
-from apl_sprites.compiler.ir.nodes import SELF, Expr, Var
+from apl_sprites.compiler.ir.nodes import SELF, Assign, Body, Expr, Statement, Var, While
 
 Condition = tuple[Expr, bool]
-DEEPEST = 40
+MAX_DEPTH = 40
 HEAVY = 40
 
 
 class Prices(NamedTuple):
-    """In terms: to name a part, to read the name, to read anything else, and to call a function."""
+    """What it costs, with an operator as 1, to name a part, to read that name, to read a variable, and to call."""
 
     naming: float
     reading: float
@@ -32,6 +35,40 @@ class Named(NamedTuple):
     value: Expr
 
 
+COMMAND_PRICES = Prices(naming=12, reading=1)
+
+
+def eliminate_common_subexpressions(body: Body) -> Body:
+    """Within each statement, by way of temporaries."""
+    return walk.transform(body, _share_in)
+
+
+def _share_in(statement: Statement) -> Body:
+    roots = walk.expressions(statement)
+    if not any(root.size > 3 or root.op == "concat" for root in roots):
+        return [statement]
+    # Only a SetValue's value can be spliced, so anywhere else a concat must count as an inner part.
+    wrapped = [root if isinstance(statement, Assign) else ops.array([root]) for root in roots]
+    named, shared = share([(root, ()) for root in wrapped], COMMAND_PRICES, _temporary)
+    if not named:
+        return [statement]
+    replacements = {
+        old: new if isinstance(statement, Assign) else ops.index(new, 0) for old, new in zip(roots, shared, strict=True)
+    }
+    statement = walk.with_expressions(statement, lambda expr: ops.bare(replacements[expr]))
+    before: Body = [
+        Assign(statement.where, var, ops.bare(guarded(ops.and_(*guard), value))) for var, guard, value in named
+    ]
+    if isinstance(statement, While):
+        statement.head = statement.head + before
+        return [statement]
+    return [*before, statement]
+
+
+def _temporary(expr: Expr) -> Var:
+    return Var("part", expr.type, temporary=True)
+
+
 def share(
     roots: Sequence[tuple[Expr, Sequence[Expr]]],
     prices: Prices,
@@ -39,7 +76,10 @@ def share(
     use: Callable[[Var], Expr] = ops.read,
     lazy: bool = False,
 ) -> tuple[list[Named], list[Expr]]:
-    """Each root comes with the conditions under which it is used. With `lazy`, safe parts get guards too."""
+    """The parts to compute first, in order, and the roots rewritten to use them.
+
+    Each root comes with the conditions under which it is used. With `lazy`, parts that cannot fault get guards too.
+    """
     order = walk.parts(expr for root, conditions in roots for expr in (*conditions, root))
     named, sizes = _choose(order, [root for root, _ in roots], prices)
     if not named:
@@ -58,6 +98,7 @@ def share(
 
 
 def guarded(guard: Expr, value: Expr) -> Expr:
+    """The value if the guard holds, and otherwise a placeholder that costs nothing."""
     if value.op == "concat":  # It can stand only at the top of a value.
         return ops.concat(value.type, *(guarded(guard, part) for part in value.args))
     if value.type.kind == "bool":
@@ -80,7 +121,11 @@ def _choose(order: list[Expr], roots: list[Expr], prices: Prices) -> tuple[set[E
         depth = 1 + max([0 if arg in named else depths[arg] for arg in expr.args], default=0)
         sizes[expr], depths[expr] = size, depth
         saved = (uses[expr] - 1) * size - uses[expr] * prices.reading
-        if expr in inner and _can_be_named(expr) and (saved > prices.naming or depth > DEEPEST or expr.op == "concat"):
+        if (
+            expr in inner
+            and _can_be_named(expr)
+            and (saved > prices.naming or depth > MAX_DEPTH or expr.op == "concat")
+        ):
             named.add(expr)
     return named, sizes
 
@@ -153,7 +198,7 @@ def _guards(
         conditions = under.pop(expr)
         surely = fewest[expr] == len(conditions)
         if expr in named and expr.faults and not surely:  # No guard says just when it is needed.
-            if expr.size < 10 * DEEPEST and expr.op != "concat" and expr not in tests:
+            if expr.size < 10 * MAX_DEPTH and expr.op != "concat" and expr not in tests:
                 named.discard(expr)
                 named.update(arg for arg in expr.args if _can_be_named(arg) and sizes[arg] > prices.naming)
             else:

@@ -1,6 +1,7 @@
-"""Where a sprite's update or pose only reads the game or other sprites, it sees them as they were when updates began.
+"""Snapshots: a sprite's `update` and `pose` read the game and other sprites as they were when the updates began.
 
-A copy is made only of what could have changed by the time that it is read.
+That makes the sprites' order irrelevant, which lets `lift` step them all at once. A variable is copied only if a step
+reads it without writing it, and an earlier step may have changed it. Whether a sprite lives is never copied.
 """
 
 from apl_sprites.compiler.analysis.effects import Footprints
