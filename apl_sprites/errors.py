@@ -44,7 +44,7 @@ class Where(NamedTuple):
 
 
 def calling_frame() -> FrameType:
-    """That of the user's code which is running now."""
+    """The innermost frame of the user's own code."""
     frame = sys._getframe(1)
     while frame.f_back and frame.f_code.co_filename.startswith((PACKAGE, "<string>")):
         frame = frame.f_back
@@ -74,6 +74,10 @@ class BuildError(GameError):
 
 class GameFault(GameError):
     """A running game did what Python would raise on, such as a bad index."""
+
+
+class GameWarning(UserWarning):
+    """A likely mistake in a game that builds all the same. Python's `warnings` shows it, with its file and line."""
 
 
 def listed(names: Iterable[object], joiner: str = "and", most: int = 12) -> str:

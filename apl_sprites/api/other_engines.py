@@ -12,6 +12,8 @@ _SPRITE = {
     "velocity vel xv yv velocity_x velocity_y vel_x vel_y change_x change_y": "A sprite's velocity is vx and vy.",
     "rotation": "Write angle, in degrees.",
     "alpha": "Write opacity, from 0 to 1.",
+    "tint color colour": "A sprite shows its sheet's own colours. Draw another cell, and choose it with frame.",
+    "text label": "A sprite shows no text. Put a Label in the hud of the game or of a scene.",
     "kill delete": "Call destroy().",
     "hide show": "Set visible to False or True.",
     "size width height": "A sprite is as large as its Sheet's cell, or that Sheet's size=. Its scale can change.",
@@ -24,6 +26,8 @@ _STAGE = {
     "spawn add": "Write it on the sprite's class, as in Hero.spawn(x=10, y=20).",
     "run mainloop": "Remove it, and play the game with: apl-sprites preview game.py",
     "on_tap": _INPUT,
+    "font font_size": "Labels use the device's font. Each has its own size and color.",
+    "welcome greeting": "To have Alexa say it, call self.say(...) in start.",
 }
 
 

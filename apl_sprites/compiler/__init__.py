@@ -16,9 +16,7 @@ from apl_sprites.compiler.engine import assemble
 from apl_sprites.compiler.engine.describing import skill_of
 from apl_sprites.compiler.ir.nodes import Program
 from apl_sprites.compiler.ir.printer import Printer
-from apl_sprites.compiler.lint.checks import check_game
-from apl_sprites.compiler.lint.slips import check_slips
-from apl_sprites.compiler.lint.strays import check_bases, check_strays
+from apl_sprites.compiler.lint import lint_game, lint_module
 from apl_sprites.compiler.loading import Loaded, load
 from apl_sprites.compiler.model.world import World
 from apl_sprites.compiler.passes import optimise
@@ -46,11 +44,9 @@ def explain(path: str | os.PathLike[str], without: Collection[str] = ()) -> str:
 
 
 def _lower(game: Game, namespace: dict[str, Any]) -> tuple[World, Program]:
-    check_bases(game, namespace)
+    lint_module(game, namespace)
     world, program = assemble(game, namespace)
-    check_game(world)
-    check_slips(world)
-    check_strays(world, namespace)
+    lint_game(world, namespace)
     return world, program
 
 
@@ -70,7 +66,10 @@ def _compile(loaded: Loaded, without: Collection[str]) -> Bundle:
 
 @contextmanager
 def _room_to_work() -> Iterator[None]:
-    """Lowering takes some twenty frames for each level of the user's code, and the collector a fifth of its time."""
+    """Raise the recursion limit and stop the garbage collector, which would take a fifth of a build's time.
+
+    Lowering takes some twenty frames for each level of the user's code.
+    """
     before, collecting = sys.getrecursionlimit(), gc.isenabled()
     gc.disable()
     sys.setrecursionlimit(max(before, RECURSION_LIMIT))

@@ -33,6 +33,14 @@ def test_build_links_to_the_files_that_it_writes(cli, game):
     assert {f"https://example.com/art/{file.name}" for file in Path("build/assets").iterdir()} == set(urls) != set()
 
 
+def test_a_warning_prints_its_place_and_the_build_goes_on(game):
+    game.write_text(game.read_text() + "game.font = 'serif'\n")
+    command = [sys.executable, "-m", "apl_sprites.cli", "build", "game.py", "-o", "out.json"]
+    run = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert re.search(r"game\.py:\d+: GameWarning: nothing uses \w+\.font\..*\n +game\.font = ", run.stderr)
+    assert Path("out.json").exists()
+
+
 def test_an_error_prints_whole_and_leaves_the_output_alone(cli, game):
     game.write_text(game.read_text().replace('return "walk"', 'return "wlak"'))
     Path("old.json").write_text("old")

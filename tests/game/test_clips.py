@@ -1,6 +1,6 @@
 import pytest
 
-from apl_sprites import Clip, Game, Sheet, Sprite, command, on_clip_end
+from apl_sprites import Clip, Game, Physics, Sheet, Sprite, command, on_clip_end
 from apl_sprites.errors import GameFault
 from apl_sprites.testing import play
 from tests.art.helpers import save
@@ -23,6 +23,17 @@ def with_one(*classes):
 def frames(p, cls, ticks):
     sprite = p.one(cls)
     return "".join(map(str, trace(p, lambda: sprite.frame, ticks)))
+
+
+@pytest.mark.parametrize("members", [{"physics": Physics(gravity=200)}, {"pose": lambda self: None}])
+def test_a_sprite_with_no_clips_keeps_its_frame(members):
+    cls = type("Rock", (Sprite,), {"sheet": SHEET, **members})
+
+    class Stage(Game):
+        def start(self):
+            cls.spawn(frame=2)
+
+    assert frames(play(Stage()), cls, 3) == "222"
 
 
 @pytest.mark.parametrize(

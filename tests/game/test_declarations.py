@@ -83,7 +83,6 @@ def test_a_users_own_names_hide_the_later_built_ins():
         ({"x": "left"}, ["x", "a number"]),
         ({"sheet": "hero.png"}, ['Sheet("hero.png"']),
         ({"update": 3}, ["update is a hook"]),
-        ({"udpate": lambda self: None}, ['"update"']),
         ({"sheet": Sheet("no such hero.png")}, ["test_declarations.py:", "no such hero.png"]),
         ({"sheet": Sheet(file("hero.png", strip(4)), columns=3)}, ["test_declarations.py:", "64", "3"]),
     ],

@@ -49,7 +49,7 @@ def test_the_game_for_people_from_scratch():
     assert sky.game.score <= 1
 
 
-@pytest.mark.parametrize("title", ["Built-ins", "math", "random", "itertools", "heapq", "bisect"])
+@pytest.mark.parametrize("title", ["Built-ins", "math", "math.integer", "random", "itertools", "heapq", "bisect"])
 def test_every_function_that_is_listed_is_known_to_the_compiler(title):
     module = builtins if title == "Built-ins" else importlib.import_module(title)
     assert [name for name in names_in_row(title) if getattr(module, name) not in BUILT_INS] == []

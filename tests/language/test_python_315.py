@@ -1,14 +1,16 @@
 """Python's newest syntax and library either compile with CPython's meaning, or are refused in the user's words."""
 
 import ast
+import inspect
 import re
 
 import pytest
 
-from apl_sprites.compiler.frontend.context import SYNTAX
+import apl_sprites.compiler  # noqa: F401 - It fills the tables.
+from apl_sprites.compiler.frontend.context import BUILT_INS, SYNTAX
 from apl_sprites.compiler.frontend.source import REFUSED
 from apl_sprites.testing import play
-from tests.language.harness import assert_agrees, build, game_of, refusal, updating
+from tests.language.harness import assert_agrees, refusal, updating
 
 CASES = {
     "unpacking in comprehensions": (
@@ -158,8 +160,15 @@ def test_it_is_refused_in_the_users_words(line, words):
     assert blamed == line
 
 
+def test_the_compiler_takes_the_keywords_that_the_api_declares():
+    for function, lower in BUILT_INS.items():
+        if inspect.isfunction(function) and function.__module__.startswith("apl_sprites.api"):
+            declared = inspect.signature(function).parameters.values()
+            keywords = {each.name for each in declared if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)}
+            assert keywords - {"self", "cls"} <= inspect.signature(lower).parameters.keys(), function
+
+
 def test_every_statement_and_expression_of_the_grammar_is_lowered_or_refused():
-    build(game_of("pass"))  # This fills the table.
     only_inside_others = {ast.Starred, ast.Interpolation, ast.AsyncFor, ast.AsyncWith}
     grammar = {*ast.stmt.__subclasses__(), *ast.expr.__subclasses__()}
     assert grammar - SYNTAX.keys() - REFUSED.keys() == only_inside_others

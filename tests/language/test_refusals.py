@@ -21,6 +21,7 @@ BEFORE = """
 import functools
 import itertools
 import logging
+from datetime import date
 class Bat(Sprite):
     pass
 class Way(Enum):
@@ -52,6 +53,9 @@ LOOSE, HAND = Grid(2, 2), Hand()
 IN_UPDATE = {
     "try:  # here\n    pass\nexcept ValueError:\n    pass": "try cannot be used.*Test first",
     "with open('f'):  # here\n    pass": "with cannot be used",
+    "self.ask('Ready?')": 'has no method "ask".*def ask',
+    "self.score = date.today().day": r"date.today cannot be used.*time\.time\(\)",
+    "self.score = random.getrandbits(8)": r"Use random\.random",
     "import os": "import cannot be used.*module level",
     "logging.info('a')": "Use print",
     "self.items = list(itertools.compress(self.items, self.other + [self.n]))": "Write it as a loop",
@@ -78,7 +82,6 @@ IN_UPDATE = {
     "self.n = score": r"self\.score",
     "if not Way.UP:\n    self.score = mth.pi": 'nothing called "mth".*"math"',
     "self.n = self.scroe": 'no field "scroe".*"score"',
-    "self.scroe = self.n": 'no field "scroe".*"score"',
     "self.hleper(1)": 'Did you mean "helper"',
     "self.helper()": r"helper was called wrongly.*takes \(a\)",
     "self.helper": r"does not call it.*self\.helper\(\)",
@@ -143,15 +146,11 @@ def test_a_mistake_in_a_method(body):
 @pytest.mark.parametrize(
     ("members", "wanted", "line"),
     [
-        ("def updat(self): pass", 'Did you mean "update"', "def updat(self): pass"),
-        ("def on_start(self): pass", 'Did you mean "start"', "def on_start(self): pass"),
         ("def update(): pass", "self", "def update(): pass"),
         ("def update(self, dt): pass", "dt", "def update(self, dt): pass"),
         ("async def update(self): pass", "yield", "async def update(self): pass"),
-        ("backgrond = 'red'", 'Did you mean "background"', "backgrond = 'red'"),
         ("update = 3", "must be a method", "update = 3"),
         ("fps = 500", "from 1 to 60", "fps = 500"),
-        ("music = 'theme.mp3'", r"Music\(", "music = 'theme.mp3'"),
         ("size = (1, 2) 3", "syntax", "size = (1, 2) 3"),
         ("hud = [Lable('a')]", 'Did you mean "Label"', "hud = [Lable('a')]"),
         (
@@ -181,6 +180,17 @@ def test_a_method_that_python_would_call_unasked_is_refused(base, method):
     message, line = refusal(updating("Thing()", before=f"class Thing({base}):\n    {method}"))
     assert "would not run Thing's __" in message
     assert line == method
+
+
+@pytest.mark.parametrize("first", ["{}", "saved({})"])
+def test_a_dict_of_several_kinds_of_value_cannot_change(first):
+    message, _ = refusal(updating('self.pet["age"] += 1', "pet = " + first.format('{"name": "Bo", "age": 3}')))
+    assert re.search("both str and int.*dataclass", message)
+
+
+def test_a_skill_is_not_taken_for_an_unfinished_game():
+    with pytest.raises(BuildError, match=r"(?s)makes a skill, and no game.*server\.py"):
+        build("from ask_sdk_core.skill_builder import SkillBuilder\nsb = SkillBuilder()\n")
 
 
 def test_an_error_in_a_helper_names_the_lines_that_call_it():

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from apl_sprites.errors import GameError
+from apl_sprites import compiler
+from apl_sprites.errors import GameError, GameWarning
 from apl_sprites.testing import play
 from tests.mistakes.starter import FILES, write
 
@@ -18,6 +19,8 @@ END, SPAWN, FIELD, BODY = "game = Hunt()", "Hero.spawn(x=24, y=8)", "speed = 60"
 JUMP, OVERLAPS = '@command("jump", key="Space")', "@overlaps(Coin)"
 SHEET, CLIP, LABEL = 'Sheet("coin.png", columns=4)', "Clip([0, 1, 2, 3])", 'Label("Coins {score}")'
 COIN_ART = f'sheet = {SHEET}\n    clips = {{"spin": {CLIP}}}'
+ROOT = Path(__file__).parents[2]
+SHIPPED = [ROOT / "skill" / "game.py", *sorted(ROOT.glob("examples/*/game.py"))]
 
 AT_MODULE_LEVEL = [
     (END, "game = Hunt", "makes no game.*brackets"),
@@ -35,8 +38,6 @@ AT_MODULE_LEVEL = [
     ("score = 0", "score = 0\n    def __init__(self):\n        self.size = 640", "a width and a height"),
     ("score = 0", "score = 0\n    def __init__(self):\n        Hero.spawn(x=1)", "only while the game plays"),
     (END, END + "\nhero = Hero()", "in a method"),
-    (END, END + "\ngame.scroe = 5", 'Did you mean "score"'),
-    (END, END + "\ndef update(): game.score += 1", "in no class"),
     (END, END + '\n@command("cheat")\ndef cheat(): game.score += 1', "in no class"),
     ("import random", "import pygame_zero", "Install it"),
     ("import random", "import randon", 'Did you mean "random"'),
@@ -60,26 +61,17 @@ IN_CLASSES = [
     (FIELD, "speed: 60", "annotation gives it no value", BODY),
     (FIELD, "speed = '60'", "a number is needed", BODY),
     (FIELD, FIELD + "\n    x = game.size[0] / 2", "only in methods"),
-    (FIELD, FIELD + "\n    hud = [Label('Hi')]", "hud of the game"),
-    (FIELD, FIELD + "\n    def draw(self): pass", "draw themselves"),
-    (FIELD, FIELD + "\n    def on_key_down(self, key): pass", "@command"),
-    (FIELD, FIELD + "\n    def on_tap(self): pass", "is a decorator"),
     (BODY, BODY + "\n    def jump(self): pass", "replaces the jump on line 23"),
     (BODY, BODY + "\n        def start(self): pass", "inside update"),
     ("score = 0", "score = saved", r"saved\(0\)"),
     ("score = 0", 'score = "0"', "take away its quotes", "game.score += PRIZE"),
-    ("score = 0", "score = 0\n    width, height = 640, 480", "size ="),
-    (SPAWN, "pass", r"nothing spawns Hero.*Hero\.spawn", "class Hero"),
     (SPAWN, "self.spawn(Hero)", r"Hero\.spawn"),
-    (SPAWN, "Hero.spawn(pos=(24, 8))", "x and y"),
-    ("self.go(Over)", "pass", r"game\.go\(Over\)", "class Over"),
     ("self.go(Over)", "self.go(Over())", "no brackets"),
 ]
 IN_HANDLERS = [
     ("def jump(self):", "def jump():", r"def jump\(self\)"),
     ("def jump(self):", "def jump(self, event):", "no value for event.*remove it", JUMP),
     ("def give_up(self):", "def give_up(self, event):", "no phrase gives", '"give up"'),
-    ("def collect(self, coin):", "def collect(coin):", r"collect\(self, coin\)"),
     ("def collect(self, coin):", "def collect(self, coin, points):", "missing.*points"),
     (JUMP, JUMP[1:], "Write @command"),
     (JUMP, '@command("jump", keys="Space")', 'Did you mean "key"'),
@@ -88,28 +80,20 @@ IN_HANDLERS = [
     (JUMP, "@command(jump)", "quote it"),
     (JUMP, "@on_tap()", "@on_tap, with no brackets"),
     (JUMP, '@on_wall("left")', "no brackets"),
-    (JUMP, '@on_message("leap")', 'nothing sends "leap".*broadcast'),
     (OVERLAPS, "@overlaps", r"@overlaps\(Coin\)"),
     (OVERLAPS, "@overlaps(Hero)", '"Hero" in quotes'),
     (OVERLAPS, "@overlaps(Coin())", "no brackets"),
-    (f"{OVERLAPS}\n    def collect", "def collect", r'nothing runs Hero.collect.*@overlaps\("Coin"\)'),
-    (FIELD, FIELD + "\n    def bump(self, it: 'Coin'): it.destroy()", r'@overlaps\("Coin"\)'),
-    (FIELD, FIELD + "\n    def bump(self, other): self.vy = 0", "@overlaps"),
-    (JUMP, '@on_event("dust")', 'no event of Hero has the kind "dust".*Add a row'),
     (JUMP, '@on_event("se")', "built-in kind"),
     (COIN_ART, "", "Coin has no size.*sheet", OVERLAPS),
 ]
 IN_METHODS = [
     (BODY, new, words)
     for new, words in {
-        "vx = self.speed": r"Write self\.vx",
-        "score = 5": r"Write game\.score",
         "self.vx == self.speed": "Assign with =",
         "self.x + 1": r"\+=",
         "self.speed++": r"no \+\+",
         "if self.x = 3: pass": "Compare with ==",
         "self.vx = 0,5": "a number is needed",
-        "self.rotation = 4": "angle",
         "self.rect.x += 1": "x and y",
         "self.kill()": r"destroy\(\)",
         "self.opacity = 255": "from 0 to 1",
@@ -122,15 +106,6 @@ IN_METHODS = [
         "for coin in Coin: pass": r"Coin\.all\(\)",
         "for coin in Coin.all: pass": "Call it",
         "if Coin.first: pass": r"always true.*Coin\.first\(\)",
-        "if self.clip == 'wlak': pass": 'Did you mean "walk"',
-        "if game.tile_at(self.x, self.y) == 'wal': pass": 'Did you mean "wall"',
-        "if game.tile_at(self.x, self.y) == 'lava': pass": 'no map has.*kinds are "wall"',
-        "if '#' != game.tile_at(self.x, self.y): pass": r"Tile\(kind=",
-        "if game.tile_at(self.x, self.y) in ('wall', 'ice'): pass": 'never gives "ice"',
-        "kind = game.tile_at(0, 0)\n        if kind == 'ice': pass": 'never gives "ice"',
-        "match game.tile_at(0, 0):\n            case 'wall' | 'ice': pass": 'never gives "ice"',
-        "self.visable = False": 'that anything reads.*Did you mean "visible"',
-        "self.angel = 4": 'Did you mean "angle"',
         "yield wait_until(self.x > 3)": "lambda",
         "game.hud[0].text = 'Hi'": "Assign a field",
         "quit()": r"game\.restart",
@@ -143,7 +118,6 @@ IN_ART_AND_LABELS = [
     (SHEET, 'Sheet("coin.png")', "columns and rows", CLIP),
     (SHEET, r'Sheet("C:\Users\me\coin.png")', "paths with /"),
     (SHEET, SHEET + ",", "comma"),
-    (COIN_ART, 'image = "coin.png"', "sheet = Sheet"),
     (f"sheet = {SHEET}", "hitbox = (8, 8)", "clips, but no sheet", CLIP),
     (CLIP, "Clip([1, 2, 3, 4])", "0 to 3"),
     (CLIP, "Clip(0, 1, 2, 3)", r"It is Clip\(frames"),
@@ -151,7 +125,6 @@ IN_ART_AND_LABELS = [
     ('Sound("step.mp3")', 'Sound("hero.png")', "Convert it"),
     ('"navy"', "(0, 0, 300)", "Give a colour"),
     (LABEL, 'Label(f"Coins {score}")', "Take away the f"),
-    ("score = 0", 'score = 0\n    hud = [Label(f"Coins {score}")]', "starts with.*Take away the f"),
     (LABEL, 'Label("Speed {Hero.speed}")', r"\{hero\.lives\}"),
     (LABEL, 'Label("Coins", at=(400, 300))', "off the stage.*320 by 160"),
     (LABEL, 'Label("Coins", at=None)', "two numbers"),
@@ -174,6 +147,63 @@ IN_MAPS_AND_TABLES = [
     ("Data,sec,event,id\n", "", "Start the table", "walk,0.1"),
 ]
 MISTAKES = AT_MODULE_LEVEL + IN_CLASSES + IN_HANDLERS + IN_METHODS + IN_ART_AND_LABELS + IN_MAPS_AND_TABLES
+GUESSES = [
+    (END, END + "\ngame.scroe = 5", 'Did you mean "score"'),
+    (END, END + "\ndef update(): game.score += 1", "in no class"),
+    (FIELD, FIELD + "\n    hud = [Label('Hi')]", "hud of the game"),
+    (FIELD, FIELD + "\n    def draw(self): pass", "draw themselves"),
+    (FIELD, FIELD + "\n    def on_key_down(self, key): pass", "@command"),
+    (FIELD, FIELD + "\n    def on_tap(self): pass", "is a decorator"),
+    ("score = 0", "score = 0\n    width, height = 640, 480", "size ="),
+    (SPAWN, "pass", r"nothing spawns Hero.*Hero\.spawn", "class Hero"),
+    (SPAWN, "Hero.spawn(pos=(24, 8))", "x and y"),
+    ("self.go(Over)", "pass", r"game\.go\(Over\)", "class Over"),
+    (JUMP, '@on_message("leap")', 'nothing sends "leap".*broadcast'),
+    (f"{OVERLAPS}\n    def collect", "def collect", r'nothing runs Hero.collect.*@overlaps\("Coin"\)'),
+    (FIELD, FIELD + "\n    def bump(self, it: 'Coin'): it.destroy()", r'@overlaps\("Coin"\)'),
+    (FIELD, FIELD + "\n    def bump(self, other): self.vy = 0", "@overlaps"),
+    (JUMP, '@on_event("dust")', 'no event of Hero has the kind "dust".*Add a row'),
+    ("score = 0", 'score = 0\n    hud = [Label(f"Coins {score}")]', "starts with.*Take away the f"),
+    (BODY, "vx = self.speed", r"Write self\.vx"),
+    (BODY, "score = 5", r"Write game\.score"),
+    (BODY, "self.rotation = 4", "angle"),
+    (BODY, "if self.clip == 'wlak': pass", 'Did you mean "walk"'),
+    (BODY, "if game.tile_at(self.x, self.y) == 'wal': pass", 'Did you mean "wall"'),
+    (BODY, "if game.tile_at(self.x, self.y) == 'lava': pass", 'no map has.*kinds are "wall"'),
+    (BODY, "if '#' != game.tile_at(self.x, self.y): pass", r"Tile\(kind="),
+    (BODY, "if game.tile_at(self.x, self.y) in ('wall', 'ice'): pass", 'never gives "ice"'),
+    (BODY, "kind = game.tile_at(0, 0)\n        if kind == 'ice': pass", 'never gives "ice"'),
+    (BODY, "match game.tile_at(0, 0):\n            case 'wall' | 'ice': pass", 'never gives "ice"'),
+    (BODY, "self.visable = False", 'that anything reads.*Did you mean "visible"'),
+    (BODY, "self.angel = 4", 'Did you mean "angle"'),
+    ("def collect(self, coin):", "def collect(coin):", r"collect\(self, coin\)"),
+    (OVERLAPS, "# " + OVERLAPS, "nothing runs Hero.collect", "def collect"),
+    (FIELD, FIELD + "\n    def grab(self, coin): coin.destroy()  # self.grab(Coin.first())", "nothing runs Hero.grab"),
+    (SPAWN, "Hero.spawn(x=24, sepde=1)\n        Hero.spawn(sped=1)", 'Did you mean "speed"'),
+    (SPAWN, "Coin.spawn(born=0).born += 1\n        Hero.spawn()\n        Coin.spawn(bron=1)", 'Did you mean "born"'),
+    (FIELD, FIELD + "\n    gravity = 9", r"Physics\(gravity=9\)"),
+    (FIELD, FIELD + "\n    title = Label('Hi')", "only in the hud"),
+    (BODY, "self.tint = 'red'", "own colours"),
+    (BODY, "self.text = '+10'", "shows no text"),
+    (BODY, "yield game.say('Ready?')", "waits one tick"),
+    (BODY, "yield self.play('walk')", "waits one tick"),
+    *(
+        ("score = 0", f"score = 0\n    {line}", words)
+        for line, words in {
+            "def updat(self): pass": 'Did you mean "update"',
+            "def on_update(self): pass": 'Did you mean "update"',
+            "def on_swipe(self, way): pass": "does not make it a handler",
+            "music = 'theme.mp3'": r"Music\(",
+            "font = 'Missing.ttf'": "device's font",
+            "welcome = 'Hello'": r"self\.say",
+        }.items()
+    ),
+    (FIELD, FIELD + "\n    image = 'hero.png'", "sheet = Sheet"),
+    (BODY, "game.scroe = 1", 'Did you mean "score"'),
+    ("background =", "backgrond =", 'Did you mean "background"'),
+]
+
+pytestmark = pytest.mark.filterwarnings("error::apl_sprites.errors.GameWarning")
 
 
 def test_the_starter_plays(tmp_path):
@@ -186,8 +216,14 @@ REASONABLE = [
     (BODY, BODY + "\n        self.range = 30"),
     (FIELD, FIELD + "\n    def distance_to(self, coin): return abs(coin.x - self.x)"),
     (FIELD, FIELD + "\n    def hurt(self, damage): self.vy = damage"),
-    (FIELD, FIELD + "\n    def grab(self, coin): coin.destroy()\n    # self.grab(Coin.first())"),
-    (OVERLAPS, "# " + OVERLAPS),
+    (FIELD, FIELD + "\n    def _grab(self, coin): coin.destroy()"),
+    (FIELD, FIELD + "\n    def on_hit(self): pass\n    def spare(self): self.on_hit()"),
+    (FIELD, FIELD + "\n    def spare(self):\n        import os"),
+    (
+        JUMP,
+        '@command("jump", key="Space", release="on_up")\n    def hop(self): pass\n    def on_up(self): pass',
+    ),
+    (BODY, "self.text = 'a'\n        self.vx = len(self.text)"),
     (BODY, "kind = game.tile_at(0, 0)\n        kind = kind or 'air'\n        if kind == 'air': self.vx = 1"),
     (BODY, "if game.tile_at(0, 0) in ('', 'wall'): self.vx = 1"),
     ('"c": Coin', '"c": Coin, "c": Coin'),
@@ -206,14 +242,40 @@ def test_a_picture_is_not_a_game(tmp_path):
         play(write(tmp_path, FILES).with_name("coin.png"))
 
 
-@pytest.mark.parametrize("row", MISTAKES, ids=lambda row: (row[1] or "no " + row[0]).splitlines()[-1].strip())
-def test_a_mistake(row, tmp_path):
-    old, new, words, *elsewhere = row
+def spoilt(folder, old, new):
     [name] = [name for name, text in FILES.items() if old in text]
+    return write(folder, FILES | {name: FILES[name].replace(old, new, 1)})
+
+
+def title(row):
+    return (row[1] or "no " + row[0]).splitlines()[-1].strip()
+
+
+def assert_blames(row, folder, file, line):
+    assert Path(file).parent == folder
+    assert (row[3:] or row[1].splitlines())[-1].strip() in linecache.getline(file, line)
+
+
+@pytest.mark.parametrize("row", MISTAKES, ids=title)
+@pytest.mark.filterwarnings("ignore::apl_sprites.errors.GameWarning")
+def test_a_mistake(row, tmp_path):
     with pytest.raises(GameError) as caught:
-        play(write(tmp_path, FILES | {name: FILES[name].replace(old, new, 1)}))
+        play(spoilt(tmp_path, *row[:2]))
     error = caught.value
     assert error.remedy
-    assert re.search(words, f"{error.cause} {error.remedy}")
-    assert Path(error.where.file).parent == tmp_path
-    assert (elsewhere or new.splitlines())[-1].strip() in linecache.getline(error.where.file, error.where.line)
+    assert re.search(row[2], f"{error.cause} {error.remedy}")
+    assert_blames(row, tmp_path, *error.where[:2])
+
+
+@pytest.mark.parametrize("row", GUESSES, ids=title)
+def test_a_guess_is_a_warning_and_the_game_builds(row, tmp_path):
+    with pytest.warns(GameWarning) as caught:
+        assert compiler.build(spoilt(tmp_path, *row[:2])).document
+    [warning] = caught
+    assert re.search(row[2], str(warning.message))
+    assert_blames(row, tmp_path, warning.filename, warning.lineno)
+
+
+@pytest.mark.parametrize("path", SHIPPED, ids=lambda path: f"{path.parent.name}/{path.name}")
+def test_the_games_that_we_ship_get_no_warning(path):
+    assert compiler.explain(path)

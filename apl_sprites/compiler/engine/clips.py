@@ -4,7 +4,6 @@ import ast
 from collections.abc import Iterator
 
 from apl_sprites.api.sprite import Sprite
-from apl_sprites.compiler.engine.terrain import terrain_of
 from apl_sprites.compiler.engine.timeline import Reel, clips_of, no_such_clip, reel_of
 from apl_sprites.compiler.frontend import declarations
 from apl_sprites.compiler.frontend.attributes import cell_of, sole_entity
@@ -19,7 +18,6 @@ from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import INT
 from apl_sprites.compiler.model.values import Value
 from apl_sprites.compiler.model.world import Entity, World
-from apl_sprites.errors import BuildError, did_you_mean
 from apl_sprites.runtime import intrinsics
 from apl_sprites.runtime.engine import clips
 
@@ -71,24 +69,15 @@ def _note_names(world: World, entity: Entity, file: str, trees: list[ast.expr | 
             world.mark(("clip", result.value), entity)
 
 
-def _check_grounds(world: World, entity: Entity) -> None:
-    """One table of footsteps may serve several games, so only a near miss is refused."""
-    named, kinds = reel_of(world, entity).grounds, terrain_of(world).kinds
-    for name in sorted(set(named) - set(kinds)):
-        if remedy := did_you_mean(name, set(kinds) - set(named), cutoff=0.8):
-            raise BuildError(entity.cls.events.where, f'no map has a kind of tile "{name}"', remedy)
-
-
 def _start_on_first_cell(world: World, entity: Entity) -> None:
-    """A free slot, too, needs a cell that is in the image."""
+    """Start `frame` on the first clip's first cell, so that even a free slot shows a cell that is in the image."""
     cells, frame = reel_of(world, entity).cells, entity.cells.get("frame")
     if frame and len(cells) > 1 and frame.initial != cells[1]:
         frame.initial, world.changed = cells[1], True
 
 
 def note_poses(world: World, entity: Entity) -> None:
-    """Runs in each round, so it also does what depends on the whole game."""
-    _check_grounds(world, entity)
+    """Record the clips that a class's `pose` can name, and the cell that it starts on."""
     _start_on_first_cell(world, entity)
     pose = entity.cls.pose
     if declarations.overrides(entity, "pose") and pose is not Sprite.platformer_pose:
