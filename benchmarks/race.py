@@ -50,7 +50,7 @@ def first_fault(engine: Engine, frames: Iterator[list[Shown]], ticks: int = CHEC
     cells: set[tuple[int, tuple[int, int]]] = set()
     for tick, expected in enumerate(islice(frames, 1, ticks + 1), 1):
         engine.advance(TICK_MS, TICK_MS)
-        images = [item for item in engine.draw() if item["type"] == "Image"]
+        images = [item for item in engine.draw() if item["type"] == "Image" and item["id"] != "preload"]
         if len(images) != len(expected):
             return f"tick {tick}: {len(images)} sprites are drawn, not {len(expected)}"
         for image, shown in zip(images, expected, strict=True):

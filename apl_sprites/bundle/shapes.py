@@ -14,9 +14,10 @@ class Shape(TypedDict):
         text, to its name. For an Enum's members, `enum` is that class's name. `bits` spells out, as "RED|BLUE",
         each combination of a Flag that has a name of its own. `objects` has the plain attributes of constant objects.
     sprite: a sprite's id, or -1 for the sprite that a full pool gives.
+    reference: a shared list or object, held as an index into the game's field that `heap` names. Only tools see one.
     """
 
-    kind: Literal["none", "bool", "int", "float", "str", "tuple", "list", "grid", "symbol", "sprite"]
+    kind: Literal["none", "bool", "int", "float", "str", "tuple", "list", "grid", "symbol", "sprite", "reference"]
     optional: NotRequired[bool]
     items: NotRequired[list[Shape]]
     form: NotRequired[Literal["dict", "set", "record"]]
@@ -24,6 +25,7 @@ class Shape(TypedDict):
     defaults: NotRequired[dict[str, Any]]
     item: NotRequired[Shape]
     capacity: NotRequired[int]
+    heap: NotRequired[str]
     columns: NotRequired[int]
     rows: NotRequired[int]
     names: NotRequired[dict[str, str]]

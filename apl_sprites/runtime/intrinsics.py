@@ -30,7 +30,6 @@ present = _declare("present", "(value, cause, remedy): the value, or a fault if 
 
 is_iterator = _declare("is_iterator", "(items): at build time, does it make its items as they are asked for?")
 constant = _declare("constant", "(value, what): the value, which the build must know.")
-as_key = _declare("as_key", "(value): the value, unless a dict or a set could not tell it from another.")
 
 natural_log = _declare("natural_log", "(x)")
 round_away = _declare("round_away", "(x): the nearest whole number, with halves away from 0.")

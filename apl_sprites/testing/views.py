@@ -94,6 +94,7 @@ class State:
     def __init__(self, device: Device, symbol: Callable[[Shape, str], object] = lambda _, name: Name(name)) -> None:
         self.device, self.classes, self.symbol = device, device.bundle.classes, symbol
         self.pools = {name: cls for name, cls in self.classes.items() if "living" in cls}
+        self._opened: list[tuple[str, int]] = []
 
     def evaluate(self, expressions: Iterable[str]) -> list[Any]:
         values: list[Any] = self.device.engine.eval("${[" + ",".join(expressions) + "]}")
@@ -162,6 +163,8 @@ class State:
         match shape["kind"]:
             case "sprite":
                 return self.sprite(held)
+            case "reference":
+                return self._shared(held, shape["heap"])
             case "symbol" if str(held) in shape.get("objects", ()):
                 return Record(shape["objects"][str(held)])
             case "symbol":
@@ -174,6 +177,18 @@ class State:
                 cells, width = self._items(held, repeat(shape["item"]), expression), shape["columns"]
                 return Cells([cells[start : start + width] for start in range(0, len(cells), width)])
         return to_python(held, shape)
+
+    def _shared(self, reference: int, name: str) -> Any:
+        """A list or an object from a heap. Where it holds itself, that is `...`."""
+        if (name, reference) in self._opened:
+            return ...
+        heap = self.classes[self.game._class]["fields"][name]
+        expression = f"{heap['expression']}[{reference}]"
+        self._opened.append((name, reference))
+        try:
+            return self._value(self.evaluate([expression])[0], heap["shape"]["item"], expression)
+        finally:
+            self._opened.pop()
 
     def _items(self, held: list[Any], shapes: Iterable[Shape], expression: str) -> list[Any]:
         return list(map(self._value, held, shapes, (f"[{expression}][0][{index}]" for index in count()), strict=False))
@@ -207,7 +222,8 @@ class View:
         super().__setattr__(name, value)
 
     def __dir__(self) -> list[str]:
-        return list(self._state.classes[self._class]["fields"]) if self._class else []
+        fields = self._state.classes[self._class]["fields"] if self._class else {}
+        return [name for name in fields if not name.startswith("_")]
 
     def __bool__(self) -> bool:
         return self._id is None or bool(self._state.evaluate([self._state.is_alive(self)])[0])
@@ -227,4 +243,4 @@ class View:
 def fields(view: View, *names: str) -> dict[str, Any]:
     """A snapshot of the named fields, or of all but the private ones, for the cost of reading one."""
     __tracebackhide__ = True
-    return view._state.read(view, names or [name for name in view.__dir__() if not name.startswith("_")])
+    return view._state.read(view, names or view.__dir__())

@@ -5,15 +5,18 @@ import os
 import tempfile
 import textwrap
 from collections import deque
+from collections.abc import Mapping
 from enum import Enum
 from pathlib import Path
+from types import FunctionType, MethodType
 
 import pytest
 
 from apl_sprites import compiler
+from apl_sprites.bundle.forms import Record
 from apl_sprites.errors import BuildError, GameFault
 from apl_sprites.testing import play
-from apl_sprites.testing.views import Cells, fields
+from apl_sprites.testing.views import Cells, View, fields
 from tests.language.model import Model
 
 IMPORTS = """\
@@ -55,6 +58,10 @@ def build(source, without=()):
         return compiler.build(path, without)
 
 
+def has_heap(source):
+    return any(name.startswith("_heap") for name in build(source).classes["Test"]["fields"])
+
+
 def refusal(source):
     """The error, and the line that it points at."""
     with pytest.raises(BuildError) as caught:
@@ -71,13 +78,20 @@ def alike(got, wanted):
         return got in (wanted.name, wanted.value, str(wanted.value))
     if isinstance(wanted, float):
         return isinstance(got, int | float) and math.isclose(got, wanted, rel_tol=1e-12, abs_tol=1e-12)
-    if isinstance(wanted, dict | set):
-        return got == wanted
-    if not isinstance(wanted, list | tuple | deque | int | str | None):
-        return True  # An object is of another class in the kit, so tests copy out its parts.
-    if isinstance(got, list | tuple):
-        return len(got) == len(wanted) and all(map(alike, got, wanted, strict=False))
-    return got == wanted
+    if got is ... or isinstance(got, View):  # It holds itself, or is a sprite, whose fields are compared in their turn.
+        return wanted is not None
+    if isinstance(wanted, Mapping):
+        return isinstance(got, dict) and alike(list(got.items()), list(wanted.items()))
+    if isinstance(wanted, set | frozenset):
+        return isinstance(got, set) and len(got) == len(wanted) and all(any(alike(a, b) for a in got) for b in wanted)
+    if isinstance(wanted, MethodType):
+        return got._function == wanted.__name__
+    if isinstance(got, Record) and not isinstance(wanted, tuple):
+        held = vars(got) | {"__class__": vars(got).get("_class", type(wanted))}
+        return all(alike(value, getattr(wanted, name, None)) for name, value in held.items() if name != "_class")
+    if isinstance(wanted, list | tuple | deque | range):
+        return isinstance(got, list | tuple) and len(got) == len(wanted) and all(map(alike, got, wanted, strict=True))
+    return got == (wanted.__name__ if isinstance(wanted, FunctionType) else wanted)
 
 
 def _differences(view, actor):

@@ -36,9 +36,13 @@ class Model:
             def __new__(cls):
                 self = super().__new__(cls)
                 self._scripts, self._born = {}, model.clock
-                for name, value in inspect.getmembers_static(cls):
+                declared = {name: value for base in cls.__mro__[::-1] for name, value in vars(base).items()}
+                parts = {}  # A field that is declared as a part of an earlier one stays that part.
+                for name, value in declared.items():
                     if name[0] != "_" and not hasattr(value, "__get__"):
-                        setattr(self, name, copy.deepcopy(value))
+                        copies = {}
+                        setattr(self, name, parts[id(value)] if id(value) in parts else copy.deepcopy(value, copies))
+                        parts |= {key: made for key, made in copies.items() if key != id(value)}
                 return self
 
             def __getattribute__(self, name):

@@ -1,12 +1,11 @@
-"""A device copies lists and objects where Python shares them. That must never show."""
+"""Lists and objects are shared as in Python, and are held in a heap only where a copy would show."""
 
 import textwrap
 
 import pytest
 
-from apl_sprites.errors import BuildError
 from tests.language.aliasing import aliasing
-from tests.language.harness import assert_agrees, game_of, refusal, seeds, updating
+from tests.language.harness import assert_agrees, game_of, has_heap, seeds, updating
 
 BEFORE = """
 import copy
@@ -181,8 +180,9 @@ def _game(body):
 
 
 @pytest.mark.parametrize("body", HARMLESS)
-def test_moving_and_rebuilding_compile(body):
+def test_moving_and_rebuilding_need_no_heap(body):
     assert_agrees(_game(body))
+    assert not has_heap(_game(body))
 
 
 @pytest.mark.parametrize("body", CHOSEN)
@@ -207,26 +207,24 @@ def test_a_name_can_stand_for_the_list_of_one_of_several_sprites():
 
 
 @pytest.mark.parametrize("body", SHARING)
-def test_sharing_what_changes_is_refused(body):
-    assert "copy" in refusal(_game(body))[0]
+def test_what_is_held_twice_changes_in_both_places(body):
+    assert_agrees(_game(body))
+    assert has_heap(_game(body))
 
 
 @pytest.mark.parametrize("declared", ["rows = [[0] * 2] * 2", "rows = dict.fromkeys(range(2), [0])"])
-def test_a_field_that_starts_with_one_list_twice_is_refused(declared):
-    message, line = refusal(updating("self.rows[0][0] += 1", declared))
-    assert "another of its parts" in message
-    assert line == declared
+def test_a_field_can_start_with_one_list_twice(declared):
+    assert_agrees(updating("self.rows[0][0] += 1", declared))
 
 
-def test_two_module_level_names_for_one_object_that_changes_are_refused():
-    before = "HERO = [5]\nTEAM = [HERO]"
-    assert "TEAM would share" in refusal(updating("HERO[0] -= 1\nself.hp = TEAM[0][0]", before=before))[0]
+def test_two_module_level_names_can_have_one_object():
+    assert_agrees(updating("HERO[0] -= 1\nself.hp = TEAM[0][0]", before="HERO = [5]\nTEAM = [HERO]"))
 
 
-def test_changing_the_end_of_a_chain_of_objects_is_refused():
+def test_the_end_of_a_chain_of_objects_can_change():
     link = "@dataclass\nclass Link:\n    value: int\n    next: object"
     body = "link = self.first\nwhile link.next:\n    link = link.next\nlink.value += 1"
-    assert "chain of objects" in refusal(updating(body, "first = Link(1, Link(2, None))", link))[0]
+    assert_agrees(updating(body, "first = Link(1, Link(2, None))", link))
 
 
 SIMON = """
@@ -254,8 +252,5 @@ def test_a_name_keeps_its_list_when_that_is_replaced_during_a_pause():
 
 
 @pytest.mark.parametrize("seed", seeds(30))
-def test_random_programs_keep_their_meaning_or_are_refused(seed):
-    try:
-        assert_agrees(aliasing(seed), ticks=4, may_raise=True)
-    except BuildError as error:
-        assert "copy" in error.remedy or "one object" in error.cause
+def test_random_programs_keep_their_meaning(seed):
+    assert_agrees(aliasing(seed), ticks=4, may_raise=True)

@@ -26,7 +26,7 @@ MAY_IMPORT = {
     "voice": {*BASE, "alexa"},
     "compiler.module_errors": {*BASE, "api", "apl_sprites"},
     "compiler.reading": BASE,
-    "compiler.loading": {*BASE, "api", "compiler.module_errors", "compiler.reading"},
+    "compiler.loading": {*BASE, "api", "compiler.frontend", "compiler.module_errors", "compiler.reading"},
     "compiler.ir": BASE,
     "compiler.analysis": {*BASE, "compiler.ir"},
     "compiler.passes": {*BASE, "compiler.ir", "compiler.analysis"},

@@ -10,10 +10,11 @@ from apl_sprites.compiler.engine.describing import skill_of
 from apl_sprites.compiler.engine.locales import by_locale
 from apl_sprites.compiler.engine.settings import check_settings
 from apl_sprites.compiler.engine.tick import lower_game
-from apl_sprites.compiler.frontend.aliasing import check_sharing
-from apl_sprites.compiler.frontend.builtins import intrinsics, introspection, library  # noqa: F401 - They fill the tables.
+from apl_sprites.compiler.frontend.aliasing.check import copies_that_show
+from apl_sprites.compiler.frontend.aliasing.sharing import CopyShows
+from apl_sprites.compiler.frontend.builtins import clock, intrinsics, introspection, library  # noqa: F401 - They fill the tables.
 from apl_sprites.compiler.frontend.context import Context
-from apl_sprites.compiler.frontend.convert import first_value
+from apl_sprites.compiler.frontend.convert import first_value, heap_at_start
 from apl_sprites.compiler.frontend.objects import check_class
 from apl_sprites.compiler.frontend.source import attribute_place, is_ours
 from apl_sprites.compiler.frontend.syntax import patterns  # noqa: F401 - They fill the tables.
@@ -56,15 +57,21 @@ def _settle(world: World, game: Game, namespace: dict[str, Any]) -> tuple[World,
             for cls in [*world.round.wanted, *idle]:
                 world.entity(cls)
         if not world.changed and not world.round.errors:
-            check_sharing(world)
+            world.round.errors += copies_that_show(world)
         if not world.changed:
             break
     else:
         raise BuildError(world.game.where, "the types of this game's fields never settle", "Keep each to one type.")
+    copies = [error for error in world.round.errors if isinstance(error, CopyShows)]
+    if copies and world.origins.share(origin for error in copies for origin in error.origins):
+        raise Restart
     if world.round.errors:
         raise world.round.errors[0]
     for entity in world.entities.values():
         _set_first_values(world, entity)
+    for cell in world.heaps.values():
+        assert cell.heap
+        cell.heap.items.first = ops.bare(heap_at_start(Context(world, "heaps", world.game, world.game.where), cell))
     return world, program
 
 

@@ -21,7 +21,7 @@ from apl_sprites.compiler.frontend.builtin_fields import SPRITE_STATE
 from apl_sprites.compiler.frontend.source import attribute_place
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import SELF, Expr
-from apl_sprites.compiler.ir.types import INT
+from apl_sprites.compiler.ir.types import INT, list_of
 from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.runtime.engine import overlaps
 
@@ -101,6 +101,10 @@ def _class(world: World, entity: Entity, write: Callable[[Expr], str]) -> bundle
         value = field_of(world, entity, name + ".cells" * isinstance(declared, Grid))
         capacity = entity.cells[name].capacity if name in entity.cells else 0
         fields[name] = bundle.Field(expression=write(value), shape=shape_of(world, value.type, capacity, declared))
+    for cell in world.heaps.values() if entity is world.game else ():
+        assert cell.heap
+        items = cell.heap.items
+        fields[items.name] = bundle.Field(expression=write(ops.read(items)), shape=shape_of(world, list_of(cell.type)))
     bases = [base.__name__ for base in cls.__mro__[1:] if issubclass(base, Sprite)]
     found = bundle.Class(kind=entity.kind, fields=fields, bases=bases, file=entity.where.file, line=entity.where.line)
     found["work"], found["others"] = _work(world, entity), _others(entity, fields)

@@ -17,6 +17,7 @@ from apl_sprites.compiler.frontend.convert import to_expr
 from apl_sprites.compiler.frontend.operators import truth
 from apl_sprites.compiler.frontend.syntax import flow
 from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir.heaps import reachable_heaps
 from apl_sprites.compiler.ir.nodes import Assign, Expr, For, If, Var, While
 from apl_sprites.compiler.ir.types import STR
 from apl_sprites.compiler.model.values import Instance, Part, Value
@@ -105,7 +106,8 @@ def _refresh(cx: Context, stage: Entity, labels: list[tuple[int, Label]], last: 
         with cx.at(label.where):
             for source in _sources(cx.world, label):
                 values[source] = values[source] if source in values else value_of(cx, stage, source, label)
-    key = ops.array([to_expr(cx, value) for value in values.values() if isinstance(value, Expr | tuple)])
+    shown = [to_expr(cx, value) for value in values.values() if isinstance(value, Expr | tuple)]
+    key = ops.array([*shown, *(ops.read(heap.items) for heap in reachable_heaps(each.type for each in shown))])
 
     def write() -> None:
         cx.emit(Assign(cx.where, last, key))

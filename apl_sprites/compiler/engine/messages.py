@@ -6,13 +6,15 @@ from apl_sprites.api import handlers as api
 from apl_sprites.compiler.engine import newborn, scripts, spawning
 from apl_sprites.compiler.engine.viewing import showing
 from apl_sprites.compiler.frontend import declarations, sequences
+from apl_sprites.compiler.frontend.aliasing.heap import duplicated
 from apl_sprites.compiler.frontend.context import Context, built_in, procedure
-from apl_sprites.compiler.frontend.convert import coerce, settle, to_expr
+from apl_sprites.compiler.frontend.convert import coerce, settle, to_stored
 from apl_sprites.compiler.frontend.storage import widen
 from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import Assign, Procedure
-from apl_sprites.compiler.ir.types import INT, RAW
+from apl_sprites.compiler.ir.heaps import Emitter, heaps_in
+from apl_sprites.compiler.ir.nodes import Assign, Procedure, Var
+from apl_sprites.compiler.ir.types import INT, list_of
 from apl_sprites.compiler.model.values import Value
 from apl_sprites.compiler.model.world import Cell, Entity, World
 from apl_sprites.errors import did_you_mean
@@ -43,15 +45,23 @@ def _broadcast(cx: Context, name: Value, *arguments: Value) -> None:
     if len(sent[name]) != len(arguments):
         cause = f'"{name}" is sent with {len(sent[name])} arguments elsewhere, and {len(arguments)} here'
         cx.refuse(cause, "Give it the same number everywhere.")
-    values = [to_expr(cx, argument) for argument in arguments]
+    values = [to_stored(cx, duplicated(cx, argument)) for argument in arguments]
     for cell, value in zip(sent[name], values, strict=True):
         widen(cx, cell, value.type)
     held = [coerce(cx, value, cell.type) for cell, value in zip(sent[name], values, strict=True)]
     letter, mail = ops.array([ops.number(list(sent).index(name)), *held]), cx.world.var("mail")
+
+    def send() -> None:
+        emit = Emitter(cx.where, cx.out)
+        emit.append(mail, letter)
+        for cell, value in zip(sent[name], held, strict=True):
+            if heaps_in(cell.type):
+                emit.append(_in_the_mail(cx.world, cell), value)
+
     flow.branch(
         cx,
         ops.compare("<", ops.length(ops.read(mail)), MOST_QUEUED),
-        lambda: cx.emit(Assign(cx.where, mail, ops.concat(RAW, ops.read(mail), ops.array([letter])))),
+        send,
         lambda: cx.raise_fault(f"more than {MOST_QUEUED} messages were sent in one tick", "Send fewer."),
     )
     known = [message for _, _, message in _receivers(cx.world)]
@@ -74,6 +84,15 @@ def run_on_all(cx: Context, entity: Entity, callee: Procedure) -> None:
 def forget_mail(cx: Context) -> None:
     if sent_messages(cx.world):
         cx.emit(Assign(cx.where, cx.world.var("mail"), ops.EMPTY))
+    for cell in (cell for cells in sent_messages(cx.world).values() for cell in cells if heaps_in(cell.type)):
+        cx.emit(Assign(cx.where, _in_the_mail(cx.world, cell), ops.EMPTY))
+
+
+def _in_the_mail(world: World, argument: Cell) -> Var:
+    """The values that were sent for an argument. The mail has no type, so the garbage collector finds them here."""
+    var = world.remember(("in the mail", argument), lambda: Var("in the mail", first=ops.EMPTY))
+    var.type = list_of(argument.type)
+    return var
 
 
 def collect_mail(cx: Context) -> None:

@@ -8,7 +8,6 @@ from types import FunctionType
 
 from apl_sprites.api import scripts as api
 from apl_sprites.compiler.frontend.aliasing import sharing
-from apl_sprites.compiler.frontend.aliasing.pausing import pause
 from apl_sprites.compiler.frontend.attributes import attribute, cell_of, entity_of, field, split, varies_in_class
 from apl_sprites.compiler.frontend.context import Context, built_in, procedure
 from apl_sprites.compiler.frontend.convert import describe, locate, settle, to_expr
@@ -18,7 +17,7 @@ from apl_sprites.compiler.frontend.storage import store, widen
 from apl_sprites.compiler.frontend.syntax import flow
 from apl_sprites.compiler.frontend.syntax.calls import inline
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import SELF, Call, Effect, Expr, Machine, Procedure, Try
+from apl_sprites.compiler.ir.nodes import SELF, Call, Effect, Expr, Machine, Procedure, Try, Yield
 from apl_sprites.compiler.ir.types import INT
 from apl_sprites.compiler.model.values import (
     MISSING,
@@ -95,7 +94,7 @@ def _on_yield(cx: Context, value: Value) -> Value:
     if value is None or value.ticks == 1:
         cx.note("every tick")
     if cx.env is not None:
-        pause(cx, ops.bare(to_expr(cx, value.ticks if value else 1)))
+        cx.emit(Yield(cx.where, ops.bare(to_expr(cx, value.ticks if value else 1))))
     return None
 
 

@@ -32,6 +32,8 @@ def shape_of(world: World, type_: Type, capacity: int = DEFAULT_CAPACITY, grid: 
             shape["defaults"] = _defaults(type_.cls, dict(zip(type_.names, shape["items"], strict=True)))
     elif type_.kind == "list":
         shape["item"], shape["capacity"] = shape_of(world, type_.item), capacity
+    elif type_.kind == "reference":
+        shape["heap"] = type_.origin.items.name
     elif type_.kind == "symbol":
         symbols = {number: world.symbols[number] for number in sorted(type_.options)}
         shape["names"] = _names(symbols)

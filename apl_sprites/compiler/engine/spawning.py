@@ -8,10 +8,21 @@ from apl_sprites.api.sprite import Sprite
 from apl_sprites.compiler.engine import scripts
 from apl_sprites.compiler.engine.timeline import reel_of
 from apl_sprites.compiler.frontend import declarations, sequences
+from apl_sprites.compiler.frontend.aliasing import constants
+from apl_sprites.compiler.frontend.aliasing.heap import duplicated
 from apl_sprites.compiler.frontend.assigning import assign_attribute
 from apl_sprites.compiler.frontend.attributes import cell_of, field, sole_entity
 from apl_sprites.compiler.frontend.context import Context, built_in, procedure
-from apl_sprites.compiler.frontend.convert import contents, first_value, load, to_expr
+from apl_sprites.compiler.frontend.convert import (
+    coerce,
+    contents,
+    first_value,
+    heap_at_start,
+    join,
+    load,
+    to_expr,
+    to_stored,
+)
 from apl_sprites.compiler.frontend.operators import truth
 from apl_sprites.compiler.frontend.storage import is_list, store
 from apl_sprites.compiler.frontend.syntax import flow, loops
@@ -54,10 +65,30 @@ def _initialising(cx: Context, entity: Entity, sprite_id: Expr) -> Expr:
 
 
 def reset_fields(cx: Context, entity: Entity, handle: Expr | None, kept: frozenset[str] = frozenset()) -> None:
-    for name, cell in list(entity.cells.items()):
-        is_argument = cell.initial is MISSING and not cell.inherited
-        if cell.varies and name.partition(".")[0] not in kept and not is_argument:
-            cx.emit(Assign(cx.where, cell, ops.bare(first_value(cx, cell)), handle, newborn=bool(handle)))
+    cells = [
+        cell
+        for name, cell in entity.cells.items()
+        if cell.varies and name.partition(".")[0] not in kept and (cell.initial is not MISSING or cell.inherited)
+    ]
+    values = {cell: first_value(cx, cell) for cell in cells}
+    if entity is cx.world.game:
+        _reset_heaps(cx)
+    else:  # Each sprite, and each visit to a scene, has lists and objects of its own.
+        owning = [cell for cell in cells if constants.holds_shared(cx.world, cell.initial)]
+        models = (constants.own_copy(cx.world, entity, each.name, each.initial, "model") for each in owning)
+        held = [to_stored(cx, model) for model in models]
+        held = [coerce(cx, each, join(cx, cell.type, each.type)) for cell, each in zip(owning, held, strict=True)]
+        copies = to_expr(cx, duplicated(cx, tuple(held)))
+        values |= {cell: ops.index(copies, number) for number, cell in enumerate(owning)}
+    for cell, value in values.items():
+        cx.emit(Assign(cx.where, cell, ops.bare(value), handle, newborn=bool(handle)))
+
+
+def _reset_heaps(cx: Context) -> None:
+    for cell in list(cx.world.heaps.values()):
+        assert cell.heap
+        cx.emit(Assign(cx.where, cell.heap.items, ops.bare(heap_at_start(cx, cell))))
+        cx.emit(Assign(cx.where, cell.heap.free, ops.EMPTY))
 
 
 def seed(cx: Context, entity: Entity, owner: Value) -> None:
@@ -101,7 +132,7 @@ def spawn(cx: Context, entity: Entity, fields: Mapping[str, Value], copied: Mapp
     if cx.entity not in entity.spawners:
         entity.spawners[cx.entity], world.changed = None, True
     cx.note("spawn", pool)
-    fields = {name: contents(cx, value) for name, value in fields.items()}
+    fields = {name: contents(cx, duplicated(cx, value)) for name, value in fields.items()}
     sites: set[object] = world.remember(("spawned at", entity), set)
     sites.add(cx.site)
 
@@ -138,7 +169,7 @@ def _clone(cx: Context, self: Value, /, **fields: Value) -> Expr:
     entity = sole_entity(cx, self)
     cells = [cell for cell in entity.cells.values() if cell.varies and cell.inherited and cell.name not in fields]
     was_read = [cell.was_read for cell in cells]
-    copied = {cell.name: load(cx, cell, self) for cell in cells}
+    copied = {cell.name: duplicated(cx, load(cx, cell, self)) for cell in cells}
     for cell, old in zip(cells, was_read, strict=True):
         cell.was_read = old
     return spawn(cx, entity, fields, copied)

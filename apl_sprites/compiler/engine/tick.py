@@ -42,7 +42,8 @@ def lower_game(world: World) -> Program:
     steps = procedure(world, world.game, "steps", _steps)
     tick = procedure(world, world.game, "tick", partial(_tick, steps))
     pools = [spawning.pool_of(entity) for entity in world.sprites]
-    return Program(boot, tick, steps, list(world.round.procedures.values()), pools, world.slots, world.clock)
+    heaps = [cell.heap for cell in world.heaps.values() if cell.heap]
+    return Program(boot, tick, steps, list(world.round.procedures.values()), pools, world.slots, world.clock, heaps)
 
 
 def _run(cx: Context, entity: Entity, role: str, build: Build) -> Procedure:

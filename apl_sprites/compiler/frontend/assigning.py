@@ -25,8 +25,7 @@ from apl_sprites.compiler.frontend.attributes import (
 from apl_sprites.compiler.frontend.context import Context
 from apl_sprites.compiler.frontend.convert import as_number, class_of, describe, maxlen_of, settle
 from apl_sprites.compiler.frontend.families import is_family
-from apl_sprites.compiler.frontend.storage import follow, set_part, store
-from apl_sprites.compiler.frontend.syntax.flow import changing
+from apl_sprites.compiler.frontend.storage import changeable, follow, set_part, store
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.model.values import MISSING, Part, Place, Value
 from apl_sprites.compiler.model.world import Cell, Entity, Restart
@@ -80,7 +79,7 @@ def _assign_in_record(cx: Context, owner: Value, cls: type, name: str, value: Va
     elif isinstance(found, property) and found.fset:
         cx.call(found.fset, owner, value)
     elif name in names:
-        changing(cx, owner, lambda place: set_part(cx, place, name, value))
+        set_part(cx, changeable(cx, owner), name, value)
     elif having := [each for each in objects.members_of(cls) if objects.has_default(each, name)]:
         for each in having:
             cx.world.assigned_outside.setdefault(each, []).append(name)
@@ -121,6 +120,5 @@ def _assign_cell(cx: Context, cell: Cell, owner: Value, value: Value) -> None:
         cx.refuse(cause, f"Change it in place, or assign deque(maxlen={cell.capacity}).")
     store(cx, cell, owner, value)
     if cell.type.items and not is_spawning:  # What `spawn` is given, it copies.
-        cx.world.mark(("replaced", cell))
         sharing.note_store(cx, Place(cell, owner), value)
         follow(cx, value, Place(cell, owner))

@@ -14,6 +14,7 @@ from apl_sprites.api.game import Game, Scene
 from apl_sprites.api.other_engines import instead_of
 from apl_sprites.api.sprite import Alias, Sprite
 from apl_sprites.compiler.frontend import builtin_fields, objects
+from apl_sprites.compiler.frontend.aliasing import constants
 from apl_sprites.compiler.frontend.context import BUILT_INS, Context
 from apl_sprites.compiler.frontend.convert import (
     class_of,
@@ -24,20 +25,20 @@ from apl_sprites.compiler.frontend.convert import (
     peek,
     required,
     settle,
+    shared_place,
     table,
 )
 from apl_sprites.compiler.frontend.families import is_family
-from apl_sprites.compiler.frontend.storage import adopt_capacity, can_change
+from apl_sprites.compiler.frontend.storage import adopt_capacity, can_change, widen
 from apl_sprites.compiler.frontend.syntax.flow import choose, when
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
-from apl_sprites.compiler.ir.types import INT
+from apl_sprites.compiler.ir.types import INT, NEVER
 from apl_sprites.compiler.model.values import (
     MISSING,
     Borrowed,
     Bound,
     Dispatch,
-    Either,
     Instance,
     Lowered,
     Part,
@@ -194,6 +195,8 @@ def cell_of(cx: Context, entity: Entity, name: str, initial: Value = MISSING) ->
         if initial is MISSING:
             initial = builtin_fields.first_value(entity, name)
         cell = entity.cells[name] = Cell(name, pool=entity.pool, initial=initial)
+        if not name.startswith("_module."):
+            cell.initial = constants.own_copy(cx.world, entity, name, initial)
         cell.scratch = name.partition(".")[0] in builtin_fields.SCRATCH
         cell.inherited = not builtin_fields.is_bookkeeping(name)
         adopt_capacity(cx, cell, initial)
@@ -202,6 +205,8 @@ def cell_of(cx: Context, entity: Entity, name: str, initial: Value = MISSING) ->
 
 def field(cx: Context, cell: Cell, owner: Value) -> Value:
     owner = owner if cell.pool else None
+    if not cell.varies and constants.holds_shared(cx.world, cell.initial):
+        widen(cx, cell, NEVER)
     if objects.is_changeable(cell.type) if cell.varies else can_change(cx, cell.initial):
         cell.was_read = True
         return Place(cell, owner)
@@ -246,9 +251,14 @@ def part(cx: Context, whole: Value, step: Value) -> Value:
     held = part_of(cx, contents(cx, whole), step)
     if not can_change(cx, held):
         return settle(cx, cx.capture(held)) if isinstance(held, Expr) else wrapped(cx, held)
-    if isinstance(whole, Place | Either):
+    if place := shared_place(cx, held):
+        return place
+    if isinstance(whole, Place):
         return whole.inside(step)
-    return Borrowed(held, holder=whole.holder) if isinstance(whole, Borrowed) else held
+    container = whole if isinstance(step, str) and step in objects.CONTAINER_PARTS else None
+    if isinstance(whole, Borrowed) or (container is not None and cx.world.origins.tracked):
+        return Borrowed(held, holder=getattr(whole, "holder", None), whole=container)
+    return held
 
 
 def _of_record(cx: Context, owner: Value, cls: type, name: str) -> Value:

@@ -5,7 +5,6 @@ import operator
 from collections.abc import Callable, Mapping
 from enum import EnumMeta
 from functools import partial
-from itertools import product
 from typing import Any
 
 from apl_sprites.bundle.text import STAND_INS
@@ -26,9 +25,11 @@ from apl_sprites.compiler.frontend.convert import (
     peek,
     required,
     settle,
+    shared_place,
     special,
     table,
     to_expr,
+    to_stored,
 )
 from apl_sprites.compiler.frontend.operators import (
     as_text,
@@ -40,13 +41,12 @@ from apl_sprites.compiler.frontend.operators import (
     truth,
     unless_none,
 )
-from apl_sprites.compiler.frontend.storage import can_change, make_state
+from apl_sprites.compiler.frontend.storage import can_change, copy_shows, make_state
 from apl_sprites.compiler.frontend.syntax.flow import branch, when
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import INT, Mismatch, Type
 from apl_sprites.compiler.model.values import (
-    Either,
     Fresh,
     Instance,
     Living,
@@ -55,7 +55,6 @@ from apl_sprites.compiler.model.values import (
     Place,
     Value,
     is_static,
-    options_of,
 )
 from apl_sprites.runtime.stdlib import builtins, characters, strings
 from apl_sprites.runtime.stdlib.collections import Dict, Method, Set
@@ -73,16 +72,19 @@ _RANKS = tuple(chr(ord(each) - 1) + "~" for each in _MISPLACED)
 _MIRRORED = str.maketrans("<>", "><")
 
 
-def identical(cx: Context, left: Value, right: Value, remedy: str = "Compare with ==, or compare indexes.") -> Value:
+def identical(cx: Context, left: Value, right: Value) -> Value:
+    if shared_place(cx, left) or shared_place(cx, right):
+        a, b = to_stored(cx, left), to_stored(cx, right)
+        return settle(
+            cx, ops.compare("==", a, b) if a.type.origin is b.type.origin else ops.and_(is_none(a), is_none(b))
+        )
     if left is not None and right is not None and (can_change(cx, left) or can_change(cx, right)):
-        if not (isinstance(left, Place | Either) and isinstance(right, Place | Either)):
-            cx.world.point(sharing.choice_behind(cx, left) or sharing.choice_behind(cx, right))
-            cx.refuse(sharing.CANNOT_TELL, remedy)
-        for a, b in product(filter(None, options_of(left)), filter(None, options_of(right))):
-            for place in (a, b):
-                make_state(cx, place)  # So that its names are followed if it is replaced.
-                peek(cx, place)
-            sharing.note(cx, sharing.Compare(*sharing.regions(a), sharing.region_of(b), remedy))
+        if not (isinstance(left, Place) and isinstance(right, Place)):
+            raise copy_shows(cx, left, right)
+        for place in (left, right):
+            make_state(cx, place)  # So that its names are followed if it is replaced.
+            peek(cx, place)
+        sharing.note(cx, sharing.Compare(*sharing.regions(left), sharing.region_of(right)))
         return settle(cx, same_place(cx, left, right))
     if is_static(left) and is_static(right) and not isinstance(left, int | str):
         return left is right
@@ -126,7 +128,7 @@ def _equal_objects(cx: Context, left: Value, right: Value) -> Value:
     if cls is None or cls is not class_of(cx, right):
         return False
     if not objects.has_option(cls, "eq"):
-        return identical(cx, left, right, "Give the class an __eq__, or make it a dataclass.")
+        return identical(cx, left, right)
     return equal(cx, _compared(cx, left, cls), _compared(cx, right, cls))
 
 
@@ -153,7 +155,8 @@ def _has_own_equality(cx: Context, value: Value) -> bool:
 
     def of_class(cls: type) -> bool:
         ignores = dataclasses.is_dataclass(cls) and not all(each.compare for each in dataclasses.fields(cls))
-        return ignores or (cls is not Method and objects.user_method(cls, "__eq__") is not None)
+        is_itself = objects.is_by_identity(cx.world, cls) and not objects.is_frozen(cls)
+        return ignores or is_itself or (cls is not Method and objects.user_method(cls, "__eq__") is not None)
 
     def of_type(type_: Type) -> bool:
         classes = (
@@ -161,7 +164,7 @@ def _has_own_equality(cx: Context, value: Value) -> bool:
             if type_.cls
             else {type(cx.world.symbols[n]) for n in type_.options if type_.kind == "symbol"}
         )
-        return any(map(of_class, classes)) or any(map(of_type, type_.items))
+        return type_.kind == "reference" or any(map(of_class, classes)) or any(map(of_type, type_.items))
 
     if isinstance(value, tuple | Fresh):
         return any(_has_own_equality(cx, peek(cx, item)) for item in value)
@@ -287,7 +290,7 @@ def position(cx: Context, items: Value, item: Value) -> Expr:
     """The first index of an item in a list or a tuple, or -1."""
     if is_static(items) and is_static(item):
         return ops.number(items.index(item) if item in items else -1)
-    haystack, needle = required(cx, to_expr(cx, items)), to_expr(cx, item)
+    haystack, needle = required(cx, to_expr(cx, items)), to_stored(cx, item)
     kinds = {needle.type.kind, *(each.kind for each in haystack.type.items)} - {"never", "none"}
     if (
         _has_own_equality(cx, needle) or _has_own_equality(cx, haystack) or ("symbol" in kinds and len(kinds) > 1)

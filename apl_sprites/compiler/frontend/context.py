@@ -11,7 +11,7 @@ from apl_sprites.compiler.frontend.source import is_ours, where_of
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import SELF, Assign, Body, Effect, Expr, Procedure, Statement, Var
 from apl_sprites.compiler.ir.types import Type
-from apl_sprites.compiler.model.values import Frame, Instance, Place, Value, Walk
+from apl_sprites.compiler.model.values import Frame, Instance, Place, Value
 from apl_sprites.compiler.model.world import Cell, Entity, World
 from apl_sprites.errors import BuildError, Where
 from apl_sprites.limits import MOST_STATEMENTS
@@ -25,6 +25,8 @@ BUILT_INS: dict[Any, Callable[..., Value]] = {}
 """How each function that cannot be inlined is lowered."""
 CALLABLES: dict[type, Callable[..., Value]] = {}
 """How each kind of value is called."""
+RESULTS: dict[type, Callable[..., Value]] = {}
+"""What becomes of the result of each expression and call, once origins are tracked."""
 
 
 def _register[F: Callable[..., Any]](table: dict[Any, Callable[..., Value]], *keys: Any) -> Callable[[F], F]:
@@ -35,7 +37,7 @@ def _register[F: Callable[..., Any]](table: dict[Any, Callable[..., Value]], *ke
     return add
 
 
-syntax, built_in, calls = partial(_register, SYNTAX), partial(_register, BUILT_INS), partial(_register, CALLABLES)
+syntax, built_in, calls, results = (partial(_register, table) for table in (SYNTAX, BUILT_INS, CALLABLES, RESULTS))
 
 
 class TooLarge(BuildError):
@@ -77,12 +79,13 @@ class Context:
         self._calls: dict[Hashable, int] = {}
         self.unrolled = 1
         self.loops: tuple[object, ...] = ()
-        self.walks: tuple[Walk, ...] = ()
         self.aliases: dict[Cell, list[Place]] = {}
         self.classes: tuple[tuple[Value, type], ...] = ()
         """Objects of a family whose own class is known here."""
         self.callers: tuple[Where, ...] = ()
         """The user's calls that lead here."""
+        self.converting: tuple[int, ...] = ()
+        """The ids of the constants that are being turned into expressions, each inside the one before."""
         self.printing = False
         self.noting = True
         """It is off inside what `sharing` notes as a whole, such as a sort."""
@@ -112,7 +115,7 @@ class Context:
                 self.refuse(f"{type(tree).__name__} cannot be used in a game's methods", "See docs/language.md.")
             value = handler(self, tree)
             # A fault happens here, before whatever the rest of the statement stores.
-            return self.capture(value) if type(value) is Expr and value.faults else value
+            return self.result(self.capture(value) if type(value) is Expr and value.faults else value)
         except RecursionError:
             self.refuse("this is nested too deeply, with the helpers that it calls", "Use a loop, or a table.")
         finally:
@@ -127,8 +130,11 @@ class Context:
         file = self.frame.function.__code__.co_filename
         return self.where if is_ours(file) else where_of(file, tree)
 
-    def site_of_call(self, definition: ast.AST) -> tuple[Hashable, ...]:
-        """One piece of syntax can call a function several times, and each call needs locals of its own."""
+    def result(self, value: Value) -> Value:
+        return RESULTS[object](self, value) if value is not None and self.world.origins.tracked else value
+
+    def unique_site(self, definition: ast.AST | None = None) -> tuple[Hashable, ...]:
+        """One piece of syntax can call a function, or make a list, several times. Each time has a site of its own."""
         key = (*self.site, self.node, definition)
         self._calls[key] = count = self._calls.get(key, 0) + 1
         return (*self.site, (self.node, count), definition)
@@ -140,7 +146,7 @@ class Context:
         return _Having(self.__dict__, state)
 
     def call(self, callee: Value, /, *args: Value, **kwargs: Value) -> Value:
-        return (CALLABLES.get(type(callee)) or CALLABLES[object])(self, callee, args, kwargs)
+        return self.result((CALLABLES.get(type(callee)) or CALLABLES[object])(self, callee, args, kwargs))
 
     def refuse(self, cause: str, remedy: str = "") -> NoReturn:
         raise BuildError(self.where, cause, self._with_callers(remedy))

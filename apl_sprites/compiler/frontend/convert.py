@@ -2,20 +2,21 @@
 
 import math
 import re
-from collections import deque
-from collections.abc import Iterable, Mapping
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from enum import Enum
-from typing import Any, cast
+from typing import Any, NoReturn, cast
 
 from apl_sprites.bundle.text import from_device, to_device
 from apl_sprites.compiler.frontend import alphabet, families, objects
-from apl_sprites.compiler.frontend.aliasing import sharing
+from apl_sprites.compiler.frontend.aliasing import constants, sharing
 from apl_sprites.compiler.frontend.aliasing.sharing import CONSTANT, region_of, taken_from
 from apl_sprites.compiler.frontend.context import Context
 from apl_sprites.compiler.frontend.sizes import bounded
-from apl_sprites.compiler.ir import ops, types
-from apl_sprites.compiler.ir.nodes import SELF, Expr, Pool
-from apl_sprites.compiler.ir.types import BOOL, FLOAT, INT, MARKUP, NEVER, STR, Mismatch, Type
+from apl_sprites.compiler.ir import heaps, ops, types
+from apl_sprites.compiler.ir.nodes import SELF, Expr, Heap, Pool, Var
+from apl_sprites.compiler.ir.types import BOOL, FLOAT, INT, MARKUP, NEVER, RAW, STR, Mismatch, Type
+from apl_sprites.compiler.model.origins import Origins
 from apl_sprites.compiler.model.values import (
     MISSING,
     Borrowed,
@@ -23,7 +24,6 @@ from apl_sprites.compiler.model.values import (
     Closure,
     Coroutine,
     Dispatch,
-    Either,
     Fresh,
     FreshDict,
     Indexed,
@@ -36,9 +36,9 @@ from apl_sprites.compiler.model.values import (
     Value,
     Wait,
 )
-from apl_sprites.compiler.model.world import Cell
+from apl_sprites.compiler.model.world import Cell, Restart
 from apl_sprites.errors import BuildError
-from apl_sprites.limits import DEEPEST_TYPE, MOST_TABLE_ITEMS
+from apl_sprites.limits import DEEPEST_TYPE, LOCAL_CAPACITY, MOST_TABLE_ITEMS
 from apl_sprites.runtime.stdlib.collections import Method
 
 NOT_SHOWN_AS_TYPED = re.compile(r"""[<>&{@'"\t\r\n]|^ | $|  """)
@@ -46,7 +46,7 @@ _LOOKED_UP = {"__str__", "__repr__", "__format__", "__len__", "__getitem__", "__
 """For a constant that is chosen on the device, these are worked out for each option, to make a table."""
 IS_NONE = "this value is None", "Test it with `is None` first."
 _PLAIN = {type(None), bool, int, float, str, tuple, list, range, Fresh, Instance, Living, Indexed, Coroutine}
-_KINDS = dict.fromkeys([Place, Either, Borrowed, Living, Fresh], "list") | {
+_KINDS = dict.fromkeys([Place, Borrowed, Living, Fresh], "list") | {
     type(None): "None",
     FreshDict: "dict",
     Bound: "a method",
@@ -92,23 +92,18 @@ def to_expr(cx: Context, value: Value) -> Expr:
             cx.refuse(f"a device cannot hold {type(value).__name__}", "Use text, or a tuple of numbers.")
         case Fresh():
             return _at_home(_array(cx, value), value)
+        case _ if cx.world.origins.tracked and (place := shared_place(cx, value)) and place is not value:
+            return to_expr(cx, place)
         case list() | tuple() | range() | deque():
-            if id(value) not in cx.world.tables:
-                array = _array(cx, bounded(cx, value))
-                if not array.constant:
-                    return array
-                array = taken_from(array, CONSTANT, None) if isinstance(value, list | deque) else array
-                cx.world.tables[id(value)] = value, array
-            return cx.world.tables[id(value)][1]
+            return _table(cx, value)
         case Place():
             return taken_from(to_expr(cx, contents(cx, value)), region_of(value), value.cell)
-        case Borrowed() | Either():
+        case Borrowed():
             return to_expr(cx, contents(cx, value))
-        case Living(parts=parts):
+        case Living(parts=parts, origin=origin):
             item = join(cx, *(entity.type for entity, _ in parts))
-            return ops.concat(
-                types.list_of(item, sum(entity.capacity for entity, _ in parts)), *(ids for _, ids in parts)
-            )
+            type_ = types.list_of(item, sum(entity.capacity for entity, _ in parts))._replace(origin=origin)
+            return ops.concat(type_, *(ids for _, ids in parts))
         case Instance(entity=entity):
             return ops.const(*cx.world.symbol(cx.world.instance if entity is cx.world.game else entity.cls))
         case Bound(function=function, receiver=receiver):
@@ -120,17 +115,117 @@ def to_expr(cx: Context, value: Value) -> Expr:
             cx.refuse("a script or an iterator cannot be stored", remedy)
         case Lowered():
             cx.refuse(f"{describe(value)} cannot be stored or compared", "Use its items or its fields.")
+    return _constant_object(cx, value)
+
+
+def _table(cx: Context, value: Value) -> Expr:
+    if id(value) not in cx.world.tables:
+        array = _array(cx, bounded(cx, value))
+        if not array.constant:
+            return array
+        cx.world.tables[id(value)] = value, _as_constant(cx, array, value) if isinstance(value, list | deque) else array
+    return cx.world.tables[id(value)][1]
+
+
+def _constant_object(cx: Context, value: Value) -> Expr:
+    if id(value) in cx.converting:
+        _share_now(cx, [constants.origin_of(cx.world, value)], f"this {type(value).__name__} holds itself")
     if cls := objects.static_class(cx.world, value):
         try:
-            made = record(cx, cls, objects.attributes_of(cx.world, value))
+            with cx.having(converting=(*cx.converting, id(value))):
+                made = record(cx, cls, objects.attributes_of(cx.world, value))
             made = ops.cast(made, made.type._replace(frozen=isinstance(value, frozenset | frozendict)))
-            return _at_home(made, value) if isinstance(value, FreshDict) else taken_from(made, CONSTANT, None)
+            return _at_home(made, value) if isinstance(value, FreshDict) else _as_constant(cx, made, value)
         except Conflict as conflict:
             if not isinstance(value, Mapping):
                 raise
             if isinstance(value, FreshDict):
                 raise mixed_dict(conflict) from None
     return ops.const(*cx.world.symbol(value))
+
+
+def _as_constant(cx: Context, expr: Expr, value: Value) -> Expr:
+    return taken_from(with_origin(expr, constants.origin_of(cx.world, value)), CONSTANT, None)
+
+
+def with_origin(expr: Expr, origin: Hashable) -> Expr:
+    return expr if origin == expr.type.origin else ops.cast(expr, expr.type._replace(origin=origin))
+
+
+def _share_now(cx: Context, origins: Iterable[Hashable], cause: str) -> NoReturn:
+    if cx.world.origins.share(origins):
+        raise Restart
+    cx.refuse(cause, "Use a flat list.")
+
+
+def heap_of(cx: Context, origin: Hashable) -> Cell:
+    """The cell that stands for the items of a shared origin's heap."""
+    found, origin = cx.world.heaps, cx.world.origins.find(origin)
+    if origin not in found:
+        cell = found[origin] = Cell("this", varies=True, capacity=LOCAL_CAPACITY, initial={}, where=cx.where)
+        items, free = (Var(f"_heap{len(found)}{part}", RAW, first=ops.EMPTY, external=True) for part in ("", ".free"))
+        cell.heap, cx.world.changed = Heap(origin, cell, items, free), True
+    return found[origin]
+
+
+def fits_heap(cx: Context, cell: Cell, value: Value) -> None:
+    """The lists in a heap have one capacity."""
+    maxlen, stated = maxlen_of(value), getattr(value, "capacity", None) if isinstance(value, list) else None
+    if cell.stated and maxlen != (cell.capacity if cell.drops else None):
+        cause = "a deque with a maxlen would be shared, and mixed with others that have another maxlen or none"
+        cx.refuse(cause, "Give them all one maxlen, or use lists and cut them short yourself.")
+    capacity = maxlen or max(cell.capacity, stated or 0, len(value) if isinstance(value, list) else 0)
+    cx.world.changed |= capacity != cell.capacity
+    cell.capacity, cell.drops, cell.stated = capacity, bool(maxlen), True
+
+
+def shared_place(cx: Context, value: Value) -> Place | None:
+    """Where a list or an object is, if it lives in a heap."""
+    if not cx.world.origins.tracked:
+        return None
+    if isinstance(value, Expr):
+        reference = value if value.type.kind == "reference" else value.type.origin
+        if not isinstance(reference, Expr):
+            return None
+        reference = ops.cast(reference, reference.type._replace(optional=value.type.optional))
+        return Place(reference.type.origin.item, cx.capture(reference, "reference"))
+    if isinstance(value, Place):
+        return value if value.cell.heap and not value.path else None
+    if isinstance(value, Borrowed):
+        return shared_place(cx, value.value)
+    if isinstance(value, Fresh | FreshDict) or not constants.is_shared(cx.world, value):
+        return None
+    cell = heap_of(cx, constants.origin_of(cx.world, value))
+    assert cell.heap
+    if id(value) not in cell.initial:
+        cell.initial[id(value)], cx.world.changed = (cell.heap.constants, value), True
+        cell.heap.constants += 1
+        fits_heap(cx, cell, value)
+        cell.type = join(cx, cell.type, _in_heap(cx, value).type)
+    return Place(cell, ops.const(cell.initial[id(value)][0], cell.heap.reference))
+
+
+def _in_heap(cx: Context, constant: Value) -> Expr:
+    with cx.having(converting=()):
+        held = _table(cx, constant) if isinstance(constant, list | deque) else _constant_object(cx, constant)
+    return ops.cast(held, sharing.with_sources(held.type, lambda _: frozenset())._replace(origin=None))
+
+
+def heap_at_start(cx: Context, cell: Cell) -> Expr:
+    """A heap's items when the game starts."""
+    held = [coerce(cx, _in_heap(cx, value), cell.type) for _, value in list(cell.initial.values())]
+    return ops.array([ops.const(types.zero(cell.type), cell.type), *held])
+
+
+def storable(cx: Context, value: Value) -> Value:
+    """The value as a field or an item would hold it now: its contents, unless it is shared."""
+    return shared_place(cx, value) or contents(cx, value)
+
+
+def to_stored(cx: Context, value: Value) -> Expr:
+    """As `to_expr`, but a reference for what is shared."""
+    place = shared_place(cx, value)
+    return place.owner if place else to_expr(cx, value)
 
 
 def mixed_dict(conflict: BuildError) -> BuildError:
@@ -152,7 +247,7 @@ def record(cx: Context, cls: type, attributes: Mapping[str, Value], unset: Expr 
 
 def to_attribute(cx: Context, value: Value) -> Expr:
     check_unbounded(cx, value)
-    return to_expr(cx, value)
+    return to_stored(cx, value)
 
 
 def maxlen_of(value: Value) -> int | None:
@@ -164,21 +259,21 @@ def maxlen_of(value: Value) -> int | None:
 
 
 def check_unbounded(cx: Context, value: Value) -> None:
-    if maxlen_of(value):
+    if maxlen_of(value) and not shared_place(cx, value):
         cause = "a deque with a maxlen cannot be kept inside a list, a dict or an object"
         cx.refuse(cause, "Make it a field of the game or a sprite.")
 
 
 def _at_home(expr: Expr, value: Fresh | FreshDict) -> Expr:
+    expr = with_origin(expr, value.origin)
     return taken_from(expr, value.home) if value.home else expr
 
 
 def contents(cx: Context, value: Value) -> Value:
     """A list or an object as it is now. Anything else is returned as it came."""
+    value = shared_place(cx, value) or value
     if isinstance(value, Borrowed):
         return value.value
-    if isinstance(value, Either):
-        return cx.capture(_chosen(cx, value))
     if not isinstance(value, Place):
         return value
     if value.path:
@@ -195,16 +290,6 @@ def contents(cx: Context, value: Value) -> Value:
     return held if value.links else cx.capture(held)
 
 
-def _chosen(cx: Context, either: Either) -> Expr:
-    with cx.having(capturing=False):  # An option that is not meant may fault, so it must not be read.
-        options = [to_expr(cx, option) for option in either.options]
-    type_ = join(cx, *(option.type for option in options))
-    result = coerce(cx, options.pop(), type_)
-    for number, option in enumerate(options):
-        result = ops.select(ops.compare("==", either.which, number), coerce(cx, option, type_), result, type_)
-    return result
-
-
 def used_link(cx: Context, place: Place) -> Link | None:
     link = place.links[-1] if place.links else None
     if not link or link.depth != len(place.path):
@@ -217,7 +302,7 @@ def used_link(cx: Context, place: Place) -> Link | None:
 
 def peek(cx: Context, value: Value) -> Value:
     """The contents, only to learn their type."""
-    if not isinstance(value, Place | Either | Borrowed):
+    if not isinstance(value, Place | Borrowed) and not cx.world.heaps:
         return value
     with cx.having(out=[], capturing=False):
         return contents(cx, value)
@@ -238,7 +323,7 @@ def part_of(cx: Context, whole: Value, step: Value) -> Value:
 
 def attribute_number(cx: Context, whole: Expr, name: str) -> int:
     if name not in whole.type.names:
-        cx.refuse("a device cannot follow a chain of objects to change one", "Keep them in a list.")
+        cx.refuse(f'{describe(whole)} has no "{name}"', "Test what it is first.")
     return whole.type.names.index(name)
 
 
@@ -260,6 +345,7 @@ def class_of(cx: Context, value: Value) -> type | None:
 
 def special(cx: Context, value: Value, name: str) -> Bound | None:
     """A value's method for an operator or a protocol, such as `__add__`."""
+    value = shared_place(cx, value) or value
     if type(value) is Expr:
         if not (value.type.cls or value.type.options) or (name in _LOOKED_UP and value.type.kind == "symbol"):
             return None
@@ -300,6 +386,12 @@ def load(cx: Context, cell: Cell, owner: Value = None) -> Value:
     if not cell.varies and not (isinstance(owner, Expr) and owner.type.optional):
         return cell.initial
     type_ = cell.type._replace(most=min(cell.type.most, cell.capacity))
+    if cell.heap:
+        type_ = type_._replace(optional=owner.type.optional, origin=owner)
+        held = ops.cast(heaps.target(cell.heap, owner), type_)
+        return cx.capture(
+            ops.select(ops.compare("==", owner, ops.NULL), ops.NULL, held, type_) if type_.optional else held
+        )
     if not cell.pool:
         return cx.capture(ops.cast(ops.read(cell), type_), cell.name)
     handle, valid = locate(cx, owner, cell.pool)
@@ -322,7 +414,7 @@ def load(cx: Context, cell: Cell, owner: Value = None) -> Value:
 def first_value(cx: Context, cell: Cell) -> Expr:
     if cell.initial is MISSING:
         return ops.const(types.zero(cell.type), cell.type)
-    first = to_expr(cx, cell.initial)
+    first = to_stored(cx, cell.initial)
     return coerce(cx, first, cell.type) if cell.varies else first
 
 
@@ -346,7 +438,7 @@ def item_of(cx: Context, items: Expr, at: Value) -> Expr:
 def _array(cx: Context, items: Any) -> Expr:
     if len(items) > MOST_TABLE_ITEMS:
         cx.refuse(f"this has {len(items)} items, and the limit is {MOST_TABLE_ITEMS}", "Use a smaller table.")
-    exprs = [to_attribute(cx, item) if isinstance(item, deque) else to_expr(cx, item) for item in items]
+    exprs = [to_attribute(cx, item) if isinstance(item, deque) else to_stored(cx, item) for item in items]
     if isinstance(items, tuple):
         type_ = types.tuple_of(*(expr.type for expr in exprs))
         names = getattr(items, "_fields", ())
@@ -363,7 +455,9 @@ def _array(cx: Context, items: Any) -> Expr:
 
 
 def settle(cx: Context, expr: Expr) -> Value:
-    """An expression that turned out to be constant, as the Python value."""
+    """An expression as the Python value if it turned out to be constant, or as a place if it is a reference."""
+    if place := shared_place(cx, expr):
+        return place
     if not expr.constant or expr.type.kind in ("sprite", "raw", "list"):
         return expr
     return _python(cx, expr.value, expr.type)
@@ -402,6 +496,8 @@ def describe(value: Value) -> str:
 
 
 def join(cx: Context, *each: Type, what: str = "this", widen: bool = False) -> Type:
+    if cx.world.origins.tracked and _unite_origins(cx.world.origins, each):
+        raise Restart
     joined = NEVER
     for type_ in dict.fromkeys(each):
         try:
@@ -421,8 +517,33 @@ def join(cx: Context, *each: Type, what: str = "this", widen: bool = False) -> T
             conflict.kinds = joined.kind, type_.kind
             raise conflict from None
     if types.depth(joined) > DEEPEST_TYPE:
-        cx.refuse(f"{what} would be nested more than {DEEPEST_TYPE} deep", "Use a flat list.")
+        _share_now(cx, _self_holding(joined), f"{what} would be nested more than {DEEPEST_TYPE} deep")
     return joined
+
+
+def _unite_origins(origins: Origins, meeting: Iterable[Type]) -> bool:
+    """Values of these types meet in one variable. Returns whether that changes how any is held."""
+    kinds: dict[object, list[Hashable]] = defaultdict(list)
+    inside: dict[object, list[Type]] = defaultdict(list)
+    meeting = list(dict.fromkeys(meeting))
+    is_row = any(each.kind == "list" for each in meeting) or len({len(e.items) for e in meeting if e.items}) > 1
+    for type_ in meeting if len(meeting) > 1 else ():
+        held, origin = type_, type_.origin
+        if type_.kind == "reference":
+            held, origin = origin.item.type, origin.origin
+        if origin and not isinstance(origin, Expr):
+            kinds[held.cls if held.cls in objects.STANDS_FOR else held.kind].append(origin)
+        for number, item in enumerate(type_.items):
+            inside[(type_.cls, number) if objects.is_object(type_) else None if is_row else number].append(item)
+    return any([*map(origins.unite, kinds.values()), *(_unite_origins(origins, each) for each in inside.values())])
+
+
+def _self_holding(type_: Type, outer: tuple[type, ...] = ()) -> Iterator[Hashable]:
+    """The origins of the objects that are held in others of their own class."""
+    if type_.cls in outer and objects.is_users(type_.cls):
+        yield type_.origin
+    for item in type_.items:
+        yield from _self_holding(item, (*outer, type_.cls) if type_.cls else outer)
 
 
 def _held_alike(a: Type, b: Type) -> bool:

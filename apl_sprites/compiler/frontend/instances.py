@@ -45,6 +45,8 @@ def construct(cx: Context, cls: type, /, *args: Value, **kwargs: Value) -> Value
     if not initialiser:
         bind_arguments(cx, cls.__name__, inspect.Signature(), args, kwargs)
         return record(cx, cls, values)
+    if cx.world.origins.tracked:  # In a heap, its type would not tell which attributes this one has been given.
+        values = dict.fromkeys(set(objects.own_layout(cx.world, cls)) - objects.initialised(cls)) | values
     place = housed(cx, cls.__name__, record(cx, cls, values, ops.const(0, NEVER)))
     with cx.having(site=(*cx.site, cls)):
         cx.call(initialiser, place, *args, **kwargs)

@@ -37,6 +37,8 @@ _CONTAINERS = {
 
 _HELD_PLAIN = (int, float, str, tuple, list, collections.deque, dict, set, frozenset)
 CLASS = "_class"
+CONTAINER_PARTS = ("_keys", "_values", "_items")
+"""The lists in which a dict or a set keeps what it holds."""
 _HOOKS = "Use a property, or an ordinary method."
 _REFUSED_METHODS = {
     **dict.fromkeys(["__getattr__", "__getattribute__", "__setattr__", "__delattr__"], _HOOKS),
@@ -101,7 +103,7 @@ def static_class(world: World, value: object) -> type | None:
 
 
 def is_by_identity(world: World, cls: type) -> bool:
-    """Would Python tell its objects from their copies, which a device cannot?"""
+    """Whether an object of the class equals only itself."""
     return cls in world.records and class_member(cls, "__eq__") is object.__eq__
 
 

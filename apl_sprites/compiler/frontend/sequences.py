@@ -26,19 +26,19 @@ from apl_sprites.compiler.frontend.convert import (
     settle,
     special,
     to_expr,
+    to_stored,
 )
 from apl_sprites.compiler.frontend.operators import items_of_tuple, kind_of, truth
 from apl_sprites.compiler.frontend.sizes import bounded
-from apl_sprites.compiler.frontend.storage import can_change, from_start, local_cell, set_part
+from apl_sprites.compiler.frontend.storage import can_change, changeable, from_start, set_part
 from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.ir import ops, types
-from apl_sprites.compiler.ir.nodes import Assign, Expr
+from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import INT, MARKUP, Mismatch
 from apl_sprites.compiler.model.values import (
     Borrowed,
     Bound,
     Coroutine,
-    Either,
     Frame,
     Fresh,
     Indexed,
@@ -46,7 +46,6 @@ from apl_sprites.compiler.model.values import (
     Part,
     Place,
     Value,
-    Walk,
 )
 from apl_sprites.compiler.model.world import Entity
 from apl_sprites.limits import MOST_TABLE_ITEMS
@@ -110,7 +109,7 @@ def indexed(cx: Context, value: Value) -> Indexed:
         return Indexed(
             len(value), lambda at: settle(cx, ops.arithmetic("+", ops.arithmetic("*", to_expr(cx, at), step), start))
         )
-    if isinstance(value, Place | Either):
+    if isinstance(value, Place):
         return _indexed_place(cx, tied(cx, value, "this list"))
     lender = value if isinstance(value, Borrowed) else None
     value = contents(cx, value)
@@ -141,7 +140,7 @@ def _as_table(items: Sequence[Value]) -> Value:
     return items if isinstance(items, list | tuple) else Fresh(items)
 
 
-def _indexed_place(cx: Context, place: Place | Either) -> Indexed:
+def _indexed_place(cx: Context, place: Place) -> Indexed:
     """As in Python, a loop sees what its body does to the list."""
     array = required(cx, to_expr(cx, place))
     if array.type.kind != "list":
@@ -153,15 +152,13 @@ def _indexed_place(cx: Context, place: Place | Either) -> Indexed:
         if objects.is_changeable(item):
             return place.inside(settle(cx, cx.capture(to_expr(cx, at))))
         found = cx.capture(ops.index(to_expr(cx, place), to_expr(cx, at), item), "item")
-        return settle(
-            cx, sharing.taken_from(found, sharing.region_of(place).inside(at)) if isinstance(place, Place) else found
-        )
+        return settle(cx, sharing.taken_from(found, sharing.region_of(place).inside(at)))
 
     def now() -> Value:
         with cx.having(out=[], capturing=False):
             return ops.length(to_expr(cx, place))
 
-    return Indexed(settle(cx, ops.length(array)), get, now if isinstance(place, Either) or place.cell.mutated else None)
+    return Indexed(settle(cx, ops.length(array)), get, now if place.cell.mutated else None)
 
 
 def _character(text: Expr, at: Expr) -> Expr:
@@ -181,7 +178,7 @@ def _is_uniform(cx: Context, items: Sequence[Value], is_one_list: bool) -> bool:
     if not all(_is_data(item) or type(item) in cx.world.records for item in items):
         return False
     try:
-        types.join_all([to_expr(cx, item).type for item in items])
+        types.join_all([to_stored(cx, item).type for item in items])
     except Mismatch:
         return False
     return True
@@ -217,22 +214,6 @@ def iterate(
             return
     sequence = indexed(cx, iterable)
     loops.count(cx, sequence.length, assigned, lambda at: each(sequence.item(at)), sequence.live, sequence.is_over)
-
-
-def walk_copy(cx: Context, place: Place, assigned: Keys, each: Callable[[Value], object]) -> None:
-    """`for item in items[:]`, whose body may change the item, remove it, and append others."""
-    at, end = (local_cell(cx, name, cx.where) for name in ("next", "end"))
-    at.type = end.type = INT
-    cx.emit(Assign(cx.where, at, ops.number(0)))
-    cx.emit(Assign(cx.where, end, ops.length(required(cx, to_expr(cx, place)))))
-
-    def turn() -> None:
-        item = place.inside(cx.capture(ops.read(at), "at"))
-        cx.emit(Assign(cx.where, at, ops.arithmetic("+", ops.read(at), 1)))
-        with cx.having(walks=(*cx.walks, Walk(place, at, end))):
-            each(item)
-
-    loops.repeat(cx, lambda: ops.compare("<", ops.read(at), ops.read(end)), assigned, turn)
 
 
 def holds_changeables(cx: Context, value: Value) -> bool:
@@ -313,15 +294,13 @@ def subscript(cx: Context, owner: Value, at: Value) -> Value:
     held = peek(cx, owner)
     if isinstance(held, EnumMeta):
         return subscript(cx, cx.world.remember(("members", held), lambda: dict(held.__members__)), at)
-    if isinstance(owner, Place | Either | Borrowed) and kind_of(held) == "list":
+    if isinstance(owner, Place | Borrowed) and kind_of(held) == "list":
         is_nested = holds_changeables(cx, held)
         is_known = isinstance(at, int) and isinstance(held, list | deque)
         return part(cx, owner, from_start(cx, held, at) if is_nested or is_known else as_index(cx, at))
     held = contents(cx, owner)
     if isinstance(held, Sequence) and isinstance(at, int) and -len(held) <= at < len(held):
         return wrapped(cx, held[at])
-    if type(held) is tuple and held and isinstance(at, Expr) and all(isinstance(item, Place | Either) for item in held):
-        return _one_of(cx, held, at)
     if isinstance(held, Indexed) or (isinstance(held, Expr) and held.type.kind == "str"):
         return cx.call(builtins.item, indexed(cx, held), as_index(cx, at))
     if isinstance(held, str):
@@ -329,12 +308,6 @@ def subscript(cx: Context, owner: Value, at: Value) -> Value:
     if kind_of(held) not in ("list", "tuple") and not isinstance(held, range):
         _refuse_items(cx, held)
     return settle(cx, item_of(cx, to_expr(cx, held), at))
-
-
-def _one_of(cx: Context, places: tuple[Value, ...], at: Expr) -> Value:
-    """An item of a tuple of lists or objects is chosen by a branch, so that it can still be changed."""
-    number = cx.capture(item_of(cx, to_expr(cx, Fresh(range(len(places)))), at), "at")
-    return flow.choose(cx, [(ops.compare("==", number, n), partial(places.__getitem__, n)) for n in range(len(places))])
 
 
 def _any_changes(cx: Context, items: Value) -> bool:
@@ -390,11 +363,9 @@ def assign_item(cx: Context, owner: Value, at: Value, value: Value) -> None:
     elif isinstance(at, slice):
         if at.step is not None:
             cx.refuse("a slice with a step cannot be assigned", "Assign its items in a loop.")
-        flow.changing(cx, owner, lambda items: cx.call(builtins.assign_slice, items, at.start, at.stop, value))
+        cx.call(builtins.assign_slice, changeable(cx, owner), at.start, at.stop, value)
     else:
-        flow.changing(
-            cx, owner, lambda items: set_part(cx, items, at if isinstance(at, int) else as_index(cx, at), value)
-        )
+        set_part(cx, changeable(cx, owner), at if isinstance(at, int) else as_index(cx, at), value)
 
 
 def make_range(cx: Context, *bounds: Value) -> Value:

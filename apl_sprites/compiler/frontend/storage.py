@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from apl_sprites.api.containers import List
 from apl_sprites.compiler.frontend import objects
-from apl_sprites.compiler.frontend.aliasing import sharing
+from apl_sprites.compiler.frontend.aliasing import constants, sharing
 from apl_sprites.compiler.frontend.aliasing.aliases import Onward, displace, tied
 from apl_sprites.compiler.frontend.aliasing.sharing import Cut, Region, with_sources
 from apl_sprites.compiler.frontend.context import Context
@@ -20,22 +20,22 @@ from apl_sprites.compiler.frontend.convert import (
     contents,
     describe,
     join,
-    load,
     locate,
     maxlen_of,
     most_items,
     peek,
     required,
+    storable,
     to_attribute,
     to_expr,
+    to_stored,
     used_link,
 )
-from apl_sprites.compiler.ir import ops, types
+from apl_sprites.compiler.ir import heaps, ops, types
 from apl_sprites.compiler.ir.nodes import Assign, Body, Expr, If
 from apl_sprites.compiler.ir.types import INT, Type
-from apl_sprites.compiler.model.values import MISSING, Borrowed, Either, Fresh, FreshDict, Living, Place, Value
+from apl_sprites.compiler.model.values import MISSING, Borrowed, Fresh, FreshDict, Living, Place, Value
 from apl_sprites.compiler.model.world import Cell
-from apl_sprites.errors import BuildError, Where
 from apl_sprites.limits import DEFAULT_CAPACITY, LOCAL_CAPACITY
 
 
@@ -47,9 +47,7 @@ def can_change(cx: Context, value: Value) -> bool:
     """Is it a list or an object that Python could change in place?"""
     if isinstance(value, Expr):
         return objects.is_changeable(value.type)
-    if isinstance(value, list | deque | dict | set | Place | Either | Borrowed | Living):
-        return True
-    return type(value) in cx.world.records and not objects.is_frozen(type(value))
+    return isinstance(value, Place | Borrowed | Living) or constants.is_changeable(cx.world, value)
 
 
 def adopt_capacity(cx: Context, cell: Cell, value: Value) -> None:
@@ -75,7 +73,7 @@ def widen(cx: Context, cell: Cell, type_: Type) -> None:
 
     if not cell.varies:
         if cell.initial is not MISSING:
-            cell.type = its_own(to_expr(cx, cell.initial).type)
+            cell.type = its_own(to_stored(cx, cell.initial).type)
         cell.varies = cx.world.changed = True
         cell.where = cell.where or cx.where
     wider = join(cx, cell.type, its_own(type_), what=cell.name.rpartition(".")[2].lstrip("_"), widen=True)
@@ -92,19 +90,14 @@ def store(cx: Context, cell: Cell, owner: Value, value: Value, fits: bool = Fals
     """Give a cell a new value."""
     if isinstance(value, Place) and maxlen_of(value):
         adopt_capacity(cx, cell, value)
-    value = contents(cx, value)
+    value = storable(cx, value)
     if not cell.varies and _is_same(value, cell.initial):
         return
     if cell.mutated and not cell.temporary:
         value = cx.capture(value) if isinstance(value, Expr) else value
         displace(cx, cell, owner, ())
-        for waiting, old in cell.watchers.values():
-            with cx.having(out=[]):
-                _write(cx, old, owner, load(cx, cell, owner), fits=True)
-                _write(cx, waiting, owner, False, fits=True)
-                leaving = cx.out
-            cx.emit(If(cx.where, to_expr(cx, load(cx, waiting, owner)), leaving))
-    _write(cx, cell, owner, value, fits)
+    adopt_capacity(cx, cell, value)
+    write(cx, cell, owner, to_stored(cx, value), fits)
 
 
 def _is_same(a: Value, b: Value) -> bool:
@@ -113,9 +106,9 @@ def _is_same(a: Value, b: Value) -> bool:
     return a is b or (type(a) is type(b) and isinstance(a, int | float | str) and a == b)
 
 
-def _write(cx: Context, cell: Cell, owner: Value, value: Value, fits: bool) -> None:
-    adopt_capacity(cx, cell, value)
-    expr = to_expr(cx, value)
+def write(cx: Context, cell: Cell, owner: Value, expr: Expr, fits: bool = False) -> None:
+    """Emit the assignment to a cell. Unless the value `fits`, check a list's length against the capacity."""
+    expr = ops.cast(expr, expr.type._replace(origin=None, optional=False)) if cell.heap else expr
     widen(cx, cell, expr.type)
     too_long = ops.FALSE
     if cell.type.kind == "list" and not fits and expr.type.kind != "none" and most_items(expr.type) > cell.capacity:
@@ -130,6 +123,9 @@ def _write(cx: Context, cell: Cell, owner: Value, value: Value, fits: bool) -> N
     if not (newborn or cell.restless):
         cell.restless = cx.world.changed = True
     body: Body = [Assign(cx.where, cell, expr, handle, newborn)]
+    if cell.heap:
+        body = [heaps.replacing(cx.where, cell.heap, owner, expr)]
+        valid = ops.compare("!=", owner, ops.NULL) if owner.type.optional else ops.TRUE
     if too_long is not ops.FALSE:
         body = [If(cx.where, too_long, [cx.faulting(*full(cell.capacity))], body)]
     if valid is not ops.TRUE:
@@ -154,6 +150,7 @@ def local_cell(cx: Context, name: str, *key: object) -> Cell:
 
 def housed(cx: Context, name: str, value: Value, *key: object) -> Value:
     """Give a list or an object that has just been made a home, in case it is changed in place."""
+    value = cx.result(value)
     if not isinstance(value, Fresh | FreshDict | Living | Expr):
         return value
     if not can_change(cx, value):  # A tuple may still have a list in it.
@@ -161,7 +158,6 @@ def housed(cx: Context, name: str, value: Value, *key: object) -> Value:
             return sharing.taken_from(value, sharing.held_apart(cx, value, name))
         return value
     cell = local_cell(cx, name, cx.where, *key)
-    cell.choice = sharing.choice_behind(cx, value)
     sharing.note_store(cx, Place(cell), value)
     sharing.move_in(value, Region(cell))
     if cell.varies:
@@ -175,7 +171,7 @@ def changeable(cx: Context, value: Value) -> Place:
     value = housed(cx, "list", value)
     if not isinstance(value, Place):
         _refuse_change(cx, value)
-    if value.path[-1:] in (("_keys",), ("_values",), ("_items",)) and is_frozen(cx, value.outside):
+    if value.path and value.path[-1] in objects.CONTAINER_PARTS and is_frozen(cx, value.outside):
         cx.refuse("a frozenset or a frozendict cannot be changed", "Build a new one, or use a set or a dict.")
     if value.path[-1:] == ("_values",) and isinstance(held := peek(cx, value.outside), Mapping):
         to_expr(cx, FreshDict(held))  # It explains why a dict of several kinds of value cannot change.
@@ -186,7 +182,7 @@ def _refuse_change(cx: Context, value: Value) -> NoReturn:
     if isinstance(value, Borrowed) and value.holder:
         objects.hold_by_value(cx.world, value.holder)
     if can_change(cx, value):
-        raise only_a_copy(cx, value)
+        raise copy_shows(cx, value)
     if isinstance(value, Expr) and value.type.kind == "symbol":
         for table in (cx.world.symbols[number] for number in sorted(value.type.options)):
             if isinstance(table, Mapping):
@@ -194,19 +190,17 @@ def _refuse_change(cx: Context, value: Value) -> NoReturn:
     cx.refuse(f"{describe(value)} cannot be changed in place", "Build a new value, and assign that.")
 
 
-class OnlyACopy(BuildError):
-    def __init__(self, where: Where) -> None:
-        cause = "on a device this is only a copy of what is held elsewhere, so it cannot be changed here"
-        remedy = (
-            "Reach it through the field that holds it: loop over that list, or over its indexes, and not over a copy."
-        )
-        super().__init__(where, cause, remedy)
+def copy_shows(cx: Context, *values: Value) -> sharing.CopyShows:
+    """The error that asks for these lists or objects to be shared."""
 
+    def origin(value: Value) -> object:
+        if isinstance(value, Place) and value.path and value.path[-1] in objects.CONTAINER_PARTS:
+            return origin(value.outside)
+        if isinstance(value, Borrowed) and value.whole is not None:
+            return origin(value.whole)
+        return to_expr(cx, peek(cx, value)).type.origin
 
-def only_a_copy(cx: Context, value: Value) -> OnlyACopy:
-    """If a choice made the copy, the next round does without it."""
-    cx.world.point(value.cell.choice if isinstance(value, Place) else sharing.choice_behind(cx, value))
-    return OnlyACopy(cx.where)
+    return sharing.CopyShows(cx.where, frozenset(map(origin, values)))
 
 
 def capacity_of(place: Place) -> int:
@@ -218,7 +212,6 @@ def capacity_of(place: Place) -> int:
 def named_cells(cx: Context) -> set[Cell]:
     """Those that locals stand for."""
     values = [getattr(value, "known", value) for value in (cx.env or {}).values()]
-    values += [option for value in values if isinstance(value, Either) for option in value.options]
     return {value.cell for value in values if isinstance(value, Place)}
 
 
@@ -236,7 +229,7 @@ def put(cx: Context, place: Place, value: Expr) -> None:
     if not isinstance(held, Fresh | FreshDict | Living) and place.cell.temporary:
         sources = {each for each in to_expr(cx, held).type.sources if not isinstance(each, Region)} - {place.cell}
         if any(source is None or not source.temporary or source in named_cells(cx) for source in sources):
-            raise only_a_copy(cx, place)
+            raise copy_shows(cx, place)
     make_state(cx, place, len(place.path) + 1)
     sharing.note(cx, sharing.Change(*sharing.regions(place)))
     _put(cx, place, value)
@@ -254,20 +247,20 @@ def _put(cx: Context, place: Place, value: Expr) -> None:
     elif place.path:
         _put_part(cx, place.outside, place.path[-1], value)
     else:
-        _write(cx, place.cell, place.owner, value, fits=True)
+        write(cx, place.cell, place.owner, value, fits=True)
 
 
-def _put_part(cx: Context, place: Place, step: Value, value: Expr, write: Callable[..., None] = _put) -> None:
+def _put_part(cx: Context, place: Place, step: Value, value: Expr, update: Callable[..., None] = _put) -> None:
     whole = required(cx, to_expr(cx, place))
     if isinstance(step, str):
         number = attribute_number(cx, whole, step)
         items = [value if n == number else ops.index(whole, n, item) for n, item in enumerate(whole.type.items)]
-        write(cx, place, ops.array(items, whole.type._replace(items=tuple(item.type for item in items))))
+        update(cx, place, ops.array(items, whole.type._replace(items=tuple(item.type for item in items))))
         return
     at, new = to_expr(cx, step), to_expr(cx, Fresh([value]))
     inside = ops.and_(ops.compare(">=", at, 0), ops.compare("<", at, ops.length(whole)))
     with cx.having(out=[]):
-        write(cx, place, spliced(cx, whole, at, ops.arithmetic("+", at, 1), new, whole.type.most))
+        update(cx, place, spliced(cx, whole, at, ops.arithmetic("+", at, 1), new, whole.type.most))
         written = cx.out
     cx.emit(
         If(cx.where, inside, written, [cx.faulting("the index is out of range", "Compare it with the length first.")])
@@ -329,7 +322,7 @@ def _within(cx: Context, items: Expr, bound: Expr | None) -> Expr:
 
 
 def shallow_copy(expr: Expr) -> Expr:
-    return ops.cast(expr, expr.type._replace(sources=frozenset(), frozen=False))
+    return ops.cast(expr, expr.type._replace(sources=frozenset(), frozen=False, origin=None))
 
 
 def as_frozen(cx: Context, value: Value) -> Expr:
@@ -370,7 +363,7 @@ def is_local(value: Value) -> bool:
 def stored_away(cx: Context, value: Value) -> Value:
     """A value as it goes into a list or an object. Changing the original would no longer reach it."""
     check_unbounded(cx, value)
-    held = contents(cx, value)
+    held = storable(cx, value)
     if not is_local(value):
         return held
     rename_aliases(cx, value.cell, lambda place: Borrowed(contents(cx, place), was=place))

@@ -4,7 +4,7 @@ Expressions are pure, total and interned, so `is` compares them and equal parts 
 that they came from.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakValueDictionary
@@ -141,6 +141,8 @@ class For(Statement):
     live: bool = False
     stop: Expr | None = None
     most: float = float("inf")
+    exempt: bool = False
+    """It does not count toward the cap on turns."""
 
 
 @dataclass(eq=False)
@@ -259,6 +261,23 @@ class Pool:
     """Whether the scene on screen is one in which the class can live."""
 
 
+@dataclass(eq=False, repr=False)
+class Heap:
+    """Holds shared lists or objects of one type, which is that of `item`. A reference is an index into `items`."""
+
+    origin: Hashable
+    item: Var
+    items: Var
+    free: Var
+    """The references that can be given out again."""
+    constants: int = 1
+    """How many items it starts with, which are never freed. The first stands in after a fault."""
+
+    @property
+    def reference(self) -> Type:
+        return Type("reference", origin=self)
+
+
 @dataclass(eq=False)
 class Sieve:
     """A formula for each turn of a loop, with the turn's number as `data`."""
@@ -277,11 +296,13 @@ class Program:
     pools: list[Pool]
     slots: int
     clock: Var
+    heaps: list[Heap] = field(default_factory=list)
     sieves: list[Sieve] = field(default_factory=list)
     relocate: Callable[[Expr], Expr] = lambda expr: expr
     """Rewrites an expression to read fields from where the passes have put them."""
 
     @property
     def bookkeeping(self) -> set[Var]:
-        """What says whether a sprite lives. Code always sees it as it is now."""
-        return {var for pool in self.pools for var in (pool.id, pool.born)}
+        """What says whether a sprite lives, and the heaps. Code always sees these as they are now."""
+        of_heaps = {var for heap in self.heaps for var in (heap.items, heap.free)}
+        return {var for pool in self.pools for var in (pool.id, pool.born)} | of_heaps

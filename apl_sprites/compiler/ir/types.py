@@ -8,7 +8,7 @@ NUMERIC = ("bool", "int", "float", "number")
 
 
 class Type(NamedTuple):
-    """`kind` is never, none, bool, int, float, number (int or float), str, symbol, sprite, tuple, list or raw."""
+    """`kind` is never, none, bool, int, float, number (either), str, symbol, sprite, tuple, list, reference or raw."""
 
     kind: str
     optional: bool = False
@@ -28,6 +28,8 @@ class Type(NamedTuple):
     """For a copy of what Python would share: the cells that lend it, and the regions that it was taken from."""
     frozen: bool = False
     """A list that stands for a tuple of unknown length, or a set that stands for a frozenset."""
+    origin: Any = None
+    """Where a list or an object was made. For a reference, its `Heap`; for what was read through one, the reference."""
 
     @property
     def numeric(self) -> bool:
@@ -47,6 +49,9 @@ class Type(NamedTuple):
 
     def __str__(self) -> str:
         inside = f"[{', '.join(map(str, self.items))}]" if self.items and self.items != (NEVER,) else ""
+        if self.kind == "reference":
+            item = self.origin.item.type
+            return str(item._replace(items=(), optional=self.optional))
         name = {"none": "None", "symbol": "Enum or class"}.get(self.kind, self.kind)
         if self.cls:
             name, inside = self.cls.__name__, inside * (self.names[:1] in (("_keys",), ("_items",)))
@@ -97,7 +102,9 @@ def join(a: Type, b: Type, widen: bool = False) -> Type:
     named = a if a.cls else b
     options, markup = a.options | b.options, a.markup or b.markup
     sources, frozen = a.sources | b.sources, a.frozen and b.frozen
-    return Type(a.kind, optional, items, options, most, markup, named.names, named.cls, sources, frozen)
+    return Type(
+        a.kind, optional, items, options, most, markup, named.names, named.cls, sources, frozen, a.origin or b.origin
+    )
 
 
 def _is_only_named(cls: type) -> bool:

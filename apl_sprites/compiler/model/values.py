@@ -28,12 +28,14 @@ class Fresh(list[Value]):
     drops = False
     home: Any = None
     """The region of the local that it was first given to."""
+    origin: Hashable = None
 
 
 class FreshDict(dict[Value, Value]):
     """The same for a dict. Its keys are known at build time."""
 
     home: Any = None
+    origin: Hashable = None
 
 
 @dataclass(eq=False)
@@ -60,6 +62,7 @@ class Place(Lowered):
 
     cell: Cell
     owner: Value = None
+    """The sprite that has the field, or the reference into a heap."""
     path: tuple[Value, ...] = ()
     """Indexes that are not negative, and the names of attributes."""
     fixed: Value = MISSING
@@ -79,17 +82,6 @@ class Place(Lowered):
 
 
 @dataclass(eq=False)
-class Either(Lowered):
-    """The place, or the None, that stands at `which` among the options."""
-
-    which: Expr
-    options: tuple[Place | None, ...]
-
-    def inside(self, step: Value) -> Either:
-        return Either(self.which, tuple(option and option.inside(step) for option in self.options))
-
-
-@dataclass(eq=False)
 class Borrowed(Lowered):
     """A list or an object that is held somewhere that cannot be told at build time, so that it can only be read."""
 
@@ -98,6 +90,8 @@ class Borrowed(Lowered):
     """Its home before it was stored."""
     holder: type | None = None
     """The class of the build-time object that has it."""
+    whole: Value = None
+    """The dict or the set whose keys, values or items it is."""
 
 
 @dataclass(eq=False)
@@ -105,6 +99,7 @@ class Living(Lowered):
     """The sprites that were alive, as the ids of each class."""
 
     parts: list[tuple[Entity, Expr]]
+    origin: Hashable = None
 
 
 @dataclass(eq=False)
@@ -210,22 +205,9 @@ class Closure(Lowered):
     defaults: dict[str, Value]
 
 
-def options_of(value: Value) -> list[Value]:
-    return list(value.options) if isinstance(value, Either) else [] if value is MISSING else [value]
-
-
 def is_static(value: Value) -> bool:
     if isinstance(value, Fresh | tuple):
         return all(map(is_static, value))
     if isinstance(value, FreshDict):
         return all(map(is_static, value.values()))
     return not isinstance(value, Expr | Lowered)
-
-
-@dataclass
-class Walk:
-    """A loop over a copy of a list, which goes through the list itself so that its items can be changed."""
-
-    place: Place
-    next: Cell
-    end: Cell

@@ -11,14 +11,15 @@ from enum import Enum, Flag
 from functools import cached_property, lru_cache, reduce
 from operator import or_
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from apl_sprites.api.game import Game, Scene
 from apl_sprites.api.sprite import Actor, Sprite
 from apl_sprites.bundle import Asset, Fault
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import Expr, Pool, Procedure, Var
+from apl_sprites.compiler.ir.nodes import Expr, Heap, Pool, Procedure, Var
 from apl_sprites.compiler.ir.types import INT, RAW, Type, list_of
+from apl_sprites.compiler.model.origins import Origins
 from apl_sprites.compiler.model.values import MISSING, Value
 from apl_sprites.errors import BuildError, Where
 from apl_sprites.limits import DEFAULT_CAPACITY, MOST_FLAG_BITS, MOST_LOOP_TURNS, MOST_SPRITES
@@ -70,16 +71,12 @@ class Cell(Var):
     """A clone takes its value."""
     restless: bool = False
     """It can change after its sprite is spawned."""
-    choice: Hashable = None
-    """For a local that holds a copy of one of several things: the key of the branch or the loop that chose it."""
-    watchers: dict[object, Watcher] = field(default_factory=dict)
+    heap: Heap | None = None
+    """It stands for each item of this heap. Its initial value lists the constants that are there."""
 
-
-class Watcher(NamedTuple):
-    """While a script is `waiting` with a name for a field's list, code that replaces the list leaves it in `old`."""
-
-    waiting: Cell
-    old: Cell
+    @property
+    def has_owner(self) -> bool:
+        return bool(self.pool or self.heap)
 
 
 @dataclass(eq=False, repr=False)
@@ -143,8 +140,6 @@ class Round:
     """What each procedure does with lists and objects."""
     signed: dict[Expr, Expr] = field(default_factory=dict)
     """Indexes that count from the start, as they were written."""
-    lasting: set[Cell] = field(default_factory=set)
-    """The names that keep their object when other code replaces it during a pause."""
     wanted: dict[type, None] = field(default_factory=dict)
     """Sprite classes that code looks for, and that nothing is known to spawn."""
     statements: int = 0
@@ -175,8 +170,9 @@ class World:
         self.changed = False
         self.locals: dict[Hashable, Cell] = {}
         self.marks = Marks()
-        self.pointers: set[Hashable] = set()
-        """The choices for which a copy will not do. See `pointers.py`."""
+        self.origins: Origins = earlier.origins if earlier else Origins()
+        self.heaps: dict[Hashable, Cell] = {}
+        """By origin."""
         self.symbols: list[Any] = [None]
         self._symbol_numbers: dict[int, int] = {}
         self.tables: dict[int, tuple[Any, Expr]] = {}
@@ -241,11 +237,6 @@ class World:
         if fact not in entity.marks if entity else fact in self.marks.missed:
             self.changed = True
         (entity or self).marks.add(fact)
-
-    def point(self, choice: Hashable) -> None:
-        if choice and choice not in self.pointers:
-            self.pointers.add(choice)
-            self.changed = True
 
     def var(self, name: str, type_: Type = RAW, first: Expr = ops.EMPTY, external: bool = True) -> Var:
         """One of the engine's own variables, which no game's code can name."""

@@ -15,6 +15,7 @@ from apl_sprites.compiler.passes.condition_propagation import propagate_conditio
 from apl_sprites.compiler.passes.copy_propagation import propagate_copies
 from apl_sprites.compiler.passes.dead_code import eliminate_dead_code
 from apl_sprites.compiler.passes.exits import remove_exits
+from apl_sprites.compiler.passes.garbage_collection import add_collector
 from apl_sprites.compiler.passes.if_conversion import convert_branches
 from apl_sprites.compiler.passes.lift import lift, unroll_steps
 from apl_sprites.compiler.passes.loop_lowering import lower_loops
@@ -48,6 +49,8 @@ def run_passes(program: Program, faults: Faults, without: Collection[str] = ()) 
     """Yields each pass's name before it runs, so that a caller can look at the IR between them."""
     yield "state_machines"
     lower_scripts(program, faults.endless)
+    yield "garbage_collection"
+    add_collector(program)
     yield "exits"
     _rewrite(program, remove_exits)
     yield "overflow_checks"

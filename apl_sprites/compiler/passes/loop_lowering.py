@@ -50,4 +50,4 @@ def lower_loops(body: Body, endless: Callable[[Where], int], capped: bool = Fals
 
 def _turns(statement: Statement) -> float:
     inside = max([1, *(_turns(each) for body in walk.bodies(statement) for each in body)])
-    return inside * max(statement.most, 1) if isinstance(statement, For) else inside
+    return inside * max(statement.most, 1) if isinstance(statement, For) and not statement.exempt else inside

@@ -3,7 +3,7 @@
 import collections
 from typing import Any
 
-from apl_sprites.runtime.intrinsics import as_key, fault, key_position, position
+from apl_sprites.runtime.intrinsics import fault, key_position, position
 
 
 class Method:
@@ -36,7 +36,7 @@ class Dict:
         return self._values[key_position(self._keys, key)]
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        at = position(self._keys, as_key(key))
+        at = position(self._keys, key)
         if at >= 0:
             self._values[at] = value
         else:
@@ -75,7 +75,7 @@ class Dict:
         return self._values[at] if at >= 0 else default
 
     def setdefault(self, key: Any, default: Any = None) -> Any:
-        if as_key(key) not in self._keys:
+        if key not in self._keys:
             self._keys.append(key)
             self._values.append(default)
         return self._values[position(self._keys, key)]
@@ -224,7 +224,7 @@ class Set:
         return "{" + ", ".join(map(repr, self._items)) + "}" if self._items else "set()"
 
     def add(self, item: Any) -> None:
-        if as_key(item) not in self._items:
+        if item not in self._items:
             self._items.append(item)
 
     def discard(self, item: Any) -> None:

@@ -5,7 +5,6 @@ replaced or removed, the name must keep the old value. That costs commands, so o
 after such a change gets them, in the next round.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,9 +12,9 @@ from apl_sprites.compiler.frontend.aliasing import sharing
 from apl_sprites.compiler.frontend.context import Context
 from apl_sprites.compiler.frontend.convert import contents, to_expr
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import Assign, Expr, If, Statement
+from apl_sprites.compiler.ir.nodes import Assign, Expr, If
 from apl_sprites.compiler.ir.types import BOOL, INT
-from apl_sprites.compiler.model.values import MISSING, Either, Link, Place, Value
+from apl_sprites.compiler.model.values import MISSING, Link, Place, Value
 from apl_sprites.compiler.model.world import Cell
 
 Count = tuple[Expr, Expr] | None
@@ -28,31 +27,10 @@ class Onward(NamedTuple):
     start: Expr
 
 
-def when_chosen[T](cx: Context, either: Either, number: int, lower: Callable[[], T]) -> T:
-    """Lower something that binds no locals, to run only if that option is the one meant."""
-    with cx.having(out=[]):
-        result, body = lower(), cx.out
-    cx.emit(If(cx.where, ops.compare("==", either.which, number), body))
-    return result
-
-
-def tied(cx: Context, value: Value, name: str, *key: object) -> Value:
+def tied(cx: Context, place: Value, name: str, *key: object) -> Value:
     """The value, as a name that is bound to it now sees it."""
-    if isinstance(value, Either):
-        options = (option and _tied_option(cx, value, n, option, name, key) for n, option in enumerate(value.options))
-        return Either(value.which, tuple(options))
-    return _tied_place(cx, value, name, *key) if isinstance(value, Place) else value
-
-
-def _tied_option(cx: Context, either: Either, number: int, option: Place, name: str, key: object) -> Place:
-    place = when_chosen(cx, either, number, lambda: _tied_place(cx, option, name, key, number))
-    for link in place.links[len(option.links) :]:
-        if link.gone:  # An option that is not meant has no object to keep.
-            cx.emit(If(cx.where, ops.compare("!=", either.which, number), [Assign(cx.where, link.gone, ops.TRUE)]))
-    return place
-
-
-def _tied_place(cx: Context, place: Place, name: str, *key: object) -> Place:
+    if not isinstance(place, Place) or (place.cell.heap and not place.path):
+        return place
     cell = place.cell
     if not cell.temporary or place.path:
         place = sharing.named(cx, place, name)
@@ -81,7 +59,6 @@ def _tied_place(cx: Context, place: Place, name: str, *key: object) -> Place:
 
 def displace(cx: Context, cell: Cell, owner: Value, path: tuple[Value, ...], count: Count = None) -> None:
     """Call this just before what stands at a path is replaced."""
-    _keep_step(cx, cell, owner, path, count)
     for alias in reversed(cx.aliases.get(cell, ())):  # A later one may be inside an earlier one, whose index moves.
         link = alias.links[-1]
         if len(alias.path) < len(path):
@@ -89,7 +66,7 @@ def displace(cx: Context, cell: Cell, owner: Value, path: tuple[Value, ...], cou
         hit = _meets(cx, alias, owner, path)
         if hit is ops.FALSE:
             continue
-        may_be_displaced(cx, link)
+        _may_be_displaced(cx, link)
         if link.kept and link.gone:
             with cx.having(out=[]):
                 cx.emit(Assign(cx.where, link.kept, ops.bare(to_expr(cx, replace(alias, links=_quiet(alias))))))
@@ -104,7 +81,7 @@ def displace(cx: Context, cell: Cell, owner: Value, path: tuple[Value, ...], cou
             cx.emit(If(cx.where, ops.and_(ops.not_(ops.read(link.gone)), hit), keeping))
 
 
-def may_be_displaced(cx: Context, link: Link) -> None:
+def _may_be_displaced(cx: Context, link: Link) -> None:
     link.displaced = True
     if link.looping in cx.loops:
         cx.world.mark(("displaced", link.key))
@@ -123,40 +100,13 @@ def _same_step(cx: Context, ours: Value, theirs: Value) -> Expr:
     return ops.compare("==", ops.cast(to_expr(cx, ours), INT), to_expr(cx, theirs))
 
 
-def _keep_step(cx: Context, cell: Cell, owner: Value, path: tuple[Value, ...], count: Count) -> None:
-    for walk in cx.walks:
-        place, at, end = walk.place, ops.read(walk.next), ops.read(walk.end)
-        if place.cell is not cell or len(path) > len(place.path) + 1:
-            continue
-        hit = _meets(cx, place, owner, path)
-        ahead, moves = ops.TRUE, list[Statement]()
-        if len(path) > len(place.path):
-            start = cx.capture(path[-1].start if isinstance(path[-1], Onward) else to_expr(cx, path[-1]))
-            out, into = count or (ops.number(1), ops.number(1))
-            behind = ops.compare("<=", ops.arithmetic("+", start, out), at)
-            ahead = ops.and_(ops.not_(behind), ops.compare("<", start, end))
-            shift = cx.capture(ops.select(behind, ops.arithmetic("-", into, out), ops.number(0)))
-            moves = [Assign(cx.where, var, ops.arithmetic("+", ops.read(var), shift)) for var in (walk.next, walk.end)]
-        cause = "this moves items that the loop over a copy of the list has yet to reach"
-        fault = cx.faulting(cause, "Do it after the loop.")
-        is_spoilt = ops.and_(ahead, ops.compare("<", at, end))
-        cx.emit(If(cx.where, hit, [If(cx.where, is_spoilt, [fault, Assign(cx.where, walk.end, at)], moves)]))
-
-
 def _meets(cx: Context, place: Place, owner: Value, path: tuple[Value, ...]) -> Expr:
     tests = [_same_step(cx, ours, theirs) for ours, theirs in zip(place.path, path, strict=False)]
-    return ops.and_(*tests, *([ops.compare("==", place.owner, owner)] if place.cell.pool else []))
+    return ops.and_(*tests, *([ops.compare("==", place.owner, owner)] if place.cell.has_owner else []))
 
 
-def same_place(cx: Context, a: Place | Either | None, b: Place | Either | None) -> Expr:
+def same_place(cx: Context, a: Place, b: Place) -> Expr:
     """Python's `is`."""
-    if isinstance(a, Either):
-        ways = (ops.and_(ops.compare("==", a.which, n), same_place(cx, b, each)) for n, each in enumerate(a.options))
-        return ops.or_(*ways)
-    if isinstance(b, Either):
-        return same_place(cx, b, a)
-    if a is None or b is None:
-        return ops.TRUE if a is b else ops.FALSE
     if a.cell is not b.cell or len(a.path) != len(b.path):
         return ops.FALSE
     apart = [link for one, other in ((a, b), (b, a)) for link in one.links if link not in other.links]

@@ -7,9 +7,9 @@ from typing import Any
 
 from apl_sprites.compiler.frontend.aliasing.sharing import (
     AT_END,
-    CANNOT_TELL,
     Change,
     Compare,
+    CopyShows,
     Cut,
     Note,
     Region,
@@ -19,11 +19,12 @@ from apl_sprites.compiler.frontend.aliasing.sharing import (
     Use,
 )
 from apl_sprites.compiler.frontend.aliasing.spans import END, ONE, WHOLE, Span, Spot, Step, Sum, Unknown, just
-from apl_sprites.compiler.frontend.aliasing.state import Pair, State, name_of
+from apl_sprites.compiler.frontend.aliasing.state import Origins, Pair, State
+from apl_sprites.compiler.frontend.objects import CONTAINER_PARTS
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Call, Exit, Expr, For, If, Statement, Var, While, Yield
 from apl_sprites.compiler.model.world import Cell, World
-from apl_sprites.errors import BuildError, Where
+from apl_sprites.errors import Where
 
 LARGEST_INDEX = 60
 """An index of more terms than this is just an unknown."""
@@ -48,15 +49,18 @@ def _taken(notes: list[Note]) -> set[Cell]:
     return {homes.get(source.cell, source.cell) for note in stores for _, source in note.parts}
 
 
-class CopyShows(BuildError):
-    def __init__(self, where: Where, copies: list[Cell], cause: str, remedy: str) -> None:
-        super().__init__(where, cause, remedy)
-        self.copies = copies
-
-
-def _out_of_date(where: Where, cell: Cell) -> CopyShows:
-    cause = f"on a device {name_of(cell)} is only a copy, and what it was taken from may have changed since"
-    return CopyShows(where, [cell], cause, "Take it again after the change, or make a real copy with copy.deepcopy.")
+def _origins(region: Region, deep: bool = False) -> Origins:
+    """Those of what stands in a region. A dict or a set answers for the lists that it is made of."""
+    held = [region.cell.type]
+    for step in region.steps[region.cell.has_owner :]:
+        if not isinstance(step, str):
+            held = [item for each in held for item in each.items]
+        elif step not in CONTAINER_PARTS or step is not region.steps[-1]:
+            held = [each.items[each.names.index(step)] for each in held if step in each.names]
+    for each in held if deep else ():
+        is_container = not set(each.names).isdisjoint(CONTAINER_PARTS)
+        held += [item for part in each.items for item in part.items] if is_container else each.items
+    return frozenset(each.origin for each in held if each.kind != "reference")
 
 
 class Follower:
@@ -171,21 +175,21 @@ class Follower:
     def note(self, note: Note, state: State, where: Where) -> None:
         spot = self.spot(note.region, state)
         match note:
-            case Use() if state.is_stale(spot.cell):
-                raise _out_of_date(where, spot.cell)
+            case Use() if (changed := state.staleness(spot.cell)) is not None:
+                raise CopyShows(where, changed)
             case Tie(name=name):
                 state.tie(name, spot, where)
-            case Compare(other=other) if copies := state.copies_between(spot, self.spot(other, state)):
-                raise CopyShows(where, copies, CANNOT_TELL, note.remedy)
+            case Compare(other=other) if state.may_be_copies(spot, self.spot(other, state)):
+                raise CopyShows(where, _origins(note.home))
             case Change():
-                state.change(spot)
+                state.change(spot, _origins(note.home))
             case Reorder():
                 self._write_through_copy(note, state)
                 state.reorder(spot, where)
             case Store(parts=parts):
-                spoilt = [source.cell for _, source in parts if state.is_stale(source.cell)]
-                if spoilt and not note.home.cell.temporary:
-                    raise _out_of_date(where, spoilt[0])
+                changed = state.staleness(*(source.cell for _, source in parts))
+                if changed is not None and not note.home.cell.temporary:
+                    raise CopyShows(where, changed)
                 self._write_through_copy(note, state)
                 sources = [(self.steps(at, state), self.spot(source, state)) for at, source in parts]
                 state.store(spot, sources, where, splices=bool(spot.steps) and isinstance(note.region.steps[-1], Cut))
@@ -196,7 +200,8 @@ class Follower:
         """A device takes a write to a name's own copy for one to its old place, and lets go of the names in there."""
         if Spot(note.region.cell) in state.ties.get(note.region.cell, ()):
             written = _anywhere(note.home).inside((WHOLE,) if isinstance(note, Reorder) else ())
-            state.stale |= {name: None for name in state.ties if written.may_hold(_anywhere(self.names[name].home))}
+            homes = {name: self.names[name].home for name in state.ties}
+            state.stale |= {name: _origins(home) for name, home in homes.items() if written.may_hold(_anywhere(home))}
 
     def interrupted(self, statement: Yield | Call, state: State) -> None:
         """Other code runs here."""
@@ -218,20 +223,19 @@ class Follower:
                 if key == self.key and written.cell.pool:  # Each of the other sprites has its own.
                     continue
                 if isinstance(note, Change):
-                    state.change(written)
+                    state.change(written, _origins(note.home))
                 elif isinstance(note, Reorder | Store) and note.home.steps[-1:] != (AT_END,):
-                    self._overwritten(written, state, statement, may_move=written.cell in taken)
+                    self._overwritten(note, written, state, statement.where, may_move=written.cell in taken)
 
-    def _overwritten(self, written: Spot, state: State, statement: Statement, may_move: bool) -> None:
+    def _overwritten(self, note: Note, written: Spot, state: State, where: Where, may_move: bool) -> None:
         """With `may_move`, the other code may have put what was there where it can change."""
-        is_whole = isinstance(statement, Yield) and len(written.steps) == bool(written.cell.pool)
         for name, spots in state.ties.items():
-            is_kept = not written.cell.mutated or (is_whole and name in self.round.lasting)
-            if any(map(written.may_hold, spots)) and (may_move or not is_kept):
-                state.stale[name] = None
+            if any(map(written.may_hold, spots)) and (may_move or written.cell.mutated):
+                state.stale[name] = _origins(self.names[name].home)
         if may_move:
-            state.stale |= {b.cell: None for a, b in state.both_ways() if b.cell.temporary and written.may_hold(a)}
-        state.store(written, [], statement.where, surely=False)
+            copies = [b.cell for a, b in state.both_ways() if b.cell.temporary and written.may_hold(a)]
+            state.stale |= dict.fromkeys(copies, _origins(note.home, deep=True))
+        state.store(written, [], where, surely=False)
 
     def _leave_fields(self, state: State) -> None:
         """What two fields still share, all other code may find them sharing."""

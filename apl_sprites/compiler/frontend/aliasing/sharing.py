@@ -13,8 +13,9 @@ from apl_sprites.compiler.frontend import objects
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Block, Expr
 from apl_sprites.compiler.ir.types import Type
-from apl_sprites.compiler.model.values import Borrowed, Either, Fresh, FreshDict, Place, Value
+from apl_sprites.compiler.model.values import Borrowed, Fresh, FreshDict, Place, Value
 from apl_sprites.compiler.model.world import Cell
+from apl_sprites.errors import BuildError, Where
 lazy from apl_sprites.compiler.frontend.context import Context
 
 
@@ -40,11 +41,19 @@ class Region(NamedTuple):
 
 
 CONSTANT = Region(Cell("a constant"))
-NOWHERE = Region(Cell("nothing", temporary=True))
 TWICE = Region(Cell("another of its items"))
-CANNOT_TELL = "a device cannot tell whether these are one object"
 Part = tuple[tuple[Any, ...], Region]
 """Where in a value something stands, and where it came from."""
+
+
+class CopyShows(BuildError):
+    """Raised where a copy would behave differently from Python's one object. Inference starts again with these
+    origins shared, so a user sees it only if they cannot be."""
+
+    def __init__(self, where: Where, origins: frozenset[Hashable]) -> None:
+        cause = "on a device this would be only a copy of what is held elsewhere"
+        super().__init__(where, cause, "Make a list of it with list(...), or keep its index.")
+        self.origins = origins
 
 
 @dataclass(eq=False)
@@ -79,7 +88,6 @@ class Compare(Note):
     """`is` asks whether the region and another are one object."""
 
     other: Region
-    remedy: str
 
 
 @dataclass(eq=False)
@@ -102,7 +110,7 @@ def region_of(place: Place) -> Region:
 
 
 def home_of(place: Place) -> Region:
-    return Region(place.cell, (ops.bare(place.owner), *place.path) if place.cell.pool else place.path)
+    return Region(place.cell, (ops.bare(place.owner), *place.path) if place.cell.has_owner else place.path)
 
 
 def regions(place: Place) -> tuple[Region, Region]:
@@ -123,19 +131,14 @@ def note_store(cx: Context, place: Place, value: Value) -> None:
 
 
 def note_use(cx: Context, value: Value) -> None:
-    if isinstance(value, Place | Either | Borrowed | tuple) or (isinstance(value, Expr) and value.type.items):
+    if isinstance(value, Place | Borrowed | tuple) or (isinstance(value, Expr) and value.type.items):
         for cell in {region.cell: None for _, region in parts_of(cx, value) if region.cell.temporary}:
             note(cx, Use(Region(cell), Region(cell)))
 
 
-def choice_behind(cx: Context, value: Value) -> Hashable:
-    """The branch or the loop that made a value a copy, if one did."""
-    return next((region.cell.choice for _, region in parts_of(cx, value) if region.cell.choice), None)
-
-
 def held_apart(cx: Context, value: Value, name: str) -> Region:
     """A home for a value that a device holds in no cell."""
-    place = Place(Cell(name, temporary=True, choice=choice_behind(cx, value)))
+    place = Place(Cell(name, temporary=True))
     note_store(cx, place, value)
     return Region(place.cell)
 
@@ -151,10 +154,8 @@ def parts_of(cx: Context, value: Value, at: tuple[Any, ...] = ()) -> Iterator[Pa
     if isinstance(value, Expr):
         yield from _parts_in(value.type, at, set())
     elif isinstance(value, Place):
-        yield at, region_of(value)
-    elif isinstance(value, Either):
-        for option in value.options:
-            yield from parts_of(cx, option, at)
+        if value.path or not value.cell.heap:
+            yield at, region_of(value)
     elif isinstance(value, Borrowed):
         yield from parts_of(cx, value.value, at)
     elif isinstance(value, Fresh | FreshDict) and value.home:
@@ -175,7 +176,7 @@ def _steps_into(type_: Type) -> Iterator[tuple[Any, Type]]:
 
 def _parts_in(type_: Type, at: tuple[Any, ...], outer: set[Region]) -> Iterator[Part]:
     """What stands inside a shared part is shared with it, and is left out."""
-    if not type_.items:
+    if not type_.items or isinstance(type_.origin, Expr):  # Storing what was read from a heap stores the reference.
         return
     own = {source for source in type_.sources if isinstance(source, Region)}
     inner = {each for each in own if each.steps and Region(each.cell, each.steps[:-1]) in outer}

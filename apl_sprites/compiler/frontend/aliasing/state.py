@@ -1,30 +1,19 @@
 """What may be one object in Python and two on a device, at one point of a procedure."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import combinations, product
 
-from apl_sprites.compiler.frontend.aliasing.sharing import NOWHERE, TWICE
+from apl_sprites.compiler.frontend.aliasing.sharing import TWICE, CopyShows
 from apl_sprites.compiler.frontend.aliasing.spans import END, WHOLE, Span, Spot, Step, Sum, just
 from apl_sprites.compiler.ir.nodes import Var
 from apl_sprites.compiler.model.world import Cell
-from apl_sprites.errors import BuildError, Where
+from apl_sprites.errors import Where
 
+Origins = frozenset[Hashable]
 Pair = tuple[Spot, Spot]
 Parts = list[tuple[tuple[Step, ...], Spot]]
-
-
-def name_of(cell: Cell) -> str:
-    return "the script" if cell.name.startswith("_arg") else cell.name.rpartition(".")[2]
-
-
-def would_share(where: Where, source: Cell, target: Cell) -> BuildError:
-    other = "another of its parts" if source is target else name_of(source)
-    cause = f"{name_of(target)} would share something that changes with {other}, and a device cannot do that"
-    return BuildError(
-        where, cause, "Keep its index instead, or store a copy: copy.deepcopy(...), or .copy() for a flat list."
-    )
 
 
 @dataclass
@@ -33,8 +22,8 @@ class State:
     """An original and its copy, with the line that made it."""
     ties: dict[Cell, tuple[Spot, ...]] = field(default_factory=dict)
     """What a name may read and write through. Once that is overwritten, the name has a copy of its own."""
-    stale: dict[Cell, None] = field(default_factory=dict)
-    """Locals that hold a copy of something which has changed since."""
+    stale: dict[Cell, Origins] = field(default_factory=dict)
+    """Locals that hold a copy of something which has changed since, with that thing's origins."""
     values: dict[Var, Sum] = field(default_factory=dict)
 
     def copy(self) -> State:
@@ -74,37 +63,39 @@ class State:
     def both_ways(self) -> list[Pair]:
         return [*self.pairs, *((b, a) for a, b in self.pairs)]
 
-    def copies_between(self, a: Spot, b: Spot) -> list[Cell]:
-        """The cells of a pair that may make the two one object."""
+    def may_be_copies(self, a: Spot, b: Spot) -> bool:
         ways = product(self.both_ways(), self.behind(a), self.behind(b))
-        return [end.cell for pair, x, y in ways if pair[0].may_hold(x) and pair[1].may_hold(y) for end in pair]
+        return any(pair[0].may_hold(x) and pair[1].may_hold(y) for pair, x, y in ways)
 
-    def is_stale(self, cell: Cell) -> bool:
-        return cell in self.stale or any(spot.cell in self.stale for spot in self.ties.get(cell, ()))
+    def staleness(self, *cells: Cell) -> Origins | None:
+        """What has changed since any of these locals took its copy, or None if nothing has."""
+        behind = [*cells, *(spot.cell for cell in cells for spot in self.ties.get(cell, ()))]
+        found = [self.stale[cell] for cell in behind if cell in self.stale]
+        return frozenset().union(*found) if found else None
 
     def tie(self, name: Cell, spot: Spot, where: Where) -> None:
         """What is inside a name's own copy is copied in turn."""
-        spots = [] if spot.cell is NOWHERE.cell else self.behind(spot)
+        spots = self.behind(spot)
         copies = [each for each in spots if each.cell in self.ties]
         self.ties.pop(name, None)
         self.store(Spot(name), [((), each) for each in copies[:1]], where)
         self.ties[name] = tuple(dict.fromkeys(Spot(name) if each in copies else each for each in spots))
-        if self.is_stale(spot.cell):
-            self.stale[name] = None
+        if (changed := self.staleness(spot.cell)) is not None:
+            self.stale[name] = changed
 
-    def change(self, spot: Spot) -> None:
+    def change(self, spot: Spot, origins: Origins) -> None:
         for changed in self.behind(spot):
             for (source, target), where in self.pairs.items():
                 for one, other in ((source, target), (target, source)):
                     if one.may_hold(changed):
                         if not other.cell.temporary:
-                            raise would_share(where, source.cell, target.cell)
-                        self.stale[other.cell] = None
+                            raise CopyShows(where, origins)
+                        self.stale[other.cell] = origins
 
     def store(self, target: Spot, parts: Parts, where: Where, splices: bool = False, surely: bool = True) -> None:
         targets = self.behind(target)
         is_sure = surely and len(targets) == 1 and Spot(target.cell, targets[0].steps[: -1 if splices else None]).is_one
-        is_stale = any(self.is_stale(source.cell) for _, source in parts)
+        changed = self.staleness(*(source.cell for _, source in parts))
         made: dict[Pair, Where] = {}
         for written in targets:
             into = Spot(written.cell, (*written.steps[:-1], WHOLE)) if splices else written
@@ -121,8 +112,8 @@ class State:
             if splices:
                 self.move(partial(_shifted, written=written))
         self.pairs |= {(a, b): at for (a, b), at in made.items() if a != b or not a.is_one}
-        if is_stale and targets:
-            self.stale[targets[0].cell] = None
+        if changed is not None and targets:
+            self.stale[targets[0].cell] = changed
         elif is_sure and not targets[0].steps:
             self.stale.pop(targets[0].cell, None)
 

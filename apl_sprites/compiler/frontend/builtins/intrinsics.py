@@ -4,14 +4,12 @@ from collections.abc import Callable
 
 from apl_sprites.compiler.frontend import alphabet, comparisons
 from apl_sprites.compiler.frontend.context import Context, built_in
-from apl_sprites.compiler.frontend.convert import classes_of, contents, required, settle, to_expr
-from apl_sprites.compiler.frontend.objects import is_by_identity
+from apl_sprites.compiler.frontend.convert import contents, required, settle, shared_place, to_expr, to_stored
 from apl_sprites.compiler.frontend.storage import capacity_of, changeable, full, splice
-from apl_sprites.compiler.frontend.syntax import flow
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Effect, Expr
 from apl_sprites.compiler.ir.types import INT
-from apl_sprites.compiler.model.values import Coroutine, Either, Indexed, Place, Value, is_static
+from apl_sprites.compiler.model.values import Coroutine, Indexed, Place, Value, is_static
 from apl_sprites.errors import did_you_mean
 from apl_sprites.runtime import intrinsics
 from apl_sprites.runtime.stdlib import builtins, characters
@@ -42,15 +40,6 @@ def _constant(cx: Context, value: Value, what: str) -> Value:
 @built_in(intrinsics.is_iterator)
 def _is_iterator(_: Context, items: Value) -> bool:
     return isinstance(items, Coroutine)
-
-
-@built_in(intrinsics.as_key)
-def _as_key(cx: Context, value: Value) -> Value:
-    for cls in classes_of(cx, value):
-        if is_by_identity(cx.world, cls):
-            cause = f"a device cannot tell one {cls.__name__} from a copy, so it cannot be a key or be in a set"
-            cx.refuse(cause, "Use a list, or give the class an __eq__ and a __hash__.")
-    return value
 
 
 @built_in(intrinsics.capacity)
@@ -88,13 +77,9 @@ def _peek(cx: Context, items: Value, at: Value) -> Value:
 
 @built_in(intrinsics.present)
 def _present(cx: Context, value: Value, cause: str, remedy: str = "") -> Value:
-    if isinstance(value, Either) and None in value.options:
-        flow.when(cx, ops.compare("==", value.which, value.options.index(None)), lambda: cx.raise_fault(cause, remedy))
-        other = next(filter(None, value.options))
-        return Either(value.which, tuple(option or other for option in value.options))
-    if isinstance(value, Place | Either):
+    if isinstance(value, Place) and not shared_place(cx, value):
         return value
-    expr = to_expr(cx, value)
+    expr = to_stored(cx, value)
     type_ = INT if value is None else expr.type.required
     return settle(cx, ops.make("coalesce", type_, expr, cx.fault(type_, cause, remedy)))
 

@@ -18,12 +18,23 @@ from typing import Any, cast
 
 from apl_sprites.api.containers import List
 from apl_sprites.compiler.frontend import comparisons, objects, operators, sequences
+from apl_sprites.compiler.frontend.aliasing.heap import duplicated
 from apl_sprites.compiler.frontend.aliasing.sharing import deep_copy
 from apl_sprites.compiler.frontend.arithmetic import finite
 from apl_sprites.compiler.frontend.attributes import attribute, by_class, is_mixed, split, varies_in_class
 from apl_sprites.compiler.frontend.builtins.folding import at_build_time
 from apl_sprites.compiler.frontend.context import BUILT_INS, Context, built_in
-from apl_sprites.compiler.frontend.convert import as_number, class_of, contents, peek, settle, special, to_expr
+from apl_sprites.compiler.frontend.convert import (
+    as_number,
+    class_of,
+    contents,
+    peek,
+    settle,
+    special,
+    storable,
+    to_expr,
+    to_stored,
+)
 from apl_sprites.compiler.frontend.instances import replaced
 from apl_sprites.compiler.frontend.operators import kind_of, truth
 from apl_sprites.compiler.frontend.sizes import bounded, check_call
@@ -200,7 +211,7 @@ built_in(range)(sequences.make_range)
 def _list(cx: Context, items: Value = ()) -> Value:
     known = sequences.known_items(cx, items)
     if known is not None:
-        return Fresh(contents(cx, item) for item in known)
+        return Fresh(storable(cx, item) for item in known)
     held = contents(cx, items)
     if kind_of(held) != "list":
         return cx.call(builtins.list_, items)
@@ -216,7 +227,7 @@ def _copy(cx: Context, value: Value) -> Value:
 
 @built_in(copy.deepcopy)
 def _deepcopy(cx: Context, value: Value) -> Value:
-    return settle(cx, deep_copy(cx, to_expr(cx, value)))
+    return settle(cx, deep_copy(cx, to_stored(cx, duplicated(cx, value))))
 
 
 @built_in(tuple)
@@ -246,7 +257,7 @@ def _bounded(cx: Context, items: Value = (), *, capacity: Value, drops: bool = F
     known = sequences.known_items(cx, items)
     if known is None or not isinstance(capacity, int | None):
         cx.refuse("a list with a capacity must start with known items, and a constant capacity", "Extend it afterward.")
-    made = Fresh(contents(cx, item) for item in (known[-capacity:] if drops and capacity else known))
+    made = Fresh(storable(cx, item) for item in (known[-capacity:] if drops and capacity else known))
     made.capacity, made.drops = capacity, drops
     return made
 

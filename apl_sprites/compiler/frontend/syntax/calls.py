@@ -25,6 +25,7 @@ from apl_sprites.compiler.frontend.convert import (
     peek,
     special,
     to_expr,
+    to_stored,
 )
 from apl_sprites.compiler.frontend.instances import call_generated, construct, replaced
 from apl_sprites.compiler.frontend.operators import kind_of
@@ -36,7 +37,15 @@ from apl_sprites.compiler.frontend.source import (
     nonlocal_names,
     scope_of,
 )
-from apl_sprites.compiler.frontend.storage import adopt_capacity, follow, given_up, housed, is_local, stored_away
+from apl_sprites.compiler.frontend.storage import (
+    adopt_capacity,
+    changeable,
+    follow,
+    given_up,
+    housed,
+    is_local,
+    stored_away,
+)
 from apl_sprites.compiler.frontend.syntax import flow
 from apl_sprites.compiler.frontend.syntax.expressions import generator, operand, spread
 from apl_sprites.compiler.frontend.syntax.parameters import (
@@ -186,7 +195,7 @@ def _list_method(cx: Context, items: Value, name: str, args: Arguments, kwargs: 
         return cx.call(getattr(lists, name), items, *args, **kwargs)
     if name not in lists.CHANGING:
         cx.refuse(f'a list has no method "{name}"', did_you_mean(name, lists.CHANGING + lists.READING, "Its methods"))
-    return flow.changing(cx, items, lambda place: _change_list(cx, place, name, args, kwargs))
+    return _change_list(cx, changeable(cx, items), name, args, kwargs)
 
 
 def _change_list(cx: Context, place: Place, name: str, args: Arguments, kwargs: Keywords) -> Value:
@@ -280,7 +289,7 @@ def _function(cx: Context, callee: FunctionType, args: Arguments, kwargs: Keywor
     if not is_ours(callee.__code__.co_filename):
         cx.world.functions[callee] = None
     if cx.noting and args and (callee in REORDERING or callee is lists.pop):
-        return flow.changing(cx, args[0], lambda items: _noted_whole(cx, callee, items, args[1:], kwargs))
+        return _noted_whole(cx, callee, changeable(cx, args[0]), args[1:], kwargs)
     code = callee.__code__
     if not (kwargs or code.co_kwonlyargcount or code.co_flags & STARRED) and len(args) == code.co_argcount:
         return inline(cx, callee, definition(callee), None, dict(zip(code.co_varnames, args, strict=False)))
@@ -297,7 +306,7 @@ def _noted_whole(cx: Context, callee: FunctionType, items: Place, args: Argument
     sharing.note(cx, sharing.Change(*sharing.regions(items)))
     if callee in REORDERING:
         sharing.note(cx, sharing.Reorder(*sharing.regions(items)))
-    elif to_expr(cx, result).type.items:
+    elif to_stored(cx, result).type.items:
         at = to_expr(cx, [*args, *kwargs.values(), -1][0])
         popped = sharing.held_apart(cx, items.inside(at), "the item")
         cut = sharing.Cut(at, None if at is ops.number(-1) else ops.arithmetic("+", at, 1))
@@ -329,7 +338,7 @@ def _closure(cx: Context, callee: Closure, args: Arguments, kwargs: Keywords) ->
 def inline(cx: Context, function: FunctionType, tree: Definition, parent: Frame | None, arguments: Keywords) -> Value:
     assigned, yields = scope_of(tree)
     names = assigned.union(arguments)
-    with cx.having(site=cx.site_of_call(tree)):
+    with cx.having(site=cx.unique_site(tree)):
         arguments = {name: pinned(cx, name, value) for name, value in arguments.items()}
 
     def lower(on_yield: Callable[[Value], Value] | None = None) -> Value:
@@ -340,7 +349,7 @@ def inline(cx: Context, function: FunctionType, tree: Definition, parent: Frame 
             cx.refuse("these helpers call each other too deeply", "Use a loop, or a table.")
         if cx.site.count(tree) > DEEPEST_REENTRY:
             _refuse_recursion(cx)
-        with cx.having(frame=frame, site=cx.site_of_call(tree)):
+        with cx.having(frame=frame, site=cx.unique_site(tree)):
             if cx.env is not None:
                 cx.env.update({(frame, name): value for name, value in arguments.items()})
             if isinstance(tree, ast.Lambda):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import islice
 from types import FunctionType
-from typing import Any, cast
+from typing import Any
 
 import apl_sprites
 from apl_sprites.compiler.frontend import comparisons, operators, sequences
@@ -30,7 +30,6 @@ from apl_sprites.compiler.model.values import (
     Bound,
     Closure,
     Coroutine,
-    Either,
     Frame,
     Fresh,
     FreshDict,
@@ -114,7 +113,7 @@ def unknown_name_remedy(cx: Context, name: str, known: Sequence[str]) -> str:
 def operand(cx: Context, tree: ast.expr, later: Iterable[ast.expr]) -> Value:
     """Lower an operand, and keep hold of its list or object if a call in a `later` operand could replace that."""
     value = cx.lower(tree)
-    if isinstance(value, Place | Either) and any(count_of(each, ast.Call) for each in later):
+    if isinstance(value, Place) and any(count_of(each, ast.Call) for each in later):
         return tied(cx, value, "this value", tree)
     return value
 
@@ -126,22 +125,10 @@ def _attribute(cx: Context, tree: ast.Attribute) -> Value:
 
 @syntax(ast.Subscript)
 def _subscript(cx: Context, tree: ast.Subscript) -> Value:
-    match tree.value:  # A new list or dict would hold only copies of the fields that it names.
-        case ast.List(elts=items) if _are_fields(items) and not isinstance(tree.slice, ast.Slice):
-            return sequences.subscript(cx, tuple(spread(cx, items)), cx.lower(tree.slice))
-        case ast.Dict(keys=keys, values=items) if _are_fields(items) and all(type(key) is ast.Constant for key in keys):
-            places = {cast(ast.Constant, key).value: number for number, key in enumerate(keys)}
-            values = tuple(spread(cx, items))
-            at = sequences.subscript(cx, cx.world.remember(tree, lambda: places), cx.lower(tree.slice))
-            return sequences.subscript(cx, values, at)
     owner = operand(cx, tree.value, [tree.slice])
     if isinstance(owner, type) and hasattr(owner, "__class_getitem__"):  # Type arguments, as in Stack[int]().
         return owner
     return sequences.subscript(cx, owner, cx.lower(tree.slice))
-
-
-def _are_fields(trees: Sequence[ast.expr]) -> bool:
-    return bool(trees) and all(isinstance(tree, ast.Attribute | ast.Name) for tree in trees)
 
 
 @syntax(ast.Slice)

@@ -14,14 +14,13 @@ from operator import is_not
 from typing import NamedTuple
 
 from apl_sprites.compiler.frontend.aliasing import sharing
-from apl_sprites.compiler.frontend.aliasing.pointers import Pointer, pointable, shapes_in
 from apl_sprites.compiler.frontend.context import Context, Env
-from apl_sprites.compiler.frontend.convert import IS_NONE, coerce, join, to_expr
-from apl_sprites.compiler.frontend.storage import can_change, changeable, housed
+from apl_sprites.compiler.frontend.convert import coerce, join, settle, to_stored
+from apl_sprites.compiler.frontend.storage import can_change, housed
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Exit, Expr, If, Var
 from apl_sprites.compiler.ir.types import INT
-from apl_sprites.compiler.model.values import MISSING, Borrowed, Coroutine, Either, Frame, Place, Value
+from apl_sprites.compiler.model.values import MISSING, Borrowed, Coroutine, Frame, Place, Value
 from apl_sprites.compiler.model.world import Cell
 from apl_sprites.errors import Where
 
@@ -106,9 +105,7 @@ def _merge(cx: Context, arrivals: list[Arrival]) -> Value:
     differing = [key for arrival in arrivals for key in _differences(env, arrival.env)]
     for key in dict.fromkeys(differing):
         ways = [(each.slot, each.env.get(key, MISSING)) for each in arrivals]
-        env[key] = merge = Merge(Choice(cx.site, cx.where, key[1]), ways)
-        if cx.world.pointers and merge.choice in cx.world.pointers:  # It must follow what happens from here on.
-            merge.value(cx)
+        env[key] = Merge(Choice(cx.site, cx.where, key[1]), ways)
     return Merge(Choice(cx.site, cx.where, "result"), [(each.slot, each.value) for each in arrivals]).value(cx)
 
 
@@ -171,8 +168,6 @@ class Merge(Lazy):
             isinstance(each, Coroutine | None) for each in values
         ):
             return self._one_script(cx, ways)
-        if cx.world.pointers and self.choice in cx.world.pointers and any(can_change(cx, each) for each in values):
-            return self._pointer(cx, ways)
         return self._copy(cx, ways)
 
     def _in(self, cx: Context, slot: Body, *key: int) -> AbstractContextManager[None]:
@@ -182,20 +177,20 @@ class Merge(Lazy):
         exprs = []
         for slot, value in ways:
             with cx.having(out=slot):
-                exprs.append(None if value is MISSING else to_expr(cx, value))
+                exprs.append(None if value is MISSING else to_stored(cx, value))
         var = Var(self.name, join(cx, *(expr.type for expr in exprs if expr), what=self._what()), temporary=True)
         for (slot, _), expr in zip(ways, exprs, strict=True):
             held = coerce(cx, expr, var.type) if expr else ops.const(types.zero(var.type), var.type)
             slot.append(Assign(cx.where, var, ops.bare(held)))
         result = ops.read(var)
         if var.type.items:
-            either = Place(Cell(self._what(), temporary=True, choice=self.choice))
+            either = Place(Cell(self._what(), temporary=True))
             for slot, value in ways:
                 with cx.having(out=slot):
                     sharing.note_store(cx, either, value)
             result = sharing.taken_from(result, sharing.region_of(either))
         if not can_change(cx, result):
-            return result
+            return settle(cx, result)
         if any(isinstance(value, Borrowed) for _, value in ways):
             return Borrowed(result)
         if self.name == "result":
@@ -223,17 +218,6 @@ class Merge(Lazy):
             lambda on_yield: with_chosen(lambda each: each.run(on_yield)), choose=with_chosen, loops=len(cx.loops)
         )
 
-    def _pointer(self, cx: Context, ways: list[tuple[Body, Value]]) -> Value:
-        values = []
-        for number, (slot, value) in enumerate(ways):
-            with self._in(cx, slot, number):
-                values.append(pointable(cx, self._what(), value))
-        pointer = Pointer(self._what(), shapes_in(values))
-        for (slot, _), value in zip(ways, values, strict=True):
-            with self._in(cx, slot):
-                pointer.assign(cx, value)
-        return pointer.value(cx, self.choice, *self.within)
-
     def _renamed(self, cx: Context, ways: list[tuple[Body, Value]]) -> Place:
         """One name for a place that each way has named by itself."""
         places: list[Place] = [place for _, place in ways if place is not MISSING]
@@ -254,20 +238,3 @@ def choose(cx: Context, cases: list[tuple[Expr, Callable[[], Value]]]) -> Value:
     """The first case whose test holds. The last needs none to."""
     (test, then), *rest = cases
     return branch(cx, test, then, lambda: choose(cx, rest)) if rest else then()
-
-
-def changing(cx: Context, value: Value, change: Callable[[Place], Value]) -> Value:
-    """Lower a change to a list or an object, once for each place that it may be in."""
-    if not isinstance(value, Either):
-        return change(changeable(cx, value))
-
-    def case(number: int, option: Place | None) -> Value:
-        if option is None:
-            cx.raise_fault(*IS_NONE)
-            return MISSING
-        with cx.having(site=(*cx.site, cx.where, number)):
-            return change(changeable(cx, option))
-
-    cases = [(ops.compare("==", value.which, n), partial(case, n, each)) for n, each in enumerate(value.options)]
-    result = choose(cx, list(cases))
-    return None if result is MISSING else result

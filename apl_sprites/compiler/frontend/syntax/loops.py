@@ -4,15 +4,14 @@ from collections.abc import Callable, Iterable
 
 from apl_sprites.compiler.analysis.effects import Footprints
 from apl_sprites.compiler.frontend.aliasing import sharing
-from apl_sprites.compiler.frontend.aliasing.pointers import Pointer, Shape, pointable, shapes_in
 from apl_sprites.compiler.frontend.context import Context
-from apl_sprites.compiler.frontend.convert import to_expr
-from apl_sprites.compiler.frontend.storage import can_change, local_cell, named_cells, only_a_copy, store
+from apl_sprites.compiler.frontend.convert import to_expr, to_stored
+from apl_sprites.compiler.frontend.storage import can_change, local_cell, store
 from apl_sprites.compiler.frontend.syntax.flow import Lazy, resolved, slot_here
 from apl_sprites.compiler.ir import ops, types, walk
 from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Exit, Expr, For, If, Var, While, Yield
 from apl_sprites.compiler.ir.types import INT
-from apl_sprites.compiler.model.values import MISSING, Borrowed, Frame, Place, Value, options_of
+from apl_sprites.compiler.model.values import MISSING, Borrowed, Frame, Place, Value
 from apl_sprites.compiler.model.world import Cell
 
 
@@ -57,7 +56,7 @@ class Carried(Lazy):
             last = resolved(cx, last)
             if last is not MISSING and not (isinstance(last, Place) and last.cell is self.cell and not last.path):
                 with cx.having(out=compute):
-                    last = cx.capture(to_expr(cx, last), self.cell.name)
+                    last = cx.capture(to_stored(cx, last), self.cell.name)
                     if last.type.items:
                         last = sharing.taken_from(last, sharing.held_apart(cx, last, self.cell.name))
                 with cx.having(out=assign):
@@ -66,57 +65,19 @@ class Carried(Lazy):
                         sharing.note_store(cx, Place(self.cell), last)
 
 
-class Pointing:
-    """The same, for a local that must stand for a place and not for a copy."""
-
-    def __init__(self, cx: Context, cell: Cell, entry: Body, first: Value) -> None:
-        self.cell = cell
-        self.shapes: list[Shape | None] = cx.world.remember(("shapes", cell), list)
-        with cx.having(out=entry, site=(*cx.site, cell)):
-            first = pointable(cx, cell.name, resolved(cx, first))
-            self._learn(first)
-            self.lasting = named_cells(cx) | {option.cell for option in options_of(first) if option}
-            """Locals from before the loop. One that is made in it would be overwritten by the next turn."""
-            self.pointer = Pointer(cell.name, list(self.shapes))
-            self.pointer.assign(cx, first)
-
-    def _learn(self, value: Value) -> bool:
-        new = [shape for shape in shapes_in([value]) if shape not in self.shapes]
-        self.shapes += new
-        return bool(new)
-
-    def close(self, cx: Context, compute: Body, _: Body, last: Value) -> None:
-        with cx.having(out=compute, site=(*cx.site, self.cell, "last")):
-            last = pointable(cx, self.cell.name, resolved(cx, last))
-            for place in options_of(last):
-                if place and place.cell.temporary and place.cell not in self.lasting:
-                    raise only_a_copy(cx, place)
-            cx.world.changed |= self._learn(last)
-            self.pointer.assign(cx, last)
-
-
 class _Loop:
     """Carries the locals that a loop assigns from each turn to the next, and out of it."""
 
     def __init__(self, cx: Context, assigned: Iterable[tuple[Frame, str]]) -> None:
         assert cx.env is not None
         self.entry = slot_here(cx)
-        self.carried: dict[tuple[Frame, str], Carried | Pointing] = {}
+        self.carried: dict[tuple[Frame, str], Carried] = {}
         frames = {frame for frame, _ in cx.env if frame.shared}
         assigned = [*assigned, *((frame, name) for frame in frames for name in frame.shared if name in frame.names)]
         for position, key in enumerate(sorted({*assigned, *cx.carried}, key=lambda key: (key[1], key[0].depth))):
             cell, first = local_cell(cx, key[1], cx.where, position), cx.env.get(key, MISSING)
-            cell.choice = cell
-            is_pointer = cell in cx.world.pointers
-            self.carried[key] = (
-                Pointing(cx, cell, self.entry, first) if is_pointer else Carried(cell, self.entry, first)
-            )
+            self.carried[key] = Carried(cell, self.entry, first)
         cx.env.update(self.carried)
-
-    def read_pointers(self, cx: Context, moment: str) -> None:
-        for key, each in self.carried.items():
-            if isinstance(each, Pointing) and cx.env is not None:
-                cx.env[key] = each.pointer.value(cx, each.cell, moment)
 
     def end_turn(self, cx: Context) -> None:
         if cx.env is not None:
@@ -137,7 +98,6 @@ def count(
     index, loop = Var("index", INT, temporary=True), _Loop(cx, assigned)
     before = dict(cx.env or {})
     with cx.having(out=[], loops=(*cx.loops, loop)):
-        loop.read_pointers(cx, "turn")
         turn(cx.temporary(ops.read(index), "index"))  # The loop's own index ends with it, and `break` may keep this.
         loop.end_turn(cx)
         body = cx.out
@@ -150,7 +110,6 @@ def count(
     is_live = isinstance(now, Expr) and _may_change(body, now)
     made = For(cx.where, index, ops.bare(to_expr(cx, now if is_live else turns)), body, live=is_live)
     cx.emit(Block(cx.where, loop, [made]) if may_shrink else made)
-    loop.read_pointers(cx, "end")
 
 
 def _may_change(body: Body, value: Expr) -> bool:
@@ -163,7 +122,6 @@ def repeat(
 ) -> None:
     loop = _Loop(cx, assigned)
     with cx.having(out=[], loops=(*cx.loops, loop)):
-        loop.read_pointers(cx, "turn")
         going = ops.bare(to_expr(cx, test()))
         head, after, cx.out = cx.out, dict(cx.env or {}), []
         if going is not ops.FALSE:

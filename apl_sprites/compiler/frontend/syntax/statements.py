@@ -12,12 +12,12 @@ from apl_sprites.compiler.frontend.context import Context, TooLarge, syntax
 from apl_sprites.compiler.frontend.convert import classes_of, peek, special
 from apl_sprites.compiler.frontend.objects import class_member, is_users, user_method
 from apl_sprites.compiler.frontend.source import assigned_names, count_of, has_yield
-from apl_sprites.compiler.frontend.storage import OnlyACopy, as_frozen, can_change, is_frozen
+from apl_sprites.compiler.frontend.storage import as_frozen, can_change, changeable, is_frozen
 from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.frontend.syntax.expressions import closure, operand, test
 from apl_sprites.compiler.frontend.syntax.targets import assign, bind_local, pinned
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.model.values import MISSING, Bound, Coroutine, Either, Frame, Place, Value, Wait, options_of
+from apl_sprites.compiler.model.values import MISSING, Bound, Coroutine, Frame, Place, Value, Wait
 from apl_sprites.errors import BuildError
 from apl_sprites.runtime.stdlib import lists, standard
 
@@ -109,11 +109,11 @@ def _augmented(cx: Context, tree: ast.AugAssign) -> None:
         elif method := special(cx, old, f"__i{operators.SPECIAL[op]}__"):
             new = cx.call(method, value)
         elif op in ("+", "*") and operators.kind_of(peek(cx, old)) == "list":
-            flow.changing(cx, old, lambda items: cx.call(lists.extend if op == "+" else lists.multiply, items, value))
+            cx.call(lists.extend if op == "+" else lists.multiply, changeable(cx, old), value)
             new = old
         else:
             new = operators.binary(cx, op, old, value)
-        was_replaced = any(link.displaced for place in options_of(old) for link in getattr(place, "links", ()))
+        was_replaced = isinstance(old, Place) and any(link.displaced for link in old.links)
         if (
             runs_code
             or (was_replaced and not isinstance(target, ast.Name))
@@ -123,9 +123,7 @@ def _augmented(cx: Context, tree: ast.AugAssign) -> None:
 
 
 def _is_itself(cx: Context, new: Value, old: Value) -> bool:
-    if isinstance(new, Either) and isinstance(old, Either):
-        return new.which is old.which and all(map(partial(_is_itself, cx), new.options, old.options, strict=False))
-    return isinstance(new, Place | None) and isinstance(old, Place | None) and same_place(cx, new, old) is ops.TRUE
+    return isinstance(new, Place) and isinstance(old, Place) and same_place(cx, new, old) is ops.TRUE
 
 
 @syntax(ast.Delete)
@@ -172,25 +170,16 @@ def _loop(
     flow.block(cx, leave, whole)
 
 
-def _walked(cx: Context, tree: ast.expr) -> tuple[Value, bool]:
-    """What a loop goes through, and whether it is a copy of that. A new list would hold only copies of its items."""
-    match tree:
-        case ast.List(elts=items) if not any(isinstance(each, ast.Starred) for each in items):
-            return tuple(map(cx.lower, items)), False
-        case (
-            ast.Subscript(value=source, slice=ast.Slice(lower=None, upper=None, step=None))
-            | ast.Call(func=ast.Attribute(value=source, attr="copy"), args=[])
-            | ast.Call(func=ast.Name(id="list"), args=[source])
-        ) if isinstance(source, ast.Name | ast.Attribute) and ("changes items", tree) in cx.world.marks:
-            original = cx.lower(source)
-            if isinstance(original, Place) and sequences.holds_changeables(cx, original):
-                return original, True
-    return cx.lower(tree), False
+def _walked(cx: Context, tree: ast.expr) -> Value:
+    """What a loop goes through. A list that is written out is walked as a tuple, which copies no item."""
+    if isinstance(tree, ast.List) and not any(isinstance(each, ast.Starred) for each in tree.elts):
+        return tuple(map(cx.lower, tree.elts))
+    return cx.lower(tree)
 
 
 @syntax(ast.For)
 def _for(cx: Context, tree: ast.For) -> None:
-    iterable, is_copy = _walked(cx, tree.iter)
+    iterable = _walked(cx, tree.iter)
 
     def lower(turn: Callable[[], None], assigned: list[tuple[Frame, str]]) -> None:
         def each(item: Value) -> None:
@@ -198,15 +187,9 @@ def _for(cx: Context, tree: ast.For) -> None:
             turn()
 
         with cx.at(tree.iter):
-            if is_copy:
-                sequences.walk_copy(cx, iterable, assigned, each)
-            else:
-                sequences.iterate(cx, iterable, assigned, each, compact=has_yield(*tree.body) or _is_long(tree))
+            sequences.iterate(cx, iterable, assigned, each, compact=has_yield(*tree.body) or _is_long(tree))
 
-    errors = len(cx.world.round.errors)
     _loop(cx, tree, lower)
-    if any(isinstance(error, OnlyACopy) for error in cx.world.round.errors[errors:]):
-        cx.world.mark(("changes items", tree.iter))
 
 
 def _is_long(tree: ast.For) -> bool:

@@ -11,11 +11,12 @@ from apl_sprites.compiler.frontend.convert import settle, special
 from apl_sprites.compiler.frontend.source import count_of
 from apl_sprites.compiler.frontend.storage import housed
 from apl_sprites.compiler.ir.nodes import Expr
-from apl_sprites.compiler.model.values import Coroutine, Either, Fresh, FreshDict, Place, Value
+from apl_sprites.compiler.model.values import Coroutine, Fresh, FreshDict, Place, Value
 
 
 def pinned(cx: Context, name: str, value: Value, *key: object) -> Value:
     """The value, computed now and only once."""
+    value = cx.result(value)
     if isinstance(value, Expr):
         value = settle(cx, cx.capture(value, name))
     elif type(value) is tuple:
@@ -24,7 +25,7 @@ def pinned(cx: Context, name: str, value: Value, *key: object) -> Value:
         value[:] = [cx.capture(item, name) if isinstance(item, Expr) else item for item in value]
     elif isinstance(value, FreshDict):
         value.update({at: cx.capture(item, name) for at, item in value.items() if isinstance(item, Expr)})
-    elif isinstance(value, Place | Either):
+    elif isinstance(value, Place):
         return tied(cx, value, name, *key)
     return housed(cx, name, value, *key)
 
