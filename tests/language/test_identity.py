@@ -5,7 +5,7 @@ import pytest
 from apl_sprites.errors import GameFault
 from apl_sprites.limits import MAX_SHARED
 from apl_sprites.testing import play
-from tests.language.harness import assert_agrees, build, game_of, updating
+from tests.language.harness import assert_agrees, build, game_of, refusal, updating
 
 PLAYER = """
 import copy
@@ -205,7 +205,7 @@ def test_each_sprite_and_each_visit_to_a_scene_starts_with_its_own():
     """
     p = play(build(game_of(members, before)))
     p.step(5)
-    assert [team.rows for team in p.all("Team")] == [[[3], [0]], [[2], [0]], [[103], [0]]]
+    assert [team.rows for team in p.all("Team")] == [[[4], [0]], [[2], [0]], [[103], [0]]]
     assert p.scene.rows == [[0], [5]]
     p.press("a")
     p.step()
@@ -258,3 +258,52 @@ def test_fields_that_are_declared_with_one_value_each_have_their_own():
     p = play(build(updating("self.c = self.a\nself.c.append(1)\nself.d = len(self.b)", "a = b = []")))
     p.step(2)
     assert (p.game.a, p.game.d, p.game.c) == ([1, 1], 0, [1, 1])
+
+
+SAVING = """
+name = "taking turns"
+players = saved([Player("a"), Player("b")])
+current = saved(None)
+@command(key="a")
+def score(self):
+    self.current = self.current or self.players[1]
+    self.current.score += 1
+    self.current.hand.append(self.current.score)
+@command(key="b")
+def again(self):
+    self.restart()
+"""
+
+
+def test_saved_fields_share_their_objects_after_a_restart_and_at_the_next_launch():
+    p = play(build(game_of(SAVING, PLAYER)))
+    for key in "aba":
+        p.press(key)
+        p.step()
+    p.wait(3)
+    p = play(p.bundle, saves=p.saves)
+    p.press("a")
+    p.step()
+    assert [tuple(each) for each in p.game.players] == [("a", 0, []), ("b", 3, [1, 2, 3])]
+
+
+def test_a_field_stays_a_part_of_the_saved_field_that_it_was_declared_in():
+    members = """
+    name = "taking turns"
+    hero = Player("a")
+    team = saved([hero])
+    @command(key="a")
+    def score(self):
+        self.hero.score += 1
+    """
+    p = play(build(game_of(members, PLAYER)))
+    for _ in range(2):
+        p.press("a")
+        p.wait(3)
+        p = play(p.bundle, saves=p.saves)
+    assert (p.game.team[0].score, p.game.hero.score) == (2, 2)
+
+
+def test_objects_that_lead_to_their_own_class_cannot_be_saved():
+    message, _ = refusal(updating("self.first = Node(self.n)", "first = saved(Node(0))", RING))
+    assert "lead back to their own class" in message

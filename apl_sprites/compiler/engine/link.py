@@ -8,6 +8,7 @@ from apl_sprites import bundle
 from apl_sprites.api import skill as api
 from apl_sprites.api.containers import Grid
 from apl_sprites.api.game import Game
+from apl_sprites.compiler.engine import mirrors
 from apl_sprites.compiler.engine.answers import answer_cells
 from apl_sprites.compiler.engine.commands import orders_of
 from apl_sprites.compiler.engine.locales import in_locale
@@ -16,10 +17,11 @@ from apl_sprites.compiler.engine.viewing import showing
 from apl_sprites.compiler.frontend.attributes import cell_of, declared, grid_cells
 from apl_sprites.compiler.frontend.builtins import text
 from apl_sprites.compiler.frontend.context import Context, built_in
-from apl_sprites.compiler.frontend.convert import first_value, to_expr
+from apl_sprites.compiler.frontend.convert import first_value, settle, to_expr, to_stored
 from apl_sprites.compiler.frontend.storage import widen
 from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.heaps import Emitter
 from apl_sprites.compiler.ir.nodes import Assign, Effect, Expr, Var
 from apl_sprites.compiler.ir.types import INT, NUMBER, RAW, STR
 from apl_sprites.compiler.model.values import Coroutine, Part, Value
@@ -36,6 +38,15 @@ def number_var(world: World, name: str, first: float = 0) -> Var:
 
 
 def shared_cells(world: World, saved_only: bool = False) -> dict[str, Cell]:
+    """The cells that the skill reads, by name."""
+    return mirrors.mirrored(world, shared_fields(world, saved_only), shared_fields(world, saved_only=True))
+
+
+def publish_mirrors(cx: Context) -> None:
+    mirrors.publish(cx, shared_fields(cx.world), shared_fields(cx.world, saved_only=True))
+
+
+def shared_fields(world: World, saved_only: bool = False) -> dict[str, Cell]:
     cells = world.game.cells
     names = [name for name, shared in world.game.cls._shared.items() if shared.saved or not saved_only]
     marked = {name: cells.get(f"{name}.cells") or cells[name] for name in names}
@@ -89,12 +100,14 @@ def entity_value(world: World) -> Expr | None:
 
 def load_saves(cx: Context) -> None:
     cells = shared_cells(cx.world, saved_only=True)
+    publish_mirrors(cx)
     for name, cell in cells.items():
         key = to_expr(cx, name)
         value = ops.make("coalesce", cell.type, ops.index(SAVED, key, cell.type), ops.read(cell))
         if cell.type.optional:
             value = ops.select(ops.compare("<", ops.find(SAVED_NULLS, key), 0), value, ops.NULL)
         cx.emit(Assign(cx.where, cell, ops.bare(value)))
+    mirrors.restore(cx, shared_fields(cx.world, saved_only=True))
     if cells:
         cx.emit(Assign(cx.where, cx.world.var("reported"), _values(cells)))
 
@@ -172,8 +185,8 @@ def _ask_server(cx: Context, function: Value, *arguments: Value, default: Value 
     world, where = cx.world, cx.where
     if not isinstance(function, str):
         cx.refuse("the function's name must be constant", 'Write it out, as in ask_server("rank", score, default=0).')
-    values = [cx.capture(to_expr(cx, argument)) for argument in arguments]
-    fallback = cx.capture(to_expr(cx, default))
+    given = [cx.capture(to_stored(cx, each)) for each in (*arguments, default)]
+    *values, fallback = (cx.capture(mirrors.flattened(Emitter(where, cx.out), each)) for each in given)
     if any(holds_sprites(each.type) for each in [*values, fallback]):
         cx.refuse("a sprite means nothing to the server", "Pass its fields.")
     type_ = from_outside(fallback.type)
@@ -196,6 +209,7 @@ def _ask_server(cx: Context, function: Value, *arguments: Value, default: Value 
             cx, lambda: ops.and_(ops.compare("<", at, 0), ops.compare("<", NOW, deadline)), (), lambda: on_yield(None)
         )
         reply = ops.make("coalesce", type_, ops.index(ops.read(world.var("replies")), at), fallback)
-        return cx.capture(ops.select(ops.compare("<", at, 0), fallback, reply, type_), "reply")
+        answer = cx.capture(ops.select(ops.compare("<", at, 0), fallback, reply, type_), "reply")
+        return settle(cx, cx.capture(mirrors.unflattened(cx, answer, from_outside(given[-1].type))))
 
     return Coroutine(run)

@@ -45,7 +45,7 @@ def _broadcast(cx: Context, name: Value, *arguments: Value) -> None:
     if len(sent[name]) != len(arguments):
         cause = f'"{name}" is sent with {len(sent[name])} arguments elsewhere, and {len(arguments)} here'
         cx.refuse(cause, "Give it the same number everywhere.")
-    values = [to_stored(cx, duplicated(cx, argument)) for argument in arguments]
+    values = [to_stored(cx, each) for each in duplicated(cx, dict(enumerate(arguments))).values()]
     for cell, value in zip(sent[name], values, strict=True):
         widen(cx, cell, value.type)
     held = [coerce(cx, value, cell.type) for cell, value in zip(sent[name], values, strict=True)]

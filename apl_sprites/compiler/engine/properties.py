@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from apl_sprites import bundle
+from apl_sprites.compiler.analysis.ranges import Ranges
 from apl_sprites.compiler.analysis.symbolic import evaluate
 from apl_sprites.compiler.engine.describing import from_any_sprite
 from apl_sprites.compiler.engine.shapes import shape_of
@@ -16,7 +17,6 @@ from apl_sprites.compiler.ir.nodes import Assign, Expr, Var, node
 from apl_sprites.compiler.ir.types import RAW
 from apl_sprites.compiler.model.world import Entity, Restart, Round, World
 from apl_sprites.compiler.passes.exits import remove_exits
-from apl_sprites.compiler.passes.ranges import Ranges
 from apl_sprites.errors import BuildError
 
 MOST_TERMS = 20_000

@@ -11,6 +11,7 @@ from apl_sprites.api.containers import Grid
 from apl_sprites.bundle.shapes import Shape
 from apl_sprites.bundle.values import name_of
 from apl_sprites.compiler.frontend.objects import is_users
+from apl_sprites.compiler.ir.heaps import reachable_heaps
 from apl_sprites.compiler.ir.types import Type
 from apl_sprites.compiler.model.world import World
 from apl_sprites.limits import DEFAULT_CAPACITY, LOCAL_CAPACITY
@@ -101,7 +102,10 @@ def _bits(flag: Flag) -> str:
 
 
 def holds_sprites(type_: Type) -> bool:
-    return type_.kind == "sprite" or any(map(holds_sprites, type_.items))
+    def directly(type_: Type) -> bool:
+        return type_.kind == "sprite" or any(map(directly, type_.items))
+
+    return directly(type_) or any(directly(heap.item.type) for heap in reachable_heaps([type_]))
 
 
 def from_outside(type_: Type, capacity: int = DEFAULT_CAPACITY) -> Type:

@@ -30,7 +30,7 @@ from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import SELF, Assign, Call, Expr, Pool, Procedure, Var
 from apl_sprites.compiler.ir.types import HANDLE, INT, NOBODY, RAW, Type
 from apl_sprites.compiler.model.values import MISSING, Living, Value
-from apl_sprites.compiler.model.world import Entity, World
+from apl_sprites.compiler.model.world import Cell, Entity, World
 from apl_sprites.runtime import intrinsics
 from apl_sprites.runtime.engine import clips
 from apl_sprites.runtime.stdlib import chance
@@ -74,14 +74,17 @@ def reset_fields(cx: Context, entity: Entity, handle: Expr | None, kept: frozens
     if entity is cx.world.game:
         _reset_heaps(cx)
     else:  # Each sprite, and each visit to a scene, has lists and objects of its own.
-        owning = [cell for cell in cells if constants.holds_shared(cx.world, cell.initial)]
-        models = (constants.own_copy(cx.world, entity, each.name, each.initial, "model") for each in owning)
-        held = [to_stored(cx, model) for model in models]
-        held = [coerce(cx, each, join(cx, cell.type, each.type)) for cell, each in zip(owning, held, strict=True)]
-        copies = to_expr(cx, duplicated(cx, tuple(held)))
-        values |= {cell: ops.index(copies, number) for number, cell in enumerate(owning)}
+        owning = (cell for cell in cells if constants.holds_shared(cx.world, cell.initial))
+        values |= duplicated(cx, {cell: _model(cx, entity, cell) for cell in owning})
     for cell, value in values.items():
         cx.emit(Assign(cx.where, cell, ops.bare(value), handle, newborn=bool(handle)))
+
+
+def _model(cx: Context, entity: Entity, cell: Cell) -> Expr:
+    """What a field's first value is copied from. Code can reach `cell.initial`, through a sprite that is inert."""
+    declared = entity.members.get(cell.name, cell.initial)
+    held = to_stored(cx, constants.own_copy(cx.world, entity, cell.name, declared, "model"))
+    return coerce(cx, held, join(cx, cell.type, held.type))
 
 
 def _reset_heaps(cx: Context) -> None:
@@ -132,7 +135,7 @@ def spawn(cx: Context, entity: Entity, fields: Mapping[str, Value], copied: Mapp
     if cx.entity not in entity.spawners:
         entity.spawners[cx.entity], world.changed = None, True
     cx.note("spawn", pool)
-    fields = {name: contents(cx, duplicated(cx, value)) for name, value in fields.items()}
+    fields = {name: contents(cx, value) for name, value in duplicated(cx, fields).items()}
     sites: set[object] = world.remember(("spawned at", entity), set)
     sites.add(cx.site)
 
@@ -169,7 +172,7 @@ def _clone(cx: Context, self: Value, /, **fields: Value) -> Expr:
     entity = sole_entity(cx, self)
     cells = [cell for cell in entity.cells.values() if cell.varies and cell.inherited and cell.name not in fields]
     was_read = [cell.was_read for cell in cells]
-    copied = {cell.name: duplicated(cx, load(cx, cell, self)) for cell in cells}
+    copied = duplicated(cx, {cell.name: load(cx, cell, self) for cell in cells})
     for cell, old in zip(cells, was_read, strict=True):
         cell.was_read = old
     return spawn(cx, entity, fields, copied)

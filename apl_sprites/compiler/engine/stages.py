@@ -6,7 +6,7 @@ from itertools import groupby
 from apl_sprites.api.game import Camera, Game, Scene
 from apl_sprites.api.sound import Music
 from apl_sprites.art.maps import Placement
-from apl_sprites.compiler.engine import constructing, link, messages, scripts, sound, spawning
+from apl_sprites.compiler.engine import constructing, link, messages, mirrors, scripts, sound, spawning
 from apl_sprites.compiler.engine.bodies import ANCHORS, whole
 from apl_sprites.compiler.engine.terrain import declarer, extent, level_of, map_of, terrain_of
 from apl_sprites.compiler.engine.viewing import showing
@@ -131,8 +131,10 @@ def switch(cx: Context) -> None:
     spawning.destroy_all(cx)
 
     def restart() -> None:
-        saved = [cell.name.partition(".")[0] for cell in link.shared_cells(world, saved_only=True).values()]
+        saved = link.shared_fields(world, saved_only=True)
+        link.publish_mirrors(cx)
         spawning.reset_fields(cx, world.game, None, OUTLIVE_RESTART.union(saved))
+        mirrors.restore(cx, saved)
         assign_attribute(cx, cx.game, "_epoch", ops.read(world.clock))
         messages.forget_mail(cx)
         sound.silence_music(cx)

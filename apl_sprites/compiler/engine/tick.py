@@ -185,3 +185,4 @@ def _finishing(cx: Context) -> None:
 
         flow.when(cx, entity is world.game or showing(world, [entity]), publish)
     answers.publish_answers(cx)
+    link.publish_mirrors(cx)

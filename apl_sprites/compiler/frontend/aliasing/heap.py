@@ -5,12 +5,12 @@ is a `Place` whose cell stands for the heap's items, and whose owner is the refe
 """
 
 import ast
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 
 from apl_sprites.compiler.frontend import objects
 from apl_sprites.compiler.frontend.aliasing import constants, sharing
 from apl_sprites.compiler.frontend.context import Context, results
-from apl_sprites.compiler.frontend.convert import class_of, fits_heap, heap_of, shared_place, to_expr, to_stored
+from apl_sprites.compiler.frontend.convert import class_of, fits_heap, heap_of, peek, shared_place, to_expr, to_stored
 from apl_sprites.compiler.frontend.storage import write
 from apl_sprites.compiler.ir import heaps, ops
 from apl_sprites.compiler.ir.nodes import Expr, If
@@ -75,10 +75,14 @@ def _allocate(cx: Context, cell: Cell, value: Value) -> Place:
     return place
 
 
-def duplicated(cx: Context, value: Value) -> Value:
-    """The value, with copies of the shared lists and objects that it refers to."""
-    if not cx.world.heaps or (isinstance(value, Lowered) and not isinstance(value, Place | Borrowed)):
-        return value
+def duplicated[K](cx: Context, values: Mapping[K, Value]) -> dict[K, Value]:
+    """The values, with copies of the shared lists and objects that they refer to. What two share is copied once."""
+    held = {key: peek(cx, value) for key, value in values.items()} if cx.world.heaps else {}
     with cx.having(out=[]):
-        refers = heaps.heaps_in(to_stored(cx, value).type)
-    return heaps.deep_copy(heaps.Emitter(cx.where, cx.out), cx.capture(to_stored(cx, value))) if refers else value
+        types = {key: to_stored(cx, values[key]).type for key in held if not isinstance(held[key], Lowered)}
+    referring = [key for key, type_ in types.items() if heaps.heaps_in(type_)]
+    if not referring:
+        return dict(values)
+    together = cx.capture(to_expr(cx, tuple(values[key] for key in referring)))
+    copies = cx.capture(heaps.deep_copy(heaps.Emitter(cx.where, cx.out), together))
+    return {**values, **{key: ops.index(copies, number, types[key]) for number, key in enumerate(referring)}}

@@ -227,7 +227,7 @@ def _copy(cx: Context, value: Value) -> Value:
 
 @built_in(copy.deepcopy)
 def _deepcopy(cx: Context, value: Value) -> Value:
-    return settle(cx, deep_copy(cx, to_stored(cx, duplicated(cx, value))))
+    return settle(cx, deep_copy(cx, to_stored(cx, duplicated(cx, {0: value})[0])))
 
 
 @built_in(tuple)
