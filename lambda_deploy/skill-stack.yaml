@@ -20,9 +20,16 @@ Parameters:
     AllowedValues: ["true", "false"]
     Default: "false"
     Description: Whether the game has saved fields, and so needs a table.
+  # A new project passes "false". The default keeps CloudFront in a stack that is updated without the parameter.
+  CloudFront:
+    Type: String
+    AllowedValues: ["true", "false"]
+    Default: "true"
+    Description: Whether the art is served by CloudFront from a private bucket, or else straight from a public one.
 
 Conditions:
   HasSaves: !Equals [!Ref Saves, "true"]
+  HasCloudFront: !Equals [!Ref CloudFront, "true"]
 
 Resources:
   Function:
@@ -42,7 +49,10 @@ Resources:
       Environment:
         Variables:
           SKILL_ID: !Ref SkillId
-          ASSETS_URL: !Sub https://${Distribution.DomainName}
+          ASSETS_URL: !If
+            - HasCloudFront
+            - !Sub https://${Distribution.DomainName}
+            - !Sub https://${Bucket.RegionalDomainName}
           SAVES_TABLE: !If [HasSaves, !Ref Table, ""]
 
   Trigger:
@@ -103,9 +113,14 @@ Resources:
     Properties:
       PublicAccessBlockConfiguration:
         BlockPublicAcls: true
-        BlockPublicPolicy: true
+        BlockPublicPolicy: !If [HasCloudFront, true, false]
         IgnorePublicAcls: true
-        RestrictPublicBuckets: true
+        RestrictPublicBuckets: !If [HasCloudFront, true, false]
+      CorsConfiguration:
+        CorsRules:
+          - AllowedOrigins: ["*"]
+            AllowedMethods: [GET, HEAD]
+            AllowedHeaders: ["*"]
 
   BucketPolicy:
     Type: AWS::S3::BucketPolicy
@@ -114,18 +129,28 @@ Resources:
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
-          - Effect: Allow
-            Principal:
-              Service: cloudfront.amazonaws.com
-            Action: s3:GetObject
-            Resource: !Sub ${Bucket.Arn}/*
-            Condition:
-              StringEquals:
-                AWS:SourceArn: !Sub arn:${AWS::Partition}:cloudfront::${AWS::AccountId}:distribution/${Distribution}
+          - !If
+            - HasCloudFront
+            - Effect: Allow
+              Principal:
+                Service: cloudfront.amazonaws.com
+              Action: s3:GetObject
+              Resource: !Sub ${Bucket.Arn}/*
+              Condition:
+                StringEquals:
+                  AWS:SourceArn: !Sub arn:${AWS::Partition}:cloudfront::${AWS::AccountId}:distribution/${Distribution}
+            - Effect: Allow
+              Principal: "*"
+              Action: s3:GetObject
+              Resource: !Sub ${Bucket.Arn}/*
+              Condition:
+                Bool:
+                  aws:SecureTransport: "true"
 
   # CloudFront's names are global to the account, and a stack's name can be too long for them. Its id will do.
   BucketAccess:
     Type: AWS::CloudFront::OriginAccessControl
+    Condition: HasCloudFront
     Properties:
       OriginAccessControlConfig:
         Name: !Select [2, !Split ["/", !Ref AWS::StackId]]
@@ -135,6 +160,7 @@ Resources:
 
   Cors:
     Type: AWS::CloudFront::ResponseHeadersPolicy
+    Condition: HasCloudFront
     Properties:
       ResponseHeadersPolicyConfig:
         Name: !Select [2, !Split ["/", !Ref AWS::StackId]]
@@ -150,6 +176,7 @@ Resources:
 
   Distribution:
     Type: AWS::CloudFront::Distribution
+    Condition: HasCloudFront
     Properties:
       DistributionConfig:
         Enabled: true
@@ -173,4 +200,7 @@ Outputs:
   AssetsBucket:
     Value: !Ref Bucket
   AssetsUrl:
-    Value: !Sub https://${Distribution.DomainName}
+    Value: !If
+      - HasCloudFront
+      - !Sub https://${Distribution.DomainName}
+      - !Sub https://${Bucket.RegionalDomainName}

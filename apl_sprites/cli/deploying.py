@@ -28,11 +28,14 @@ def deploy(
     game: GameFile,
     output: Folder = None,
     profile: Annotated[str | None, typer.Option(help="The ASK CLI profile to deploy with.")] = None,
+    skip_checks: Annotated[
+        bool, typer.Option("--skip-checks", help="Do not check the AWS user's permissions or Block Public Access.")
+    ] = False,
 ) -> None:
-    """Package the game, run `ask deploy` and upload the art."""
-    account = Account(profile)
+    """Package the game, check the AWS account, run `ask deploy` and upload the art."""
+    account = Account(profile, write_whole)
     bundle, folder, hosted = _package(game, output, account.profile)
-    account.deploy(folder, hosted, typer.echo)
+    account.deploy(folder, hosted, typer.echo, check=not skip_checks)
     typer.echo(f"Deployed. Say: {lines_of(bundle.skill, bundle.skill['locales'][0])['open']}")
 
 

@@ -1,15 +1,10 @@
-"""The skill's manifest, and the ASK CLI's own settings."""
-
-import sys
-from collections.abc import Iterable
+"""The skill's manifest: its screens, and its page in the store."""
 
 from apl_sprites.bundle import Skill
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.voice.language import language_of
 from apl_sprites.voice.lines import example_phrases, lines_of
 
-DEPLOYER = "@ask-cli/cfn-deployer"
-STACK = "infrastructure/cfn-deployer/skill-stack.yaml"
 ICONS = {"smallIconUri": ("assets/icon-108.png", 108), "largeIconUri": ("assets/icon-512.png", 512)}
 MAX_EXAMPLES = 3
 VIEWPORTS = [
@@ -22,12 +17,15 @@ VIEWPORTS = [
         ("HUB", "RECTANGLE", 1920, 2560, 960, 1279),
         ("HUB", "RECTANGLE", 960, 1279, 1920, 2560),
         ("TV", "RECTANGLE", 960, 960, 540, 540),
+        ("MOBILE", "RECTANGLE", 600, 959, 320, 1920),
+        ("MOBILE", "RECTANGLE", 960, 1279, 320, 1920),
+        ("MOBILE", "RECTANGLE", 1280, 1920, 320, 1920),
     )
 ]
 
 
 def manifest(skill: Skill) -> Json:
-    """It has no endpoint: `ask deploy` writes that in."""
+    """The content of skill.json, but for the endpoint: `ask deploy` writes that in."""
     first = lines_of(skill, skill["locales"][0])
     return {
         "manifest": {
@@ -49,23 +47,6 @@ def manifest(skill: Skill) -> Json:
             },
         }
     }
-
-
-def resources(profiles: Iterable[str], saves: bool) -> Json:
-    """The runtime is the Python that runs this, since that is the one whose .pyc files it can write."""
-    settings = {
-        "runtime": f"python{sys.version_info.major}.{sys.version_info.minor}",
-        "handler": "lambda_function.lambda_handler",
-        "templatePath": f"./{STACK}",
-        "awsRegion": "us-east-1",
-        "cfn": {"parameters": {"Saves": "true" if saves else "false"}},
-    }
-    profile = {
-        "skillMetadata": {"src": "./skill-package"},
-        "code": {"default": {"src": "./lambda"}},
-        "skillInfrastructure": {"type": DEPLOYER, "userConfig": settings},
-    }
-    return {"askcliResourcesVersion": "2020-03-31", "profiles": dict.fromkeys(profiles, profile)}
 
 
 def _listing(skill: Skill, locale: str) -> Json:

@@ -5,7 +5,6 @@ An update is noted there as unfinished before any file changes, so that an inter
 """
 
 import hashlib
-import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -18,14 +17,14 @@ from apl_sprites.deploy import icon
 from apl_sprites.deploy.data_files import RECORD
 from apl_sprites.deploy.delivery import deliver
 from apl_sprites.deploy.function import bytecode, function_files, template
-from apl_sprites.deploy.manifest import ICONS, STACK, manifest, resources
+from apl_sprites.deploy.json_files import json_bytes, read_json
+from apl_sprites.deploy.manifest import ICONS, manifest
 from apl_sprites.deploy.merge import merge
 from apl_sprites.deploy.program import local_handler, model_of, program_of
 from apl_sprites.deploy.server_code import ServerCode
+from apl_sprites.deploy.settings import RESOURCES, STACK, resources
 from apl_sprites.deploy.trial import try_import
 from apl_sprites.errors import GameError, Where
-
-RESOURCES = "ask-resources.json"
 
 
 class Packaged(NamedTuple):
@@ -34,20 +33,6 @@ class Packaged(NamedTuple):
     hosted: list[Asset]
     kept: list[str]
     data_files: list[Path]
-
-
-def read_json(path: Path, remedy: str) -> Json:
-    """The object in a file, or an empty one if there is no file."""
-    try:
-        value = json.loads(path.read_bytes())
-    except FileNotFoundError, NotADirectoryError:
-        return {}
-    except (OSError, ValueError, RecursionError) as error:
-        cause = getattr(error, "msg", None) or getattr(error, "strerror", None) or error
-        raise GameError(Where(str(path), getattr(error, "lineno", 0)), f"cannot be read: {cause}", remedy) from None
-    if not isinstance(value, dict):
-        raise GameError(Where(str(path)), "holds no JSON object", remedy)
-    return value
 
 
 def package(bundle: Bundle, folder: Path, write: Callable[[Path, bytes], None], profile: str = "default") -> Packaged:
@@ -59,7 +44,7 @@ def package(bundle: Bundle, folder: Path, write: Callable[[Path, bytes], None], 
     profiles = list(dict.fromkeys([*record.get("profiles", ()), profile]))
     server = ServerCode(bundle)
     documents, files, hosted = _generate(bundle, server)
-    documents[RESOURCES] = resources(profiles, saves)
+    documents[RESOURCES] = resources(folder, profiles, bundle.skill["locales"], saves)
 
     update, earlier = _Update(folder), [record, *record.get("unfinished", ())]
     for name in {*documents, *(name for each in earlier for name in each.get("documents", ()))}:
@@ -75,10 +60,10 @@ def package(bundle: Bundle, folder: Path, write: Callable[[Path, bytes], None], 
         else:
             write(path, content)
 
-    write(folder / RECORD, _text(record | lasting | {"unfinished": [*earlier[1:], generated]}))
+    write(folder / RECORD, json_bytes(record | lasting | {"unfinished": [*earlier[1:], generated]}))
     for change in update.changes:
         apply(*change)
-    write(folder / RECORD, _text(lasting | generated))
+    write(folder / RECORD, json_bytes(lasting | generated))
     for change in bytecode(folder / "lambda"):
         apply(*change)
     try_import(folder / "lambda")
@@ -143,7 +128,7 @@ class _Update:
         merged = ours if theirs is None else merge(earlier, ours, theirs, clashes)
         self.kept += [f"{name}: {clash}" if clash else name for clash in clashes]
         if merged != theirs:
-            self.changes.append((path, None if merged is None else _text(merged)))
+            self.changes.append((path, None if merged is None else json_bytes(merged)))
 
     def file(self, name: str, earlier: list[str | None], content: bytes | None) -> None:
         path = self._path(name)
@@ -168,7 +153,3 @@ class _Update:
 def _digest(content: bytes | None) -> str | None:
     """Git may change line ends, which is no edit."""
     return None if content is None else hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
-
-
-def _text(document: Json) -> bytes:
-    return (json.dumps(document, indent=2, ensure_ascii=False) + "\n").encode()

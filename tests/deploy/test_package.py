@@ -10,11 +10,14 @@ from PIL import Image
 from apl_sprites.bundle import CALL, GAME, REPLY
 from apl_sprites.cli.common import write_whole
 from apl_sprites.deploy.data_files import RECORD
-from apl_sprites.deploy.manifest import STACK
+from apl_sprites.deploy.manifest import VIEWPORTS
 from apl_sprites.deploy.project import package
+from apl_sprites.deploy.settings import STACK, resources
 from apl_sprites.errors import GameError
+from apl_sprites.voice.language import LOCALES
 from tests.alexa.handmade import INT, SKILL_ID, Device, bundle, call, command, entries, envelope, intent
 from tests.deploy.runtime import running
+from tests.node import node_modules
 
 MANIFEST, MODEL = "skill-package/skill.json", "skill-package/interactionModels/custom/en-US.json"
 ENVIRONMENT = {"SKILL_ID": SKILL_ID, "ASSETS_URL": "https://art.test"}
@@ -56,7 +59,8 @@ def test_the_project_has_all_that_it_names(untouched):
     settings = profile["skillInfrastructure"]["userConfig"]
     assert (untouched / settings["templatePath"]).is_file()
     assert (untouched / profile["code"]["default"]["src"] / "lambda_function.py").is_file()
-    assert settings["cfn"]["parameters"] == {"Saves": "false"}
+    assert settings["cfn"]["parameters"] == {"Saves": "false", "CloudFront": "false"}
+    assert settings["runtime"] == "python3.15"
     listings = load(untouched / MANIFEST)["manifest"]["publishingInformation"]["locales"]
     assert listings["en-US"]["examplePhrases"] == ["Alexa, open Test Game", "Alexa, ask Test Game to jump"]
     for locale, listing in listings.items():
@@ -177,6 +181,28 @@ def test_a_function_that_cannot_start_is_no_success(project, tmp_path):
     write_whole(project / "lambda/lark/__init__.py", b"from . import native")
     write_whole(project / "lambda/lark/native.so", b"built for another machine")
     package(game, project, write_whole)
+
+
+@pytest.mark.parametrize(
+    ("locales", "region"),
+    [
+        (["en-US", "ja-JP"], "us-east-1"),
+        (["ja-JP", "en-US"], "us-west-2"),
+        (["en-US", "en-GB", "de-DE"], "eu-west-1"),
+        (["en-IN"], "eu-west-1"),
+        (LOCALES[1:], "us-east-1"),
+    ],
+)
+def test_the_region_is_that_of_most_locales_or_else_of_the_first(tmp_path, locales, region):
+    profile = resources(tmp_path, ["default"], locales, False)["profiles"]["default"]
+    assert profile["skillInfrastructure"]["userConfig"]["awsRegion"] == region
+
+
+def test_the_manifest_has_each_of_amazons_viewport_profiles():
+    folder = node_modules() / "apl-suggester/dist/src/configs/viewportProfiles"
+    profiles = [load(path) for path in folder.glob("*.json")]
+    theirs = [{"mode": each["mode"].upper(), "shape": each["shape"].upper()} | each["dpSizeRange"] for each in profiles]
+    assert {frozendict(each) for each in VIEWPORTS} == {frozendict(each) for each in theirs}
 
 
 def test_the_table_stays_once_a_game_has_saved(project):
