@@ -12,6 +12,7 @@ from types import ModuleType
 
 from apl_sprites.alexa.server import ADD_HANDLERS, WrongResult, wants_player
 from apl_sprites.bundle import Bundle
+from apl_sprites.bundle.shapes import TooLong
 from apl_sprites.compiler.reading import noting_reads
 from apl_sprites.deploy.data_files import named_files
 from apl_sprites.errors import BuildError, GameError, Where, did_you_mean
@@ -71,6 +72,8 @@ class ServerCode:
             yield
         except WrongResult as error:
             remedy = 'The result must have the type of default=, such as default=0, or default=[""] for a list of text.'
+            if isinstance(error.misfit, TooLong):
+                remedy = "That is all that an answer can hold. Return less, and fetch the rest with further calls."
             raise kind(Where(error.call["file"], error.call["line"]), str(error), remedy) from None
         except Exception as error:
             places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]

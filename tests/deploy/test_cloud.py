@@ -50,7 +50,7 @@ def packaged(tmp_path_factory):
 
 @pytest.fixture
 def home(aws, packaged, tmp_path, monkeypatch):
-    """A machine on which `ask configure` has been run, for a new account whose user has the policies that it suggests."""
+    """A machine after `ask configure`, for a new account whose user has the policies that it suggests."""
     BackendDict.reset()
     shutil.copytree(packaged, tmp_path / "project")
     moto_gaps.fill(monkeypatch, aws["AWS_ENDPOINT_URL"])
