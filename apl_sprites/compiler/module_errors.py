@@ -59,7 +59,7 @@ def explained(error: BaseException, path: Path) -> GameError:
 
 
 def _called_too_early(error: BaseException) -> BuildError | None:
-    """A method that needs a running game is fine. The module-level line that calls it is at fault."""
+    """The error for a module-level call of a method that needs a running game. It blames the call."""
     for (outer, line), (inner, _) in itertools.pairwise(traceback.walk_tb(error.__traceback__)):
         code = inner.f_code
         receiver = inner.f_locals.get(code.co_varnames[0]) if code.co_argcount else None

@@ -121,6 +121,7 @@ def test_the_previews_messages(tmp_path):
 @pytest.mark.parametrize("name", [project.RECORD, project.RESOURCES, "skill-package/skill.json"])
 def test_a_projects_own_files(tmp_path, monkeypatch, name):
     monkeypatch.setattr(project, "function_files", lambda *_: {"game.json": b"{}"})  # The SDK's files are many.
+    monkeypatch.setattr(project, "try_import", lambda _: None)  # Without them the function cannot start.
     game = handmade.bundle(handmade.command(1, "jump"))
     project.package(game, tmp_path, write_whole)
     content = json.loads((tmp_path / name).read_bytes())

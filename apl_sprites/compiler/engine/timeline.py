@@ -64,7 +64,10 @@ class Timed:
 
 @dataclass(eq=False)
 class Reel:
-    """Clip 0 and entry 0 mean that nothing plays. A clip's `waiting` entry comes just before its first."""
+    """A class's clips as tables, with one entry for each tick of each clip.
+
+    Clip 0 and entry 0 mean that nothing plays. A clip's `waiting` entry comes just before its first.
+    """
 
     posed: bool
     played: bool
@@ -99,7 +102,7 @@ class Reel:
 
 
 def clips_of(world: World, entity: Entity) -> dict[str, Clip]:
-    """The class's own come first, then those that its sheet's file defines."""
+    """A class's clips by name: its own, and then those that its sheet's file defines."""
     frames = declarations.frames(world, entity.cls.sheet)
     own = dict(entity.cls.clips)
     return own | {name: clip for name, clip in (frames.clips if frames else {}).items() if name not in own}
@@ -245,7 +248,7 @@ class _Builder:
         return name
 
     def effect(self, given: object, row: Event) -> EffectSprite:
-        """With no duration, it lasts for one pass of its first clip."""
+        """The sprite that an event spawns. With no duration, it lasts for one pass of its first clip."""
         assert self.events
         cls = declarations.sprite_class(self.world, given, self.events.where)
         first = next(iter(clips_of(self.world, self.world.entity(cls)).values()), None)

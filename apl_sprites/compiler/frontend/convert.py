@@ -1,4 +1,4 @@
-"""Between Python's values and the device's."""
+"""Convert between the values that lowering handles and typed IR expressions."""
 
 import math
 import re
@@ -59,7 +59,7 @@ _KINDS = dict.fromkeys([Place, Borrowed, Living, Fresh], "list") | {
 
 
 class Conflict(BuildError):
-    """A value would need two types."""
+    """Raised when one value would need two types that have no common one."""
 
     kinds: tuple[str, str]
 
@@ -301,7 +301,7 @@ def used_link(cx: Context, place: Place) -> Link | None:
 
 
 def peek(cx: Context, value: Value) -> Value:
-    """The contents, only to learn their type."""
+    """As `contents`, but it emits no code, so the result is good only for its type."""
     if not isinstance(value, Place | Borrowed) and not cx.world.heaps:
         return value
     with cx.having(out=[], capturing=False):
@@ -309,7 +309,7 @@ def peek(cx: Context, value: Value) -> Value:
 
 
 def part_of(cx: Context, whole: Value, step: Value) -> Value:
-    """An item or an attribute."""
+    """Read an item, or an attribute if `step` is a name."""
     if isinstance(step, str):
         whole = to_expr(cx, whole) if isinstance(whole, Bound) else whole
         if not isinstance(whole, Expr):
@@ -328,7 +328,7 @@ def attribute_number(cx: Context, whole: Expr, name: str) -> int:
 
 
 def class_of(cx: Context, value: Value) -> type | None:
-    """For an object or a named tuple."""
+    """The class of an object or a named tuple, or None for any other value."""
     for known, cls in cx.classes:
         if known is value:
             return cls
@@ -358,7 +358,7 @@ def special(cx: Context, value: Value, name: str) -> Bound | None:
 
 
 def classes_of(cx: Context, value: Value) -> Iterable[type]:
-    """Those that an object, a sprite, a stage or an Enum's member may have."""
+    """The classes that an object, a sprite, a stage or an Enum's member may have."""
     if type(value) is Expr and not value.type.cls:
         if value.type.kind == "sprite":
             return [cx.world.numbered(number).cls for number in value.type.options]
@@ -547,7 +547,7 @@ def _self_holding(type_: Type, outer: tuple[type, ...] = ()) -> Iterator[Hashabl
 
 
 def _held_alike(a: Type, b: Type) -> bool:
-    """Only bools are held differently from what they widen to."""
+    """Whether widening `a` to `b` needs no conversion. Only bools need one."""
     if not a.items or not b.items:
         return a.kind != "bool" or b.kind in ("bool", "raw")
     wanted = b.items if b.kind == "tuple" else b.items * len(a.items)
@@ -578,7 +578,7 @@ def coerce(cx: Context, expr: Expr, type_: Type) -> Expr:
 
 
 def required(cx: Context, expr: Expr) -> Expr:
-    """The value, where None would make Python raise."""
+    """The same value with None ruled out, by a fault if it is None."""
     if not expr.type.optional:
         return expr
     type_ = expr.type.required
@@ -586,7 +586,7 @@ def required(cx: Context, expr: Expr) -> Expr:
 
 
 def table(cx: Context, symbol: Expr, results: dict[int, Value]) -> Expr:
-    """Look up what each symbol gives."""
+    """Map a symbol to its entry in `results`, through a constant table."""
     low, high = min(results), max(results)
     rows = _array(cx, [results.get(number, results[low]) for number in range(low, high + 1)])
     return ops.index(rows, ops.arithmetic("-", ops.cast(symbol, INT), low), rows.type.item)

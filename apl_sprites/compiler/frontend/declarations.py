@@ -11,7 +11,7 @@ from apl_sprites.errors import BuildError, Where, did_you_mean
 
 
 def setting[T](entity: Entity, name: str, kind: type[T]) -> T | None:
-    """An attribute of any other kind is the user's own, so that a new setting displaces nothing."""
+    """A class's setting, or None if it is of another kind: the attribute is then the user's own."""
     value = getattr(entity.cls, name, None)
     return value if isinstance(value, kind) else None
 
@@ -29,7 +29,7 @@ def overrides(entity: Entity, hook: str) -> bool:
 
 
 def triggers[R: Trigger](entity: Entity, kind: type[R]) -> list[tuple[str, R]]:
-    """Each with its method's name. An override keeps the triggers above it, unless it has its own."""
+    """A class's triggers of one kind, each with its method's name. An override with none of its own inherits them."""
     found: dict[str, list[Trigger]] = {}
     for cls in reversed(entity.cls.__mro__):
         for name, value in vars(cls).items():
@@ -46,7 +46,7 @@ def hooks(entity: Entity, kind: str, name: str = "") -> list[str]:
 
 
 def sprite_class(world: World, given: object, where: Where) -> type[Sprite]:
-    """A class, or the one that has a name."""
+    """The sprite class that was given, directly or by name."""
     known = world.known | {entity.cls.__name__: entity.cls for entity in world.sprites}
     cls = known.get(given) if isinstance(given, str) else given
     if not (isinstance(cls, type) and issubclass(cls, Sprite)):

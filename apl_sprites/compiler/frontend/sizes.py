@@ -14,7 +14,7 @@ SEQUENCES = (list, tuple, deque)
 
 
 def bounded(cx: Context, value: Value) -> Value:
-    """The value, unless it is past a limit. A row counts as often as it appears."""
+    """Return a constant, or refuse it if it is too large. A row that appears twice counts twice."""
     if isinstance(value, int) and value.bit_length() > MOST_BITS:
         too_large(cx)
     if isinstance(value, str) and len(value) > MOST_TABLE_ITEMS:
@@ -42,7 +42,7 @@ def check_spec(cx: Context, spec: str) -> None:
 
 
 def check_call(cx: Context, function: object, args: Sequence[Value]) -> None:
-    """The time that these functions take grows with the value of one argument."""
+    """Refuse a call such as `factorial(10**9)`, which would take too long to fold."""
     match args:
         case [int(size)] if function is math.factorial:
             pass

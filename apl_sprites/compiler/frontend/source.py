@@ -45,7 +45,7 @@ def is_ours(file: str) -> bool:
 
 
 def is_compilable(function: FunctionType | type) -> bool:
-    """The standard library is not: the little that works on a device has its own lowering."""
+    """Whether its source can be lowered. The standard library's cannot: what works of it has its own lowering."""
     return (function.__module__ or "").partition(".")[0] not in sys.stdlib_module_names
 
 
@@ -143,7 +143,7 @@ def _own_nodes(roots: tuple[ast.AST, ...]) -> list[ast.AST]:
 
 
 def own_nodes(roots: Iterable[ast.AST]) -> Iterator[ast.AST]:
-    """The nodes of one scope."""
+    """The nodes of one scope, without those of the functions and comprehensions inside it."""
     stack = list(roots)
     while stack:
         tree = stack.pop()

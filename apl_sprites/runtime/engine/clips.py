@@ -45,7 +45,7 @@ def animate(self: Any) -> None:
 
 
 def begin_at_once(self: Any) -> None:
-    """A clip that was named after this tick's frame was chosen need not wait for the next."""
+    """Show the first frame of a clip that was played after this tick's animation step."""
     reel = reel_of(self)
     if reel.played and self._at == peek(reel.waiting, peek(reel.clips, self._at)):
         _arrive(self, reel, peek(reel.following, self._at))

@@ -214,7 +214,7 @@ def _raise_in_heap(heap: Any, top: int, at: int) -> None:
 
 
 def _sink_in_heap(heap: Any, top: int) -> None:
-    """To a leaf and then up again, which leaves the items in the order that CPython does."""
+    """Move an item down to a leaf and then up again, which leaves the items in the order that CPython does."""
     item, at = heap.copy()[top], top
     while (child := 2 * at + 1) < len(heap):
         child += child + 1 < len(heap) and not heap[child] < heap[child + 1]

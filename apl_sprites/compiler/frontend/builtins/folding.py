@@ -38,7 +38,7 @@ def _module_of(owner: object) -> str:
 
 
 def at_build_time(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -> Value:
-    """A pure function of the standard library can be run now, if its arguments are known."""
+    """Call a pure function of the standard library whose arguments are known, and refuse any other call."""
     name, module = getattr(callee, "__qualname__", describe(callee)), getattr(callee, "__module__", None)
     args = [contents(cx, arg) for arg in args]
     owner = getattr(callee, "__self__", None)

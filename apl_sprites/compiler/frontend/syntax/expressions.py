@@ -152,7 +152,7 @@ def _unary(cx: Context, tree: ast.UnaryOp) -> Value:
 
 
 def test(cx: Context, tree: ast.expr) -> bool | Expr:
-    """Only the truth of an expression, so that the operands of `and` and `or` may be of any types."""
+    """Lower an expression for its truth alone, so that the operands of `and` and `or` may be of any types."""
     if isinstance(tree, ast.BoolOp):
         return truth(cx, _short_circuit(cx, tree.op, tree.values, partial(test, cx)))
     if isinstance(tree, ast.IfExp):
