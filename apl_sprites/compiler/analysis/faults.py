@@ -38,10 +38,19 @@ def is_raised(code: Expr) -> Expr:
     """Whether a code is not null, as a test that springs no trap."""
     if code.op == "select":
         test, then, otherwise = code.args
-        return ops.bare(ops.select(test, is_raised(then), is_raised(otherwise)))
+        return _through_and(ops.bare(ops.select(test, is_raised(then), is_raised(otherwise))))
     if code.op == "coalesce":
         return ops.bare(ops.or_(*map(is_raised, code.args)))
     return ops.TRUE if code.op == "fault" else ops.FALSE
+
+
+def _through_and(test: Expr) -> Expr:
+    """`a and b == null` is `(a and b) == null`. The code that follows has `a and b` too, so one binding serves both."""
+    if test.op == "and" and test.args[1].op == "==" and test.args[1].args[1] is ops.NULL:
+        first, value = test.args[0], test.args[1].args[0]
+        if value.type.kind == "bool":
+            return ops.compare("==", ops.and_(first, value), ops.NULL)
+    return test
 
 
 def separate(root: Expr) -> tuple[Expr, list[Expr]]:

@@ -26,6 +26,8 @@ class Outcome:
     """The new value of each temporary and each of the sprite's own fields, in terms of the old ones."""
     bail_outs: list[Expr] = field(default_factory=list)
     """Each is true if that bail-out or an earlier one is taken."""
+    faults: set[Expr] = field(default_factory=set)
+    """Those of `bail_outs` that are checks. They are too seldom taken to be worth testing first."""
 
     @property
     def bails(self) -> Expr:
@@ -109,7 +111,10 @@ class _Run:
             case Effect(name="rarely" | "usually"):
                 return True
             case Effect(name="check", args=(code,)):
-                return self.bail(self.value(is_raised(code), state))
+                count = len(self.result.bail_outs)
+                goes_on = self.bail(self.value(is_raised(code), state))
+                self.result.faults.update(self.result.bail_outs[count:])
+                return goes_on
             case Try():
                 return self.run(statement.body, state)
             case If():

@@ -179,7 +179,7 @@ def _share(
     pool, outcome = batch.pool, batch.outcome
     # A concat cannot stand inside the choice that each value goes into. In a box it is an inner part, and gets a name.
     boxed = [ops.array([value]) if value.op == "concat" else value for value in values]
-    going_on = [ops.not_(rewrite(bail)) for bail in outcome.bail_outs]
+    going_on = [ops.not_(rewrite(bail)) for bail in outcome.bail_outs if bail not in outcome.faults]
     roots = [(rewrite(outcome.bails), []), *((value, going_on) for value in boxed)]
     named, (bails, *shared) = share(roots, PRICES, lambda expr: Var("part", expr.type, pool), watch, lazy=True)
     shared = [
