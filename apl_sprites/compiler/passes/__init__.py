@@ -20,14 +20,14 @@ from apl_sprites.compiler.passes.if_conversion import convert_branches
 from apl_sprites.compiler.passes.lift import lift, unroll_steps
 from apl_sprites.compiler.passes.loop_lowering import lower_loops
 from apl_sprites.compiler.passes.overflow_checks import check_overflow
-from apl_sprites.compiler.passes.ranges import propagate_ranges
+from apl_sprites.compiler.passes.range_propagation import propagate_ranges
 from apl_sprites.compiler.passes.sieves import sieve_loops
 from apl_sprites.compiler.passes.snapshots import take_snapshots
 from apl_sprites.compiler.passes.state_machines import lower_scripts
 from apl_sprites.compiler.passes.unwinding import unwind
 from apl_sprites.errors import Where
 
-OPTIONAL = ("if_conversion", "copy_propagation", "ranges", "condition_propagation", "sieves", "lift", "fuse")
+OPTIONAL = ("if_conversion", "copy_propagation", "range_propagation", "condition_propagation", "sieves", "lift", "fuse")
 """The passes that only make a game faster, and that can be switched off."""
 MAX_CLEANUP_ROUNDS = 3
 
@@ -59,8 +59,8 @@ def run_passes(program: Program, faults: Faults, without: Collection[str] = ()) 
     take_snapshots(program)
     yield "cleanup"
     _clean_up(program, without)
-    yield "ranges"
-    ranges = Ranges(None if "ranges" in without else program)
+    yield "range_propagation"
+    ranges = Ranges(None if "range_propagation" in without else program)
     _rewrite(program, partial(propagate_ranges, ranges=ranges, simplify=walk.rewriter(ranges.simplify)))
     if "condition_propagation" not in without:
         yield "condition_propagation"
