@@ -15,9 +15,13 @@ def ticks_in(seconds):
 
 
 class Model:
-    """With `snapshots`, the updates of each named class see the named fields of others as they were."""
+    """With `snapshots`, the updates of each named class see the named fields of others as they were.
 
-    def __init__(self, source, snapshots=None):
+    The exceptions in `survives` end only the handler or the script that raises them, as a fault does on a device.
+    """
+
+    def __init__(self, source, snapshots=None, survives=()):
+        self.survives, self.faults = survives, 0
         self.clock, self.classes, self.living, self.unstarted = 0, [], [], []
         self.snapshots, self.before, self.updating = snapshots or {}, {}, None
         library = SimpleNamespace(**vars(apl_sprites) | self._api())
@@ -93,14 +97,20 @@ class Model:
         return sorted(self.living, key=lambda sprite: self.classes.index(type(sprite)))
 
     def _invoke(self, method):
-        if method.__name__ not in method.__self__._scripts and inspect.isgenerator(script := method()):
-            self._resume(method.__self__, method.__name__, script)
+        try:
+            if method.__name__ not in method.__self__._scripts and inspect.isgenerator(script := method()):
+                self._resume(method.__self__, method.__name__, script)
+        except self.survives:
+            self.faults += 1
 
     def _resume(self, actor, name, script):
         try:
             actor._scripts[name] = script, self.clock + (next(script) or 1)
         except StopIteration:
             actor._scripts.pop(name, None)
+        except self.survives:
+            actor._scripts.pop(name, None)
+            self.faults += 1
 
     def _start_newborn(self):
         while self.unstarted:

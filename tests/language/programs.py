@@ -98,6 +98,11 @@ CHANGES = """
     if len(self.rows) < 4: self.rows.insert(<I>, [<I> % 9]); if len(self.rows) > 1: self.rows.pop(<B>)
     for row in self.rows: row[1:] = [<I> % 9]; (row := self.rows[-1])[:1] = [<I> % 9]
 """
+FAULTS = """
+    self.a = TABLE[# % 9]; self.b = 50 // (# % 4); self.c = ROWS[# % 3][# % 4] if <B> else 1; assert # % 4
+    self.p = <B> and TABLE[# % 9] > 0; self.a, self.b = 1, 9 % (# % 3); if # % 4 == 0: raise ValueError
+    if TABLE[# % 9] > 2: self.c = self.n; self.a = self.book[# % 3] + len(<L>); self.items[# % 3] = len(<L>)
+"""
 KEPT_SMALL = {"I": "<I> % 201 - 100", "F": "clamp(<F>, -50.0, 50.0)", "S": "<S>[:8]", "L": "[v % 50 for v in <L>[:6]]"}
 KEPT_SMALL["T"] = "(<I> % 9, clamp(<T>[1]))"
 FIELDS = {"a": "I", "b": "I", "c": "I", "f": "F", "p": "B", "s": "S", "items": "L", "pair": "T", "way": "E"}
@@ -112,8 +117,8 @@ def _options(text):
 class Writer:
     """With `kinds`, only those types are used: numbers alone are what gets lifted into bindings."""
 
-    def __init__(self, seed, kinds="IFBSLTE", yields=False):
-        self.random, self.kinds, self.yields = random.Random(seed), kinds, yields
+    def __init__(self, seed, kinds="IFBSLTE", yields=False, faults=False):
+        self.random, self.kinds, self.yields, self.faults = random.Random(seed), kinds, yields, faults
         self.names = {f"self.{name}": kind for name, kind in FIELDS.items() if kind in kinds}
         self.fixed, self.helpers, self.count = {}, [], 0
         self.result = ""
@@ -152,6 +157,7 @@ class Writer:
     def statement(self, depth, in_loop):
         choose = self.random.choice
         simple = ["assign"] * 4 + ["local", "augment", "swap", "leave"] + ["change"] * 2 * ("L" in self.kinds)
+        simple += ["fault"] * 5 * self.faults
         whole = [name for name, kind in self.names.items() if kind == "I"]
         match choose([*simple, *COMPOUND * (depth > 0), *["yield"] * 4 * bool(self.yields)]):
             case "assign":
@@ -170,6 +176,8 @@ class Writer:
             case "leave":
                 way = choose(["break", "continue"] * 2 * in_loop + [f"return {self.result}"])
                 return self.fill(f"if <B>:\n    {way}")
+            case "fault":
+                return self.fill(choose(self.usable(FAULTS)).replace("#", "(<I> + self.n)"), 1)
             case "change":
                 items = choose([name for name, kind in self.names.items() if kind == "L"])
                 return self.fill(choose(self.usable(CHANGES)).replace("@", items), 1)

@@ -57,6 +57,7 @@ FAULTS = [
     ("self.out = sum(k % 2 for k in range(10**12))", f"more than {MOST_LOOP_TURNS} turns"),
     ("self.out = (self.n + 2**30) * 1103515245", r"2\*\*53"),
     ("self.out = 3 ** (self.n + 40)", r"2\*\*53"),
+    ("self.out = 3 ** (self.n + 20) * 7 ** (self.n + 10)", r"2\*\*53"),
     ("self.out = self.n << 60", r"2\*\*53"),
     ("self.out = 3**40", r"2\*\*53"),
 ]
@@ -171,6 +172,7 @@ def test_a_sprite_whose_arguments_fault_is_not_spawned():
         "(v * 6364136223846793005 - 1442695040888963407) % 1000000007",
         "(v * v * v + 7) % 999999999989",
         "(-v * 1103515245) % 2147483647",
+        "pow(v, 65537, 1000000007)",
     ],
 )
 def test_a_product_under_a_constant_modulus_is_exact(step):
@@ -185,6 +187,11 @@ def test_a_number_is_right_until_it_is_a_fault(growth, last):
     with pytest.raises(GameFault, match=r"2\*\*53"):
         p.step(90)
     assert p.game.a == last
+
+
+def test_a_float_or_a_bound_may_be_larger():
+    body = "self.out = math.pow(self.n + 9, 15) + 10.0 ** (self.n + 11) * self.n\nself.fits = self.n < 10**30"
+    assert_agrees(updating(body, "out = 0.0\nfits = False"))
 
 
 def test_counters_need_no_overflow_check():

@@ -1,9 +1,15 @@
 """Random programs give the same values in CPython and compiled, on every tick."""
 
+from contextlib import nullcontext
+
 import pytest
 
 from apl_sprites.compiler.passes import OPTIONAL
-from tests.language.harness import assert_agrees, build, seeds
+from apl_sprites.errors import GameFault
+from apl_sprites.testing import play
+from apl_sprites.testing.views import fields
+from tests.language.harness import PYTHON_FAULTS, alike, assert_agrees, build, seeds
+from tests.language.model import Model
 from tests.language.programs import Writer, in_game, in_sprites, society
 
 PLACES = pytest.mark.parametrize("place", [in_game, in_sprites])
@@ -35,6 +41,23 @@ def test_generators(place, seed):
 def test_sprites_that_read_and_write_the_game_and_each_other(seed):
     source, snapshots = society(seed)
     assert_agrees(source, snapshots=snapshots)
+
+
+@PLACES
+@pytest.mark.parametrize("seed", seeds(8))
+def test_a_fault_leaves_what_an_exception_would(place, seed):
+    source = place(Writer(seed, kinds_for(seed), yields=seed % 3 == 2, faults=True).members())
+    source = source.replace("while True:", "yield\n        while True:")  # A fault at the launch would end the play.
+    model, p = Model(source, survives=(*PYTHON_FAULTS, AssertionError)), play(build(source))
+    for _ in range(12):
+        before = model.faults
+        model.step()
+        with pytest.raises(GameFault) if model.faults > before else nullcontext():
+            p.step()
+        sprites = [pair for cls in model.classes for pair in zip(p.all(cls), cls.all(), strict=True)]
+        for view, actor in [(p.game, model.game), *sprites]:
+            wanted = vars(actor)
+            assert all(alike(got, wanted[name]) for name, got in fields(view).items() if name in wanted), source
 
 
 def programs_for_passes(seed):

@@ -45,7 +45,8 @@ class Magnitudes(Ranges):
             self._leapt[var] = times
             reach = _size(new) * (LOCAL_ADDITIONS if var.temporary else ADDITIONS)
             new = (old[0] if new[0] == old[0] else -reach, old[1] if new[1] == old[1] else reach)
-        limit = UNKNOWN if var.type.kind in ("float", "number") else EXACT
+        is_float = var.type.kind == "float" or (var.type.kind == "number" and not var.temporary)
+        limit = UNKNOWN if is_float else EXACT
         return (max(-limit, min(new[0], limit)), max(-limit, min(new[1], limit))) if new[0] <= new[1] else new
 
     def _interval(self, expr: Expr, args: list[Interval]) -> Interval:

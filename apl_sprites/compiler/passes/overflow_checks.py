@@ -5,12 +5,13 @@ reduced first, and a product is worked out a few bits at a time, so that a hash 
 """
 
 import sys
+from collections import Counter
 from collections.abc import Callable
 from functools import cache, partial
 
 from apl_sprites.compiler.analysis.magnitudes import EXACT, Magnitudes
 from apl_sprites.compiler.ir import ops, walk
-from apl_sprites.compiler.ir.nodes import Body, Expr, Statement, Try
+from apl_sprites.compiler.ir.nodes import Assign, Body, Expr, Statement, Try, Var
 from apl_sprites.compiler.ir.types import INT
 from apl_sprites.errors import Where
 
@@ -23,17 +24,38 @@ REMEDY = (
 
 
 def check_overflow(body: Body, magnitudes: Magnitudes, fault: Callable[[Where, str, str], int]) -> Body:
+    powers: set[Var] = set()
+    """Temporaries that hold a power of whole numbers. Their type allows for a negative exponent."""
+
+    def is_whole(expr: Expr) -> bool:
+        if expr.type.kind != "number":
+            return expr.type.whole
+        if expr.op == "select":
+            return expr.args[2].op == "fault" and is_whole(expr.args[1])
+        return all(map(is_whole, expr.args)) if _grows(expr) else expr.op == "read" and expr.value in powers
+
+    def is_suspect(expr: Expr) -> bool:
+        return magnitudes.size(expr) >= EXACT and is_whole(expr) if _grows(expr) else _is_inexact(expr)
+
     def check(statement: Statement) -> Body:
-        if not any(_is_suspect(magnitudes, part) for part in walk.parts(walk.expressions(statement))):
+        if isinstance(statement, Assign) and statement.var.temporary and statement.var.type.kind == "number":
+            is_power = assignments[statement.var] == 1 and is_whole(statement.value)
+            powers.update([statement.var] * is_power)
+        if not any(map(is_suspect, walk.parts(walk.expressions(statement)))):
             return [statement]
-        checker = _Checker(magnitudes, cache(partial(fault, statement.where, CAUSE, REMEDY)))
+        checker = _Checker(is_suspect, cache(partial(fault, statement.where, CAUSE, REMEDY)))
         return [walk.with_expressions(statement, checker.checked)]
 
     def visit(inner: Body) -> Body:
-        return [walk.with_bodies(each, check_all if isinstance(each, Try) else visit) for each in inner]
+        in_handler = partial(walk.transform, change=check)
+        return [walk.with_bodies(each, in_handler if isinstance(each, Try) else visit) for each in inner]
 
-    check_all = partial(walk.transform, change=check)
+    assignments = Counter(each.var for each in walk.statements(body) if isinstance(each, Assign))
     return visit(body)
+
+
+def _grows(expr: Expr) -> bool:
+    return expr.op in ("+", "-", "*") or (expr.op == "call" and expr.value == "Math.pow")
 
 
 def _is_inexact(expr: Expr) -> bool:
@@ -42,15 +64,11 @@ def _is_inexact(expr: Expr) -> bool:
     return value > EXACT and value != sys.maxsize and value // (value & -value) > EXACT
 
 
-def _is_suspect(magnitudes: Magnitudes, expr: Expr) -> bool:
-    is_power = expr.op == "call" and expr.value == "Math.pow" and all(arg.type.whole for arg in expr.args)
-    grows = is_power or (expr.op in ("+", "-", "*") and expr.type.whole)
-    return magnitudes.size(expr) >= EXACT if grows else _is_inexact(expr)
-
-
 class _Checker:
-    def __init__(self, magnitudes: Magnitudes, fault: Callable[[], int]) -> None:
-        self.magnitudes, self.fault = magnitudes, fault
+    """Rewrites the expressions of one statement. `fault` gives the index of its fault."""
+
+    def __init__(self, is_suspect: Callable[[Expr], bool], fault: Callable[[], int]) -> None:
+        self.is_suspect, self.fault = is_suspect, fault
         self.done: dict[Expr, Expr] = {}
 
     def checked(self, root: Expr) -> Expr:
@@ -66,7 +84,7 @@ class _Checker:
         if expr.op in ("<", "<=", ">", ">="):  # A bound need not be exact.
             return ops.rebuild(expr, {arg: arg if arg.constant else self.done[arg] for arg in expr.args})
         result = ops.rebuild(expr, self.done)
-        if not _is_suspect(self.magnitudes, expr):
+        if not self.is_suspect(expr):
             return result
         fits = ops.compare("<", ops.call("Math.abs", expr.type, result), EXACT)
         return ops.select(fits, result, ops.fault(self.fault(), expr.type))
