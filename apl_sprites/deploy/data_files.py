@@ -30,13 +30,14 @@ def named_files(source: Path, root: Path) -> set[Path]:
     while unvisited:
         folder = unvisited.pop()
         for text, line in strings.items():
-            path = Path(os.path.normpath(folder / text.lstrip("/")))
+            relative = Path(os.path.normpath(folder.relative_to(root) / text.lstrip("/")))
+            path, inside = root / relative, not relative.anchor and ".." not in relative.parts
             if os.path.isfile(path):
-                if not path.is_relative_to(root):
+                if not inside:
                     cause = f'"{text}" is outside the game\'s folder, so the Lambda would lack it'
                     raise BuildError(Where(str(source), line), cause, "Move it beside server.py, or below.")
                 files.add(path)
-            elif path.is_relative_to(root) and path not in folders and _holds_data(path):
+            elif inside and path not in folders and _holds_data(path):
                 folders.add(path)
                 unvisited.append(path)
 

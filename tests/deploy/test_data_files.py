@@ -17,6 +17,7 @@ FILES = """
 bank.json secrets.json game.json .env words-en.txt words-de.txt notes.txt LICENSE
 data/one.json data/deep/two.csv data/.hidden data/tool.py old/.generated.json old/one.json
 """
+ROOT = "game/../game"  # A path on the command line need not be the shortest.
 DATA = ["data/deep/two.csv", "data/one.json"]
 WORDS = ["words-de.txt", "words-en.txt"]
 
@@ -28,7 +29,7 @@ def game(tmp_path):
             write_whole(tmp_path / "game" / name, b"1")
         head = "import os\nfrom pathlib import Path\nHERE = Path(__file__).parent\n"
         (tmp_path / "game/server.py").write_text(head + source)
-        return bundle(folder=tmp_path / "game")
+        return bundle(folder=tmp_path / ROOT)
 
     return with_server
 
@@ -56,7 +57,7 @@ def game(tmp_path):
 )
 def test_what_it_reads_is_found_and_no_more(game, tmp_path, source, expected):
     found = ServerCode(game(source)).data_files
-    assert [file.relative_to(tmp_path / "game").as_posix() for file in found] == expected
+    assert [file.relative_to(tmp_path / ROOT).as_posix() for file in found] == expected
 
 
 @pytest.mark.parametrize(

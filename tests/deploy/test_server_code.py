@@ -21,4 +21,4 @@ def test_the_remedy_for_a_wrong_answer_fits_its_cause(tmp_path, answer, message)
     (tmp_path / "game.py").write_text(GAME)
     (tmp_path / "server.py").write_text(f"def deal(): return {answer}")
     with pytest.raises(GameFault, match=f"(?s)game.py:6: .*{message}"):
-        play(tmp_path / "game.py").run(seconds=3)
+        play(tmp_path / "game.py").wait(3)
