@@ -16,6 +16,7 @@ from apl_sprites import (
     overlaps,
 )
 from apl_sprites.compiler import compile_game
+from apl_sprites.errors import GameWarning
 from apl_sprites.testing import play
 from tests.game.helpers import audio, cells, file, game, refuses, trace
 
@@ -330,7 +331,7 @@ def test_a_mistake_names_the_tables_file_and_row(row, words):
     refuses(brawl(file("moves.csv", TABLE + row)), "moves.csv:9", *words)
 
 
-def test_a_footstep_on_a_kind_that_no_map_has_is_refused():
+def test_a_footstep_on_a_kind_that_no_map_has_gets_a_warning():
     class Walker(Sprite):
         sheet, clips = SHEET, {"run": Clip([0])}
         events = Events(Event("run", 0, "footstep", "light"), footsteps={"light": {"gras": RUSTLE}})
@@ -338,4 +339,5 @@ def test_a_footstep_on_a_kind_that_no_map_has_is_refused():
     class Field(Game):
         tilemap = TileMap(["w", "g"], tiles=SHEET, legend={"g": Tile(1, kind="grass"), "w": Walker})
 
-    refuses(Field, '"gras"', '"grass"')
+    with pytest.warns(GameWarning, match='"gras".*"grass"'):
+        play(Field())

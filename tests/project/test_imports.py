@@ -41,7 +41,7 @@ MAY_IMPORT = {
         "voice",
         *(f"compiler.{part}" for part in ("loading", "ir", "model", "passes", "engine", "lint", "backend")),
     },
-    "deploy": {*BASE, "alexa", "voice", "simulator", "compiler.backend"},
+    "deploy": {*BASE, "alexa", "voice", "simulator", "compiler.backend", "compiler.reading"},
     "testing": {*BASE, "api", "apl_sprites", "alexa", "voice", "simulator", "compiler", "deploy"},
     "preview": {*BASE, "alexa", "voice", "simulator", "compiler", "deploy", "testing"},
     "cli": {

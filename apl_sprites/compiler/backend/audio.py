@@ -9,6 +9,7 @@ from apl_sprites.compiler.backend.commands import PLAY_COMMANDS, control_media, 
 from apl_sprites.compiler.backend.drawing import Drawing
 from apl_sprites.compiler.engine.viewing import field_of
 from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.world import World
 
 SOUND, MUSIC = "sound", "music"
@@ -17,7 +18,7 @@ STALLED = "stalled"
 
 
 def audio_bindings(world: World) -> list[Json]:
-    return [{"name": STALLED, "value": False}] if SOUND in world.marks else []
+    return [{"name": STALLED, "value": False}] if world.solver.holds(facts.UsesChannel(SOUND)) else []
 
 
 def audio_commands(world: World) -> Json:
@@ -32,7 +33,7 @@ def audio_commands(world: World) -> Json:
     return {
         PLAY_COMMANDS[channel]: {"parameters": ["url"], "commands": body}
         for channel, body in bodies.items()
-        if channel in world.marks
+        if world.solver.holds(facts.UsesChannel(channel))
     }
 
 
@@ -45,13 +46,17 @@ def _reload(channel: str, track: Json) -> list[Json]:
 def players(drawing: Drawing) -> list[Json]:
     world = drawing.world
     handlers: dict[str, Json] = {SOUND: {"onPause": [set_value(STALLED, True)]}}
-    if MUSIC in world.marks:
+    if world.solver.holds(facts.UsesChannel(MUSIC)):
         music, paused = (field_of(world, world.game, name) for name in ("_music", "_paused"))
         wanted = drawing.program.relocate(ops.bare(ops.and_(ops.compare("!=", music, ops.NULL), ops.not_(paused))))
         condition = drawing.writer.condition
         handlers[SOUND]["onEnd"] = [control_media(MUSIC, "play") | {"when": condition(wanted)}]
         handlers[MUSIC] = {"onPlay": [control_media(MUSIC, "pause") | {"when": condition(ops.not_(wanted))}]}
-    return [_video(world, channel) | own for channel, own in handlers.items() if channel in world.marks]
+    return [
+        _video(world, channel) | own
+        for channel, own in handlers.items()
+        if world.solver.holds(facts.UsesChannel(channel))
+    ]
 
 
 def _video(world: World, channel: str) -> Json:

@@ -23,6 +23,7 @@ from apl_sprites.compiler.frontend.source import attribute_place
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import SELF, Expr
 from apl_sprites.compiler.ir.types import NUMBER
+from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.errors import BuildError
 
@@ -104,7 +105,9 @@ def _placing(drawing: Drawing, entity: Entity, size: Pair) -> Json:
             if is_restless(x)
             else ("left", "translateX", ops.arithmetic("-", x, across * width))
         )
-        if edge.constant or "destroyed" not in entity.marks:  # A slot that is used again would cost a layout each time.
+        if edge.constant or not entity.solver.holds(
+            facts.IsDestroyed(entity)
+        ):  # A slot that is used again would cost a layout each time.
             layout[side] = drawing.follow(in_dp(edge))
             del move[key]
     pivot = (across - 0.5) * width, (down - 0.5) * height

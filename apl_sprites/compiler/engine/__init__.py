@@ -1,6 +1,7 @@
 """Put a whole game together: its classes' code, and the built-in behaviour that each needs, as one program."""
 
 from contextlib import suppress
+from functools import partial
 from types import ModuleType
 from typing import Any
 
@@ -9,7 +10,7 @@ from apl_sprites.api.sprite import Sprite
 from apl_sprites.compiler.engine.describing import skill_of
 from apl_sprites.compiler.engine.locales import by_locale
 from apl_sprites.compiler.engine.settings import check_settings
-from apl_sprites.compiler.engine.tick import lower_game
+from apl_sprites.compiler.engine.tick import explore, lower_game
 from apl_sprites.compiler.frontend.aliasing.check import copies_that_show
 from apl_sprites.compiler.frontend.aliasing.sharing import CopyShows
 from apl_sprites.compiler.frontend.builtins import clock, intrinsics, introspection, library  # noqa: F401 - They fill the tables.
@@ -21,10 +22,9 @@ from apl_sprites.compiler.frontend.syntax import patterns  # noqa: F401 - They f
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Program, forget_unused
 from apl_sprites.compiler.ir.types import RAW
-from apl_sprites.compiler.model.world import Entity, Restart, World
+from apl_sprites.compiler.model.solver import Restart, Unsettled
+from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.errors import BuildError
-
-MOST_ROUNDS = 200
 
 
 def assemble(game: Game, namespace: dict[str, Any]) -> tuple[World, Program]:
@@ -37,9 +37,10 @@ def assemble(game: Game, namespace: dict[str, Any]) -> tuple[World, Program]:
             return _settle(world, game, namespace)
 
 
-def _admit(entity: Entity) -> None:
+def _admit(world: World, entity: Entity) -> None:
     check_settings(entity)
     check_class(entity.cls)
+    world.solver.schedule(partial(explore, world, entity))
 
 
 def _settle(world: World, game: Game, namespace: dict[str, Any]) -> tuple[World, Program]:
@@ -48,31 +49,35 @@ def _settle(world: World, game: Game, namespace: dict[str, Any]) -> tuple[World,
     idle = [cls for cls in world.known.values() if cls.__module__ == type(game).__module__ and not cls.__subclasses__()]
     if namespace.get("game") is not game:  # The module's classes may belong to other games.
         idle = []
-    for _ in range(MOST_ROUNDS):
-        world.begin_round()
-        program = lower_game(world)
-        if not world.changed and not world.round.errors:
-            skill_of(world)  # Its phrases may name a new locale.
-        if not world.changed:
-            for cls in [*world.round.wanted, *idle]:
-                world.entity(cls)
-        if not world.changed and not world.round.errors:
-            world.round.errors += copies_that_show(world)
-        if not world.changed:
-            break
-    else:
-        raise BuildError(world.game.where, "the types of this game's fields never settle", "Keep each to one type.")
-    copies = [error for error in world.round.errors if isinstance(error, CopyShows)]
+    try:
+        program = world.solver.settle(partial(_round, world, idle))
+    except Unsettled:
+        cause = "the types of this game's fields never settle"
+        raise BuildError(world.game.where, cause, "Keep each to one type.") from None
+    errors = world.round.errors or copies_that_show(world)
+    copies = [error for error in errors if isinstance(error, CopyShows)]
     if copies and world.origins.share(origin for error in copies for origin in error.origins):
         raise Restart
-    if world.round.errors:
-        raise world.round.errors[0]
+    if errors:
+        raise errors[0]
     for entity in world.entities.values():
         _set_first_values(world, entity)
     for cell in world.heaps.values():
         assert cell.heap
         cell.heap.items.first = ops.bare(heap_at_start(Context(world, "heaps", world.game, world.game.where), cell))
     return world, program
+
+
+def _round(world: World, idle: list[type]) -> Program:
+    """`idle` are sprite classes whose code is checked even if nothing spawns them."""
+    world.begin_round()
+    program = lower_game(world)
+    if world.solver.is_settled and not world.round.errors:
+        skill_of(world)  # Its phrases may name a new locale.
+    if world.solver.is_settled:
+        for cls in [*world.round.wanted, *idle]:
+            world.entity(cls)
+    return program
 
 
 def _sprite_classes(namespace: dict[str, Any]) -> dict[str, type]:

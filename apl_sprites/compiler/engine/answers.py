@@ -79,7 +79,7 @@ def answer_cells(world: World) -> dict[str, Cell]:
 def publish_answers(cx: Context) -> None:
     """This runs at the end of the launch, and of each tick."""
     for name, (source, question) in _unshared(cx.world).items():
-        with cx.at(question.where), cx.having(site=(*cx.site, "answer", name)):
+        with cx.at(question.where), cx.within("answer", name):
             cell = _publish(cx, name, source, question)
             cell.was_read = True
             if holds_sprites(cell.type):

@@ -16,13 +16,14 @@ from apl_sprites.compiler.frontend.storage import store
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import INT
+from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import Value
 from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.runtime import intrinsics
 from apl_sprites.runtime.engine import clips
 
 ANY = None
-"""In a mark, stands for a clip or a cell that is known only on the device."""
+"""In a fact, stands for a clip or a cell that is known only on the device."""
 
 
 @built_in(intrinsics.reel_of)
@@ -62,18 +63,18 @@ def _note_names(world: World, entity: Entity, file: str, trees: list[ast.expr | 
     """Check the names that are written out, even in a branch never taken, and note which clips can show."""
     for result in (result for tree in trees for result in _results(tree)):
         if not isinstance(result, ast.Constant):
-            world.mark(("clip", ANY), entity)
+            world.solver.learn(facts.ShowsClip(entity, ANY))
         elif isinstance(result.value, str):
             if result.value not in clips_of(world, entity):
                 raise no_such_clip(world, entity, result.value, where_of(file, result))
-            world.mark(("clip", result.value), entity)
+            world.solver.learn(facts.ShowsClip(entity, result.value))
 
 
 def _start_on_first_cell(world: World, entity: Entity) -> None:
     """Start `frame` on the first clip's first cell, so that even a free slot shows a cell that is in the image."""
     cells, frame = reel_of(world, entity).cells, entity.cells.get("frame")
-    if frame and len(cells) > 1 and frame.initial != cells[1]:
-        frame.initial, world.changed = cells[1], True
+    if frame and len(cells) > 1:
+        world.solver.update(frame, initial=cells[1])
 
 
 def note_poses(world: World, entity: Entity) -> None:
@@ -89,15 +90,15 @@ def note_poses(world: World, entity: Entity) -> None:
 
 @built_in(Sprite.play)
 def _play(cx: Context, self: Value, name: Value, restart: Value = False) -> None:
-    entity, call = sole_entity(cx, self), cx.tree
+    entity, call = sole_entity(cx, self), cx.mode["call"]
     if isinstance(name, str):
-        cx.world.mark(("clip", name), entity)
+        cx.world.solver.learn(facts.ShowsClip(entity, name))
     written = next(iter(call.args), None)
     if not isinstance(name, str) or isinstance(written, ast.Constant):
         _note_names(cx.world, entity, cx.frame.function.__code__.co_filename, [written or call])
     if name is None or to_expr(cx, name).type.optional:
-        cx.world.mark("stops", entity)
-    cx.world.mark("plays", entity)
+        cx.world.solver.learn(facts.StopsClips(entity))
+    cx.world.solver.learn(facts.PlaysClips(entity))
     cx.call(clips.play, self, name, restart)
 
 
@@ -110,18 +111,18 @@ def _platformer_pose(cx: Context, self: Value) -> Value:
     choices = (["idle"], ["run", "idle"], ["jump", "idle"], ["fall", "jump", "idle"])
     names = [next(name for name in options if name in known) for options in choices]
     for name in names:
-        cx.world.mark(("clip", name), entity)
+        cx.world.solver.learn(facts.ShowsClip(entity, name))
     return cx.call(clips.platformer_pose, self, *names)
 
 
 def cells_shown(world: World, entity: Entity, count: int) -> list[int]:
     """The cells of its sheet that a class can show."""
-    if ("cell", ANY) in entity.marks:
+    if entity.solver.holds(facts.ShowsCell(entity, ANY)):
         return list(range(count))
-    shown = {cell for cell in range(count) if ("cell", cell) in entity.marks}
+    shown = {cell for cell in range(count) if entity.solver.holds(facts.ShowsCell(entity, cell))}
     known = clips_of(world, entity)
     for number, (name, clip) in enumerate(known.items()):
-        if not number or not entity.marks.isdisjoint([("clip", name), ("clip", ANY)]):
+        if not number or any(world.solver.holds(facts.ShowsClip(entity, each)) for each in (name, ANY)):
             shown.update(clip.frames)
     if not known:
         shown.add(entity.cls.frame)

@@ -5,7 +5,7 @@ import re
 import typing
 from annotationlib import Format, ForwardRef
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from types import FunctionType, NoneType, UnionType
 from typing import Any
@@ -80,18 +80,23 @@ def orders_of(world: World) -> list[Order]:
     return remembered(world.round.memo, "orders", lambda: _orders(world))
 
 
+def orders_on(entity: Entity) -> list[Order]:
+    """One class's commands, which have no number or stages yet."""
+    found = []
+    for method, trigger in declarations.triggers(entity, Command):
+        _check(entity, method, trigger)
+        keys = [_key(name, trigger.where) for name in trigger.keys]
+        found.append(Order(0, method, trigger, _parameters(getattr(entity.cls, method), trigger), keys))
+    return found
+
+
 def _orders(world: World) -> list[Order]:
     found: dict[Command, Order] = {}
     for entity in [*world.sprites, world.game, *world.scenes]:
-        for method, trigger in declarations.triggers(entity, Command):
-            _check(entity, method, trigger)
-            if trigger not in found:
-                keys = [_key(name, trigger.where) for name in trigger.keys]
-                parameters = _parameters(getattr(entity.cls, method), trigger)
-                found[trigger] = Order(len(found), method, trigger, parameters, keys)
-            order = found[trigger]
+        for own in orders_on(entity):
+            order = found.setdefault(own.trigger, replace(own, number=len(found)))
             order.entities.append(entity)
-            order.stages += [stage for stage in stages_of(world, entity) if stage not in order.stages]
+            order.stages[:] = dict.fromkeys([*order.stages, *stages_of(world, entity)])
     return list(found.values())
 
 

@@ -22,6 +22,7 @@ from apl_sprites.compiler.frontend.source import attribute_place
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import SELF, Expr
 from apl_sprites.compiler.ir.types import INT, list_of
+from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.runtime.engine import overlaps
 
@@ -64,7 +65,7 @@ def skill_of(world: World) -> bundle.Skill:
         saved=_shapes(world, saved_only=True),
         exposed=_shapes(world, saved_only=False),
         calls=list(link.server_calls(world).values()),
-        speaks="speaks" in world.marks,
+        speaks=world.solver.holds(facts.Speaks()),
     )
 
 

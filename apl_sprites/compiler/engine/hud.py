@@ -63,7 +63,7 @@ def _escaped(cx: Context, shown: Value) -> Value:
 
 def unless_unchanged(cx: Context, name: str, lower: Callable[[], object]) -> None:
     """Lower code that only publishes values. If it has loops, it runs only when a field that it reads has changed."""
-    with cx.having(out=[]):
+    with cx.into([]):
         lower()
         body = cx.out
     has_loops = any(isinstance(each, For | While) for each in walk.statements(body))

@@ -8,7 +8,7 @@ from apl_sprites import bundle
 from apl_sprites.api import handlers as api
 from apl_sprites.compiler.engine import link, newborn, scripts, sound
 from apl_sprites.compiler.engine.bodies import body_of
-from apl_sprites.compiler.engine.commands import NO_DEFAULT, SELECT, Order, orders_of
+from apl_sprites.compiler.engine.commands import NO_DEFAULT, SELECT, Order, orders_of, orders_on
 from apl_sprites.compiler.engine.messages import run_on_all
 from apl_sprites.compiler.frontend.assigning import assign_attribute
 from apl_sprites.compiler.frontend.attributes import attribute, cell_of, field, split
@@ -18,10 +18,11 @@ from apl_sprites.compiler.frontend.operators import negate, truth
 from apl_sprites.compiler.frontend.storage import store
 from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.ir import ops, walk
-from apl_sprites.compiler.ir.nodes import Assign, Call, Expr, Var
+from apl_sprites.compiler.ir.nodes import Assign, Call, Expr, Procedure, Var
 from apl_sprites.compiler.ir.types import FLOAT, INT, Type
+from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import Bound, Fresh, Value
-from apl_sprites.compiler.model.world import World
+from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.runtime import intrinsics
 from apl_sprites.runtime.engine import stage
 
@@ -42,7 +43,7 @@ def inbox_of(world: World) -> Var:
 
 
 def is_holdable(world: World, order: Order) -> bool:
-    return bool(order.trigger.release) or ("held", order.trigger) in world.marks
+    return bool(order.trigger.release) or world.solver.holds(facts.IsHeld(order.trigger))
 
 
 def hold_bit(order: Order, source: str) -> int:
@@ -79,7 +80,7 @@ def _item(world: World, number: int, type_: Type) -> Expr:
 
 def _switch(cx: Context, value: Expr, cases: list[Case]) -> None:
     def run(number: int, action: Callable[[], object]) -> None:
-        with cx.having(site=(*cx.site, number)):
+        with cx.within(number):
             action()
 
     tests = [(ops.compare("==", value, number), partial(run, number, action)) for number, action in cases]
@@ -128,6 +129,13 @@ def _unless_paused(cx: Context, action: Callable[[], object]) -> None:
 
 
 def _give(cx: Context, order: Order) -> None:
+    for entity in order.entities:
+        run_on_all(cx, entity, handler(cx.world, entity, order))
+
+
+def handler(world: World, entity: Entity, order: Order) -> Procedure:
+    """The procedure that runs a command on one of the entities that have it."""
+
     def run(cx: Context) -> None:
         cx.where = order.trigger.where
         arguments, heard = [], []
@@ -147,8 +155,7 @@ def _give(cx: Context, order: Order) -> None:
                 arguments.append(settle(cx, ops.make("coalesce", type_, given, coerce(cx, default, type_))))
         flow.when(cx, ops.and_(*heard), lambda: _run(cx, order, arguments))
 
-    for entity in order.entities:
-        run_on_all(cx, entity, procedure(cx.world, entity, order.method, run, order.trigger))
+    return procedure(world, entity, order.method, run, order.trigger)
 
 
 def _said(cx: Context, number: int, choices: tuple[Enum | str, ...]) -> Expr:
@@ -165,19 +172,21 @@ def _run(cx: Context, order: Order, arguments: list[Value]) -> None:
     """Each command has its own copy of a short method, with its values folded in. A long one is written once."""
     world, entity, method = cx.world, cx.entity, order.method
     errors = len(world.round.errors)
-    if ("long", entity, method) in world.marks and ("needs constants", entity, method) not in world.marks:
+    if world.solver.holds(facts.IsLongMethod(entity, method)) and not world.solver.holds(
+        facts.NeedsConstants(entity, method)
+    ):
         try:
             _run_shared(cx, method, arguments)
         except Conflict as conflict:
             world.round.errors.append(conflict)
         if len(world.round.errors) > errors:
-            world.mark(("needs constants", entity, method))
+            world.solver.learn(facts.NeedsConstants(entity, method))
         return
     scripts.invoke(cx, cx.actor, method, arguments, again=False)
-    twins = [other for other in orders_of(world) if other.method == method and entity in other.entities]
+    twins = [other for other in orders_on(entity) if other.method == method]
     is_long = len(twins) > 1 and len(list(walk.statements(cx.out))) > MOST_COPIED
     if is_long and len(world.round.errors) == errors and all(map(_has_plain_values, twins)):
-        world.mark(("long", entity, method))
+        world.solver.learn(facts.IsLongMethod(entity, method))
 
 
 def _has_plain_values(order: Order) -> bool:
@@ -197,7 +206,7 @@ def _run_shared(cx: Context, method: str, arguments: list[Value]) -> None:
     def run(cx: Context) -> None:
         scripts.invoke(cx, cx.actor, method, [field(cx, cell, None) for cell in cells], again=False)
 
-    cx.note("call")
+    cx.world.solver.learn(facts.CallsOut(cx.key))
     scripts.call_on(cx, procedure(world, entity, method, run, "shared"), cx.actor)
 
 
@@ -261,7 +270,7 @@ def _held(cx: Context, method: Value) -> Value:
     if not orders:
         cx.refuse("held needs a method that has @command", "Name it with no brackets, as in held(self.walk_left).")
     for order in orders:
-        cx.world.mark(("held", order.trigger))
+        cx.world.solver.learn(facts.IsHeld(order.trigger))
     return settle(cx, ops.or_(*(_is_held(cx, order) for order in orders)))
 
 
@@ -306,7 +315,7 @@ def _tap_anywhere(cx: Context) -> None:
     if any(order.slots for order in tapped):
         cx.emit(Assign(cx.where, cx.world.var("entry"), ops.EMPTY))  # Its place is no slot's value.
     for order in tapped:
-        with cx.having(site=(*cx.site, order.number)):
+        with cx.within(order.number):
             if is_holdable(cx.world, order):
                 _change_hold(cx, order, ops.number(hold_bit(order, FINGER)), is_down=True)
             _give(cx, order)

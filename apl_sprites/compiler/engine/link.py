@@ -24,6 +24,7 @@ from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.heaps import Emitter
 from apl_sprites.compiler.ir.nodes import Assign, Effect, Expr, Var
 from apl_sprites.compiler.ir.types import INT, NUMBER, RAW, STR
+from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import Coroutine, Part, Value
 from apl_sprites.compiler.model.world import Cell, World
 
@@ -134,7 +135,7 @@ def report(cx: Context) -> None:
     def past(seconds: float) -> Expr:
         return ops.compare(">=", ops.arithmetic("-", NOW, ops.read(last)), seconds * MS)
 
-    asking = ops.truth(ops.length(ops.read(requests))) if "requests" in world.marks else ops.FALSE
+    asking = ops.truth(ops.length(ops.read(requests))) if world.solver.holds(facts.MakesRequests()) else ops.FALSE
     unsaved = ops.FALSE if saved.constant else ops.not_(ops.same_items(saved, ops.read(reported)))
     due = ops.or_(past(bundle.KEEP_ALIVE_SECONDS), ops.and_(ops.or_(asking, unsaved), past(bundle.REPORT_SECONDS)))
     awaited = ops.compare("<", ops.arithmetic("-", ops.read(last), ops.read(input_at)), bundle.IDLE_SECONDS * MS)
@@ -144,14 +145,14 @@ def report(cx: Context) -> None:
 def _request(cx: Context, parts: list[Expr]) -> None:
     """Past the limit, the oldest is dropped."""
     requests = cx.world.var("requests")
-    cx.world.mark("requests")
+    cx.world.solver.learn(facts.MakesRequests())
     kept = ops.slice_(ops.read(requests), ops.number(1 - bundle.MOST_REQUESTS))
     cx.emit(Assign(cx.where, requests, ops.concat(RAW, kept, ops.array([ops.array(parts)]))))
 
 
 @built_in(Game.say)
 def _say(cx: Context, _: Value, text_: Value) -> None:
-    cx.world.mark("speaks")
+    cx.world.solver.learn(facts.Speaks())
     said = in_locale(cx, text_, lambda each: text.formatted(cx, each))
     _request(cx, [ops.number(bundle.SAY), to_expr(cx, said)])
 
@@ -173,7 +174,7 @@ def entry_cases(cx: Context, entry: Expr) -> list[tuple[int, Callable[[], object
 
 def take_reply(cx: Context, entry: Expr) -> None:
     """Replies are kept, with their tickets beside them, until newer ones push them out."""
-    if "calls" in cx.world.marks:
+    if cx.world.solver.holds(facts.CallsServer()):
         for name, position in (("tickets", 1), ("replies", 2)):
             var = cx.world.var(name)
             kept = ops.slice_(ops.read(var), ops.number(-4 * bundle.MOST_REQUESTS))
@@ -190,7 +191,7 @@ def _ask_server(cx: Context, function: Value, *arguments: Value, default: Value 
     if any(holds_sprites(each.type) for each in [*values, fallback]):
         cx.refuse("a sprite means nothing to the server", "Pass its fields.")
     type_ = from_outside(fallback.type)
-    world.mark("calls")
+    world.solver.learn(facts.CallsServer())
     calls = server_calls(world)
     shapes = [shape_of(world, value.type) for value in values]
     calls[cx.site] = bundle.ServerCall(

@@ -37,7 +37,7 @@ def by_locale(world: World, given: Any, where: Where) -> dict[str, Any]:
             remedy = f"{did_you_mean(locale, LOCALES)} The locales are {', '.join(LOCALES)}.".strip()
             raise BuildError(where, f'there is no locale "{locale}"', remedy)
         if locale not in world.locales:
-            world.locales[locale], world.changed = None, True
+            world.solver.update(world, locales=(*world.locales, locale))
     for locale in locales_of(world):
         if locale not in given:
             raise BuildError(where, f'this text is missing for "{locale}"', f'Add "{locale}": "..." to it.')

@@ -15,33 +15,26 @@ from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.heaps import Emitter, heaps_in
 from apl_sprites.compiler.ir.nodes import Assign, Procedure, Var
 from apl_sprites.compiler.ir.types import INT, list_of
+from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import Value
 from apl_sprites.compiler.model.world import Cell, Entity, World
 from apl_sprites.errors import did_you_mean
 from apl_sprites.limits import MOST_QUEUED
 
 
-def sent_messages(world: World) -> dict[str, list[Cell]]:
-    """For each message, cells that have the types of its arguments."""
-    return world.remember("messages", dict)
-
-
-def _receivers(world: World) -> list[tuple[Entity, str, str]]:
-    return [
-        (entity, method, hook.name)
-        for entity in [*world.stages, *world.sprites]
-        for method, hook in declarations.triggers(entity, api.Hook)
-        if hook.kind == "on_message"
-    ]
+def _received(world: World) -> list[str]:
+    hooks = (hook for entity in world.entities.values() for _, hook in declarations.triggers(entity, api.Hook))
+    return [hook.name for hook in hooks if hook.kind == "on_message"]
 
 
 @built_in(api.broadcast)
 def _broadcast(cx: Context, name: Value, *arguments: Value) -> None:
     if not isinstance(name, str):
         cx.refuse("a message's name must be constant", "Send one message, with what differs as an argument.")
-    sent = sent_messages(cx.world)
-    if name not in sent:
-        sent[name], cx.world.changed = [Cell(f'an argument of "{name}"') for _ in arguments], True
+    if name not in cx.world.messages:
+        cells = [Cell(f'an argument of "{name}"') for _ in arguments]
+        cx.world.solver.update(cx.world, messages=cx.world.messages | {name: cells})
+    sent = cx.world.messages
     if len(sent[name]) != len(arguments):
         cause = f'"{name}" is sent with {len(sent[name])} arguments elsewhere, and {len(arguments)} here'
         cx.refuse(cause, "Give it the same number everywhere.")
@@ -64,7 +57,7 @@ def _broadcast(cx: Context, name: Value, *arguments: Value) -> None:
         send,
         lambda: cx.raise_fault(f"more than {MOST_QUEUED} messages were sent in one tick", "Send fewer."),
     )
-    known = [message for _, _, message in _receivers(cx.world)]
+    known = _received(cx.world)
     if name not in known:
         remedy = did_you_mean(name, known) or f'Mark a method with @on_message("{name}").'
         cx.refuse(f'nothing receives the message "{name}"', remedy)
@@ -72,7 +65,7 @@ def _broadcast(cx: Context, name: Value, *arguments: Value) -> None:
 
 def run_on_all(cx: Context, entity: Entity, callee: Procedure) -> None:
     """Call a procedure on each living sprite of a class, or on a stage if it is showing."""
-    cx.note("call")
+    cx.world.solver.learn(facts.CallsOut(cx.key))
     if entity.pool:
         living = spawning.living_of(cx, [entity])
         sequences.iterate(cx, living, (), partial(scripts.call_on, cx, callee))
@@ -82,9 +75,9 @@ def run_on_all(cx: Context, entity: Entity, callee: Procedure) -> None:
 
 
 def forget_mail(cx: Context) -> None:
-    if sent_messages(cx.world):
+    if cx.world.messages:
         cx.emit(Assign(cx.where, cx.world.var("mail"), ops.EMPTY))
-    for cell in (cell for cells in sent_messages(cx.world).values() for cell in cells if heaps_in(cell.type)):
+    for cell in (cell for cells in cx.world.messages.values() for cell in cells if heaps_in(cell.type)):
         cx.emit(Assign(cx.where, _in_the_mail(cx.world, cell), ops.EMPTY))
 
 
@@ -103,21 +96,31 @@ def collect_mail(cx: Context) -> None:
         cx.emit(Assign(cx.where, cx.world.var("letters"), mail))
         forget_mail(cx)
 
-    flow.when(cx, bool(sent_messages(cx.world)) and ops.truth(ops.length(mail)), collect)
+    flow.when(cx, bool(cx.world.messages) and ops.truth(ops.length(mail)), collect)
+
+
+def handlers(world: World, entity: Entity, message: str) -> list[Procedure]:
+    """The entity's procedures for a message that is sent."""
+
+    def receive(method: str, cx: Context) -> None:
+        letter, values = ops.read(world.var("letter")), []
+        for number, cell in enumerate(world.messages[message], 1):
+            world.solver.depend(cell)
+            values.append(cx.capture(ops.index(letter, number, cell.type)))
+        scripts.invoke(cx, cx.actor, method, [settle(cx, value) for value in values])
+
+    methods = declarations.hooks(entity, "on_message", message)
+    return [procedure(world, entity, method, partial(receive, method), message) for method in methods]
 
 
 def deliver(cx: Context) -> None:
-    world, sent = cx.world, sent_messages(cx.world)
+    world, sent = cx.world, cx.world.messages
     letters, letter = world.var("letters"), world.var("letter")
 
-    def receive(method: str, name: str, cx: Context) -> None:
-        values = [cx.capture(ops.index(ops.read(letter), n, cell.type)) for n, cell in enumerate(sent[name], 1)]
-        scripts.invoke(cx, cx.actor, method, [settle(cx, value) for value in values])
-
     def to_receivers(name: str) -> None:
-        for entity, method, message in _receivers(world):
-            if message == name:
-                run_on_all(cx, entity, procedure(world, entity, method, partial(receive, method, name), name))
+        for entity in [*world.stages, *world.sprites]:
+            for callee in handlers(world, entity, name):
+                run_on_all(cx, entity, callee)
 
     def each(at: Value) -> None:
         cx.emit(Assign(cx.where, letter, ops.index(ops.read(letters), at)))

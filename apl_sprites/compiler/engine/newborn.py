@@ -11,6 +11,7 @@ from apl_sprites.compiler.frontend.operators import truth
 from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import SELF, Assign, Call, Expr, Procedure, Try
+from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import Value
 from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.runtime.engine import clips, cues, motion
@@ -55,7 +56,7 @@ def start(cx: Context) -> None:
 
     if cx.world.game.varying(UNSTARTED):
         callee = procedure(cx.world, cx.world.game, "start_newborn", build)
-        cx.note("call")
+        cx.world.solver.learn(facts.CallsOut(cx.key))
         flow.when(cx, _waiting(cx, UNSTARTED), lambda: cx.emit(Call(cx.where, callee)))
 
 
@@ -67,7 +68,7 @@ def animate(cx: Context) -> None:
     """Choose a sprite's frame. After a fault in its `pose`, it keeps the last one, whose events do not fire again."""
     step = Try(cx.where, [])
     cx.emit(step)
-    with cx.having(out=step.body):
+    with cx.into(step.body):
         cx.call(clips.animate, cx.actor)
     for cell in (cx.entity.cells[name] for name in ("_cue", "_ended") if cx.entity.varying(name)):
         step.rescue.append(Assign(cx.where, cell, ops.bare(first_value(cx, cell)), SELF))
@@ -77,7 +78,7 @@ def show(cx: Context) -> None:
     """What the tick's steps would have done for sprites that were too young for them."""
 
     def first_look(cx: Context) -> None:
-        cx.note("call")  # First, so that no round is spent on learning it.
+        cx.world.solver.learn(facts.CallsOut(cx.key))  # First, so that no round is spent on learning it.
         cx.call(motion.find_ground, cx.actor)
         animate(cx)
         cx.emit(Call(cx.where, firing(cx.world, cx.entity), SELF))

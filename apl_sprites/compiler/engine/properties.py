@@ -15,7 +15,8 @@ from apl_sprites.compiler.frontend.convert import to_expr
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import Assign, Expr, Var, node
 from apl_sprites.compiler.ir.types import RAW
-from apl_sprites.compiler.model.world import Entity, Restart, Round, World
+from apl_sprites.compiler.model.solver import Restart
+from apl_sprites.compiler.model.world import Entity, Round, World
 from apl_sprites.compiler.passes.exits import remove_exits
 from apl_sprites.errors import BuildError
 
@@ -42,11 +43,10 @@ def add_properties(world: World, classes: dict[str, bundle.Class], write: Callab
 def _value(world: World, entity: Entity, name: str, faults: list[bundle.Fault]) -> Expr | None:
     """Its locals' types settle as the game's did, by going round."""
     for _ in range(MOST_TRIES):
-        world.round, world.changed = Round(faults=faults), False
-        world.marks.missed.clear()
+        world.round, world.solver.is_settled = Round(faults=faults), True
         cx = Context(world, (entity, "property", name), entity, entity.where)
         value = to_expr(cx, attribute(cx, cx.actor, name))
-        if not world.changed and not world.round.errors:
+        if world.solver.is_settled and not world.round.errors:
             result = Var("result", value.type, temporary=True)
             outcome = evaluate(remove_exits([*cx.out, Assign(cx.where, result, ops.bare(value))]))
             is_pure = outcome.bails is ops.FALSE and not outcome.writes

@@ -19,6 +19,7 @@ from apl_sprites.compiler.frontend.syntax.calls import inline
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import SELF, Call, Effect, Expr, Machine, Procedure, Try, Yield
 from apl_sprites.compiler.ir.types import INT
+from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import (
     MISSING,
     Bound,
@@ -50,7 +51,7 @@ NO_KEYWORDS = sentinel("NO_KEYWORDS")
 
 
 def _cell(cx: Context, entity: Entity, script: Script, role: str) -> Cell:
-    number = list(entity.scripts).index(script)
+    number = entity.scripts.index(script)
     cell = cell_of(cx, entity, f"_{role}.{script.function.__name__}{number}")
     cell.inherited = False
     if role in ("wake", "place"):
@@ -92,7 +93,7 @@ def _on_yield(cx: Context, value: Value) -> Value:
     if value is not None and not isinstance(value, Wait):
         cx.refuse(f"a script cannot yield {describe(value)}", "Write yield by itself, or yield wait(seconds).")
     if value is None or value.ticks == 1:
-        cx.note("every tick")
+        cx.world.solver.learn(facts.YieldsEveryTick(cx.key))
     if cx.env is not None:
         cx.emit(Yield(cx.where, ops.bare(to_expr(cx, value.ticks if value else 1))))
     return None
@@ -116,7 +117,7 @@ def start(cx: Context, coroutine: Coroutine, again: bool = True) -> None:
     built_in_ = is_ours(coroutine.function.__code__.co_filename)
     script = Script(coroutine.function, tuple(_fixed(each, owner, built_in_) for each in coroutine.arguments))
     if script not in entity.scripts:
-        entity.scripts[script], cx.world.changed = None, True
+        cx.world.solver.update(entity, scripts=(*entity.scripts, script))
     wake = _cell(cx, entity, script, "wake")
 
     def begin() -> None:
@@ -131,7 +132,7 @@ def start(cx: Context, coroutine: Coroutine, again: bool = True) -> None:
         store(cx, _cell(cx, entity, script, "place"), owner, 0)
         store(cx, wake, owner, ops.arithmetic("+", ops.read(cx.world.clock), int(recursive)))
         if not recursive:
-            cx.note("call")
+            cx.world.solver.learn(facts.CallsOut(cx.key))
             call_on(cx, callee, owner)
 
     def if_idle() -> None:
@@ -154,17 +155,18 @@ def _fixed(value: Value, owner: Value, is_built_in: bool) -> Value:
 def resume(cx: Context) -> None:
     """The step in which an entity's scripts go on."""
     entity = cx.entity
-    for script in list(entity.scripts):
+    cx.world.solver.depend(entity)
+    for script in entity.scripts:
         callee = _procedure(cx, entity, script)
 
         def go_on(callee: Procedure = callee, script: Script = script) -> None:
-            if ((entity, script.function.__name__, script), "every tick") not in cx.world.marks:
+            if not cx.world.solver.holds(facts.YieldsEveryTick((entity, script.function.__name__, script))):
                 cx.emit(Effect(cx.where, "seldom"))
             cx.emit(Call(cx.where, callee, SELF if entity.pool else None))
 
         wake = ops.read(_cell(cx, entity, script, "wake"), SELF if entity.pool else None)
         due = ops.compare("==", wake, ops.read(cx.world.clock))
-        if entity.pool and "destroyed" in entity.marks and script is not next(iter(entity.scripts)):
+        if entity.pool and entity.solver.holds(facts.IsDestroyed(entity)) and script is not entity.scripts[0]:
             due = ops.and_(due, ops.truth(ops.read(entity.pool.born, SELF)))  # An earlier script may have destroyed it.
         flow.when(cx, due, go_on)
 
@@ -176,10 +178,10 @@ def invoke(cx: Context, owner: Value, name: str, arguments: Sequence[Value] = ()
         code = method.function.__code__
         if not code.co_flags & inspect.CO_VARARGS:
             arguments = arguments[: max(code.co_argcount - 1, 0)]
-    with cx.at(method_place(getattr(method, "function", None)) or cx.where), cx.having(site=(*cx.site, name)):
+    with cx.at(method_place(getattr(method, "function", None)) or cx.where), cx.within(name):
         handler = Try(cx.where, [])
         cx.emit(handler)
-        with cx.having(out=handler.body):
+        with cx.into(handler.body):
             result = cx.call(method, *arguments)
             if isinstance(result, Coroutine):
                 start(cx, result, again)

@@ -12,6 +12,7 @@ from apl_sprites.compiler.frontend.syntax import flow
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Effect
 from apl_sprites.compiler.ir.types import STR
+from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import Value
 from apl_sprites.runtime import intrinsics
 from apl_sprites.runtime.engine import stage
@@ -22,13 +23,13 @@ CHANNELS: dict[type, str] = {Sound: "sound", Music: "music"}
 @built_in(intrinsics.media)
 def _media(cx: Context, action: str, audio: Audio | type) -> None:
     if isinstance(audio, type):
-        if CHANNELS[audio] in cx.world.marks:
+        if cx.world.solver.holds(facts.UsesChannel(CHANNELS[audio])):
             cx.emit(Effect(cx.where, action, value=CHANNELS[audio]))
         return
     channel = CHANNELS[Music if isinstance(audio, Music) else Sound]
     asset, path = cx.world.remember(audio, lambda: read_sound(audio))
     cx.world.files[path] = None
-    cx.world.mark(channel)
+    cx.world.solver.learn(facts.UsesChannel(channel))
     cx.emit(Effect(cx.where, action, (ops.outside(f"assets.{cx.world.asset(asset, channel)}", STR),), channel))
 
 

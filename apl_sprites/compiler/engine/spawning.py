@@ -29,6 +29,7 @@ from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import SELF, Assign, Call, Expr, Pool, Procedure, Var
 from apl_sprites.compiler.ir.types import HANDLE, INT, NOBODY, RAW, Type
+from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import MISSING, Living, Value
 from apl_sprites.compiler.model.world import Cell, Entity, World
 from apl_sprites.runtime import intrinsics
@@ -55,7 +56,9 @@ def _needs_first_look(world: World, entity: Entity) -> bool:
     reel = reel_of(world, entity)
     physics = declarations.setting(entity, "physics", Physics)
     falls = entity.varying("_gravity") or (physics and physics.gravity)
-    return bool(falls or reel.posed or reel.cued or "plays" in entity.marks or entity.varying("_owner"))
+    return bool(
+        falls or reel.posed or reel.cued or entity.solver.holds(facts.PlaysClips(entity)) or entity.varying("_owner")
+    )
 
 
 def _initialising(cx: Context, entity: Entity, sprite_id: Expr) -> Expr:
@@ -133,8 +136,8 @@ def _taking(world: World, entity: Entity) -> Procedure:
 def spawn(cx: Context, entity: Entity, fields: Mapping[str, Value], copied: Mapping[str, Value] = {}) -> Expr:
     world, pool = cx.world, pool_of(entity)
     if cx.entity not in entity.spawners:
-        entity.spawners[cx.entity], world.changed = None, True
-    cx.note("spawn", pool)
+        world.solver.update(entity, spawners=(*entity.spawners, cx.entity))
+    cx.world.solver.learn(facts.Spawns(cx.key, pool))
     fields = {name: contents(cx, value) for name, value in duplicated(cx, fields).items()}
     sites: set[object] = world.remember(("spawned at", entity), set)
     sites.add(cx.site)
@@ -182,7 +185,7 @@ def _free(cx: Context, pool: Pool, handle: Expr) -> None:
     next_id = ops.arithmetic("+", ops.read(pool.id, handle), cx.world.slots)
     cx.emit(Assign(cx.where, pool.born, ops.number(0), handle))
     cx.emit(Assign(cx.where, pool.free, ops.concat(RAW, ops.read(pool.free), ops.array([next_id]))))
-    if ("read later", pool) in cx.world.marks:
+    if cx.world.solver.holds(facts.IsReadAfterDeath(pool)):
         dead = _dead(cx.world, pool)
         cx.emit(Assign(cx.where, dead, ops.concat(RAW, ops.read(dead), ops.array([handle]))))
 
@@ -205,7 +208,7 @@ def expire_references(cx: Context) -> None:
         cx.emit(Assign(cx.where, dead, ops.EMPTY))
 
     for pool in map(pool_of, cx.world.sprites):
-        if ("read later", pool) in cx.world.marks:
+        if cx.world.solver.holds(facts.IsReadAfterDeath(pool)):
             dead = _dead(cx.world, pool)
             flow.when(cx, ops.truth(ops.length(ops.read(dead))), partial(expire, pool, dead))
 
@@ -223,9 +226,9 @@ def _destroy(cx: Context, self: Value) -> None:
         _free(cx, pool, SELF)
         cx.call(clips.end_states, cx.actor)
 
-    cx.world.mark("destroyed", entity)
-    cx.world.mark(("mortal", pool))
-    cx.note("destroy", pool)
+    cx.world.solver.learn(facts.IsDestroyed(entity))
+    cx.world.solver.learn(facts.IsMortal(pool))
+    cx.world.solver.learn(facts.Destroys(cx.key, pool))
     flow.when(cx, truth(cx, self), lambda: scripts.call_on(cx, procedure(cx.world, entity, "destroy", build), self))
 
 
@@ -235,7 +238,7 @@ def destroy_all(cx: Context) -> None:
 
     for pool in [pool_of(entity) for entity in cx.world.sprites if entity.capacity]:
         if cx.world.scenes:  # No reference outlives a restart.
-            cx.world.mark(("mortal", pool))
+            cx.world.solver.learn(facts.IsMortal(pool))
         loops.count(cx, ops.length(ops.read(pool.living)), (), partial(free, pool))
         cx.emit(Assign(cx.where, pool.living, ops.EMPTY))
 

@@ -19,7 +19,7 @@ from apl_sprites.compiler.frontend.convert import describe, to_expr
 from apl_sprites.compiler.frontend.operators import items_of_tuple, negate, truth
 from apl_sprites.compiler.frontend.syntax import flow
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import Call, Expr
+from apl_sprites.compiler.ir.nodes import Call, Expr, Procedure
 from apl_sprites.compiler.ir.types import INT
 from apl_sprites.compiler.model.values import Fresh, Instance, Value
 from apl_sprites.compiler.model.world import Entity, World
@@ -61,7 +61,11 @@ def seed_streams(cx: Context) -> None:
 
 def enter(cx: Context, entity: Entity) -> None:
     """Entering the game itself is how it begins."""
-    cx.emit(Call(cx.where, procedure(cx.world, entity, "enter", _enter)))
+    cx.emit(Call(cx.where, entering(cx.world, entity)))
+
+
+def entering(world: World, entity: Entity) -> Procedure:
+    return procedure(world, entity, "enter", _enter)
 
 
 def _enter(cx: Context) -> None:
@@ -96,8 +100,7 @@ def _place_sprites(cx: Context, placements: list[Placement]) -> None:
             entity = world.entity(declarations.sprite_class(world, placement.sprite, placement.where))
             placed.setdefault(entity, []).append(placement)
     for entity, own in placed.items():
-        if len(own) > entity.placed:
-            entity.placed, world.changed = len(own), True
+        world.solver.update(entity, placed=max(entity.placed, len(own)))
         if entity.cls.pool is not None and len(own) > entity.cls.pool:
             cause = f"the map places {len(own)} of {entity.name}, and its pool is {entity.cls.pool}"
             with cx.at(entity.where):
@@ -109,7 +112,7 @@ def _place_sprites(cx: Context, placements: list[Placement]) -> None:
             def spawn(row: Value, entity: Entity = entity, names: tuple[str, ...] = names) -> None:
                 constructing.spawn(cx, entity.cls, **dict(zip(names, items_of_tuple(cx, row), strict=True)))
 
-            with cx.at(alike[0].where), cx.having(site=(*cx.site, entity, number)):
+            with cx.at(alike[0].where), cx.within(entity, number):
                 sequences.iterate(cx, rows, (), spawn, compact=True)
 
 

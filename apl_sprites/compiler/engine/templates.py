@@ -62,7 +62,7 @@ def value_of(cx: Context, stage: Entity, source: str, declared_by: Template) -> 
     values = {(frame, name): _named(cx, stage, name, declared_by) for name in sorted(names - bound)}
     if cx.env is not None:
         cx.env.update(values)
-    with cx.having(frame=frame, site=(*cx.site, tree)):
+    with cx.inside(frame), cx.within(tree):
         result = localised(cx, contents(cx, cx.lower(tree)))
     cx.env = cx.env and {key: value for key, value in cx.env.items() if key[0] is not frame}
     return result

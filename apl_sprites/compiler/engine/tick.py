@@ -1,6 +1,7 @@
 """The order of one tick, and of the launch."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from apl_sprites.compiler.engine import (
@@ -16,6 +17,7 @@ from apl_sprites.compiler.engine import (
     stages,
 )
 from apl_sprites.compiler.engine.clips import note_poses
+from apl_sprites.compiler.engine.commands import orders_on
 from apl_sprites.compiler.engine.timeline import reel_of
 from apl_sprites.compiler.engine.viewing import showing, stages_of
 from apl_sprites.compiler.frontend import declarations
@@ -44,6 +46,18 @@ def lower_game(world: World) -> Program:
     pools = [spawning.pool_of(entity) for entity in world.sprites]
     heaps = [cell.heap for cell in world.heaps.values() if cell.heap]
     return Program(boot, tick, steps, list(world.round.procedures.values()), pools, world.slots, world.clock, heaps)
+
+
+def explore(world: World, entity: Entity) -> None:
+    """Lower the code through which a new scene can lead to others, so that a chain of them takes one round."""
+    if entity.kind == "scene":
+        with suppress(BuildError):  # The next round reports it.
+            stages.entering(world, entity)
+            procedure(world, entity, "step", _update)
+            for order in orders_on(entity):
+                inbox.handler(world, entity, order)
+            for message in world.messages:
+                messages.handlers(world, entity, message)
 
 
 def _run(cx: Context, entity: Entity, role: str, build: Build) -> Procedure:
@@ -136,7 +150,7 @@ def _each_watch(
 ) -> None:
     def build(cx: Context) -> None:
         for watch in watches[cx.entity]:
-            with cx.having(site=(*cx.site, watch.met)):
+            with cx.within(watch.met):
                 cx.call(action, cx.actor, watch)
 
     for entity in watches:
@@ -179,7 +193,7 @@ def _finishing(cx: Context) -> None:
     for entity in world.stages:
 
         def publish(entity: Entity = entity) -> None:
-            with cx.having(site=(*cx.site, entity)):
+            with cx.within(entity):
                 hud.publish_grids(cx, entity)
                 hud.publish_labels(cx, entity)
 

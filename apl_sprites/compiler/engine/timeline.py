@@ -13,6 +13,7 @@ from apl_sprites.api.pictures import Clip
 from apl_sprites.api.sound import Sound
 from apl_sprites.art.events import BUILT_IN_KINDS, read_events
 from apl_sprites.compiler.frontend import declarations
+from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.errors import BuildError, Where, did_you_mean
 from apl_sprites.limits import MOST_CLIP_TICKS
@@ -114,7 +115,7 @@ def no_such_clip(world: World, entity: Entity, name: object, where: Where) -> Bu
 
 
 def reel_of(world: World, entity: Entity) -> Reel:
-    uses = ("plays" in entity.marks, "stops" in entity.marks)
+    uses = (world.solver.holds(facts.PlaysClips(entity)), world.solver.holds(facts.StopsClips(entity)))
     return world.remember(("reel", entity, uses), lambda: _Builder(world, entity, *uses).reel)
 
 

@@ -11,6 +11,7 @@ from itertools import groupby
 
 from apl_sprites.bundle.text import STAND_INS, to_device
 from apl_sprites.compiler.ir.types import Type
+from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.world import World
 
 _ALWAYS = frozenset(map(chr, range(32, 127))).difference(STAND_INS)
@@ -29,8 +30,8 @@ def _found(world: World) -> set[str]:
 def add(world: World, text: str) -> None:
     """Record that the device holds a text. Code that was lowered for a smaller alphabet must be lowered again."""
     if not (found := _found(world)).issuperset(text):
+        world.solver.learn(facts.AlphabetExceeds(len(found)))
         found.update(text)
-        world.changed |= "alphabet" in world.round.memo
 
 
 def _holds_text(type_: Type) -> bool:
@@ -39,10 +40,10 @@ def _holds_text(type_: Type) -> bool:
 
 def characters(world: World) -> set[str]:
     shared = (world.game.cells.get(name) for name, each in world.game.cls._shared.items() if each.saved)
-    if "calls" in world.marks or any(cell and _holds_text(cell.type) for cell in shared):
+    if world.solver.holds(facts.CallsServer()) or any(cell and _holds_text(cell.type) for cell in shared):
         codes = (code for ends in _OF_LANGUAGES for code in range(ord(ends[0]), ord(ends[1]) + 1))
         world.remember("every language", lambda: add(world, "".join(map(chr, codes))))
-    world.round.memo["alphabet"] = True
+    world.solver.depend(facts.AlphabetExceeds(len(_found(world))))
     return _found(world)
 
 

@@ -27,8 +27,10 @@ from apl_sprites.compiler.frontend.convert import as_number, class_of, describe,
 from apl_sprites.compiler.frontend.families import is_family
 from apl_sprites.compiler.frontend.storage import changeable, follow, set_part, store
 from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.model import facts
+from apl_sprites.compiler.model.solver import Restart
 from apl_sprites.compiler.model.values import MISSING, Part, Place, Value
-from apl_sprites.compiler.model.world import Cell, Entity, Restart
+from apl_sprites.compiler.model.world import Cell, Entity
 from apl_sprites.errors import did_you_mean
 
 
@@ -104,7 +106,7 @@ def _assign_field(cx: Context, entity: Entity, owner: Value, name: str, value: V
     if entity.pool and name == "frame":
         value = builtin_fields.checked_frame(cx, entity, value)
     _assign_cell(cx, cell_of(cx, entity, name), owner if entity.pool else None, value)
-    if ("asked for", name) in entity.marks:
+    if entity.solver.holds(facts.IsTestedFor(entity, name)):
         store(cx, witness_of(cx, entity, name), owner if entity.pool else None, True)
 
 

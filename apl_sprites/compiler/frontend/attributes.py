@@ -97,7 +97,7 @@ def split(cx: Context, value: Expr, use: Callable[[Value], Value]) -> Value:
 
     def case(number: int, narrowed: Value) -> Callable[[], Value]:
         def lower() -> Value:
-            with cx.having(site=(*cx.site, cx.where, number)):
+            with cx.within(cx.where, number):
                 return use(narrowed)
 
         return lower
@@ -114,7 +114,7 @@ def by_class(cx: Context, value: Value, lower: Callable[[], Value], splitter: Sp
     """Lower something once for each class that such an object may have. Meanwhile `class_of` gives that class."""
 
     def as_class(cls: type) -> Value:
-        with cx.having(classes=((value, cls), *cx.classes)):
+        with cx.having(classes=((value, cls), *cx.mode["classes"])):
             return lower()
 
     result = splitter(cx, part_of(cx, contents(cx, value), objects.CLASS), as_class)
@@ -125,7 +125,7 @@ def look_up(cx: Context, symbol: Expr, use: Callable[[Value], Value]) -> Value:
     """As `split`, but a table where every result is a constant."""
     if symbol.type.kind == "sprite":
         return split(cx, symbol, use)
-    with cx.having(out=[]):
+    with cx.into([]):
         results = {
             number: contents(cx, use(wrapped(cx, cx.world.symbols[number]))) for number in sorted(symbol.type.options)
         }
@@ -200,11 +200,13 @@ def cell_of(cx: Context, entity: Entity, name: str, initial: Value = MISSING) ->
         cell.scratch = name.partition(".")[0] in builtin_fields.SCRATCH
         cell.inherited = not builtin_fields.is_bookkeeping(name)
         adopt_capacity(cx, cell, initial)
+    cx.world.solver.depend(entity.cells[name])
     return entity.cells[name]
 
 
 def field(cx: Context, cell: Cell, owner: Value) -> Value:
     owner = owner if cell.pool else None
+    cx.world.solver.depend(cell)
     if not cell.varies and constants.holds_shared(cx.world, cell.initial):
         widen(cx, cell, NEVER)
     if objects.is_changeable(cell.type) if cell.varies else can_change(cx, cell.initial):

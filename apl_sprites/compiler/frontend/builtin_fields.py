@@ -10,6 +10,7 @@ from apl_sprites.compiler.frontend.context import Context
 from apl_sprites.compiler.frontend.convert import as_index, settle
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.types import INT
+from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import MISSING, Value
 from apl_sprites.compiler.model.world import Entity
 from apl_sprites.limits import MOST_QUEUED
@@ -87,7 +88,7 @@ def checked_frame(cx: Context, entity: Entity, value: Value) -> Value:
     cause, remedy = f"{entity.name}'s sheet has no such cell", f"Its cells are 0 to {count - 1}."
     if frame.constant and not 0 <= frame.value < count:
         cx.refuse(f"{entity.name}'s sheet has no cell {frame.value}", remedy)
-    cx.world.mark(("cell", frame.value if frame.constant else None), entity)
+    cx.world.solver.learn(facts.ShowsCell(entity, frame.value if frame.constant else None))
     frame = cx.capture(frame, "frame")
     inside = ops.and_(ops.compare(">=", frame, 0), ops.compare("<", frame, count))
     return settle(cx, ops.select(inside, frame, cx.fault(INT, cause, remedy), INT))

@@ -5,12 +5,14 @@ import os
 from collections.abc import Callable, Hashable
 from functools import partial
 from types import FunctionType
-from typing import Any, NoReturn, cast
+from typing import Any, Literal, NoReturn, TypedDict, Unpack, cast
 
 from apl_sprites.compiler.frontend.source import is_ours, where_of
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import SELF, Assign, Body, Effect, Expr, Procedure, Statement, Var
 from apl_sprites.compiler.ir.types import Type
+from apl_sprites.compiler.model import facts
+from apl_sprites.compiler.model.facts import Site
 from apl_sprites.compiler.model.values import Frame, Instance, Place, Value
 from apl_sprites.compiler.model.world import Cell, Entity, World
 from apl_sprites.errors import BuildError, Where
@@ -44,57 +46,79 @@ class TooLarge(BuildError):
     """Lowering cannot go on past this."""
 
 
-class _Having:
-    """Sets attributes for the length of a `with`. A generator would cost a tenth of the front end's time."""
+class Mode(TypedDict, total=False):
+    """What the code around a piece of syntax tells its lowering."""
 
-    __slots__ = ("attributes", "state")
+    call: ast.Call
+    """The call that is being lowered."""
+    callers: tuple[Where, ...]
+    """The user's calls that lead here."""
+    loops: tuple[object, ...]
+    unrolled: int
+    """How many copies of this code the unrolled loops around it make."""
+    carried: frozenset[tuple[Frame, str]]
+    """The locals that the loop bodies around a generator assign, which the generator's own loops must carry."""
+    classes: tuple[tuple[Value, type], ...]
+    """Objects of a family whose own class is known here."""
+    converting: tuple[int, ...]
+    """The ids of the constants that are being turned into expressions, each inside the one before."""
+    capturing: bool
+    """Off where an expression is wanted whole, with no statement before it."""
+    capping: bool
+    """Off where text may pass its limit, because it is only shown."""
+    noting: bool
+    """Off inside what alias analysis notes as a whole, such as a sort."""
+    printing: bool
 
-    def __init__(self, attributes: dict[str, Any], state: dict[str, Any]) -> None:
-        self.attributes, self.state = attributes, state
+
+_OUTERMOST = Mode(
+    callers=(),
+    loops=(),
+    unrolled=1,
+    carried=frozenset(),
+    classes=(),
+    converting=(),
+    capturing=True,
+    capping=True,
+    noting=True,
+    printing=False,
+)
+
+
+class _Scoped:
+    """Sets one attribute for the length of a `with`. A generator would cost a tenth of the front end's time."""
+
+    __slots__ = ("cx", "name", "value")
+
+    def __init__(self, cx: Context, name: Literal["out", "where", "site", "frame", "mode"], value: object) -> None:
+        self.cx, self.name, self.value = cx, name, value
 
     def __enter__(self, *_: object) -> None:
-        attributes, state = self.attributes, self.state
-        for name in state:
-            attributes[name], state[name] = state[name], attributes.get(name)
+        value, self.value = self.value, getattr(self.cx, self.name)
+        setattr(self.cx, self.name, value)
 
     __exit__ = __enter__
 
 
 class Context:
-    frame: Frame
-    tree: ast.Call
-    """The call that is being lowered."""
+    """`out`, `where`, `site`, `frame` and `mode` follow the nesting of the code, and change only in a `with`."""
 
     def __init__(self, world: World, key: Hashable, entity: Entity, where: Where) -> None:
-        self.world, self.key, self.entity, self.where = world, key, entity, where
-        self.frame = Frame(cast(FunctionType, procedure), frozenset(), 0)
+        self.world, self.key, self.entity = world, key, entity
         self.out: Body = []
+        self.where = where
+        self.site: Site = (key,)
+        self.frame = Frame(cast(FunctionType, procedure), frozenset(), 0)
+        self.mode = _OUTERMOST
+        self.node: ast.AST | None = None
         self.env: Env | None = {}
         """The locals of every frame, or None where control cannot reach."""
-        self.site: tuple[Hashable, ...] = (key,)
-        """The calls and unrolled turns that lead here. It names the same place in every round."""
-        self.carried: frozenset[tuple[Frame, str]] = frozenset()
-        """The locals that the loop bodies around a generator assign, which the generator's own loops must carry."""
-        self.node: ast.AST | None = None
-        self._calls: dict[Hashable, int] = {}
-        self.unrolled = 1
-        self.loops: tuple[object, ...] = ()
+        self._visits: dict[Site, int] = {}
         self.aliases: dict[Cell, list[Place]] = {}
-        self.classes: tuple[tuple[Value, type], ...] = ()
-        """Objects of a family whose own class is known here."""
-        self.callers: tuple[Where, ...] = ()
-        """The user's calls that lead here."""
-        self.converting: tuple[int, ...] = ()
-        """The ids of the constants that are being turned into expressions, each inside the one before."""
-        self.printing = False
-        self.noting = True
-        """It is off inside what `sharing` notes as a whole, such as a sort."""
         self.handles: dict[Expr, Expr] = {}
         """Sprites whose slot is known."""
         self.newborn: set[Expr] = set()
         self.is_script = False
-        self.capturing = True
-        self.capping = True
         self.actor: Value = Instance(entity)
         """Whose code this is, and so whose random numbers it draws."""
         if entity.pool:
@@ -133,17 +157,34 @@ class Context:
     def result(self, value: Value) -> Value:
         return RESULTS[object](self, value) if value is not None and self.world.origins.tracked else value
 
-    def unique_site(self, definition: ast.AST | None = None) -> tuple[Hashable, ...]:
+    def site_of(self, *steps: Hashable) -> Site:
+        """The site of something inside this one, such as a branch, a turn or a local."""
+        return (*self.site, *steps)
+
+    def unique_site(self, definition: ast.AST | None = None) -> Site:
         """One piece of syntax can call a function, or make a list, several times. Each time has a site of its own."""
-        key = (*self.site, self.node, definition)
-        self._calls[key] = count = self._calls.get(key, 0) + 1
-        return (*self.site, (self.node, count), definition)
+        key = self.site_of(self.node, definition)
+        self._visits[key] = count = self._visits.get(key, 0) + 1
+        return self.site_of((self.node, count), definition)
 
-    def at(self, place: ast.AST | Where) -> _Having:
-        return _Having(self.__dict__, {"where": place if isinstance(place, Where) else self._where_of(place)})
+    def within(self, *steps: Hashable) -> _Scoped:
+        """Code that is lowered more than once needs a step that tells the times apart, so each has its own locals."""
+        return self.at_site(self.site_of(*steps))
 
-    def having(self, **state: Any) -> _Having:
-        return _Having(self.__dict__, state)
+    def at_site(self, site: Site) -> _Scoped:
+        return _Scoped(self, "site", site)
+
+    def at(self, place: ast.AST | Where) -> _Scoped:
+        return _Scoped(self, "where", place if isinstance(place, Where) else self._where_of(place))
+
+    def into(self, body: Body) -> _Scoped:
+        return _Scoped(self, "out", body)
+
+    def inside(self, frame: Frame) -> _Scoped:
+        return _Scoped(self, "frame", frame)
+
+    def having(self, **changes: Unpack[Mode]) -> _Scoped:
+        return _Scoped(self, "mode", self.mode | changes)
 
     def call(self, callee: Value, /, *args: Value, **kwargs: Value) -> Value:
         return self.result((CALLABLES.get(type(callee)) or CALLABLES[object])(self, callee, args, kwargs))
@@ -153,7 +194,7 @@ class Context:
 
     def _with_callers(self, remedy: str) -> str:
         here = Where(os.path.basename(self.where.file), self.where.line)
-        lines = dict.fromkeys(Where(os.path.basename(file), line) for file, line, _, _ in self.callers[::-1])
+        lines = dict.fromkeys(Where(os.path.basename(file), line) for file, line, _, _ in self.mode["callers"][::-1])
         others = [str(each) for each in lines if each != here]
         return f"{remedy}\nCalled from {', from '.join(others[:MAX_CALLERS])}.".strip() if others else remedy
 
@@ -163,6 +204,7 @@ class Context:
 
     def count_statement(self) -> None:
         self.world.round.statements += 1
+        self.world.round.sizes[self.key] += 1
         if self.world.round.statements > MOST_STATEMENTS:
             cause = f"with every helper written out where it is called, the game passes {MOST_STATEMENTS} statements"
             raise TooLarge(self.where, cause, "Call large helpers from fewer places, for instance from one loop.")
@@ -171,7 +213,7 @@ class Context:
         """The value as it is now, whatever is assigned later."""
         plain = ops.bare(expr)
         is_fixed = plain.constant or (plain.op == "read" and type(plain.value) is Var and plain.value.temporary)
-        return expr if is_fixed or not self.capturing else self.temporary(expr, name)
+        return expr if is_fixed or not self.mode["capturing"] else self.temporary(expr, name)
 
     def temporary(self, expr: Expr, name: str) -> Expr:
         var = Var(name, expr.type, temporary=True)
@@ -191,33 +233,33 @@ class Context:
     def _fault_number(self, cause: str, remedy: str) -> int:
         return self.world.fault(self.where, cause, self._with_callers(remedy))
 
-    def note(self, *fact: Hashable) -> None:
-        """Something that this procedure does, which its earlier lines learn in the next round."""
-        self.world.mark((self.key, *fact))
-
-    def may(self, *fact: Hashable) -> bool:
-        return (self.key, *fact) in self.world.marks or (self.key, "call") in self.world.marks
+    def may(self, fact: facts.Spawns | facts.Destroys) -> bool:
+        """Whether this procedure does that, or calls code which could."""
+        return self.world.solver.holds(fact) or self.world.solver.holds(facts.CallsOut(self.key))
 
 
 def procedure(
     world: World, entity: Entity, role: str, build: Callable[[Context], object], key: Hashable = None
 ) -> Procedure:
-    """The entity's procedure for a role, lowered the first time that it is asked for."""
+    """The entity's procedure for a role, lowered the first time that it is asked for. It is a task of the solver."""
     key = (entity, role, key)
-    made = world.round.procedures.get(key)
-    if made is None:
-        name = f"{entity.name}_{role}"
-        twins = world.round.names[stem := name.rstrip("0123456789")]
-        world.round.names[stem] += 1
-        made = world.round.procedures[key] = Procedure(stem + str(twins or ""), pool=entity.pool)
-        world.round.unfinished.add(made)
-        cx = Context(world, key, entity, entity.where)
-        try:
-            build(cx)
-        except TooLarge:
-            raise
-        except BuildError as error:
-            world.round.errors.append(error)
-        made.body = cx.out
-        world.round.unfinished.remove(made)
+    return world.round.procedures.get(key) or world.solver.run(key, partial(_lower, world, key, build))
+
+
+def _lower(world: World, key: tuple[Entity, str, Hashable], build: Callable[[Context], object]) -> Procedure:
+    entity, role, _ = key
+    twins = world.round.names[stem := f"{entity.name}_{role}".rstrip("0123456789")]
+    world.round.names[stem] += 1
+    made = world.round.procedures[key] = Procedure(stem + str(twins or ""), pool=entity.pool)
+    world.round.unfinished.add(made)
+    world.round.statements -= world.round.sizes.pop(key, 0)
+    cx = Context(world, key, entity, entity.where)
+    try:
+        build(cx)
+    except TooLarge:
+        raise
+    except BuildError as error:
+        world.round.errors.append(error)
+    made.body = cx.out
+    world.round.unfinished.remove(made)
     return made

@@ -16,7 +16,9 @@ from apl_sprites.compiler.frontend.sizes import bounded
 from apl_sprites.compiler.ir import heaps, ops, types
 from apl_sprites.compiler.ir.nodes import SELF, Expr, Heap, Pool, Var
 from apl_sprites.compiler.ir.types import BOOL, FLOAT, INT, MARKUP, NEVER, RAW, STR, Mismatch, Type
+from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.origins import Origins
+from apl_sprites.compiler.model.solver import Restart
 from apl_sprites.compiler.model.values import (
     MISSING,
     Borrowed,
@@ -36,7 +38,7 @@ from apl_sprites.compiler.model.values import (
     Value,
     Wait,
 )
-from apl_sprites.compiler.model.world import Cell, Restart
+from apl_sprites.compiler.model.world import Cell
 from apl_sprites.errors import BuildError
 from apl_sprites.limits import DEEPEST_TYPE, LOCAL_CAPACITY, MOST_TABLE_ITEMS
 from apl_sprites.runtime.stdlib.collections import Method
@@ -128,11 +130,11 @@ def _table(cx: Context, value: Value) -> Expr:
 
 
 def _constant_object(cx: Context, value: Value) -> Expr:
-    if id(value) in cx.converting:
+    if id(value) in cx.mode["converting"]:
         _share_now(cx, [constants.origin_of(cx.world, value)], f"this {type(value).__name__} holds itself")
     if cls := objects.static_class(cx.world, value):
         try:
-            with cx.having(converting=(*cx.converting, id(value))):
+            with cx.having(converting=(*cx.mode["converting"], id(value))):
                 made = record(cx, cls, objects.attributes_of(cx.world, value))
             made = ops.cast(made, made.type._replace(frozen=isinstance(value, frozenset | frozendict)))
             return _at_home(made, value) if isinstance(value, FreshDict) else _as_constant(cx, made, value)
@@ -164,7 +166,8 @@ def heap_of(cx: Context, origin: Hashable) -> Cell:
     if origin not in found:
         cell = found[origin] = Cell("this", varies=True, capacity=LOCAL_CAPACITY, initial={}, where=cx.where)
         items, free = (Var(f"_heap{len(found)}{part}", RAW, first=ops.EMPTY, external=True) for part in ("", ".free"))
-        cell.heap, cx.world.changed = Heap(origin, cell, items, free), True
+        cx.world.solver.update(cell, heap=Heap(origin, cell, items, free))
+    cx.world.solver.depend(found[origin])
     return found[origin]
 
 
@@ -175,8 +178,7 @@ def fits_heap(cx: Context, cell: Cell, value: Value) -> None:
         cause = "a deque with a maxlen would be shared, and mixed with others that have another maxlen or none"
         cx.refuse(cause, "Give them all one maxlen, or use lists and cut them short yourself.")
     capacity = maxlen or max(cell.capacity, stated or 0, len(value) if isinstance(value, list) else 0)
-    cx.world.changed |= capacity != cell.capacity
-    cell.capacity, cell.drops, cell.stated = capacity, bool(maxlen), True
+    cx.world.solver.update(cell, capacity=capacity, drops=bool(maxlen), stated=True)
 
 
 def shared_place(cx: Context, value: Value) -> Place | None:
@@ -198,10 +200,11 @@ def shared_place(cx: Context, value: Value) -> Place | None:
     cell = heap_of(cx, constants.origin_of(cx.world, value))
     assert cell.heap
     if id(value) not in cell.initial:
-        cell.initial[id(value)], cx.world.changed = (cell.heap.constants, value), True
-        cell.heap.constants += 1
+        cell.initial[id(value)] = cell.heap.constants, value
+        cx.world.solver.update(cell.heap, constants=cell.heap.constants + 1)
         fits_heap(cx, cell, value)
-        cell.type = join(cx, cell.type, _in_heap(cx, value).type)
+        held = _in_heap(cx, value)
+        cx.world.solver.update(cell, type=join(cx, cell.type, held.type))
     return Place(cell, ops.const(cell.initial[id(value)][0], cell.heap.reference))
 
 
@@ -294,9 +297,9 @@ def used_link(cx: Context, place: Place) -> Link | None:
     link = place.links[-1] if place.links else None
     if not link or link.depth != len(place.path):
         return None
-    link.looping = next((loop for loop in cx.loops if loop not in link.loops), None)
+    link.looping = next((loop for loop in cx.mode["loops"] if loop not in link.loops), None)
     if link.displaced:
-        cx.world.mark(("displaced", link.key))
+        cx.world.solver.learn(facts.IsDisplaced(link.key))
     return link
 
 
@@ -304,7 +307,7 @@ def peek(cx: Context, value: Value) -> Value:
     """As `contents`, but it emits no code, so the result is good only for its type."""
     if not isinstance(value, Place | Borrowed) and not cx.world.heaps:
         return value
-    with cx.having(out=[], capturing=False):
+    with cx.into([]), cx.having(capturing=False):
         return contents(cx, value)
 
 
@@ -329,7 +332,7 @@ def attribute_number(cx: Context, whole: Expr, name: str) -> int:
 
 def class_of(cx: Context, value: Value) -> type | None:
     """The class of an object or a named tuple, or None for any other value."""
-    for known, cls in cx.classes:
+    for known, cls in cx.mode["classes"]:
         if known is value:
             return cls
     if type(value) in _PLAIN or type(value := peek(cx, value)) in _PLAIN:
@@ -376,13 +379,14 @@ def locate(cx: Context, sprite: Expr, pool: Pool) -> tuple[Expr, Expr]:
     if handle is None:
         known = ops.make("coalesce", INT, sprite, ops.number(0)) if sprite.type.optional else sprite
         handle = ops.handle(known, cx.world.slots)
-    elif sprite_id in cx.newborn or ((handle is SELF or not cx.is_script) and not cx.may("spawn", pool)):
+    elif sprite_id in cx.newborn or ((handle is SELF or not cx.is_script) and not cx.may(facts.Spawns(cx.key, pool))):
         return handle, ops.TRUE
     return handle, ops.compare("==", ops.read(pool.id, handle), sprite_id)
 
 
 def load(cx: Context, cell: Cell, owner: Value = None) -> Value:
     cell.was_read = True
+    cx.world.solver.depend(cell)
     if not cell.varies and not (isinstance(owner, Expr) and owner.type.optional):
         return cell.initial
     type_ = cell.type._replace(most=min(cell.type.most, cell.capacity))
@@ -399,9 +403,9 @@ def load(cx: Context, cell: Cell, owner: Value = None) -> Value:
         return cx.capture(ops.cast(ops.read(cell, handle), type_), cell.name)
     otherwise = first_value(cx, cell)
     current = ops.read(cell, handle) if cell.varies else otherwise
-    if cell.varies and ("mortal", cell.pool) in cx.world.marks:
+    if cell.varies and cx.world.solver.holds(facts.IsMortal(cell.pool)):
         if cx.is_script or ops.bare(owner) not in cx.handles:
-            cx.world.mark(("read later", cell.pool))
+            cx.world.solver.learn(facts.IsReadAfterDeath(cell.pool))
         remedy = "Test it with `if` first, or copy its fields sooner."
         gone = cx.fault(otherwise.type, "this sprite was destroyed", remedy)
         otherwise = ops.select(ops.compare("<", owner, 0), otherwise, gone)

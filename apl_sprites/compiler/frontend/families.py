@@ -9,7 +9,8 @@ from typing import TypeGuard
 from apl_sprites.compiler.frontend import objects
 from apl_sprites.compiler.frontend.objects import Family
 from apl_sprites.compiler.ir.types import Mismatch, Type, join
-from apl_sprites.compiler.model.world import Restart, World
+from apl_sprites.compiler.model.solver import Restart
+from apl_sprites.compiler.model.world import World
 
 
 def is_family(cls: type | None) -> TypeGuard[type[Family]]:

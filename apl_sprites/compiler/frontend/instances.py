@@ -23,7 +23,7 @@ def _arguments(cx: Context, cls: type, args: Arguments, kwargs: Keywords) -> dic
     values = dict(getattr(cls, "_field_defaults", {}))
     for each in dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ():
         if each.name not in given and each.default_factory is not dataclasses.MISSING:
-            with cx.having(site=(*cx.site, each.name)):
+            with cx.within(each.name):
                 values[each.name] = stored_away(cx, cx.call(each.default_factory))
         elif each.default is not dataclasses.MISSING:
             values[each.name] = each.default
@@ -48,7 +48,7 @@ def construct(cx: Context, cls: type, /, *args: Value, **kwargs: Value) -> Value
     if cx.world.origins.tracked:  # In a heap, its type would not tell which attributes this one has been given.
         values = dict.fromkeys(set(objects.own_layout(cx.world, cls)) - objects.initialised(cls)) | values
     place = housed(cx, cls.__name__, record(cx, cls, values, ops.const(0, NEVER)))
-    with cx.having(site=(*cx.site, cls)):
+    with cx.within(cls.__name__):
         cx.call(initialiser, place, *args, **kwargs)
         for name in _never_set(cx, place):
             set_part(cx, place, name, None)
@@ -65,7 +65,7 @@ def _never_set(cx: Context, made: Value) -> list[str]:
     """The attributes that only later methods assign. Until then they are None."""
     type_ = to_expr(cx, peek(cx, made)).type
     unset = [name for name, item in zip(type_.names, type_.items, strict=True) if item == NEVER]
-    return unset if isinstance(made, Place) and not cx.world.changed and not cx.world.round.errors else []
+    return unset if isinstance(made, Place) and cx.world.solver.is_settled and not cx.world.round.errors else []
 
 
 def replaced(cx: Context, original: Value, /, **changes: Value) -> Value:
@@ -87,7 +87,7 @@ def call_generated(cx: Context, method: FunctionType, owner: Value, args: Argume
     values = _arguments(cx, cls, args, kwargs)
     extra = _only_for_init(cls, values)
     for name, value in values.items():
-        with cx.having(site=(*cx.site, name)):
+        with cx.within(name):
             assign_attribute(cx, owner, name, value)
     if hasattr(cls, "__post_init__"):
         cx.call(attribute(cx, owner, "__post_init__"), *extra)

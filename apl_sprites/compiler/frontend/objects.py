@@ -15,8 +15,9 @@ from typing import Any, ClassVar, TypeGuard
 from apl_sprites.api.sprite import Actor
 from apl_sprites.compiler.frontend.source import definition, is_compilable, is_ours, method_place
 from apl_sprites.compiler.ir.types import Type
+from apl_sprites.compiler.model.solver import Restart
 from apl_sprites.compiler.model.values import Fresh, FreshDict, Value
-from apl_sprites.compiler.model.world import Restart, World
+from apl_sprites.compiler.model.world import World
 from apl_sprites.errors import BuildError
 from apl_sprites.runtime.stdlib.collections import Counter, DefaultDict, Dict, Method, Set
 

@@ -232,7 +232,7 @@ def concatenate(cx: Context, left: Value, right: Value) -> Expr:
 
 
 def capped_text(cx: Context, text: Expr) -> Value:
-    if cx.printing:
+    if cx.mode["printing"]:
         return settle(cx, text)
     fault = cx.fault(text.type, f"this text is longer than {MOST_TEXT_LENGTH} characters", "Keep only the end of it.")
     return settle(cx, ops.select(ops.compare(">", ops.call("String.length", INT, text), MOST_TEXT_LENGTH), fault, text))

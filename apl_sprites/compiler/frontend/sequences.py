@@ -35,6 +35,7 @@ from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import INT, MARKUP, Mismatch
+from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import (
     Borrowed,
     Bound,
@@ -83,13 +84,13 @@ def known_items(cx: Context, value: Value) -> Sequence[Value] | None:
 
 def yielded(cx: Context, generator: Coroutine) -> list[Value] | None:
     """A generator's items, if it gives them in straight-line code. If it does not, the next round leaves it alone."""
-    key, out, items = ("winding", cx.site), cx.out, []
-    if key in cx.world.marks:
+    is_conditional, out, items = facts.YieldsConditionally(cx.site), cx.out, []
+    if cx.world.solver.holds(is_conditional):
         return None
 
     def take(item: Value) -> None:
         if cx.out is not out:
-            cx.world.mark(key)
+            cx.world.solver.learn(is_conditional)
         items.append(cx.capture(item) if isinstance(item, Expr) else item)
 
     generator.run(take)
@@ -155,7 +156,7 @@ def _indexed_place(cx: Context, place: Place) -> Indexed:
         return settle(cx, sharing.taken_from(found, sharing.region_of(place).inside(at)))
 
     def now() -> Value:
-        with cx.having(out=[], capturing=False):
+        with cx.into([]), cx.having(capturing=False):
             return ops.length(to_expr(cx, place))
 
     return Indexed(settle(cx, ops.length(array)), get, now if place.cell.mutated else None)
@@ -193,22 +194,24 @@ def iterate(
         frame = cx.frame
 
         def on_yield(item: Value) -> None:
-            with cx.having(frame=frame, carried=outer):
+            with cx.inside(frame), cx.having(carried=outer):
                 each(item)
 
-        outer = cx.carried
+        outer = cx.mode["carried"]
         with cx.having(carried=outer | frozenset(assigned)):
             iterable.run(on_yield)
         return
     held = iterable.fixed if isinstance(iterable, Place) and not iterable.cell.mutated else iterable
     if isinstance(held, Living):
         for entity, ids in held.parts:
-            with cx.having(site=(*cx.site, cx.where, entity)):
+            with cx.within(cx.where, entity):
                 _each_sprite(cx, entity, ids, assigned, each)
         return
     items = known_items(cx, iterable)
     if items is not None:
-        short = len(items) <= 1 or (not compact and len(items) <= SHORT and cx.unrolled * len(items) <= MAX_UNROLLED)
+        short = len(items) <= 1 or (
+            not compact and len(items) <= SHORT and cx.mode["unrolled"] * len(items) <= MAX_UNROLLED
+        )
         if short or not _is_uniform(cx, items, isinstance(iterable, Place | Borrowed)):
             unroll(cx, items, each)
             return
@@ -226,8 +229,8 @@ def holds_changeables(cx: Context, value: Value) -> bool:
 def unroll(cx: Context, items: Sequence[Value], each: Callable[[Value], object]) -> None:
     for number, item in enumerate(items):
         if cx.env is not None:
-            unrolled = cx.unrolled * (len(items) if _is_data(item) or isinstance(item, Place) else 1)
-            with cx.having(site=(*cx.site, cx.where, getattr(item, "key", number)), unrolled=unrolled):
+            unrolled = cx.mode["unrolled"] * (len(items) if _is_data(item) or isinstance(item, Place) else 1)
+            with cx.within(cx.where, getattr(item, "key", number)), cx.having(unrolled=unrolled):
                 each(wrapped(cx, item))
 
 
@@ -241,7 +244,7 @@ def trusted(cx: Context, entity: Entity, sprite_id: Expr) -> Expr:
 def _each_sprite(cx: Context, entity: Entity, ids: Expr, assigned: Keys, each: Callable[[Value], object]) -> None:
     def turn(at: Expr) -> None:
         sprite = trusted(cx, entity, ops.index(ids, at, INT))
-        alive = truth(cx, sprite) if cx.is_script or cx.may("destroy", entity.pool) else True
+        alive = truth(cx, sprite) if cx.is_script or cx.may(facts.Destroys(cx.key, entity.pool)) else True
         flow.when(cx, alive, lambda: each(sprite))
 
     if cx.env is not None:

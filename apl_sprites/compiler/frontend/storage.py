@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from typing import NoReturn
 
@@ -35,7 +35,7 @@ from apl_sprites.compiler.ir import heaps, ops, types
 from apl_sprites.compiler.ir.nodes import Assign, Body, Expr, If
 from apl_sprites.compiler.ir.types import INT, Type
 from apl_sprites.compiler.model.values import MISSING, Borrowed, Fresh, FreshDict, Living, Place, Value
-from apl_sprites.compiler.model.world import Cell
+from apl_sprites.compiler.model.world import Cell, remembered
 from apl_sprites.limits import DEFAULT_CAPACITY, LOCAL_CAPACITY
 
 
@@ -60,11 +60,11 @@ def adopt_capacity(cx: Context, cell: Cell, value: Value) -> None:
     capacity = stated or (
         max(cell.capacity, len(value)) if isinstance(value, list) and not cell.stated else cell.capacity
     )
-    if capacity != cell.capacity and (capacity > cell.capacity or not cell.stated):
-        cell.capacity, cx.world.changed = capacity, True
-    cell.stated = cell.stated or bool(stated)
-    if maxlen and not cell.drops:
-        cell.capacity, cell.drops, cx.world.changed = maxlen, True, True
+    if cell.stated and not (maxlen and not cell.drops):
+        capacity = max(capacity, cell.capacity)
+    cx.world.solver.update(
+        cell, capacity=capacity, stated=cell.stated or bool(stated), drops=cell.drops or bool(maxlen)
+    )
 
 
 def widen(cx: Context, cell: Cell, type_: Type) -> None:
@@ -72,13 +72,11 @@ def widen(cx: Context, cell: Cell, type_: Type) -> None:
         return with_sources(type_, lambda sources: frozenset(each for each in sources if _remembers(cell, each)))
 
     if not cell.varies:
-        if cell.initial is not MISSING:
-            cell.type = its_own(to_stored(cx, cell.initial).type)
-        cell.varies = cx.world.changed = True
-        cell.where = cell.where or cx.where
-    wider = join(cx, cell.type, its_own(type_), what=cell.name.rpartition(".")[2].lstrip("_"), widen=True)
-    if wider != cell.type:
-        cell.type, cx.world.changed = wider, True
+        first = cell.type if cell.initial is MISSING else its_own(to_stored(cx, cell.initial).type)
+        cx.world.solver.update(cell, type=first, varies=True, where=cell.where or cx.where)
+    what = cell.name.rpartition(".")[2].lstrip("_")
+    cx.world.solver.update(cell, type=join(cx, cell.type, its_own(type_), what=what, widen=True))
+    cx.world.solver.depend(cell)
 
 
 def _remembers(cell: Cell, source: Region | Cell | None) -> bool:
@@ -113,15 +111,15 @@ def write(cx: Context, cell: Cell, owner: Value, expr: Expr, fits: bool = False)
     too_long = ops.FALSE
     if cell.type.kind == "list" and not fits and expr.type.kind != "none" and most_items(expr.type) > cell.capacity:
         if math.isfinite(expr.type.most) and not cell.stated and expr.type.most > cell.type.most - 1:
-            cell.capacity, cx.world.changed = max(int(expr.type.most), cell.capacity), True
+            cx.world.solver.update(cell, capacity=max(int(expr.type.most), cell.capacity))
         else:
             expr = cx.capture(expr)
             too_long = ops.compare(">", ops.length(expr), cell.capacity)
     expr = ops.bare(coerce(cx, expr, cell.type))
     handle, valid = locate(cx, owner, cell.pool) if cell.pool else (None, ops.TRUE)
     newborn = bool(cell.pool) and ops.bare(owner) in cx.newborn
-    if not (newborn or cell.restless):
-        cell.restless = cx.world.changed = True
+    if not newborn:
+        cx.world.solver.update(cell, restless=True)
     body: Body = [Assign(cx.where, cell, expr, handle, newborn)]
     if cell.heap:
         body = [heaps.replacing(cx.where, cell.heap, owner, expr)]
@@ -141,11 +139,12 @@ def full(capacity: int) -> tuple[str, str]:
     return f"the list is full, at {capacity} items", f"Give it more room, as in List([], capacity={capacity * 2})."
 
 
-def local_cell(cx: Context, name: str, *key: object) -> Cell:
-    key = (cx.site, name, *key)
-    return cx.world.locals.get(key) or cx.world.locals.setdefault(
-        key, Cell(name, temporary=True, capacity=LOCAL_CAPACITY)
+def local_cell(cx: Context, name: str, *steps: Hashable) -> Cell:
+    cell = remembered(
+        cx.world.locals, cx.site_of(name, *steps), lambda: Cell(name, temporary=True, capacity=LOCAL_CAPACITY)
     )
+    cx.world.solver.depend(cell)
+    return cell
 
 
 def housed(cx: Context, name: str, value: Value, *key: object) -> Value:
@@ -219,8 +218,7 @@ def make_state(cx: Context, place: Place, levels: int = 1) -> None:
     """So many levels of its cell may be changed in place."""
     if not place.cell.varies:
         widen(cx, place.cell, types.NEVER if place.fixed is MISSING else to_expr(cx, place.fixed).type)
-    if place.cell.mutated < levels:
-        place.cell.mutated, cx.world.changed = levels, True
+    cx.world.solver.update(place.cell, mutated=max(place.cell.mutated, levels))
 
 
 def put(cx: Context, place: Place, value: Expr) -> None:
@@ -239,7 +237,7 @@ def _put(cx: Context, place: Place, value: Expr) -> None:
     link = used_link(cx, place)
     if link and link.gone and link.kept:
         value = cx.capture(value)
-        with cx.having(out=[]):
+        with cx.into([]):
             _put(cx, replace(place, links=place.links[:-1]), value)
             through = cx.out
         apart: Body = [Assign(cx.where, link.kept, ops.bare(value))]
@@ -259,7 +257,7 @@ def _put_part(cx: Context, place: Place, step: Value, value: Expr, update: Calla
         return
     at, new = to_expr(cx, step), to_expr(cx, Fresh([value]))
     inside = ops.and_(ops.compare(">=", at, 0), ops.compare("<", at, ops.length(whole)))
-    with cx.having(out=[]):
+    with cx.into([]):
         update(cx, place, spliced(cx, whole, at, ops.arithmetic("+", at, 1), new, whole.type.most))
         written = cx.out
     cx.emit(

@@ -11,7 +11,6 @@ from apl_sprites.api.events import Events
 from apl_sprites.api.game import Scene
 from apl_sprites.api.handlers import Command, Hook, Overlap, Trigger
 from apl_sprites.art.events import BUILT_IN_KINDS, read_events
-from apl_sprites.compiler.engine.messages import sent_messages
 from apl_sprites.compiler.frontend import declarations
 from apl_sprites.compiler.frontend.source import own_nodes
 from apl_sprites.compiler.lint.common import Lint, last_name, names_read, nodes_in
@@ -114,7 +113,7 @@ def _is_sent(world: World, message: str) -> bool:
     """Whether any code sends a message, even code that never runs."""
     calls = (each for each in nodes_in(world.game.where.file) if isinstance(each, ast.Call))
     quoted = (call.args[0] for call in calls if call.args and last_name(call.func) != "on_message")
-    return message in sent_messages(world) or any(getattr(each, "value", None) == message for each in quoted)
+    return message in world.messages or any(getattr(each, "value", None) == message for each in quoted)
 
 
 def _may_be_spawned(entity: Entity) -> bool:

@@ -11,6 +11,7 @@ from types import FunctionType
 from typing import Any
 
 from apl_sprites.compiler.ir.nodes import Expr
+from apl_sprites.compiler.model.facts import Site
 lazy from apl_sprites.compiler.model.world import Cell, Entity
 
 Value = Any
@@ -42,7 +43,7 @@ class FreshDict(dict[Value, Value]):
 class Link:
     """Ties a name to what stood `depth` steps inside a cell when the name was bound, within `loops`."""
 
-    key: Hashable
+    key: Site
     depth: int
     loops: tuple[object, ...]
     displaced: bool = False

@@ -1,8 +1,4 @@
-"""What is known of the whole game.
-
-Which fields are state, what their types are and which classes take part depend on code that depends on them. So the
-front end starts by hoping for the least, notes here each time that it is proved wrong, and goes round again.
-"""
+"""What is known of the whole game: its entities and their cells, and what each round of lowering makes."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable
@@ -19,7 +15,9 @@ from apl_sprites.bundle import Asset, Fault
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr, Heap, Pool, Procedure, Var
 from apl_sprites.compiler.ir.types import INT, RAW, Type, list_of
+from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.origins import Origins
+from apl_sprites.compiler.model.solver import Solver
 from apl_sprites.compiler.model.values import MISSING, Value
 from apl_sprites.errors import BuildError, Where
 from apl_sprites.limits import DEFAULT_CAPACITY, MOST_FLAG_BITS, MOST_LOOP_TURNS, MOST_SPRITES
@@ -46,10 +44,6 @@ def values_of(enum: type[Enum]) -> tuple[Enum, ...]:
     for bit in (1 << n for n in range(mask.bit_length()) if mask >> n & 1):
         values += [value | bit for value in values]
     return tuple(map(enum, values))
-
-
-class Restart(Exception):
-    """All that is known rests on a hope that has proved wrong."""
 
 
 @dataclass(eq=False, repr=False)
@@ -86,12 +80,12 @@ class Entity:
     cls: Any
     name: str
     number: int
+    solver: Solver
     pool: Pool | None = None
     cells: dict[str, Cell] = field(default_factory=dict)
-    scripts: dict[Any, None] = field(default_factory=dict)
-    marks: set[Hashable] = field(default_factory=set)
+    scripts: tuple[Any, ...] = ()
     placed: int = 0
-    spawners: dict[Entity, None] = field(default_factory=dict)
+    spawners: tuple[Entity, ...] = ()
     """Whose code spawns it. With none, it needs no slots."""
 
     @property
@@ -122,12 +116,14 @@ class Entity:
         return {name: value for base in reversed(self.cls.__mro__) for name, value in vars(base).items()}
 
     def varying(self, name: str) -> bool:
+        if name in self.cells:
+            self.solver.depend(self.cells[name])
         return name in self.cells and self.cells[name].varies
 
 
 @dataclass
 class Round:
-    """What one go at lowering the game makes."""
+    """What lowering the whole game once makes."""
 
     procedures: dict[Hashable, Procedure] = field(default_factory=dict)
     names: Counter[str] = field(default_factory=Counter)
@@ -143,23 +139,13 @@ class Round:
     wanted: dict[type, None] = field(default_factory=dict)
     """Sprite classes that code looks for, and that nothing is known to spawn."""
     statements: int = 0
-
-
-class Marks(set[Hashable]):
-    """Facts. A new one calls for another round only if this round has gone by its absence."""
-
-    def __init__(self) -> None:
-        self.missed: set[object] = set()
-
-    def __contains__(self, fact: object) -> bool:
-        if not (found := super().__contains__(fact)):
-            self.missed.add(fact)
-        return found
+    sizes: Counter[Hashable] = field(default_factory=Counter)
+    """Each procedure's share of the statements."""
 
 
 class World:
-    def __init__(self, game: Game, admit: Callable[[Entity], None], earlier: World | None = None) -> None:
-        """`admit` checks each class as it is found. `earlier` is the world that a `Restart` ended."""
+    def __init__(self, game: Game, admit: Callable[[World, Entity], None], earlier: World | None = None) -> None:
+        """`admit` checks each new class and schedules its code. `earlier` is the world that a `Restart` ended."""
         self.instance, self.admit = game, admit
         self.records: dict[type, type] = earlier.records if earlier else {}
         """The user's classes that are held by value, each with its family or else itself."""
@@ -167,9 +153,8 @@ class World:
         """Their attributes that only code outside the class assigns."""
         self.entities: dict[type, Entity] = {}
         self._names: set[str] = set()
-        self.changed = False
+        self.solver = Solver()
         self.locals: dict[Hashable, Cell] = {}
-        self.marks = Marks()
         self.origins: Origins = earlier.origins if earlier else Origins()
         self.heaps: dict[Hashable, Cell] = {}
         """By origin."""
@@ -185,7 +170,9 @@ class World:
         self.files: dict[Path, None] = {}
         self.known: dict[str, type] = {}
         """The sprite classes that a name can mean."""
-        self.locales: dict[str, None] = {}
+        self.locales: tuple[str, ...] = ()
+        self.messages: dict[str, list[Cell]] = {}
+        """For each message that is sent, cells that have the types of its arguments."""
         self.clock = Var("clock", INT, first=ops.number(1))
         self.slots = SLOT_WIDTH
         self.round = Round()
@@ -199,7 +186,7 @@ class World:
             if name in self._names:
                 name += str(len(self.entities))
             self._names.add(name)
-            entity = Entity(cls, name, len(self.entities))
+            entity = Entity(cls, name, len(self.entities), self.solver)
             if issubclass(cls, Sprite):
                 born = Var("born", INT, first=ops.number(0))
                 living, free = Var(f"{name}.living", first=ops.EMPTY), Var(f"{name}.free", RAW, external=True)
@@ -208,8 +195,8 @@ class World:
                 )
                 entity.pool.id.pool = entity.pool.born.pool = entity.pool
                 entity.pool.living.type = list_of(entity.type, 1)
-            self.admit(entity)
-            self.entities[cls], self.changed = entity, True
+            self.admit(self, entity)
+            self.entities[cls] = entity
         return self.entities[cls]
 
     def numbered(self, number: int) -> Entity:
@@ -233,11 +220,6 @@ class World:
     def family(self, cls: type) -> list[Entity]:
         return [entity for entity in self.sprites if issubclass(entity.cls, cls)]
 
-    def mark(self, fact: Hashable, entity: Entity | None = None) -> None:
-        if fact not in entity.marks if entity else fact in self.marks.missed:
-            self.changed = True
-        (entity or self).marks.add(fact)
-
     def var(self, name: str, type_: Type = RAW, first: Expr = ops.EMPTY, external: bool = True) -> Var:
         """One of the engine's own variables, which no game's code can name."""
         return self.remember(("var", name), lambda: Var(name, type_, first=first, external=external))
@@ -247,13 +229,12 @@ class World:
         return remembered(self.memo, key, make)
 
     def begin_round(self) -> None:
-        self.round, self.changed = Round(), False
-        self.marks.missed.clear()
+        self.round = Round()
         self.slots = SLOT_WIDTH  # The first slot is empty, for ids that name no sprite.
         for entity in self.sprites:
             assert entity.pool
             # With a slot to spare, a sprite that is destroyed can still be read after its successor is spawned.
-            count = entity.capacity and entity.capacity + ("destroyed" in entity.marks)
+            count = entity.capacity and entity.capacity + self.solver.holds(facts.IsDestroyed(entity))
             entity.pool.slots = range(self.slots, self.slots + count * SLOT_WIDTH, SLOT_WIDTH)
             entity.pool.formulas = []
             entity.pool.living.type = list_of(entity.type, entity.capacity)

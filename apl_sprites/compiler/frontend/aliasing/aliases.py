@@ -14,6 +14,7 @@ from apl_sprites.compiler.frontend.convert import contents, to_expr
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Assign, Expr, If
 from apl_sprites.compiler.ir.types import BOOL, INT
+from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import MISSING, Link, Place, Value
 from apl_sprites.compiler.model.world import Cell
 
@@ -40,8 +41,8 @@ def tied(cx: Context, place: Value, name: str, *key: object) -> Value:
         return place
     if (cell.temporary and not place.path) or (place.links and place.links[-1].depth == len(place.path)):
         return place
-    link = Link((cx.site, cx.where, name, *key), len(place.path), cx.loops)
-    if ("displaced", link.key) in cx.world.marks:
+    link = Link(cx.site_of(cx.where, name, *key), len(place.path), cx.mode["loops"])
+    if cx.world.solver.holds(facts.IsDisplaced(link.key)):
         names = ("kept", "gone", "at")
         kept, gone, at = (cx.world.locals.setdefault((link.key, n), Cell(n, temporary=True)) for n in names)
         held = to_expr(cx, place)
@@ -68,7 +69,7 @@ def displace(cx: Context, cell: Cell, owner: Value, path: tuple[Value, ...], cou
             continue
         _may_be_displaced(cx, link)
         if link.kept and link.gone:
-            with cx.having(out=[]):
+            with cx.into([]):
                 cx.emit(Assign(cx.where, link.kept, ops.bare(to_expr(cx, replace(alias, links=_quiet(alias))))))
                 cx.emit(Assign(cx.where, link.gone, ops.TRUE))
                 keeping = cx.out
@@ -83,8 +84,8 @@ def displace(cx: Context, cell: Cell, owner: Value, path: tuple[Value, ...], cou
 
 def _may_be_displaced(cx: Context, link: Link) -> None:
     link.displaced = True
-    if link.looping in cx.loops:
-        cx.world.mark(("displaced", link.key))
+    if link.looping in cx.mode["loops"]:
+        cx.world.solver.learn(facts.IsDisplaced(link.key))
 
 
 def _quiet(alias: Place) -> tuple[Link, ...]:

@@ -65,7 +65,7 @@ def _allocate(cx: Context, cell: Cell, value: Value) -> Place:
     fits_heap(cx, cell, value)
     held = cx.capture(to_expr(cx, value))
     is_full = ops.compare(">=", ops.length(ops.read(heap.items)), heap.constants + MAX_SHARED)
-    with cx.having(out=[]):
+    with cx.into([]):
         cx.raise_fault(f"more than {MAX_SHARED} of these are shared at once", "Let go of those that are done with.")
         fault = cx.out
     cx.emit(If(cx.where, ops.and_(ops.not_(ops.truth(ops.length(ops.read(heap.free)))), is_full), fault))
@@ -78,7 +78,7 @@ def _allocate(cx: Context, cell: Cell, value: Value) -> Place:
 def duplicated[K](cx: Context, values: Mapping[K, Value]) -> dict[K, Value]:
     """The values, with copies of the shared lists and objects that they refer to. What two share is copied once."""
     held = {key: peek(cx, value) for key, value in values.items()} if cx.world.heaps else {}
-    with cx.having(out=[]):
+    with cx.into([]):
         types = {key: to_stored(cx, values[key]).type for key in held if not isinstance(held[key], Lowered)}
     referring = [key for key, type_ in types.items() if heaps.heaps_in(type_)]
     if not referring:

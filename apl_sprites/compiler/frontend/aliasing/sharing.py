@@ -100,7 +100,7 @@ class Store(Note):
 
 
 def note(cx: Context, made: Note) -> None:
-    if cx.noting:
+    if cx.mode["noting"]:
         cx.world.round.notes.setdefault(cx.key, []).append(made)
         cx.out.append(Block(cx.where, made, []))
 
@@ -119,7 +119,7 @@ def regions(place: Place) -> tuple[Region, Region]:
 
 def named(cx: Context, place: Place, name: str) -> Place:
     """The place, with a name that stays with the object if the place is given another."""
-    if not cx.noting or not place.cell.varies or (place.name and place.name[1] == len(place.path)):
+    if not cx.mode["noting"] or not place.cell.varies or (place.name and place.name[1] == len(place.path)):
         return place
     cell = Cell(name, temporary=True)
     note(cx, Tie(*regions(place), cell))

@@ -23,6 +23,7 @@ from apl_sprites.compiler.frontend.operators import kind_of, negate, unless_none
 from apl_sprites.compiler.frontend.storage import is_frozen
 from apl_sprites.compiler.frontend.syntax import flow
 from apl_sprites.compiler.ir.nodes import Expr
+from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import MISSING, Fresh, FreshDict, Super, Value, is_static
 from apl_sprites.runtime.stdlib import collections
 
@@ -112,7 +113,7 @@ def _has(cx: Context, owner: Value, name: str) -> Value:
     if entity := entity_of(cx, owner):
         if declared(cx, entity, name) is not MISSING:
             return True
-        cx.world.mark(("asked for", name), entity)
+        cx.world.solver.learn(facts.IsTestedFor(entity, name))
         return field(cx, witness_of(cx, entity, name), owner)
     if is_static(owner):
         return hasattr(owner, name)

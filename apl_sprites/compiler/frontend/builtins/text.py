@@ -66,7 +66,7 @@ def joined(cx: Context, parts: Sequence[Value]) -> Value:
     sample = "".join(part if isinstance(part, str) else "0" if _is_digits(part) else "" for part in parts)
     markup = any(part.type.markup for part in unknown) or bool(NOT_SHOWN_AS_TYPED.search(sample))
     result = ops.cast(result, Type("str", markup=markup))
-    return result if all(map(_is_digits, unknown)) or not cx.capping else operators.capped_text(cx, result)
+    return result if all(map(_is_digits, unknown)) or not cx.mode["capping"] else operators.capped_text(cx, result)
 
 
 def _is_digits(text: Expr) -> bool:
@@ -174,7 +174,7 @@ def _of_object(cx: Context, value: Value, conversion: str | None) -> Value:
 
 def _unshown(cx: Context, value: Value, remedy: str) -> Value:
     """Refuse to show a value that Python writes as an address, unless it is for `print`, which gets its name."""
-    if not cx.printing:
+    if not cx.mode["printing"]:
         cx.refuse(f"{describe(value)} cannot be shown as text", remedy)
     if isinstance(value, Part):
         return cx.call(formats.rows_of, value)

@@ -102,8 +102,8 @@ def _call(cx: Context, tree: ast.Call) -> Value:
         kwargs.update({keyword.arg: cx.lower(keyword.value)} if keyword.arg else _spread_dict(cx, keyword.value))
     if cx.env is None:
         return None
-    callers = cx.callers if is_ours(cx.frame.function.__code__.co_filename) else (*cx.callers, cx.where)
-    with cx.having(site=(*cx.site, tree), tree=tree, callers=callers):
+    callers = cx.mode["callers"] if is_ours(cx.frame.function.__code__.co_filename) else (*cx.mode["callers"], cx.where)
+    with cx.within(tree), cx.having(call=tree, callers=callers):
         if isinstance(tree.func, ast.Attribute):
             return call_method(cx, callee, tree.func.attr, args, kwargs, tree.func)
         return cx.call(callee, *args, **kwargs)
@@ -111,7 +111,7 @@ def _call(cx: Context, tree: ast.Call) -> Value:
 
 def _spread_dict(cx: Context, tree: ast.expr) -> Keywords:
     if isinstance(tree, ast.DictComp):
-        with cx.having(site=(*cx.site, tree)):
+        with cx.within(tree):
             pairs = sequences.yielded(cx, generator(cx, tree))
         held = None if pairs is None else dict(pairs)
     elif isinstance(tree, ast.Subscript):
@@ -225,7 +225,7 @@ def split_call(cx: Context, owner: Expr, use: Callable[[Value], Value]) -> Value
     return Coroutine(
         lambda on_yield: split(cx, owner, lambda each: _yield_from(cx, use(each), on_yield)),
         choose=lambda start: split(cx, owner, lambda each: _if_script(use(each), start)),
-        loops=len(cx.loops),
+        loops=len(cx.mode["loops"]),
     )
 
 
@@ -288,7 +288,7 @@ def _function(cx: Context, callee: FunctionType, args: Arguments, kwargs: Keywor
         return call_generated(cx, callee, args[0], args[1:], kwargs)
     if not is_ours(callee.__code__.co_filename):
         cx.world.functions[callee] = None
-    if cx.noting and args and (callee in REORDERING or callee is lists.pop):
+    if cx.mode["noting"] and args and (callee in REORDERING or callee is lists.pop):
         return _noted_whole(cx, callee, changeable(cx, args[0]), args[1:], kwargs)
     code = callee.__code__
     if not (kwargs or code.co_kwonlyargcount or code.co_flags & STARRED) and len(args) == code.co_argcount:
@@ -338,7 +338,7 @@ def _closure(cx: Context, callee: Closure, args: Arguments, kwargs: Keywords) ->
 def inline(cx: Context, function: FunctionType, tree: Definition, parent: Frame | None, arguments: Keywords) -> Value:
     assigned, yields = scope_of(tree)
     names = assigned.union(arguments)
-    with cx.having(site=cx.unique_site(tree)):
+    with cx.at_site(cx.unique_site(tree)):
         arguments = {name: pinned(cx, name, value) for name, value in arguments.items()}
 
     def lower(on_yield: Callable[[Value], Value] | None = None) -> Value:
@@ -349,7 +349,7 @@ def inline(cx: Context, function: FunctionType, tree: Definition, parent: Frame 
             cx.refuse("these helpers call each other too deeply", "Use a loop, or a table.")
         if cx.site.count(tree) > DEEPEST_REENTRY:
             _refuse_recursion(cx)
-        with cx.having(frame=frame, site=cx.unique_site(tree)):
+        with cx.inside(frame), cx.at_site(cx.unique_site(tree)):
             if cx.env is not None:
                 cx.env.update({(frame, name): value for name, value in arguments.items()})
             if isinstance(tree, ast.Lambda):
@@ -361,7 +361,7 @@ def inline(cx: Context, function: FunctionType, tree: Definition, parent: Frame 
         return result
 
     if yields:
-        return Coroutine(lower, None if parent else function, list(arguments.values()), loops=len(cx.loops))
+        return Coroutine(lower, None if parent else function, list(arguments.values()), loops=len(cx.mode["loops"]))
     return lower()
 
 

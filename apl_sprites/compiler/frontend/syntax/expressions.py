@@ -25,6 +25,7 @@ from apl_sprites.compiler.frontend.syntax import flow
 from apl_sprites.compiler.frontend.syntax.targets import assign, bind_local, pinned
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
+from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import (
     MISSING,
     Bound,
@@ -95,7 +96,7 @@ def _name(cx: Context, tree: ast.Name) -> Value:
 def _use_up(cx: Context, frame: Frame, name: str, iterator: Coroutine) -> None:
     """Refuse an iterator's second use: on a device it would start again, where Python would go on."""
     env = cx.env or {}
-    if (frame, "used " + name) in env or len(cx.loops) > iterator.loops:
+    if (frame, "used " + name) in env or len(cx.mode["loops"]) > iterator.loops:
         cx.refuse(f"{name} is an iterator, which a device can go through only once", "Make it a list, with list(...).")
     env[frame, "used " + name] = True
 
@@ -191,14 +192,13 @@ def _short_circuit(
 @syntax(ast.BoolOp)
 def _boolean(cx: Context, tree: ast.BoolOp) -> Value:
     """Lower `and` or `or`. If the operands share no type, as in `target and target.x > 0`, the result is a bool."""
-    key = ("truth only", tree)
-    if key not in cx.world.marks:
+    if not cx.world.solver.holds(facts.IsTruthOnly(tree)):
         try:
             return _short_circuit(cx, tree.op, tree.values, cx.lower)
         except Conflict as conflict:
             if "bool" not in conflict.kinds:
                 raise
-            cx.world.mark(key)
+            cx.world.solver.learn(facts.IsTruthOnly(tree))
             raise
     return test(cx, tree)
 
@@ -395,10 +395,10 @@ def generator(cx: Context, tree: Comprehension, first: Value = MISSING, unroll: 
             else:
                 sequences.iterate(cx, iterable, outer_assigned, turn)
 
-        with cx.having(frame=frame, site=(*cx.site, tree)), cx.at(tree):
+        with cx.inside(frame), cx.within(tree), cx.at(tree):
             loop(0)
 
-    return Coroutine(run, loops=len(cx.loops))
+    return Coroutine(run, loops=len(cx.mode["loops"]))
 
 
 @syntax(ast.ListComp)

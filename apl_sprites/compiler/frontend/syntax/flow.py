@@ -6,8 +6,7 @@ way, only when something reads it.
 
 import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from operator import is_not
@@ -20,6 +19,7 @@ from apl_sprites.compiler.frontend.storage import can_change, housed
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Exit, Expr, If, Var
 from apl_sprites.compiler.ir.types import INT
+from apl_sprites.compiler.model.facts import Site
 from apl_sprites.compiler.model.values import MISSING, Borrowed, Coroutine, Frame, Place, Value
 from apl_sprites.compiler.model.world import Cell
 from apl_sprites.errors import Where
@@ -56,7 +56,7 @@ def jump(cx: Context, label: Label, value: Value = None) -> None:
 
 def block(cx: Context, label: Label, body: Callable[[], Value]) -> Value:
     """Lower something that `jump` can leave."""
-    with cx.having(out=[]):
+    with cx.into([]):
         fallen = _arrive(cx, body())
         inside = cx.out
     if (
@@ -80,7 +80,7 @@ def branch(cx: Context, test: bool | Expr, then: Callable[[], Value], otherwise:
     before = cx.env or {}
     arrivals, arms = [], []
     for arm in (then, otherwise):
-        with cx.having(out=[]):
+        with cx.into([]):
             cx.env = dict(before)
             arrivals += _arrive(cx, arm())
             arms.append(cx.out)
@@ -105,8 +105,8 @@ def _merge(cx: Context, arrivals: list[Arrival]) -> Value:
     differing = [key for arrival in arrivals for key in _differences(env, arrival.env)]
     for key in dict.fromkeys(differing):
         ways = [(each.slot, each.env.get(key, MISSING)) for each in arrivals]
-        env[key] = Merge(Choice(cx.site, cx.where, key[1]), ways)
-    return Merge(Choice(cx.site, cx.where, "result"), [(each.slot, each.value) for each in arrivals]).value(cx)
+        env[key] = Merge(cx.site, cx.where, key[1], ways)
+    return Merge(cx.site, cx.where, "result", [(each.slot, each.value) for each in arrivals]).value(cx)
 
 
 def _differences(env: Env, other: Env) -> Iterator[tuple[Frame, str]]:
@@ -135,18 +135,9 @@ def _alike(a: Value, b: Value) -> bool:
     return a is b or (type(a) is type(b) and isinstance(a, int | float | str) and a == b)
 
 
-class Choice(NamedTuple):
-    """It names a merge, the same in every round."""
-
-    site: tuple[Hashable, ...]
-    where: Where
-    name: str
-
-
 class Merge(Lazy):
-    def __init__(self, choice: Choice, ways: list[tuple[Body, Value]], *within: int) -> None:
-        """`within` is its place in a tuple that is merged item by item."""
-        self.choice, self.name, self.ways, self.within = choice, choice.name, ways, within
+    def __init__(self, site: Site, where: Where, name: str, ways: list[tuple[Body, Value]]) -> None:
+        self.site, self.where, self.name, self.ways = site, where, name, ways
 
     def value(self, cx: Context) -> Value:
         if self.known is MISSING:
@@ -163,20 +154,17 @@ class Merge(Lazy):
             return self._renamed(cx, ways) if isinstance(values[0], Place) else values[0]
         if len(values) == len(ways) and all(type(value) is tuple and len(value) == len(values[0]) for value in values):
             items = ([(slot, value[n]) for slot, value in ways] for n in range(len(values[0])))
-            return tuple(Merge(self.choice, item, *self.within, n).value(cx) for n, item in enumerate(items))
+            return tuple(Merge((*self.site, n), self.where, self.name, item).value(cx) for n, item in enumerate(items))
         if any(isinstance(each, Coroutine) for each in values) and all(
             isinstance(each, Coroutine | None) for each in values
         ):
             return self._one_script(cx, ways)
         return self._copy(cx, ways)
 
-    def _in(self, cx: Context, slot: Body, *key: int) -> AbstractContextManager[None]:
-        return cx.having(out=slot, site=(self.choice, *self.within, *key), where=self.choice.where)
-
     def _copy(self, cx: Context, ways: list[tuple[Body, Value]]) -> Value:
         exprs = []
         for slot, value in ways:
-            with cx.having(out=slot):
+            with cx.into(slot):
                 exprs.append(None if value is MISSING else to_stored(cx, value))
         var = Var(self.name, join(cx, *(expr.type for expr in exprs if expr), what=self._what()), temporary=True)
         for (slot, _), expr in zip(ways, exprs, strict=True):
@@ -186,7 +174,7 @@ class Merge(Lazy):
         if var.type.items:
             either = Place(Cell(self._what(), temporary=True))
             for slot, value in ways:
-                with cx.having(out=slot):
+                with cx.into(slot):
                     sharing.note_store(cx, either, value)
             result = sharing.taken_from(result, sharing.region_of(either))
         if not can_change(cx, result):
@@ -196,7 +184,7 @@ class Merge(Lazy):
         if self.name == "result":
             return result
         for slot, _ in ways:
-            with self._in(cx, slot):
+            with cx.into(slot), cx.at_site(self.site), cx.within("merge"), cx.at(self.where):
                 place = housed(cx, self.name, result)
         return place
 
@@ -208,14 +196,16 @@ class Merge(Lazy):
 
         def with_chosen(use: Callable[[Coroutine], Value]) -> Value:
             def case(number: int, script: Value) -> Value:
-                with cx.having(site=(*cx.site, self.choice.where, number)):
+                with cx.within(self.where, number):
                     return use(script) if isinstance(script, Coroutine) else None
 
             tests = [ops.compare("==", ops.read(which), number) for number in range(len(ways))]
             return choose(cx, [(tests[n], partial(case, n, script)) for n, (_, script) in enumerate(ways)])
 
         return Coroutine(
-            lambda on_yield: with_chosen(lambda each: each.run(on_yield)), choose=with_chosen, loops=len(cx.loops)
+            lambda on_yield: with_chosen(lambda each: each.run(on_yield)),
+            choose=with_chosen,
+            loops=len(cx.mode["loops"]),
         )
 
     def _renamed(self, cx: Context, ways: list[tuple[Body, Value]]) -> Place:
@@ -226,7 +216,7 @@ class Merge(Lazy):
         name = Cell(self._what(), temporary=True)
         for slot, place in ways:
             if place is not MISSING:
-                with cx.having(out=slot):
+                with cx.into(slot):
                     sharing.note(cx, sharing.Tie(*sharing.regions(place), name))
         return replace(places[0], name=(name, len(places[0].path)))
 

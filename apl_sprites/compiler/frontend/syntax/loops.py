@@ -28,7 +28,7 @@ class Carried(Lazy):
             self.used = True
             first = resolved(cx, self.first)
             self.borrowed = isinstance(first, Borrowed)
-            with cx.having(out=self.entry):
+            with cx.into(self.entry):
                 if first is not MISSING:
                     store(cx, self.cell, None, first)
                 if self.cell.type.items:
@@ -55,11 +55,11 @@ class Carried(Lazy):
             (compute, assign, last), self.repeat = self.repeat, None
             last = resolved(cx, last)
             if last is not MISSING and not (isinstance(last, Place) and last.cell is self.cell and not last.path):
-                with cx.having(out=compute):
+                with cx.into(compute):
                     last = cx.capture(to_stored(cx, last), self.cell.name)
                     if last.type.items:
                         last = sharing.taken_from(last, sharing.held_apart(cx, last, self.cell.name))
-                with cx.having(out=assign):
+                with cx.into(assign):
                     store(cx, self.cell, None, last)
                     if self.cell.type.items:
                         sharing.note_store(cx, Place(self.cell), last)
@@ -74,7 +74,9 @@ class _Loop:
         self.carried: dict[tuple[Frame, str], Carried] = {}
         frames = {frame for frame, _ in cx.env if frame.shared}
         assigned = [*assigned, *((frame, name) for frame in frames for name in frame.shared if name in frame.names)]
-        for position, key in enumerate(sorted({*assigned, *cx.carried}, key=lambda key: (key[1], key[0].depth))):
+        for position, key in enumerate(
+            sorted({*assigned, *cx.mode["carried"]}, key=lambda key: (key[1], key[0].depth))
+        ):
             cell, first = local_cell(cx, key[1], cx.where, position), cx.env.get(key, MISSING)
             self.carried[key] = Carried(cell, self.entry, first)
         cx.env.update(self.carried)
@@ -97,7 +99,7 @@ def count(
     """A loop of so many turns. `live` gives that number anew, for a list that the loop may change."""
     index, loop = Var("index", INT, temporary=True), _Loop(cx, assigned)
     before = dict(cx.env or {})
-    with cx.having(out=[], loops=(*cx.loops, loop)):
+    with cx.into([]), cx.having(loops=(*cx.mode["loops"], loop)):
         turn(cx.temporary(ops.read(index), "index"))  # The loop's own index ends with it, and `break` may keep this.
         loop.end_turn(cx)
         body = cx.out
@@ -121,7 +123,7 @@ def repeat(
     cx: Context, test: Callable[[], bool | Expr], assigned: Iterable[tuple[Frame, str]], turn: Callable[[], object]
 ) -> None:
     loop = _Loop(cx, assigned)
-    with cx.having(out=[], loops=(*cx.loops, loop)):
+    with cx.into([]), cx.having(loops=(*cx.mode["loops"], loop)):
         going = ops.bare(to_expr(cx, test()))
         head, after, cx.out = cx.out, dict(cx.env or {}), []
         if going is not ops.FALSE:

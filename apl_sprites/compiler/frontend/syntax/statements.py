@@ -102,7 +102,7 @@ def _augmented(cx: Context, tree: ast.AugAssign) -> None:
     if runs_code or count_of(tree.value, ast.Call):
         old = pinned(cx, "this value", old)
     value = cx.lower(tree.value)
-    with cx.having(site=(*cx.site, tree)):
+    with cx.within(tree):
         if is_frozen(cx, old):
             new = operators.binary(cx, op, old, value)
             new = as_frozen(cx, new) if can_change(cx, new) else new
@@ -135,7 +135,7 @@ def _delete(cx: Context, tree: ast.Delete) -> None:
         if not isinstance(target, ast.Subscript):
             cx.refuse("del works only on items and locals", "Assign None. To remove a sprite, call its destroy method.")
         items, at = cx.lower(target.value), cx.lower(target.slice)
-        with cx.having(site=(*cx.site, target)):
+        with cx.within(target):
             if method := special(cx, items, "__delitem__"):
                 cx.call(method, at)
             elif isinstance(at, slice):
@@ -243,7 +243,7 @@ def _yield(cx: Context, tree: ast.Yield | ast.YieldFrom) -> Value:
     on_yield = cx.frame.on_yield
     assert on_yield
     value = cx.lower(tree.value) if tree.value else None
-    with cx.having(site=(*cx.site, tree)):
+    with cx.within(tree):
         if isinstance(tree, ast.Yield):
             return on_yield(value)
         if isinstance(value, Coroutine):
