@@ -77,7 +77,7 @@ class ServerCode:
             raise kind(Where(error.call["file"], error.call["line"]), str(error), remedy) from None
         except Exception as error:
             places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
-            places += [(error.filename or "", error.lineno)] if isinstance(error, SyntaxError) else []
+            places += [(error.filename or str(self.path), error.lineno)] if isinstance(error, SyntaxError) else []
             own = [Where(file, line or 0) for file, line in places if Path(file) in {self.path, *self._sources}]
             if not own:
                 raise
