@@ -14,7 +14,7 @@ from apl_sprites.art.documents import parse_json
 from apl_sprites.art.files import locate, natural_order, read_text
 from apl_sprites.art.limits import MOST_FRAMES, MOST_PICTURE_PIXELS, MOST_TAGS, within
 from apl_sprites.art.pictures import blank, read_picture
-from apl_sprites.art.tags import Tag, cells_by_name, make_clips
+from apl_sprites.art.tags import DEFAULT_NAME, Tag, cells_by_name, make_clips
 from apl_sprites.errors import BuildError, Where
 
 Json = dict[str, Any]
@@ -51,8 +51,9 @@ def _in_order(frames: Json | list[Json], has_tags: bool) -> tuple[list[str], lis
     if isinstance(frames, list):
         return [str(frame.get("filename", "")) for frame in frames], frames
     names = list(frames)
-    # Tags count on the exporter's order, so with tags any order but the alphabet's is kept.
-    if len({re.sub(r"[0-9]+", "", name) for name in names}) == 1 and (not has_tags or names == sorted(names)):
+    # Tags count on the exporter's order. Keep it unless a tool sorted it, or the names number one sprite's frames.
+    may_sort = not has_tags or names == sorted(names) or len({DEFAULT_NAME.sub("", name) for name in names}) == 1
+    if may_sort and len({re.sub(r"[0-9]+", "", name) for name in names}) == 1:
         names.sort(key=natural_order)
     return names, [frames[name] for name in names]
 

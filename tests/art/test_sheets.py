@@ -173,6 +173,7 @@ def default_names(*ends):
         (named_export(["cut2 0", "cut2 1", "cut1 0"], {"cut2": (0, 1), "cut1": (2, 2)}), {"cut2": [0, 1], "cut1": [2]}),
         (named_export(["2_0", "2_1", "1_0"], {"a": (0, 1), "b": (2, 2)}), {"a": [0, 1], "b": [2]}),
         (named_export(["hop 0", "run 0", "run 1"], {"run": (0, 1), "hop": (2, 2)}), {"run": [1, 2], "hop": [0]}),
+        (named_export(default_names(3, 2, 0), {"a": (0, 2)}), {"a": [2, 1]}),
     ],
     ids=[
         "ignore empty",
@@ -187,6 +188,7 @@ def default_names(*ends):
         "numbered tags",
         "names out of order",
         "keys sorted by a tool",
+        "keys in any order",
     ],
 )
 def test_a_clip_shows_its_own_tags_frames(folder, data, shown):
