@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, cast
 lazy from importlib.resources import files
@@ -16,12 +17,24 @@ from apl_sprites.errors import GameError, listed
 lazy from apl_sprites.bundle import Skill
 lazy from apl_sprites.voice.names import invocation_name
 
-STARTER_NAME = "hedgehog orchard"
+
+class Template(StrEnum):
+    """Each is a folder of `apl_sprites.templates`."""
+
+    STARTER = "starter"
+    DEVICE_CHECK = "device-check"
 
 
-def new(name: Annotated[Path, typer.Argument(help="The folder to make, such as apple-hunt.")]) -> None:
+DEFAULT_NAMES = {Template.STARTER: "hedgehog orchard", Template.DEVICE_CHECK: "sprite checkup"}
+"""The game's name, where its folder's is not one that Alexa would take."""
+
+
+def new(
+    name: Annotated[Path, typer.Argument(help="The folder to make, such as apple-hunt.")],
+    template: Annotated[Template, typer.Option(help="The game to start from.")] = Template.STARTER,
+) -> None:
     """Start a small game, with art and tests. No file is overwritten."""
-    files = _starter(_invocation(name.resolve().name))
+    files = render(template, _invocation(name.resolve().name) or DEFAULT_NAMES[template])
     if taken := [file for file in files if os.path.lexists(name / file)]:
         raise GameError(None, f"{name} already has {listed(taken)}, so nothing was written.", "Choose another name.")
     for file, content in files.items():
@@ -29,11 +42,13 @@ def new(name: Annotated[Path, typer.Argument(help="The folder to make, such as a
     typer.echo(f"Made {name}. Play it:\n\n    cd {shlex.quote(str(name))}\n    apl-sprites preview game.py\n")
 
 
-def _starter(invocation: str) -> dict[str, bytes]:
+def render(template: Template, invocation: str) -> dict[str, bytes]:
+    """The new folder's files, by name."""
     jinja = Environment(keep_trailing_newline=True, undefined=StrictUndefined)
     jinja.filters["literal"] = lambda text: json.dumps(text, ensure_ascii=False)
     made = {}
-    for file in sorted((files("apl_sprites.templates") / "starter").iterdir(), key=str):
+    templates = files("apl_sprites.templates")
+    for file in [templates / "gitignore.jinja", *sorted((templates / template).iterdir(), key=str)]:
         if file.name.endswith(".jinja"):
             text = jinja.from_string(file.read_text("utf-8")).render(invocation=invocation)
             made[file.name.removesuffix(".jinja").replace("gitignore", ".gitignore")] = text.encode()
@@ -42,10 +57,10 @@ def _starter(invocation: str) -> dict[str, bytes]:
     return made
 
 
-def _invocation(folder: str) -> str:
+def _invocation(folder: str) -> str | None:
     """The folder's words, if Alexa would take them as a skill's name."""
     words = " ".join(re.split(r"[-_\s]+", folder.lower())).strip()
     try:
         return invocation_name(cast(Skill, {"name": {"en-US": words}, "name_file": "", "name_line": 0}), "en-US")
     except GameError:
-        return STARTER_NAME
+        return None

@@ -5,10 +5,13 @@ from pathlib import Path
 import pytest
 
 from apl_sprites import compiler
+from apl_sprites.cli.starting import Template
 
 
-def test_the_starter_passes_its_own_tests(cli):
-    assert "apl-sprites preview game.py" in cli("new", "apple-hunt").text
+@pytest.mark.parametrize("template", Template)
+def test_a_template_passes_its_own_tests(cli, template):
+    assert "apl-sprites preview game.py" in cli("new", "apple-hunt", "--template", template).text
+    assert Path("apple-hunt/.gitignore").is_file()
     run = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd="apple-hunt", capture_output=True, text=True)
     assert run.returncode == 0, run.stdout
 
@@ -33,3 +36,10 @@ def test_nothing_is_written_if_a_file_is_in_the_way(cli):
     assert run.failed
     assert '"test_game.py"' in run.text
     assert {file.name: file.read_text() for file in Path().iterdir()} == {"test_game.py": "mine"}
+
+
+def test_an_unknown_template_is_refused_with_those_that_there_are(cli):
+    run = cli("new", "mine", "--template", "device_check")
+    assert run.failed
+    assert "device-check" in run.text
+    assert not Path("mine").exists()

@@ -1,0 +1,138 @@
+"""Each of the device check's rows fails on a device that lacks what it checks. The template's own test has them pass."""
+
+import math
+import runpy
+
+import pytest
+
+from apl_sprites import compiler
+from apl_sprites.cli.costs import walkers
+from apl_sprites.cli.starting import Template, new
+from apl_sprites.simulator import Simulator
+from apl_sprites.simulator.engine import FRAME_MS
+from apl_sprites.simulator.scope import ScopeView
+from apl_sprites.testing import Play, play
+from apl_sprites.testing.conversation import Conversation, Reply
+
+ARROWS = ("ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown")
+
+
+@pytest.fixture(scope="module")
+def path(tmp_path_factory):
+    new(folder := tmp_path_factory.mktemp("check"), Template.DEVICE_CHECK)
+    return folder / "game.py"
+
+
+@pytest.fixture(scope="module")
+def bundle(path):
+    return compiler.build(path)
+
+
+@pytest.fixture(scope="module")
+def result(path):
+    """Waits for a check's verdict, and gives it with its note."""
+    checks = runpy.run_path(str(path))["CHECKS"]
+
+    def result(p, check):
+        row = checks.index(check)
+        return f"{p.until(lambda: p.game.verdicts[row])} {p.game.notes[row]}".strip()
+
+    return result
+
+
+def skip_to(p, words):
+    while words not in p.game.prompt:
+        p.say("skip")
+        p.step()
+    return p
+
+
+def lose_reports(monkeypatch):
+    monkeypatch.setattr(Conversation, "event", lambda *_: Reply([], "", False, {}, {}))
+
+
+def test_a_handle_that_keeps_its_first_values_fails(bundle, result, monkeypatch):
+    first, live = {}, ScopeView.get
+    monkeypatch.setattr(ScopeView, "get", lambda view, key: first.setdefault((view, key), live(view, key)))
+    assert result(Play(bundle, open_engine=Simulator), "Handle") == "FAIL"
+
+
+def test_lost_reports_fail(bundle, result, monkeypatch):
+    lose_reports(monkeypatch)
+    assert result(play(bundle), "Report") == "FAIL 10.0 s"
+
+
+def test_a_device_that_sends_no_entities_fails_only_that(bundle, result):
+    p = play(bundle)
+    p.conversation._context = lambda: None
+    assert (result(p, "Report")[:4], result(p, "Entities")) == ("pass", "FAIL")
+
+
+def test_a_save_passes_only_if_it_came_back(bundle, result):
+    first = play(bundle)
+    first.until(lambda: "open it again" in first.game.prompt)
+    first.say("no")
+    assert result(first, "Save") == "FAIL"
+    assert result(play(bundle, saves=first.saves), "Save") == "pass"
+
+
+@pytest.mark.parametrize(
+    "refuse",
+    [lambda p: p.say("no"), lambda p: p.press_button("No →"), lambda p: p.press("ArrowRight")],
+    ids=["voice", "touch", "remote"],
+)
+def test_no_fails_what_only_the_player_can_tell(bundle, result, refuse):
+    p = play(bundle)
+    asked = {"Picture": "blinking", "Touch": "Tap", "Speech": "Does Alexa", "Effect": "Do you hear", "Music": "music"}
+    for check, words in asked.items():
+        refuse(skip_to(p, words))
+        assert result(p, check) == "FAIL"
+    assert p.labels.count("FAIL") == 5
+    assert result(p, "Keys") == "skip"
+
+
+def test_yes_or_a_tap_elsewhere_does_not_pass_touch(bundle):
+    p = skip_to(play(bundle), "Tap the target")
+    p.tap(100, 100)
+    p.say("yes")
+    p.wait(1)
+    assert "Tap the target" in p.game.prompt
+
+
+def test_a_key_that_never_comes_is_named(bundle, result):
+    p = skip_to(play(bundle), "on the remote")
+    for key in ARROWS:
+        p.press(key)
+    assert result(p, "Keys") == "FAIL no Select"
+
+
+def test_a_phrase_that_never_comes_fails(bundle, result):
+    p = skip_to(play(bundle), "Stay silent")
+    p.say("jump")  # Too early.
+    assert (result(p, "Voice"), result(p, "Session")) == ("FAIL", "FAIL")
+
+
+def slowly(bundle, speed):
+    """Measure on a device that runs so many plain walkers a second, as `check` counts them."""
+    p = skip_to(Play(bundle, open_engine=Simulator), "Measuring")
+    frame = FRAME_MS
+    while not p.game.speed:
+        p.engine.work.reset()
+        p.engine.advance(frame, frame)
+        frame = max(math.ceil(walkers(p.engine.work.total) / speed * 1000 / FRAME_MS), 1) * FRAME_MS
+    return p
+
+
+@pytest.mark.parametrize(("speed", "verdict"), [(50, "FAIL"), (200, "pass"), (1500, "pass")])
+def test_the_speed_is_in_the_unit_that_check_uses(bundle, result, speed, verdict):
+    """If this fails after a change to the compiler, calibrate again with benchmarks/device_check.py."""
+    p = slowly(bundle, speed)
+    assert p.game.speed == pytest.approx(speed, rel=0.3)
+    assert result(p, "Speed") == f"{verdict} {p.game.speed} walkers/s"
+    p.until(lambda: p.game.prompt.endswith(f"--speed {p.game.speed}"))
+
+
+def test_a_log_that_is_not_written_fails(bundle, result, monkeypatch):
+    p = skip_to(Play(bundle, open_engine=Simulator), "Measuring")
+    lose_reports(monkeypatch)
+    assert result(p, "Log") == "FAIL"
