@@ -6,13 +6,13 @@ import subprocess
 from collections.abc import Mapping
 from typing import Any
 
-from .engine import FOCUS_EVENT, FRAME_MS, SEND_EVENT, Engine, KeyAction, PointerAction
+from .engine import FINISH_EVENT, FOCUS_EVENT, FRAME_MS, SEND_EVENT, Engine, KeyAction, PointerAction
 from .errors import AplError
 from .screens import DEFAULT_SCREEN, Screen
 from .values import Json
 
 PROBE_VARIABLE = "APL_PROBE"
-_EVENT_TYPES = {"focus": FOCUS_EVENT, "sendEvent": SEND_EVENT}
+_EVENT_TYPES = {"finish": FINISH_EVENT, "focus": FOCUS_EVENT, "sendEvent": SEND_EVENT}
 
 
 class AmazonEngine(Engine):
