@@ -49,3 +49,29 @@ def test_the_clock_goes_on_in_a_pause():
     p.say("look")
     p.step(2)
     assert p.game.behind == pytest.approx(5, abs=0.1)
+
+
+def test_code_that_reads_the_clock_runs_once_a_tick_and_not_once_a_frame():
+    class Counter(Sprite):
+        pool = 3
+        total = 0.0
+
+        def update(self):
+            self.total += min(time.time(), 1)
+
+    class Race(Game):
+        hud = [Label("{time_of_day:.0f}")]
+
+        @property
+        def time_of_day(self):
+            return time.time()
+
+        def start(self):
+            yield wait(2)
+            Counter.spawn()
+
+    p = play(Race())
+    p.wait(2)
+    p.engine.advance(1000, step=10)
+    assert p.one(Counter).total == 20
+    assert p.labels == ["3"]
