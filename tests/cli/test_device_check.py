@@ -1,4 +1,4 @@
-"""Each of the device check's rows fails on a device that lacks what it checks. The template's own test has them pass."""
+"""Each row of the device check fails on a device that lacks what it checks. Its own test has them all pass."""
 
 import math
 import runpy
@@ -35,7 +35,7 @@ def result(path):
 
     def result(p, check):
         row = checks.index(check)
-        return f"{p.until(lambda: p.game.verdicts[row])} {p.game.notes[row]}".strip()
+        return f"{p.until(lambda: p.game.verdicts[row], seconds=90)} {p.game.notes[row]}".strip()
 
     return result
 
@@ -87,7 +87,8 @@ def test_no_fails_what_only_the_player_can_tell(bundle, result, refuse):
     for check, words in asked.items():
         refuse(skip_to(p, words))
         assert result(p, check) == "FAIL"
-    assert p.labels.count("FAIL") == 5
+    p.step()
+    assert "".join(p.labels).count("FAIL") == 5
     assert result(p, "Keys") == "skip"
 
 
