@@ -38,7 +38,7 @@ def test_a_number_that_outgrows_the_engine_is_a_fault(tmp_path):
     (tmp_path / "game.py").write_text(
         "from apl_sprites import Game, Label\n"
         "class Idle(Game):\n"
-        "    hud, gold = [Label('{gold}')], 1\n"
+        "    hud, gold = [Label('{gold}')], 1.0\n"
         "    def update(self):\n"
         "        self.gold *= 10\n"
         "game = Idle()\n"

@@ -6,10 +6,12 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import pytest
 from PIL import Image
 
 from apl_sprites import Sheet
 from apl_sprites.compiler import compile_game
+from apl_sprites.errors import GameWarning
 from apl_sprites.simulator import Screen
 from tests.art import helpers as art
 
@@ -86,3 +88,10 @@ def refuses(cls, *words):
     """Building the game gives a message that has a place, a remedy and all these words."""
     with art.refused(*words):
         compile_game(cls())
+
+
+def warns(cls, *words):
+    """The game builds, with a warning that has all these words."""
+    with pytest.warns(GameWarning) as caught:
+        compile_game(cls())
+    assert any(all(word in str(each.message) for word in words) for each in caught)

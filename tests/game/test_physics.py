@@ -5,7 +5,7 @@ import pytest
 from apl_sprites import Box, Camera, Clip, Game, Physics, Sprite, Tile, TileMap, command, on_land, on_wall
 from apl_sprites.errors import BuildError
 from apl_sprites.testing import fields, play
-from tests.game.helpers import SMALL, cells, game, refuses, seen, trace, work
+from tests.game.helpers import SMALL, cells, game, refuses, seen, trace, warns, work
 
 SHEET = cells(4)
 LEGEND = {"#": Tile(1, solid=True), "=": Tile(2, one_way=True), "?": Tile(3, solid=True, changeable=True)}
@@ -425,7 +425,7 @@ def test_mistakes():
             Bare.spawn()
 
     refuses(Poses, 'needs a clip called "idle"')
-    refuses(Falls, "Physics(gravity=600)")
+    warns(Falls, "Physics(gravity=600)")
     with pytest.raises(BuildError, match='Did you mean "bounce"'):
         Physics(edges="bonce")
     with pytest.raises(BuildError, match="a number above 0"):

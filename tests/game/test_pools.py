@@ -5,7 +5,7 @@ import pytest
 from apl_sprites import Game, Sprite, command, wait
 from apl_sprites.errors import GameFault
 from apl_sprites.testing import play
-from tests.game.helpers import SMALL, cells, game, refuses, seen, trace, work
+from tests.game.helpers import SMALL, cells, game, refuses, seen, trace, warns, work
 
 
 def test_fifty_sprites_spawned_in_one_loop_each_get_their_own_fields():
@@ -301,5 +301,5 @@ def test_mistakes():
             Ball(1, 2)
 
     refuses(Positional, "spawn takes fields by name")
-    refuses(Misspelt, '"sped"', '"speed"')
+    warns(Misspelt, '"sped"', '"speed"')
     refuses(Called, "by name")

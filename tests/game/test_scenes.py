@@ -23,7 +23,7 @@ from apl_sprites.compiler import compile_game
 from apl_sprites.simulator import Simulator
 from apl_sprites.testing import play
 from apl_sprites.testing.player import Play
-from tests.game.helpers import SMALL, audio, cells, game, refuses, seen, trace, work
+from tests.game.helpers import SMALL, audio, cells, game, refuses, seen, trace, warns, work
 
 BEEP, BOOP = audio(Sound, "beep.mp3"), audio(Sound, "boop.mp3")
 THEME, BOSS = audio(Music, "theme.mp3"), audio(Music, "boss.mp3")
@@ -296,5 +296,5 @@ def test_mistakes():
     refuses(Instance, "Bird is not a scene")
     refuses(Assigned, "game.go(Scene)")
     refuses(Missing, "no such tune.mp3")
-    refuses(Effect, "Music(")
-    refuses(Named, "Music(")
+    warns(Effect, "Music(")
+    warns(Named, "Music(")
