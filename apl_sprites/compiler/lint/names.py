@@ -68,7 +68,9 @@ def _is_typo(typed: str, meant: str) -> bool:
 def _is_used(world: World, entity: Entity, name: str) -> bool:
     is_read = name in entity.cells and entity.cells[name].was_read
     is_handler = hasattr(entity.members.get(name), "triggers")
-    return is_read or is_handler or (entity.cls, name) in world.used or name in names_read(world)
+    is_setting = name in OPTIONAL_SETTINGS[entity.kind]  # Code that reads such a name means another class's.
+    is_named = name in names_read(world) and not is_setting
+    return is_read or is_handler or is_named or (entity.cls, name) in world.used
 
 
 def _unused_attributes(world: World, entity: Entity) -> Iterator[Lint]:
