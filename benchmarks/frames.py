@@ -32,7 +32,7 @@ WARM_UP_TICKS, TICKS_A_TURN = 20, 20
 SCENE_TICKS, EXAMPLE_TICKS = 40, 160
 HOLD_SECONDS, HELD_SHARE = 2, 0.95
 CAPACITY_PRECISION = 1.1
-GAMES = {path.parent.name: path.relative_to(ROOT) for path in EXAMPLES}
+GAMES = {path.parent.relative_to(ROOT).as_posix(): path.relative_to(ROOT) for path in EXAMPLES}
 GROUPS = {"scenes": list(BASELINES), "examples": list(GAMES), "capacity": ["capacity"]}
 
 # Runs in a checkout, with that checkout's compiler and test kit, since a spoken command's entry depends on the build.
