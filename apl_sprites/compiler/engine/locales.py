@@ -64,11 +64,17 @@ def localised(cx: Context, value: Value) -> Value:
     if not isinstance(held, Expr):
         return value
     if held.type.kind == "symbol" and any(_is_by_locale(cx.world.symbols[n]) for n in held.type.options):
-        return unless_none(cx, value, lambda each: split(cx, each, lambda one: formatted(cx, localised(cx, one))), None)
+        return unless_none(
+            cx, value, lambda each: split(cx, to_expr(cx, each), lambda one: formatted(cx, localised(cx, one))), None
+        )
     if held.type.cls is Dict and all(part.item.kind == "str" for part in held.type.items):
         locale = ops.index(to_expr(cx, tuple(locales_of(cx.world))), LOCALE, STR)
         return unless_none(cx, value, lambda texts: cx.call(formats.in_locale, texts, locale, LOCALES), None)
     return value
+
+
+def _chosen(cx: Context, symbol: Value) -> Value:
+    return split(cx, to_expr(cx, symbol), lambda each: formatted(cx, localised(cx, each)))
 
 
 def _is_by_locale(value: Value) -> bool:

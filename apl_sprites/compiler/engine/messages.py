@@ -13,7 +13,7 @@ from apl_sprites.compiler.frontend.storage import widen
 from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.heaps import Emitter, heaps_in
-from apl_sprites.compiler.ir.nodes import Assign, Procedure, Var
+from apl_sprites.compiler.ir.nodes import Assign, Expr, Procedure, Var
 from apl_sprites.compiler.ir.types import INT, list_of
 from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import Value
@@ -122,7 +122,7 @@ def deliver(cx: Context) -> None:
             for callee in handlers(world, entity, name):
                 run_on_all(cx, entity, callee)
 
-    def each(at: Value) -> None:
+    def each(at: Expr) -> None:
         cx.emit(Assign(cx.where, letter, ops.index(ops.read(letters), at)))
         kind = ops.index(ops.read(letter), 0, INT)
         flow.choose(cx, [(ops.compare("==", kind, n), partial(to_receivers, name)) for n, name in enumerate(sent)])

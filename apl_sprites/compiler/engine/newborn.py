@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from apl_sprites.compiler.engine import scripts
 from apl_sprites.compiler.engine.spawning import UNDRAWN, UNSTARTED, pool_of
-from apl_sprites.compiler.frontend.attributes import field, sole_entity, split
+from apl_sprites.compiler.frontend.attributes import field, sole_entity, split_sprite
 from apl_sprites.compiler.frontend.context import Context, procedure
 from apl_sprites.compiler.frontend.convert import first_value, locate, to_expr
 from apl_sprites.compiler.frontend.operators import truth
@@ -12,12 +12,12 @@ from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import SELF, Assign, Call, Expr, Procedure, Try
 from apl_sprites.compiler.model import facts
-from apl_sprites.compiler.model.values import Value
+from apl_sprites.compiler.model.values import Test
 from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.runtime.engine import clips, cues, motion
 
 
-def _waiting(cx: Context, queue: str) -> Value:
+def _waiting(cx: Context, queue: str) -> Test:
     """Whether a queue of newborn sprites holds any."""
     return cx.world.game.varying(queue) and truth(cx, field(cx, cx.world.game.cells[queue], None))
 
@@ -41,7 +41,7 @@ def _drain(cx: Context, queue: str, role: str, run: Callable[[Context], object])
         flow.when(cx, alive, lambda: cx.emit(Call(cx.where, callee, handle)))
 
     loops.count(
-        cx, ops.length(batch), (), lambda at: split(cx, cx.capture(ops.index(batch, at, batch.type.item)), visit)
+        cx, ops.length(batch), (), lambda at: split_sprite(cx, cx.capture(ops.index(batch, at, batch.type.item)), visit)
     )
 
 

@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from types import FunctionType
 
 from apl_sprites.api import scripts as api
@@ -61,7 +60,7 @@ def _cell(cx: Context, entity: Entity, script: Script, role: str) -> Cell:
 
 def call_on(cx: Context, callee: Procedure, owner: Value) -> None:
     """The caller must know that a sprite is still in its slot."""
-    cx.emit(Call(cx.where, callee, locate(cx, owner, callee.pool)[0] if callee.pool else None))
+    cx.emit(Call(cx.where, callee, locate(cx, to_expr(cx, owner), callee.pool)[0] if callee.pool else None))
 
 
 def _procedure(cx: Context, entity: Entity, script: Script) -> Procedure:
@@ -75,7 +74,7 @@ def _procedure(cx: Context, entity: Entity, script: Script) -> Procedure:
             name: _argument(cx, entity, script, number)
             for number, name in enumerate(inspect.signature(script.function, follow_wrapped=False).parameters)
         }
-        inline(cx, script.function, definition(script.function), None, arguments).run(partial(_on_yield, cx))
+        _on_yield(cx, inline(cx, script.function, definition(script.function), None, arguments))
 
     return procedure(cx.world, entity, script.function.__name__, build, script)
 
@@ -126,7 +125,7 @@ def start(cx: Context, coroutine: Coroutine, again: bool = True) -> None:
                 cell = _cell(cx, entity, script, f"arg{number}")
                 store(cx, cell, owner, value)
                 if cell.type.items:
-                    sharing.note_store(cx, Place(cell, owner), value)
+                    sharing.note_store(cx, Place.of(cell, owner), value)
         callee = _procedure(cx, entity, script)
         recursive = callee in cx.world.round.unfinished  # Then it begins in the next tick.
         store(cx, _cell(cx, entity, script, "place"), owner, 0)
@@ -234,5 +233,5 @@ def _stop_script(cx: Context, method: Value) -> None:
 @built_in(api.is_running)
 def _is_running(cx: Context, method: Value) -> Value:
     owner, wakes = _wakes(cx, method)
-    running = ops.or_(*(ops.truth(field(cx, wake, owner)) for wake in wakes))
+    running = ops.or_(*(ops.truth(to_expr(cx, field(cx, wake, owner))) for wake in wakes))
     return settle(cx, ops.and_(to_expr(cx, truth(cx, owner)), running))

@@ -78,7 +78,8 @@ def reset_fields(cx: Context, entity: Entity, handle: Expr | None, kept: frozens
         _reset_heaps(cx)
     else:  # Each sprite, and each visit to a scene, has lists and objects of its own.
         owning = (cell for cell in cells if constants.holds_shared(cx.world, cell.initial))
-        values |= duplicated(cx, {cell: _model(cx, entity, cell) for cell in owning})
+        copies = duplicated(cx, {cell: _model(cx, entity, cell) for cell in owning})
+        values |= {cell: to_expr(cx, copy) for cell, copy in copies.items()}
     for cell, value in values.items():
         cx.emit(Assign(cx.where, cell, ops.bare(value), handle, newborn=bool(handle)))
 
@@ -92,7 +93,6 @@ def _model(cx: Context, entity: Entity, cell: Cell) -> Expr:
 
 def _reset_heaps(cx: Context) -> None:
     for cell in list(cx.world.heaps.values()):
-        assert cell.heap
         cx.emit(Assign(cx.where, cell.heap.items, ops.bare(heap_at_start(cx, cell))))
         cx.emit(Assign(cx.where, cell.heap.free, ops.EMPTY))
 
@@ -175,7 +175,7 @@ def _clone(cx: Context, self: Value, /, **fields: Value) -> Expr:
     entity = sole_entity(cx, self)
     cells = [cell for cell in entity.cells.values() if cell.varies and cell.inherited and cell.name not in fields]
     was_read = [cell.was_read for cell in cells]
-    copied = duplicated(cx, {cell.name: load(cx, cell, self) for cell in cells})
+    copied = duplicated(cx, {cell.name: load(cx, cell, to_expr(cx, self)) for cell in cells})
     for cell, old in zip(cells, was_read, strict=True):
         cell.was_read = old
     return spawn(cx, entity, fields, copied)

@@ -7,7 +7,7 @@ from apl_sprites.compiler.frontend.convert import as_index, required, to_expr
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import BOOL, FLOAT, INT, NUMBER, Type
-from apl_sprites.compiler.model.values import Value
+from apl_sprites.compiler.model.values import Value, is_kind
 from apl_sprites.compiler.model.world import values_of
 from apl_sprites.limits import MOST_FLAG_BITS
 from apl_sprites.runtime.stdlib import builtins
@@ -78,8 +78,9 @@ def flag_of(cx: Context, *values: Value) -> type[Flag] | None:
     """The one Flag that all the values belong to."""
     classes: set[type] = set()
     for value in values:
-        is_symbol = isinstance(value, Expr) and value.type.kind == "symbol"
-        classes |= {type(cx.world.symbols[n]) for n in value.type.options} if is_symbol else {type(value)}
+        classes |= (
+            {type(cx.world.symbols[n]) for n in value.type.options} if is_kind(value, "symbol") else {type(value)}
+        )
     return cls if len(classes) == 1 and issubclass(cls := classes.pop(), Flag) else None
 
 

@@ -2,7 +2,7 @@
 
 import ast
 from enum import Enum
-from typing import Any, cast
+from typing import Any
 
 from apl_sprites.api.containers import Grid
 from apl_sprites.api.sprite import Actor, Alias, Sprite
@@ -35,7 +35,7 @@ from apl_sprites.errors import did_you_mean
 
 
 def assign_global(cx: Context, namespace: dict[str, Any], name: str, value: Value) -> None:
-    _assign_cell(cx, global_cell(cx, namespace, name), None, value)
+    _assign_cell(cx, Place(global_cell(cx, namespace, name)), value)
 
 
 def assign_attribute(cx: Context, owner: Value, name: str, value: Value) -> None:
@@ -45,8 +45,8 @@ def assign_attribute(cx: Context, owner: Value, name: str, value: Value) -> None
     elif entity:
         _assign_field(cx, entity, owner, name, value)
     elif varies_in_class(owner):
-        owner = those_with(cx, owner, name) if owner.type.kind == "symbol" else owner
-        split(cx, owner, lambda each: assign_attribute(cx, each, name, value))
+        having = those_with(cx, owner, name) if owner.type.kind == "symbol" else owner
+        split(cx, having, lambda each: assign_attribute(cx, each, name, value))
     elif isinstance(owner, type) and _can_be_class_state(owner, name):
         if objects.is_users(owner) and name in objects.layout(cx.world, owner):
             cx.refuse(f"{name} is assigned both on a class and on its objects", "Give the two different names.")
@@ -57,7 +57,7 @@ def assign_attribute(cx: Context, owner: Value, name: str, value: Value) -> None
             f"Make it a field of the game: game.{name}.",
         )
     elif is_users_module(owner):
-        assign_global(cx, cast(dict[str, Any], vars(owner)), name, value)
+        assign_global(cx, vars(owner), name, value)
     elif (cls := class_of(cx, owner)) and not issubclass(cls, tuple) and not objects.is_frozen(cls):
         _assign_in_record(cx, owner, cls, name, value)
     else:
@@ -105,9 +105,9 @@ def _assign_field(cx: Context, entity: Entity, owner: Value, name: str, value: V
         value = settle(cx, as_number(cx, value))
     if entity.pool and name == "frame":
         value = builtin_fields.checked_frame(cx, entity, value)
-    _assign_cell(cx, cell_of(cx, entity, name), owner if entity.pool else None, value)
+    _assign_cell(cx, Place.of(cell_of(cx, entity, name), owner), value)
     if entity.solver.holds(facts.IsTestedFor(entity, name)):
-        store(cx, witness_of(cx, entity, name), owner if entity.pool else None, True)
+        store(cx, witness_of(cx, entity, name), owner, True)
 
 
 def witness_of(cx: Context, entity: Entity, name: str) -> Cell:
@@ -115,12 +115,13 @@ def witness_of(cx: Context, entity: Entity, name: str) -> Cell:
     return cell_of(cx, entity, f"_has.{name}", False)
 
 
-def _assign_cell(cx: Context, cell: Cell, owner: Value, value: Value) -> None:
-    is_spawning = cell.pool and ops.bare(owner) in cx.newborn and not isinstance(cx.node, ast.stmt)
+def _assign_cell(cx: Context, place: Place, value: Value) -> None:
+    cell, owner = place.cell, place.owner
+    is_spawning = owner and ops.bare(owner) in cx.newborn and not isinstance(cx.node, ast.stmt)
     if cell.drops and value is not None and not maxlen_of(value):
         cause = f"{cell.name} is a deque with a maxlen elsewhere, and would have none here"
         cx.refuse(cause, f"Change it in place, or assign deque(maxlen={cell.capacity}).")
     store(cx, cell, owner, value)
     if cell.type.items and not is_spawning:  # What `spawn` is given, it copies.
-        sharing.note_store(cx, Place(cell, owner), value)
-        follow(cx, value, Place(cell, owner))
+        sharing.note_store(cx, place, value)
+        follow(cx, value, place)

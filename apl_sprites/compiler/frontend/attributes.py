@@ -4,10 +4,10 @@ import ast
 import inspect
 from collections.abc import Callable
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, partial
 from sys import stdlib_module_names
 from types import CellType, FunctionType, MethodType, ModuleType
-from typing import Any
+from typing import Any, TypeGuard
 
 from apl_sprites.api.containers import Grid
 from apl_sprites.api.game import Game, Scene
@@ -27,6 +27,7 @@ from apl_sprites.compiler.frontend.convert import (
     settle,
     shared_place,
     table,
+    to_expr,
 )
 from apl_sprites.compiler.frontend.families import is_family
 from apl_sprites.compiler.frontend.storage import adopt_capacity, can_change, widen
@@ -75,7 +76,7 @@ def sole_entity(cx: Context, owner: Value) -> Entity:
     return entity
 
 
-def varies_in_class(value: Value) -> bool:
+def varies_in_class(value: Value) -> TypeGuard[Expr]:
     return isinstance(value, Expr) and (
         value.type.kind == "symbol" or (value.type.kind == "sprite" and len(value.type.options) > 1)
     )
@@ -83,26 +84,29 @@ def varies_in_class(value: Value) -> bool:
 
 def split(cx: Context, value: Expr, use: Callable[[Value], Value]) -> Value:
     """Lower something once for each class that a sprite may have, or each object that a symbol may be."""
-    numbers = sorted(value.type.options)
     if value.type.kind == "sprite":
-        entities = sorted(map(cx.world.numbered, numbers), key=lambda entity: entity.slots.start)
-        slot = cx.capture(ops.arithmetic("rem", value, cx.world.slots, INT), "slot")
-        tests = [ops.compare("<", slot, entity.slots.stop) for entity in entities]
-        cases = [ops.cast(value, entity.type._replace(optional=value.type.optional)) for entity in entities]
-        numbers = [entity.number for entity in entities]
-    else:
-        value = cx.capture(required(cx, value))
-        tests = [ops.compare("==", ops.cast(value, INT), number) for number in numbers]
-        cases = [wrapped(cx, cx.world.symbols[number]) for number in numbers]
+        return split_sprite(cx, value, use)
+    value = cx.capture(required(cx, value))
+    numbers = sorted(value.type.options)
+    tests = [ops.compare("==", ops.cast(value, INT), number) for number in numbers]
+    return _cases(cx, tests, numbers, [wrapped(cx, cx.world.symbols[number]) for number in numbers], use)
 
-    def case(number: int, narrowed: Value) -> Callable[[], Value]:
-        def lower() -> Value:
-            with cx.within(cx.where, number):
-                return use(narrowed)
 
-        return lower
+def split_sprite(cx: Context, sprite: Expr, use: Callable[[Expr], Value]) -> Value:
+    """Lower something once for each class that a sprite may have. `use` gets the sprite, typed as that class."""
+    entities = sorted(map(cx.world.numbered, sorted(sprite.type.options)), key=lambda entity: entity.slots.start)
+    slot = cx.capture(ops.arithmetic("rem", sprite, cx.world.slots, INT), "slot")
+    tests = [ops.compare("<", slot, entity.slots.stop) for entity in entities]
+    cases = [ops.cast(sprite, entity.type._replace(optional=sprite.type.optional)) for entity in entities]
+    return _cases(cx, tests, [entity.number for entity in entities], cases, use)
 
-    return choose(cx, [(test, case(n, each)) for test, n, each in zip(tests, numbers, cases, strict=True)])
+
+def _cases[V](cx: Context, tests: list[Expr], numbers: list[int], cases: list[V], use: Callable[[V], Value]) -> Value:
+    def lower(number: int, case: V) -> Value:
+        with cx.within(cx.where, number):
+            return use(case)
+
+    return choose(cx, [(test, partial(lower, n, each)) for test, n, each in zip(tests, numbers, cases, strict=True)])
 
 
 def is_mixed(cx: Context, value: Value) -> bool:
@@ -113,11 +117,12 @@ def is_mixed(cx: Context, value: Value) -> bool:
 def by_class(cx: Context, value: Value, lower: Callable[[], Value], splitter: Splitter = split) -> Value:
     """Lower something once for each class that such an object may have. Meanwhile `class_of` gives that class."""
 
-    def as_class(cls: type) -> Value:
+    def as_class(cls: Value) -> Value:
+        assert isinstance(cls, type)
         with cx.having(classes=((value, cls), *cx.mode["classes"])):
             return lower()
 
-    result = splitter(cx, part_of(cx, contents(cx, value), objects.CLASS), as_class)
+    result = splitter(cx, to_expr(cx, part_of(cx, contents(cx, value), objects.CLASS)), as_class)
     return None if result is MISSING else result
 
 
@@ -205,7 +210,7 @@ def cell_of(cx: Context, entity: Entity, name: str, initial: Value = MISSING) ->
 
 
 def field(cx: Context, cell: Cell, owner: Value) -> Value:
-    owner = owner if cell.pool else None
+    owner = cell.owner_among(owner)
     cx.world.solver.depend(cell)
     if not cell.varies and constants.holds_shared(cx.world, cell.initial):
         widen(cx, cell, NEVER)
@@ -308,8 +313,7 @@ def attribute(cx: Context, owner: Value, name: str) -> Value:
     if (entity := entity_of(cx, owner)) and name != "__name__":
         return _of_entity(cx, entity, owner if entity.pool else Instance(entity), name, declared(cx, entity, name))
     if varies_in_class(owner):
-        owner = those_with(cx, owner, name)
-        return look_up(cx, owner, lambda each: attribute(cx, each, name))
+        return look_up(cx, those_with(cx, owner, name), lambda each: attribute(cx, each, name))
     match owner:
         case Super(after=after, receiver=receiver):
             return _of_super(cx, after, receiver, name)

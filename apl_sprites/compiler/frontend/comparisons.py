@@ -2,10 +2,10 @@
 
 import dataclasses
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
 from enum import EnumMeta
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from apl_sprites.bundle.text import STAND_INS
 from apl_sprites.compiler.frontend import alphabet, objects
@@ -21,13 +21,14 @@ from apl_sprites.compiler.frontend.convert import (
     coerce,
     contents,
     describe,
+    is_member,
+    member_values,
     most_items,
     peek,
     required,
     settle,
     shared_place,
     special,
-    table,
     to_expr,
     to_stored,
 )
@@ -42,7 +43,7 @@ from apl_sprites.compiler.frontend.operators import (
     unless_none,
 )
 from apl_sprites.compiler.frontend.storage import can_change, copy_shows, make_state
-from apl_sprites.compiler.frontend.syntax.flow import branch, when
+from apl_sprites.compiler.frontend.syntax.flow import both, branch, either, when
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import INT, Mismatch, Type
@@ -53,7 +54,10 @@ from apl_sprites.compiler.model.values import (
     Lowered,
     Part,
     Place,
+    Test,
     Value,
+    as_test,
+    is_kind,
     is_static,
 )
 from apl_sprites.runtime.stdlib import builtins, characters, strings
@@ -94,7 +98,13 @@ def identical(cx: Context, left: Value, right: Value) -> Value:
     return _equal_as_held(cx, left, right)
 
 
-def equal(cx: Context, left: Value, right: Value) -> Value:
+def equal(cx: Context, left: Value, right: Value) -> Test:
+    result = equality(cx, left, right)
+    return as_test(result) if is_kind(result, "bool") else truth(cx, result)
+
+
+def equality(cx: Context, left: Value, right: Value) -> Value:
+    """`left == right`, which is whatever a class's own `__eq__` returns."""
     if left is None or right is None:
         return _equal_as_held(cx, left, right)
     if any(special(cx, each, "__eq__") or _is_record(cx, each) for each in (left, right)):
@@ -146,7 +156,7 @@ def _equal_items(cx: Context, left: Value, right: Value) -> Value:
     if kind_of(left) != "tuple" or kind_of(right) != "tuple":
         return cx.call(builtins.equal_items, left, right)
     a, b = items_of_tuple(cx, left), items_of_tuple(cx, right)
-    tests = [to_expr(cx, truth(cx, equal(cx, x, y))) for x, y in zip(a, b, strict=False)]
+    tests = [to_expr(cx, equal(cx, x, y)) for x, y in zip(a, b, strict=False)]
     return len(a) == len(b) and settle(cx, ops.and_(*tests))
 
 
@@ -202,14 +212,7 @@ def _equal_as_held(cx: Context, left: Value, right: Value) -> Value:
 
 def _enum_as_plain(cx: Context, expr: Expr, other: Expr) -> Expr:
     """An IntEnum's member equals its number, and a StrEnum's its text."""
-    members = {number: cx.world.symbols[number] for number in expr.type.options} if expr.type.kind == "symbol" else {}
-    if (
-        members
-        and other.type.kind != "symbol"
-        and all(isinstance(each, int | float | str) for each in members.values())
-    ):
-        return table(cx, expr, {number: member.value for number, member in members.items()})
-    return expr
+    return member_values(cx, expr) if other.type.kind != "symbol" and is_member(cx, expr, (int, float, str)) else expr
 
 
 def order(cx: Context, op: str, left: Value, right: Value) -> Value:
@@ -235,7 +238,7 @@ def order(cx: Context, op: str, left: Value, right: Value) -> Value:
         a, b = items_of_tuple(cx, left), items_of_tuple(cx, right)
         if not a or not b:
             return ORDERS[op](len(a), len(b))
-        same = truth(cx, equal(cx, a[0], b[0]))
+        same = equal(cx, a[0], b[0])
         return branch(cx, same, lambda: _order_after_tie(cx, op, a[1:], b[1:]), lambda: order(cx, op, a[0], b[0]))
     if "list" in kinds and set(kinds) <= {"list", "tuple"}:
         return order(cx, op, cx.call(builtins.compare_items, left, right), 0)
@@ -251,7 +254,7 @@ def _order_texts(cx: Context, op: str, left: Value, right: Value) -> Value:
         is_short = any(isinstance(each, str) and len(each) <= 1 for each in (left, right))
         with cx.having(capping=False):
             keys = cx.call(characters.sort_keys, settle(cx, a), settle(cx, b), is_short, _MISPLACED, _RANKS)
-        a, b = (to_expr(cx, key) for key in keys)
+        a, b = (to_expr(cx, key) for key in items_of_tuple(cx, keys))
     return settle(cx, ops.compare(op, a, b))
 
 
@@ -265,7 +268,7 @@ def _order_after_tie(cx: Context, op: str, a: tuple[Value, ...], b: tuple[Value,
     remedy = "Compare with a key function, or put a number that always differs before it."
     fault = partial(cx.raise_fault, f"there is a tie, and {describe(a[0])} has no order", remedy)
     is_by_identity = any(objects.is_by_identity(cx.world, cls) for cls in classes)
-    when(cx, is_by_identity or negate(cx, truth(cx, equal(cx, a[0], b[0]))), fault)
+    when(cx, is_by_identity or negate(cx, equal(cx, a[0], b[0])), fault)
     return _order_after_tie(cx, op, a[1:], b[1:])
 
 
@@ -281,14 +284,14 @@ def _totally_ordered(cx: Context, op: str, left: Value, right: Value) -> Value:
             if has_equal == ("=" in op):
                 return holds
             if has_equal:
-                return branch(cx, holds, lambda: negate(cx, truth(cx, equal(cx, left, right))), lambda: False)
-            return branch(cx, holds, lambda: True, lambda: equal(cx, left, right))
+                return both(cx, holds, lambda: negate(cx, equal(cx, left, right)))
+            return either(cx, holds, lambda: equal(cx, left, right))
     return None
 
 
 def position(cx: Context, items: Value, item: Value) -> Expr:
     """The first index of an item in a list or a tuple, or -1."""
-    if is_static(items) and is_static(item):
+    if isinstance(items, Sequence) and is_static(items) and is_static(item):
         return ops.number(items.index(item) if item in items else -1)
     haystack, needle = required(cx, to_expr(cx, items)), to_stored(cx, item)
     kinds = {needle.type.kind, *(each.kind for each in haystack.type.items)} - {"never", "none"}
@@ -313,7 +316,11 @@ def position(cx: Context, items: Value, item: Value) -> Expr:
     return ops.find(coerce(cx, haystack, common), coerce(cx, needle, common.item))
 
 
-def contains(cx: Context, items: Value, item: Value) -> Value:
+def contains(cx: Context, items: Value, item: Value) -> Test:
+    return as_test(_contains(cx, items, item))
+
+
+def _contains(cx: Context, items: Value, item: Value) -> Value:
     if method := special(cx, items, "__contains__"):
         return truth(cx, cx.call(method, item))
     if special(cx, items, "__iter__"):
@@ -321,7 +328,7 @@ def contains(cx: Context, items: Value, item: Value) -> Value:
     items, item = contents(cx, items), contents(cx, item)
     if flag := flag_of(cx, items, item):
         return equal(cx, combine_flags(cx, flag, "&", items, item), item)
-    if kind_of(items) == "symbol":
+    if is_kind(items, "symbol"):
         return split(cx, items, lambda each: contains(cx, each, item))
     if isinstance(items, Part):
         return cx.call(type(items.declared).__contains__, items, item)
@@ -329,7 +336,7 @@ def contains(cx: Context, items: Value, item: Value) -> Value:
         return isinstance(item, int | float) and item % 1 == 0 and int(item) in items
     if is_static(items) and is_static(item):
         try:
-            return item in items
+            return item in cast(Container[Value], items)
         except TypeError as error:
             cx.refuse(str(error), "Put a list, a tuple or text after `in`.")
     if kind_of(items) == "str":
@@ -337,7 +344,7 @@ def contains(cx: Context, items: Value, item: Value) -> Value:
         if isinstance(items, str) and isinstance(item, Expr) and item.type.kind != "str":
             cx.refuse(f"`in` cannot find {describe(item)} in text", "Write str(...) around it.")
         return order(cx, ">=", cx.call(strings.find, items, item), 0)
-    if isinstance(items, range) and items.step == 1 and kind_of(item) == "int":
+    if isinstance(items, range) and items.step == 1 and is_kind(item, "int"):
         item = cx.capture(ops.make("coalesce", INT, item, ops.number(items.stop)) if item.type.optional else item)
         return settle(cx, ops.and_(ops.compare(">=", item, items.start), ops.compare("<", item, items.stop)))
     if isinstance(items, EnumMeta):

@@ -38,7 +38,7 @@ from apl_sprites.compiler.model.values import (
     Value,
     Wait,
 )
-from apl_sprites.compiler.model.world import Cell
+from apl_sprites.compiler.model.world import Cell, HeapCell
 from apl_sprites.errors import BuildError
 from apl_sprites.limits import DEEPEST_TYPE, LOCAL_CAPACITY, MOST_TABLE_ITEMS
 from apl_sprites.runtime.stdlib.collections import Method
@@ -160,11 +160,11 @@ def _share_now(cx: Context, origins: Iterable[Hashable], cause: str) -> NoReturn
     cx.refuse(cause, "Use a flat list.")
 
 
-def heap_of(cx: Context, origin: Hashable) -> Cell:
+def heap_of(cx: Context, origin: Hashable) -> HeapCell:
     """The cell that stands for the items of a shared origin's heap."""
     found, origin = cx.world.heaps, cx.world.origins.find(origin)
     if origin not in found:
-        cell = found[origin] = Cell("this", varies=True, capacity=LOCAL_CAPACITY, initial={}, where=cx.where)
+        cell = found[origin] = HeapCell("this", varies=True, capacity=LOCAL_CAPACITY, where=cx.where)
         items, free = (Var(f"_heap{len(found)}{part}", RAW, first=ops.EMPTY, external=True) for part in ("", ".free"))
         cx.world.solver.update(cell, heap=Heap(origin, cell, items, free))
     cx.world.solver.depend(found[origin])
@@ -198,14 +198,13 @@ def shared_place(cx: Context, value: Value) -> Place | None:
     if isinstance(value, Fresh | FreshDict) or not constants.is_shared(cx.world, value):
         return None
     cell = heap_of(cx, constants.origin_of(cx.world, value))
-    assert cell.heap
-    if id(value) not in cell.initial:
-        cell.initial[id(value)] = cell.heap.constants, value
+    if id(value) not in cell.constants:
+        cell.constants[id(value)] = cell.heap.constants, value
         cx.world.solver.update(cell.heap, constants=cell.heap.constants + 1)
         fits_heap(cx, cell, value)
         held = _in_heap(cx, value)
         cx.world.solver.update(cell, type=join(cx, cell.type, held.type))
-    return Place(cell, ops.const(cell.initial[id(value)][0], cell.heap.reference))
+    return Place(cell, ops.const(cell.constants[id(value)][0], cell.heap.reference))
 
 
 def _in_heap(cx: Context, constant: Value) -> Expr:
@@ -214,9 +213,9 @@ def _in_heap(cx: Context, constant: Value) -> Expr:
     return ops.cast(held, sharing.with_sources(held.type, lambda _: frozenset())._replace(origin=None))
 
 
-def heap_at_start(cx: Context, cell: Cell) -> Expr:
+def heap_at_start(cx: Context, cell: HeapCell) -> Expr:
     """A heap's items when the game starts."""
-    held = [coerce(cx, _in_heap(cx, value), cell.type) for _, value in list(cell.initial.values())]
+    held = [coerce(cx, _in_heap(cx, value), cell.type) for _, value in list(cell.constants.values())]
     return ops.array([ops.const(types.zero(cell.type), cell.type), *held])
 
 
@@ -228,7 +227,7 @@ def storable(cx: Context, value: Value) -> Value:
 def to_stored(cx: Context, value: Value) -> Expr:
     """As `to_expr`, but a reference for what is shared."""
     place = shared_place(cx, value)
-    return place.owner if place else to_expr(cx, value)
+    return place.owner if place and place.owner else to_expr(cx, value)
 
 
 def mixed_dict(conflict: BuildError) -> BuildError:
@@ -384,20 +383,21 @@ def locate(cx: Context, sprite: Expr, pool: Pool) -> tuple[Expr, Expr]:
     return handle, ops.compare("==", ops.read(pool.id, handle), sprite_id)
 
 
-def load(cx: Context, cell: Cell, owner: Value = None) -> Value:
+def load(cx: Context, cell: Cell, owner: Expr | None = None) -> Value:
     cell.was_read = True
     cx.world.solver.depend(cell)
-    if not cell.varies and not (isinstance(owner, Expr) and owner.type.optional):
+    if not cell.varies and not (owner and owner.type.optional):
         return cell.initial
     type_ = cell.type._replace(most=min(cell.type.most, cell.capacity))
+    if not owner:
+        return cx.capture(ops.cast(ops.read(cell), type_), cell.name)
     if cell.heap:
         type_ = type_._replace(optional=owner.type.optional, origin=owner)
         held = ops.cast(heaps.target(cell.heap, owner), type_)
         return cx.capture(
             ops.select(ops.compare("==", owner, ops.NULL), ops.NULL, held, type_) if type_.optional else held
         )
-    if not cell.pool:
-        return cx.capture(ops.cast(ops.read(cell), type_), cell.name)
+    assert cell.pool
     handle, valid = locate(cx, owner, cell.pool)
     if valid is ops.TRUE:
         return cx.capture(ops.cast(ops.read(cell, handle), type_), cell.name)
@@ -596,10 +596,20 @@ def table(cx: Context, symbol: Expr, results: dict[int, Value]) -> Expr:
     return ops.index(rows, ops.arithmetic("-", ops.cast(symbol, INT), low), rows.type.item)
 
 
+def is_member(cx: Context, value: Expr, base: type | tuple[type, ...]) -> bool:
+    """Whether the device chooses a value among members of Enums that extend `base`, as an IntEnum extends int."""
+    return value.type.kind == "symbol" and all(isinstance(cx.world.symbols[n], base) for n in value.type.options)
+
+
+def member_values(cx: Context, member: Expr) -> Expr:
+    """`member.value`, for an Enum's member that the device chooses."""
+    return table(cx, member, {number: cx.world.symbols[number].value for number in member.type.options})
+
+
 def as_number(cx: Context, value: Value) -> Expr:
     expr = required(cx, to_expr(cx, value))
-    if expr.type.kind == "symbol" and all(isinstance(cx.world.symbols[n], int | float) for n in expr.type.options):
-        return table(cx, expr, {number: cx.world.symbols[number].value for number in expr.type.options})
+    if is_member(cx, expr, (int, float)):
+        return member_values(cx, expr)
     if expr.type.kind == "never":  # An item of a list that nothing has been put in.
         return ops.cast(expr, INT)
     if not expr.type.numeric:

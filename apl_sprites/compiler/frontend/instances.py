@@ -50,9 +50,11 @@ def construct(cx: Context, cls: type, /, *args: Value, **kwargs: Value) -> Value
     place = housed(cx, cls.__name__, record(cx, cls, values, ops.const(0, NEVER)))
     with cx.within(cls.__name__):
         cx.call(initialiser, place, *args, **kwargs)
+        if not isinstance(place, Place):
+            return place
         for name in _never_set(cx, place):
             set_part(cx, place, name, None)
-    return given_up(contents(cx, place), place.cell) if isinstance(place, Place) else place
+    return given_up(contents(cx, place), place.cell)
 
 
 def _only_for_init(cls: Any, values: dict[str, Value]) -> list[Value]:
@@ -61,11 +63,11 @@ def _only_for_init(cls: Any, values: dict[str, Value]) -> list[Value]:
     return [values.pop(name, each.default) for name, each in signature(cls).parameters.items() if name not in fields]
 
 
-def _never_set(cx: Context, made: Value) -> list[str]:
+def _never_set(cx: Context, made: Place) -> list[str]:
     """The attributes that only later methods assign. Until then they are None."""
     type_ = to_expr(cx, peek(cx, made)).type
     unset = [name for name, item in zip(type_.names, type_.items, strict=True) if item == NEVER]
-    return unset if isinstance(made, Place) and cx.world.solver.is_settled and not cx.world.round.errors else []
+    return unset if cx.world.solver.is_settled and not cx.world.round.errors else []
 
 
 def replaced(cx: Context, original: Value, /, **changes: Value) -> Value:

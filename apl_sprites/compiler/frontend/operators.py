@@ -4,11 +4,11 @@ import ast
 import operator
 import re
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
 from functools import partial
 from itertools import product
-from typing import Any, cast
+from typing import Any, TypeGuard
 
 from apl_sprites.compiler.frontend import objects
 from apl_sprites.compiler.frontend.aliasing import sharing
@@ -22,8 +22,10 @@ from apl_sprites.compiler.frontend.convert import (
     coerce,
     contents,
     describe,
+    is_member,
     join,
     locate,
+    member_values,
     most_items,
     peek,
     required,
@@ -38,7 +40,7 @@ from apl_sprites.compiler.frontend.syntax.flow import branch
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import BOOL, INT, Type
-from apl_sprites.compiler.model.values import Fresh, Indexed, Instance, Living, Value, is_static
+from apl_sprites.compiler.model.values import Fresh, Indexed, Instance, Living, Test, Value, as_test, is_static
 from apl_sprites.compiler.model.world import values_of
 from apl_sprites.limits import MOST_TABLE_ITEMS, MOST_TEXT_LENGTH
 from apl_sprites.runtime.stdlib import builtins, formats
@@ -80,14 +82,14 @@ def unless_none(cx: Context, value: Value, use: Callable[[Value], Value], otherw
     return branch(cx, is_none(present), lambda: otherwise, lambda: use(ops.cast(present, present.type.required)))
 
 
-def truth(cx: Context, value: Value) -> bool | Expr:
+def truth(cx: Context, value: Value) -> Test:
     if isinstance(value, bool):
         return value
     is_actor = isinstance(value, Instance) or kind_of(value) == "sprite"
     if kind_of(value) == "symbol" and any(objects.user_method(cls, "__len__") for cls in classes_of(cx, value)):
-        return truth(cx, unless_none(cx, value, lambda symbol: look_up(cx, symbol, partial(truth, cx))))
+        return truth(cx, unless_none(cx, value, lambda symbol: look_up(cx, to_expr(cx, symbol), partial(truth, cx))))
     if not is_actor and (special(cx, value, "__bool__") or special(cx, value, "__len__")):
-        return cast(bool | Expr, unless_none(cx, value, partial(_truth_by_method, cx)))
+        return as_test(unless_none(cx, value, partial(_truth_by_method, cx)))
     value = contents(cx, value)
     if isinstance(value, Living):
         return ops.or_(*(ops.truth(ops.length(ids)) for _, ids in value.parts))
@@ -105,7 +107,7 @@ def truth(cx: Context, value: Value) -> bool | Expr:
             result = ops.and_(ops.truth(value), truths)
         case _:
             result = ops.truth(value)
-    return cast(bool | Expr, settle(cx, result))
+    return as_test(result)
 
 
 def _truth_by_method(cx: Context, value: Value) -> Value:
@@ -128,8 +130,8 @@ def is_alive(cx: Context, sprite: Expr) -> Expr:
     return cx.capture(ops.or_(*tests), "alive")
 
 
-def negate(cx: Context, test: bool | Expr) -> Value:
-    return settle(cx, ops.not_(test)) if isinstance(test, Expr) else not test
+def negate(cx: Context, test: Test) -> Test:
+    return as_test(ops.not_(test)) if isinstance(test, Expr) else not test
 
 
 def unary(cx: Context, op: ast.unaryop, value: Value) -> Value:
@@ -171,13 +173,8 @@ def binary(cx: Context, op: str, left: Value, right: Value) -> Value:
     kinds = kind_of(left), kind_of(right)
     if op == "*" and {"list", "tuple", "str"} & set(kinds):
         return _repeat(cx, *((left, right) if kinds[0] in ("list", "tuple", "str") else (right, left)))
-    if (
-        op == "+"
-        and kinds[0] == kinds[1]
-        and type(left) in (tuple, Fresh, list)
-        and type(right) in (tuple, Fresh, list)
-    ):
-        joined = left + right if kinds[0] == "tuple" else Fresh([*left, *right])
+    if op == "+" and kinds[0] == kinds[1] and _is_written_out(left) and _is_written_out(right):
+        joined = (*left, *right) if kinds[0] == "tuple" else Fresh([*left, *right])
         return bounded(cx, joined) if len(right) > 1 else joined  # A list is written out one item at a time.
     if is_static(left) and is_static(right):
         if op in ("**", "<<") and isinstance(right, int) and abs(right) > 1000:
@@ -212,10 +209,11 @@ def as_text(cx: Context, value: Value) -> Value:
     """A StrEnum's member is text."""
     if isinstance(value, str) and isinstance(value, Enum):
         return value.value
-    members = {n: cx.world.symbols[n] for n in value.type.options} if kind_of(value) == "symbol" else {}
-    if members and all(isinstance(member, str) for member in members.values()):
-        return table(cx, required(cx, value), {number: member.value for number, member in members.items()})
-    return value
+    return member_values(cx, required(cx, value)) if isinstance(value, Expr) and is_member(cx, value, str) else value
+
+
+def _is_written_out(value: Value) -> TypeGuard[Sequence[Value]]:
+    return type(value) in (tuple, Fresh, list)
 
 
 def _operand_remedy(kinds: tuple[str, str]) -> str:
@@ -252,7 +250,7 @@ def _concatenate_sequences(cx: Context, a: Expr, b: Expr) -> Value:
 def _repeat(cx: Context, items: Value, times: Value) -> Value:
     if isinstance(items, Expr) and kind_of(items) == "tuple":
         items = items_of_tuple(cx, items)
-    if isinstance(items, Expr | Living) or isinstance(times, Expr):
+    if not isinstance(items, list | deque | tuple | str) or isinstance(times, Expr):
         if isinstance(items, Fresh) and any(can_change(cx, item) for item in items):
             cx.refuse(*_SAME_ROW)
         result = cx.call(
@@ -275,7 +273,7 @@ def is_none(expr: Expr) -> Expr:
 
 
 def items_of_tuple(cx: Context, value: Value) -> tuple[Value, ...]:
-    if not isinstance(value, Expr):
+    if isinstance(value, Iterable):
         return tuple(value)
-    value = required(cx, value)
+    value = required(cx, to_expr(cx, value))
     return tuple(settle(cx, ops.index(value, n, item)) for n, item in enumerate(value.type.items))

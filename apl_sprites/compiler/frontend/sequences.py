@@ -47,6 +47,7 @@ from apl_sprites.compiler.model.values import (
     Part,
     Place,
     Value,
+    is_kind,
 )
 from apl_sprites.compiler.model.world import Entity
 from apl_sprites.limits import MOST_TABLE_ITEMS
@@ -257,7 +258,7 @@ def length(cx: Context, value: Value) -> Value:
     if method := special(cx, value, "__len__"):
         return cx.call(method)
     value = contents(cx, value)
-    if kind_of(value) == "symbol":
+    if is_kind(value, "symbol"):
         return look_up(cx, value, lambda each: length(cx, each))
     if isinstance(value, Living):
         total = ops.number(0)
@@ -267,7 +268,7 @@ def length(cx: Context, value: Value) -> Value:
     items = known_items(cx, value)
     if items is not None:
         return len(items)
-    if kind_of(value) == "list":
+    if is_kind(value, "list"):
         return settle(cx, ops.length(required(cx, value)))
     return indexed(cx, value).length
 
@@ -296,7 +297,7 @@ def subscript(cx: Context, owner: Value, at: Value) -> Value:
         return _slice(cx, contents(cx, owner), at)
     held = peek(cx, owner)
     if isinstance(held, EnumMeta):
-        return subscript(cx, cx.world.remember(("members", held), lambda: dict(held.__members__)), at)
+        return subscript(cx, cx.world.remember(("members", held), partial(dict, held.__members__)), at)
     if isinstance(owner, Place | Borrowed) and kind_of(held) == "list":
         is_nested = holds_changeables(cx, held)
         is_known = isinstance(at, int) and isinstance(held, list | deque)
@@ -314,7 +315,7 @@ def subscript(cx: Context, owner: Value, at: Value) -> Value:
 
 
 def _any_changes(cx: Context, items: Value) -> bool:
-    return not isinstance(items, Living) and any(can_change(cx, item) for item in bounded(cx, items))
+    return isinstance(items, list | deque) and any(can_change(cx, item) for item in bounded(cx, items))
 
 
 def _refuse_items(cx: Context, value: Value) -> NoReturn:
@@ -374,8 +375,9 @@ def assign_item(cx: Context, owner: Value, at: Value, value: Value) -> None:
 def make_range(cx: Context, *bounds: Value) -> Value:
     if not 1 <= len(bounds) <= 3:
         cx.refuse("range takes one to three numbers", "Write range(stop), or range(start, stop, step).")
-    if all(isinstance(bound, int) for bound in bounds) and bounds[2:] != (0,):
-        return range(*bounds)
+    known = [bound for bound in bounds if isinstance(bound, int)]
+    if len(known) == len(bounds) and known[2:] != [0]:
+        return range(*known)
     if any(isinstance(bound, float) for bound in bounds):
         cx.refuse("range takes whole numbers", "Write int(...) around it, or divide with //.")
     start, stop, step = (cx.capture(as_index(cx, n)) for n in (*[0] * (len(bounds) == 1), *bounds, 1)[:3])

@@ -13,7 +13,7 @@ MOST_BITS = 1_024
 SEQUENCES = (list, tuple, deque)
 
 
-def bounded(cx: Context, value: Value) -> Value:
+def bounded[V: Value](cx: Context, value: V) -> V:
     """Return a constant, or refuse it if it is too large. A row that appears twice counts twice."""
     if isinstance(value, int) and value.bit_length() > MOST_BITS:
         too_large(cx)
@@ -44,12 +44,12 @@ def check_spec(cx: Context, spec: str) -> None:
 def check_call(cx: Context, function: object, args: Sequence[Value]) -> None:
     """Refuse a call such as `factorial(10**9)`, which would take too long to fold."""
     match args:
-        case [int(size)] if function is math.factorial:
+        case [int(size)] if function in (math.factorial, math.perm):
             pass
         case [int(), int(size)] if function in (pow, round):
             pass
-        case [int(whole), *rest] if function in (math.comb, math.perm) and all(type(each) is int for each in rest):
-            size = min([whole, *rest, *(whole - each for each in rest if function is math.comb and each <= whole)])
+        case [int(whole), int(chosen)] if function in (math.comb, math.perm):
+            size = min(whole, chosen, whole - chosen if function is math.comb and chosen <= whole else whole)
         case _:
             return
     if abs(size) > MOST_BITS:

@@ -4,7 +4,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
-from typing import NoReturn
+from typing import NoReturn, TypeGuard
 
 from apl_sprites.api.containers import List
 from apl_sprites.compiler.frontend import objects
@@ -93,18 +93,18 @@ def store(cx: Context, cell: Cell, owner: Value, value: Value, fits: bool = Fals
         return
     if cell.mutated and not cell.temporary:
         value = cx.capture(value) if isinstance(value, Expr) else value
-        displace(cx, cell, owner, ())
+        displace(cx, cell, cell.owner_among(owner), ())
     adopt_capacity(cx, cell, value)
-    write(cx, cell, owner, to_stored(cx, value), fits)
+    write(cx, cell, cell.owner_among(owner), to_stored(cx, value), fits)
 
 
 def _is_same(a: Value, b: Value) -> bool:
-    if isinstance(a, tuple) and type(a) is type(b):
+    if isinstance(a, tuple) and isinstance(b, tuple) and type(a) is type(b):
         return len(a) == len(b) and all(map(_is_same, a, b, strict=False))
     return a is b or (type(a) is type(b) and isinstance(a, int | float | str) and a == b)
 
 
-def write(cx: Context, cell: Cell, owner: Value, expr: Expr, fits: bool = False) -> None:
+def write(cx: Context, cell: Cell, owner: Expr | None, expr: Expr, fits: bool = False) -> None:
     """Emit the assignment to a cell. Unless the value `fits`, check a list's length against the capacity."""
     expr = ops.cast(expr, expr.type._replace(origin=None, optional=False)) if cell.heap else expr
     widen(cx, cell, expr.type)
@@ -116,17 +116,17 @@ def write(cx: Context, cell: Cell, owner: Value, expr: Expr, fits: bool = False)
             expr = cx.capture(expr)
             too_long = ops.compare(">", ops.length(expr), cell.capacity)
     expr = ops.bare(coerce(cx, expr, cell.type))
-    handle, valid = locate(cx, owner, cell.pool) if cell.pool else (None, ops.TRUE)
-    newborn = bool(cell.pool) and ops.bare(owner) in cx.newborn
+    handle, valid = locate(cx, owner, cell.pool) if cell.pool and owner else (None, ops.TRUE)
+    newborn = owner is not None and ops.bare(owner) in cx.newborn
     if not newborn:
         cx.world.solver.update(cell, restless=True)
     body: Body = [Assign(cx.where, cell, expr, handle, newborn)]
-    if cell.heap:
+    if cell.heap and owner:
         body = [heaps.replacing(cx.where, cell.heap, owner, expr)]
         valid = ops.compare("!=", owner, ops.NULL) if owner.type.optional else ops.TRUE
     if too_long is not ops.FALSE:
         body = [If(cx.where, too_long, [cx.faulting(*full(cell.capacity))], body)]
-    if valid is not ops.TRUE:
+    if owner and valid is not ops.TRUE:
         nothing: Body = []
         if owner.type.optional:
             fault = cx.faulting(f"None has no {cell.name}", "Test the sprite with `if` first.")
@@ -267,8 +267,10 @@ def _put_part(cx: Context, place: Place, step: Value, value: Expr, update: Calla
 
 def from_start(cx: Context, items: Value, at: Value) -> Value:
     """An index that counts from the start."""
-    if isinstance(at, int) and (at >= 0 or isinstance(items, list | deque)):
-        return int(at) if at >= 0 or at < -len(items) else at + len(items)
+    if isinstance(at, int) and at >= 0:
+        return int(at)
+    if isinstance(at, int) and isinstance(items, list | deque):
+        return int(at) if at < -len(items) else at + len(items)
     items = required(cx, to_expr(cx, items))
     signed = cx.capture(as_index(cx, at))
     moved = cx.capture(ops.from_start(items, signed), "at")
@@ -354,7 +356,7 @@ def rename_aliases(cx: Context, old: Cell, new: Callable[[Place], Value]) -> Non
             env[key] = new(value)
 
 
-def is_local(value: Value) -> bool:
+def is_local(value: Value) -> TypeGuard[Place]:
     return isinstance(value, Place) and value.cell.temporary and not value.path
 
 

@@ -8,13 +8,15 @@ import ast
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from types import FunctionType
-from typing import Any
+from typing import Any, TypeGuard
 
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.model.facts import Site
 lazy from apl_sprites.compiler.model.world import Cell, Entity
 
-Value = Any
+type Value = object
+type Test = bool | Expr
+"""A condition: a bool if the build knows the answer."""
 MISSING = sentinel("MISSING")
 
 
@@ -62,7 +64,7 @@ class Place(Lowered):
     """A list or an object that can be changed: a field or a local, or one inside it. Two names can share one."""
 
     cell: Cell
-    owner: Value = None
+    owner: Expr | None = None
     """The sprite that has the field, or the reference into a heap."""
     path: tuple[Value, ...] = ()
     """Indexes that are not negative, and the names of attributes."""
@@ -71,6 +73,11 @@ class Place(Lowered):
     links: tuple[Link, ...] = ()
     name: tuple[Cell, int] | None = None
     """What stands, in `sharing`'s notes, for the name that was bound so many steps along the path."""
+
+    @classmethod
+    def of(cls, cell: Cell, actor: Value) -> Place:
+        """A field of a sprite, a scene or the game."""
+        return cls(cell, cell.owner_among(actor))
 
     def inside(self, step: Value) -> Place:
         return Place(self.cell, self.owner, (*self.path, step), self.fixed, self.links, self.name)
@@ -204,6 +211,17 @@ class Closure(Lowered):
     tree: ast.FunctionDef | ast.Lambda
     frame: Frame
     defaults: dict[str, Value]
+
+
+def is_kind(value: Value, kind: str) -> TypeGuard[Expr]:
+    """Whether a value is known only on the device, and has a type of this kind."""
+    return isinstance(value, Expr) and value.type.kind == kind
+
+
+def as_test(condition: Value) -> Test:
+    if isinstance(condition, Expr):
+        return bool(condition.value) if condition.constant else condition
+    return bool(condition)
 
 
 def is_static(value: Value) -> bool:

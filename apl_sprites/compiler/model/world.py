@@ -66,11 +66,23 @@ class Cell(Var):
     restless: bool = False
     """It can change after its sprite is spawned."""
     heap: Heap | None = None
-    """It stands for each item of this heap. Its initial value lists the constants that are there."""
 
     @property
     def has_owner(self) -> bool:
         return bool(self.pool or self.heap)
+
+    def owner_among(self, actor: object) -> Expr | None:
+        """The actor, if each sprite has its own value of this cell. The game and a scene are not told apart so."""
+        return actor if self.has_owner and isinstance(actor, Expr) else None
+
+
+@dataclass(eq=False, repr=False)
+class HeapCell(Cell):
+    """Stands for every item of a heap. A reference picks one, as a sprite picks its own value of a field."""
+
+    heap: Heap = field(init=False)
+    constants: dict[int, tuple[int, object]] = field(default_factory=dict)
+    """The build-time objects that are in the heap when the game starts, by id, each after its reference."""
 
 
 @dataclass(eq=False, repr=False)
@@ -156,7 +168,7 @@ class World:
         self.solver = Solver()
         self.locals: dict[Hashable, Cell] = {}
         self.origins: Origins = earlier.origins if earlier else Origins()
-        self.heaps: dict[Hashable, Cell] = {}
+        self.heaps: dict[Hashable, HeapCell] = {}
         """By origin."""
         self.symbols: list[Any] = [None]
         self._symbol_numbers: dict[int, int] = {}

@@ -28,10 +28,14 @@ class Onward(NamedTuple):
     start: Expr
 
 
-def tied(cx: Context, place: Value, name: str, *key: object) -> Value:
+def tied[V: Value](cx: Context, place: V, name: str, *key: object) -> V | Place:
     """The value, as a name that is bound to it now sees it."""
     if not isinstance(place, Place) or (place.cell.heap and not place.path):
         return place
+    return _tied(cx, place, name, key)
+
+
+def _tied(cx: Context, place: Place, name: str, key: tuple[object, ...]) -> Place:
     cell = place.cell
     if not cell.temporary or place.path:
         place = sharing.named(cx, place, name)
@@ -58,7 +62,7 @@ def tied(cx: Context, place: Value, name: str, *key: object) -> Value:
     return place
 
 
-def displace(cx: Context, cell: Cell, owner: Value, path: tuple[Value, ...], count: Count = None) -> None:
+def displace(cx: Context, cell: Cell, owner: Expr | None, path: tuple[Value, ...], count: Count = None) -> None:
     """Call this just before what stands at a path is replaced."""
     for alias in reversed(cx.aliases.get(cell, ())):  # A later one may be inside an earlier one, whose index moves.
         link = alias.links[-1]
@@ -73,12 +77,10 @@ def displace(cx: Context, cell: Cell, owner: Value, path: tuple[Value, ...], cou
                 cx.emit(Assign(cx.where, link.kept, ops.bare(to_expr(cx, replace(alias, links=_quiet(alias))))))
                 cx.emit(Assign(cx.where, link.gone, ops.TRUE))
                 keeping = cx.out
-            if link.at and count and len(path) == link.depth:
+            if link.at and count and len(path) == link.depth and isinstance(cut := path[-1], Onward):
                 at, (out, into) = ops.read(link.at), count
                 moved = Assign(cx.where, link.at, ops.arithmetic("-", ops.arithmetic("+", at, into), out))
-                keeping = [
-                    If(cx.where, ops.compare("<", ops.arithmetic("-", at, out), path[-1].start), keeping, [moved])
-                ]
+                keeping = [If(cx.where, ops.compare("<", ops.arithmetic("-", at, out), cut.start), keeping, [moved])]
             cx.emit(If(cx.where, ops.and_(ops.not_(ops.read(link.gone)), hit), keeping))
 
 
@@ -101,9 +103,9 @@ def _same_step(cx: Context, ours: Value, theirs: Value) -> Expr:
     return ops.compare("==", ops.cast(to_expr(cx, ours), INT), to_expr(cx, theirs))
 
 
-def _meets(cx: Context, place: Place, owner: Value, path: tuple[Value, ...]) -> Expr:
+def _meets(cx: Context, place: Place, owner: Expr | None, path: tuple[Value, ...]) -> Expr:
     tests = [_same_step(cx, ours, theirs) for ours, theirs in zip(place.path, path, strict=False)]
-    return ops.and_(*tests, *([ops.compare("==", place.owner, owner)] if place.cell.has_owner else []))
+    return ops.and_(*tests, *([ops.compare("==", place.owner, owner)] if place.owner and owner else []))
 
 
 def same_place(cx: Context, a: Place, b: Place) -> Expr:

@@ -37,7 +37,7 @@ def _declared(world: World) -> Iterator[tuple[Pair, Where]]:
     cells = [cell for entity in world.entities.values() for cell in entity.cells.values()]
     queue = [(cell.initial, Spot(cell)) for cell in cells]
     for cell in world.heaps.values():
-        for _, held in cell.initial.values():
+        for _, held in cell.constants.values():
             queue += _parts(world, held, Spot(cell, (WHOLE,)))
     seen: dict[int, Spot] = {}
     for held, spot in queue if any(cell.mutated for cell in [*cells, *world.heaps.values()]) else ():

@@ -258,7 +258,7 @@ class Follower:
             if step == AT_END:
                 return Span(just(END), just(END))
             if isinstance(step, Cut):
-                start, stop = (None if each is None else bound(each) for each in step)
+                start, stop = (bound(each) if isinstance(each, Expr) else None for each in step)
                 return Span(start, stop)
             return Span(start := bound(step), start.plus(ONE))
 

@@ -15,7 +15,7 @@ from apl_sprites.compiler.frontend.storage import write
 from apl_sprites.compiler.ir import heaps, ops
 from apl_sprites.compiler.ir.nodes import Expr, If
 from apl_sprites.compiler.model.values import Borrowed, Fresh, FreshDict, Living, Lowered, Place, Value
-from apl_sprites.compiler.model.world import Cell, Entity
+from apl_sprites.compiler.model.world import Entity, HeapCell
 from apl_sprites.errors import Where
 from apl_sprites.limits import MAX_SHARED
 
@@ -59,8 +59,7 @@ def _stable(site: object) -> Hashable:
     return site.cls if isinstance(site, Entity) else None
 
 
-def _allocate(cx: Context, cell: Cell, value: Value) -> Place:
-    assert cell.heap
+def _allocate(cx: Context, cell: HeapCell, value: Value) -> Place:
     heap = cell.heap
     fits_heap(cx, cell, value)
     held = cx.capture(to_expr(cx, value))

@@ -7,7 +7,7 @@ label of an empty block, so it stands at its place in the flow of control, and c
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from apl_sprites.compiler.frontend import objects
 from apl_sprites.compiler.ir import ops
@@ -22,8 +22,8 @@ lazy from apl_sprites.compiler.frontend.context import Context
 class Cut(NamedTuple):
     """As a step: the items of a slice. None is an end of the list."""
 
-    start: Value = None
-    stop: Value = None
+    start: Expr | Literal["end"] | None = None
+    stop: Expr | Literal["end"] | None = None
 
 
 ANY = Cut()
@@ -110,7 +110,7 @@ def region_of(place: Place) -> Region:
 
 
 def home_of(place: Place) -> Region:
-    return Region(place.cell, (ops.bare(place.owner), *place.path) if place.cell.has_owner else place.path)
+    return Region(place.cell, (ops.bare(place.owner), *place.path) if place.owner else place.path)
 
 
 def regions(place: Place) -> tuple[Region, Region]:

@@ -24,7 +24,7 @@ def _splice(cx: Context, items: Value, start: Value, stop: Value, new: Value) ->
 def _key_position(cx: Context, keys: Value, key: Value) -> Value:
     keys = contents(cx, keys)
     at = cx.capture(comparisons.position(cx, keys, key), "key")
-    if is_static(keys) and is_static(key) and at.value < 0:
+    if isinstance(keys, list) and is_static(keys) and is_static(key) and at.value < 0:
         cx.refuse(f"there is no key {key!r}", did_you_mean(key, keys, "The keys"))
     missing = cx.fault(INT, "there is no such key", "Test with `in` first, or use get.")
     return settle(cx, ops.select(ops.compare(">=", at, 0), at, missing))

@@ -24,7 +24,7 @@ from apl_sprites.compiler.frontend.storage import is_frozen
 from apl_sprites.compiler.frontend.syntax import flow
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.model import facts
-from apl_sprites.compiler.model.values import MISSING, Fresh, FreshDict, Super, Value, is_static
+from apl_sprites.compiler.model.values import MISSING, Fresh, FreshDict, Super, Test, Value, as_test, is_static
 from apl_sprites.runtime.stdlib import collections
 
 _CLASSES = {cls.__name__: cls for cls in (bool, int, float, str, tuple, list)}
@@ -64,8 +64,8 @@ def _isinstance(cx: Context, value: Value, classes: Value) -> Value:
         return look_up(cx, value, lambda each: _isinstance(cx, each, classes))
     if is_static(value):
         return at_build_time(cx, isinstance, [value, classes], {})
-    if kind_of(value) == "number" and isinstance(0, classes) == isinstance(0.0, classes):
-        return isinstance(0, classes)
+    if kind_of(value) == "number" and (as_int := _isinstance(cx, 0, classes)) == _isinstance(cx, 0.0, classes):
+        return as_int
     entity = entity_of(cx, value)
     return at_build_time(cx, issubclass, [entity.cls if entity else _python_class(cx, value) or object, classes], {})
 
@@ -94,15 +94,14 @@ def _field_name(cx: Context, name: Value) -> str:
 
 @built_in(getattr)
 def _getattr(cx: Context, owner: Value, name: Value, default: Value = MISSING) -> Value:
-    if default is MISSING:
-        return attribute(cx, owner, _field_name(cx, name))
-    return flow.branch(cx, _hasattr(cx, owner, name), lambda: attribute(cx, owner, name), lambda: default)
+    read = partial(attribute, cx, owner, _field_name(cx, name))
+    return read() if default is MISSING else flow.branch(cx, _hasattr(cx, owner, name), read, lambda: default)
 
 
 @built_in(hasattr)
-def _hasattr(cx: Context, owner: Value, name: Value) -> Value:
-    name = _field_name(cx, name)
-    return unless_none(cx, owner, lambda each: _has(cx, each, name), hasattr(None, name))
+def _hasattr(cx: Context, owner: Value, name: Value) -> Test:
+    known = _field_name(cx, name)
+    return as_test(unless_none(cx, owner, lambda each: _has(cx, each, known), hasattr(None, known)))
 
 
 def _has(cx: Context, owner: Value, name: str) -> Value:

@@ -114,7 +114,7 @@ for _sign, _function in operators.BINARY.values():
 for _sign, _function in comparisons.ORDERS.items():
     _operator(_function, comparisons.order, _sign)
 _operator(operator.neg, operators.unary, ast.USub())
-_operator(operator.eq, comparisons.equal)
+_operator(operator.eq, comparisons.equality)
 built_in(dataclasses.replace)(replaced)
 written_as(next, builtins.next_, folds=False)
 
@@ -285,8 +285,8 @@ def _zip(cx: Context, *iterables: Value, strict: Value = False) -> Value:
     known = [sequences.known_items(cx, iterable) for iterable in iterables]
     if None not in known:
         return tuple(zip(*cast(list[Any], known), strict=False))
-    iterators = [at for at, each in enumerate(iterables) if isinstance(each, Coroutine)]
-    lazy = max(iterators, key=lambda at: iterables[at].function in standard.ENDLESS, default=None)
+    iterators = {at: each for at, each in enumerate(iterables) if isinstance(each, Coroutine)}
+    lazy = max(iterators, key=lambda at: iterators[at].function in standard.ENDLESS, default=None)
     if lazy is not None:
         parts = tuple(each if at == lazy else _by_index(cx, each) for at, each in enumerate(iterables))
         return cx.call(standard.zipped, parts[:lazy], parts[lazy], parts[lazy + 1 :])

@@ -57,13 +57,14 @@ NAMES = [*METHODS, "format"]
 
 
 def joined(cx: Context, parts: Sequence[Value]) -> Value:
-    if all(isinstance(part, str) for part in parts):
-        return "".join(parts)
+    known = [part for part in parts if isinstance(part, str)]
+    if len(known) == len(parts):
+        return "".join(known)
     result = to_expr(cx, "")
     for part in parts:
         result = operators.concatenate(cx, result, part)
     unknown = [part for part in parts if isinstance(part, Expr)]
-    sample = "".join(part if isinstance(part, str) else "0" if _is_digits(part) else "" for part in parts)
+    sample = "".join(part if isinstance(part, str) else "0" * _is_digits(to_expr(cx, part)) for part in parts)
     markup = any(part.type.markup for part in unknown) or bool(NOT_SHOWN_AS_TYPED.search(sample))
     result = ops.cast(result, Type("str", markup=markup))
     return result if all(map(_is_digits, unknown)) or not cx.mode["capping"] else operators.capped_text(cx, result)
@@ -232,7 +233,7 @@ def _by_spec(cx: Context, expr: Expr, spec: str) -> Value:
     else:
         is_float = expr.type.kind == "float" and not kind
         pieces = cx.call(formats.number, expr, sign, parts["group"], places, kind == "%", is_float)
-    result = cx.call(formats.padded, *pieces, fill, align, width)
+    result = cx.call(formats.padded, *operators.items_of_tuple(cx, pieces), fill, align, width)
     plain = not NOT_SHOWN_AS_TYPED.search(sign + "0" + fill * 2 * bool(width) + "0") and sign != " "
     return ops.cast(result, STR) if plain and isinstance(result, Expr) else result
 
@@ -250,7 +251,7 @@ def from_template(
     shown: Callable[[Value], Value] = lambda text: text,
 ) -> Value:
     """What `str.format` gives, where `field` works out what a pair of braces holds."""
-    parts = []
+    parts: list[Value] = []
     for before, name, spec, conversion in pieces:
         parts.append(literal(before))
         if name is not None:

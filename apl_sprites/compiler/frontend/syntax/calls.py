@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from enum import EnumMeta
 from functools import partial
 from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from apl_sprites.api.declaration import Declaration
 from apl_sprites.api.sprite import Actor, Sprite
@@ -42,7 +42,6 @@ from apl_sprites.compiler.frontend.storage import (
     changeable,
     follow,
     given_up,
-    housed,
     is_local,
     stored_away,
 )
@@ -110,10 +109,11 @@ def _call(cx: Context, tree: ast.Call) -> Value:
 
 
 def _spread_dict(cx: Context, tree: ast.expr) -> Keywords:
+    held: Value
     if isinstance(tree, ast.DictComp):
         with cx.within(tree):
             pairs = sequences.yielded(cx, generator(cx, tree))
-        held = None if pairs is None else dict(pairs)
+        held = None if pairs is None else dict(cast(list[tuple[Value, Value]], pairs))
     elif isinstance(tree, ast.Subscript):
         table = cx.lower(tree.value)
         row = pinned(cx, "row", sequences.subscript(cx, table, cx.lower(tree.slice)))
@@ -188,7 +188,7 @@ def _dispatch(cx: Context, callee: Dispatch, args: Arguments, kwargs: Keywords) 
 
 def _list_method(cx: Context, items: Value, name: str, args: Arguments, kwargs: Keywords) -> Value:
     if name == "copy" and maxlen_of(items) and not is_ours(cx.frame.function.__code__.co_filename):
-        copied = housed(cx, "copy", cx.call(list, items))
+        copied = changeable(cx, cx.call(list, items))
         adopt_capacity(cx, copied.cell, items)
         return copied
     if name in lists.READING:
@@ -285,7 +285,8 @@ def _function(cx: Context, callee: FunctionType, args: Arguments, kwargs: Keywor
     if not is_compilable(callee):
         return _other(cx, callee, args, kwargs)
     if callee.__code__.co_filename == "<string>" and args and class_of(cx, args[0]):
-        return call_generated(cx, callee, args[0], args[1:], kwargs)
+        call_generated(cx, callee, args[0], args[1:], kwargs)
+        return None
     if not is_ours(callee.__code__.co_filename):
         cx.world.functions[callee] = None
     if cx.mode["noting"] and args and (callee in REORDERING or callee is lists.pop):

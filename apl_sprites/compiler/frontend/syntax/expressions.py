@@ -36,6 +36,7 @@ from apl_sprites.compiler.model.values import (
     FreshDict,
     Place,
     Spread,
+    Test,
     Value,
     is_static,
 )
@@ -152,7 +153,7 @@ def _unary(cx: Context, tree: ast.UnaryOp) -> Value:
     return cx.call(method) if method else operators.unary(cx, tree.op, value)
 
 
-def test(cx: Context, tree: ast.expr) -> bool | Expr:
+def test(cx: Context, tree: ast.expr) -> Test:
     """Lower an expression for its truth alone, so that the operands of `and` and `or` may be of any types."""
     if isinstance(tree, ast.BoolOp):
         return truth(cx, _short_circuit(cx, tree.op, tree.values, partial(test, cx)))
@@ -215,7 +216,7 @@ def _compare(cx: Context, op: ast.cmpop, left: Value, right: Value) -> Value:
         case ast.NotEq() if right is not None and (method := special(cx, left, "__ne__")):
             return cx.call(method, right)
         case ast.Eq() | ast.NotEq():
-            result = comparisons.equal(cx, left, right)
+            result = comparisons.equality(cx, left, right)
         case ast.In() | ast.NotIn():
             result = comparisons.contains(cx, right, left)
         case _:
@@ -232,7 +233,7 @@ def _comparison(cx: Context, tree: ast.Compare) -> Value:
         result = _compare(cx, tree.ops[position], left, right)
         if position + 1 == len(tree.ops):
             return result
-        return flow.branch(cx, result, lambda: chain(right, position + 1), lambda: False)
+        return flow.branch(cx, truth(cx, result), lambda: chain(right, position + 1), lambda: False)
 
     return chain(operand(cx, tree.left, tree.comparators), 0)
 
@@ -256,9 +257,12 @@ def spread(cx: Context, trees: Sequence[ast.expr], any_number: bool = False) -> 
             continue
         items, held = sequences.known_items(cx, value), peek(cx, value)
         with cx.at(tree):
-            if items is None and not (isinstance(held, Expr) and 0 < held.type.most <= sequences.SHORT):
+            if items is not None:
+                values += items
+            elif isinstance(held, Expr) and 0 < held.type.most <= sequences.SHORT:
+                values += sequences.unpack(cx, value, int(held.type.most))
+            else:
                 cx.refuse("* needs a tuple, whose length is known", "Pass the items one by one, or pass the list.")
-            values += sequences.unpack(cx, value, int(held.type.most)) if items is None else items
     return values
 
 
@@ -284,7 +288,7 @@ def _set(cx: Context, tree: ast.Set) -> Value:
     items = cx.lower_as(ast.List(tree.elts, ast.Load()), tree)
     if isinstance(items, Fresh) and any(isinstance(item, list | dict | set) for item in items):
         cx.refuse("a set cannot hold a list, a dict or a set", "Use tuples.")
-    if is_static(items):
+    if isinstance(items, list) and is_static(items):
         return record(cx, collections.Set, {"_items": Fresh(dict.fromkeys(items))})
     return cx.call(set, items)
 
@@ -363,7 +367,7 @@ def _yield_element(
 
 
 @syntax(ast.GeneratorExp)
-def generator(cx: Context, tree: Comprehension, first: Value = MISSING, unroll: bool = False) -> Value:
+def generator(cx: Context, tree: Comprehension, first: Value = MISSING, unroll: bool = False) -> Coroutine:
     outer = cx.frame
     first = cx.lower(tree.generators[0].iter) if first is MISSING else first
     first = tied(cx, first, "this list")

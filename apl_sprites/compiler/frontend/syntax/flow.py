@@ -20,7 +20,7 @@ from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Exit, Expr, If, Var
 from apl_sprites.compiler.ir.types import INT
 from apl_sprites.compiler.model.facts import Site
-from apl_sprites.compiler.model.values import MISSING, Borrowed, Coroutine, Frame, Place, Value
+from apl_sprites.compiler.model.values import MISSING, Borrowed, Coroutine, Frame, Place, Test, Value, as_test
 from apl_sprites.compiler.model.world import Cell
 from apl_sprites.errors import Where
 
@@ -74,7 +74,7 @@ def block(cx: Context, label: Label, body: Callable[[], Value]) -> Value:
     return _merge(cx, label.arrivals + fallen)
 
 
-def branch(cx: Context, test: bool | Expr, then: Callable[[], Value], otherwise: Callable[[], Value]) -> Value:
+def branch(cx: Context, test: Test, then: Callable[[], Value], otherwise: Callable[[], Value]) -> Value:
     if not isinstance(test, Expr) or test.constant:
         return then() if (test.value if isinstance(test, Expr) else test) else otherwise()
     before = cx.env or {}
@@ -88,11 +88,21 @@ def branch(cx: Context, test: bool | Expr, then: Callable[[], Value], otherwise:
     return _merge(cx, arrivals)
 
 
-def when(cx: Context, test: bool | Expr, then: Callable[[], object]) -> None:
+def when(cx: Context, test: Test, then: Callable[[], object]) -> None:
     def arm() -> None:
         then()
 
     branch(cx, test, arm, lambda: None)
+
+
+def both(cx: Context, first: Test, second: Callable[[], Test]) -> Test:
+    """`first and second()`. The second is lowered only where the first holds."""
+    return as_test(branch(cx, first, second, lambda: False))
+
+
+def either(cx: Context, first: Test, second: Callable[[], Test]) -> Test:
+    """`first or second()`. The second is lowered only where the first fails."""
+    return as_test(branch(cx, first, lambda: True, second))
 
 
 def _merge(cx: Context, arrivals: list[Arrival]) -> Value:
@@ -152,8 +162,9 @@ class Merge(Lazy):
             len(values) == len(ways) or not isinstance(values[0], Expr)
         ):
             return self._renamed(cx, ways) if isinstance(values[0], Place) else values[0]
-        if len(values) == len(ways) and all(type(value) is tuple and len(value) == len(values[0]) for value in values):
-            items = ([(slot, value[n]) for slot, value in ways] for n in range(len(values[0])))
+        rows = [[(slot, item) for item in value] for slot, value in ways if type(value) is tuple]
+        if len(rows) == len(ways) and len(set(map(len, rows))) == 1:
+            items = map(list, zip(*rows, strict=True))
             return tuple(Merge((*self.site, n), self.where, self.name, item).value(cx) for n, item in enumerate(items))
         if any(isinstance(each, Coroutine) for each in values) and all(
             isinstance(each, Coroutine | None) for each in values
@@ -210,12 +221,12 @@ class Merge(Lazy):
 
     def _renamed(self, cx: Context, ways: list[tuple[Body, Value]]) -> Place:
         """One name for a place that each way has named by itself."""
-        places: list[Place] = [place for _, place in ways if place is not MISSING]
+        places = [place for _, place in ways if isinstance(place, Place)]
         if all(place.name == places[0].name for place in places):
             return places[0]
         name = Cell(self._what(), temporary=True)
         for slot, place in ways:
-            if place is not MISSING:
+            if isinstance(place, Place):
                 with cx.into(slot):
                     sharing.note(cx, sharing.Tie(*sharing.regions(place), name))
         return replace(places[0], name=(name, len(places[0].path)))

@@ -11,7 +11,7 @@ from apl_sprites.compiler.frontend.syntax.flow import Lazy, resolved, slot_here
 from apl_sprites.compiler.ir import ops, types, walk
 from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Exit, Expr, For, If, Var, While, Yield
 from apl_sprites.compiler.ir.types import INT
-from apl_sprites.compiler.model.values import MISSING, Borrowed, Frame, Place, Value
+from apl_sprites.compiler.model.values import MISSING, Borrowed, Frame, Place, Test, Value
 from apl_sprites.compiler.model.world import Cell
 
 
@@ -120,7 +120,7 @@ def _may_change(body: Body, value: Expr) -> bool:
 
 
 def repeat(
-    cx: Context, test: Callable[[], bool | Expr], assigned: Iterable[tuple[Frame, str]], turn: Callable[[], object]
+    cx: Context, test: Callable[[], Test], assigned: Iterable[tuple[Frame, str]], turn: Callable[[], object]
 ) -> None:
     loop = _Loop(cx, assigned)
     with cx.into([]), cx.having(loops=(*cx.mode["loops"], loop)):

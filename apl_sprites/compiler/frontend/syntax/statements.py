@@ -250,4 +250,5 @@ def _yield(cx: Context, tree: ast.Yield | ast.YieldFrom) -> Value:
             return value.run(on_yield)
         if isinstance(value, Wait):
             return on_yield(value)
-        return sequences.iterate(cx, value, (), on_yield)
+        sequences.iterate(cx, value, (), on_yield)
+        return None
