@@ -6,14 +6,16 @@ import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from apl_sprites import voice
 from apl_sprites.api.game import Game
-from apl_sprites.bundle import Bundle
+from apl_sprites.bundle import Bundle, Class
 from apl_sprites.compiler.backend import write_document
 from apl_sprites.compiler.engine import assemble
 from apl_sprites.compiler.engine.describing import skill_of
+from apl_sprites.compiler.engine.queries import add_queries
+from apl_sprites.compiler.engine.view import view_of
 from apl_sprites.compiler.ir.nodes import Program
 from apl_sprites.compiler.ir.printer import Printer
 from apl_sprites.compiler.lint import lint_game, lint_module
@@ -39,6 +41,7 @@ def explain(path: str | os.PathLike[str], without: Collection[str] = ()) -> str:
     game, namespace, _ = load(Path(path))
     with _room_to_work():
         world, program = _lower(game, namespace)
+        program.view = view_of(world)
         optimise(program, world, without)
         return Printer().program(program)
 
@@ -55,10 +58,13 @@ def _compile(loaded: Loaded, without: Collection[str]) -> Bundle:
         world, program = _lower(loaded.game, loaded.namespace)
         skill = skill_of(world)
         voice.check(skill)
+        program.view = view = view_of(world)
+        classes = add_queries(world, view)
         optimise(program, world, without)
-        document, tables, classes = write_document(world, program)
+        document, tables, expressions = write_document(program, len(world.round.faults))
+    classes = {name: cast(Class, each | expressions[name]) for name, each in classes.items()}
     sources = [str(path) for path in dict.fromkeys([*loaded.files, *world.files])]
-    faults, assets = world.round.faults, world.round.assets
+    faults, assets = world.round.faults + view.query_faults, world.round.assets
     return Bundle(
         document, tables, assets, skill, world.size, world.fps, classes, world.slots, faults, sources[0], sources
     )

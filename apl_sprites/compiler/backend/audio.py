@@ -6,22 +6,20 @@ on a paused or loading player keeps its old file, and a loading player ignores a
 
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.backend.commands import PLAY_COMMANDS, control_media, set_value
-from apl_sprites.compiler.backend.drawing import Drawing
-from apl_sprites.compiler.engine.viewing import field_of
+from apl_sprites.compiler.backend.drawing import Drawing, url
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.model import facts
-from apl_sprites.compiler.model.world import World
+from apl_sprites.compiler.ir.view import View
 
 SOUND, MUSIC = "sound", "music"
 STALLED = "stalled"
 """A binding of the game: whether the effects' player was paused, and so still holds an old file."""
 
 
-def audio_bindings(world: World) -> list[Json]:
-    return [{"name": STALLED, "value": False}] if world.solver.holds(facts.UsesChannel(SOUND)) else []
+def audio_state(view: View) -> Json:
+    return {STALLED: False} if SOUND in view.channels else {}
 
 
-def audio_commands(world: World) -> Json:
+def audio_commands(view: View) -> Json:
     """An effect is reloaded only if it must be: effects that come faster than they load would never be heard."""
     track = {"url": "${url}"}
     play = {"type": "PlayMedia", "componentId": SOUND, "sequencer": SOUND, "audioTrack": "background", "source": track}
@@ -33,7 +31,7 @@ def audio_commands(world: World) -> Json:
     return {
         PLAY_COMMANDS[channel]: {"parameters": ["url"], "commands": body}
         for channel, body in bodies.items()
-        if world.solver.holds(facts.UsesChannel(channel))
+        if channel in view.channels
     }
 
 
@@ -44,24 +42,16 @@ def _reload(channel: str, track: Json) -> list[Json]:
 
 
 def players(drawing: Drawing) -> list[Json]:
-    world = drawing.world
+    view, condition = drawing.view, drawing.writer.condition
     handlers: dict[str, Json] = {SOUND: {"onPause": [set_value(STALLED, True)]}}
-    if world.solver.holds(facts.UsesChannel(MUSIC)):
-        music, paused = (field_of(world, world.game, name) for name in ("_music", "_paused"))
-        wanted = drawing.program.relocate(ops.bare(ops.and_(ops.compare("!=", music, ops.NULL), ops.not_(paused))))
-        condition = drawing.writer.condition
-        handlers[SOUND]["onEnd"] = [control_media(MUSIC, "play") | {"when": condition(wanted)}]
-        handlers[MUSIC] = {"onPlay": [control_media(MUSIC, "pause") | {"when": condition(ops.not_(wanted))}]}
-    return [
-        _video(world, channel) | own
-        for channel, own in handlers.items()
-        if world.solver.holds(facts.UsesChannel(channel))
-    ]
+    if MUSIC in view.channels:
+        handlers[SOUND]["onEnd"] = [control_media(MUSIC, "play") | {"when": condition(view.music_plays)}]
+        handlers[MUSIC] = {"onPlay": [control_media(MUSIC, "pause") | {"when": condition(ops.not_(view.music_plays))}]}
+    return [_video(channel, asset) | handlers[channel] for channel, asset in view.channels.items()]
 
 
-def _video(world: World, channel: str) -> Json:
+def _video(channel: str, asset: str) -> Json:
     """A Video is heard only while it is on screen, and at least one dp in size. A view host needs a first source."""
-    any_sound = next(key for key in world.round.assets if key.startswith(channel))
     place = {"position": "absolute", "left": "50vw", "top": 0, "width": 1, "height": 1}
     return {
         "type": "Video",
@@ -70,5 +60,5 @@ def _video(world: World, channel: str) -> Json:
         **place,
         "audioTrack": "background",
         "screenLock": False,
-        "source": f"${{assets.{any_sound}}}",
+        "source": url(asset),
     }

@@ -4,13 +4,13 @@ import json
 from collections.abc import Sequence
 
 from apl_sprites.bundle.shapes import Json
-from apl_sprites.compiler.backend.commands import Commands
+from apl_sprites.compiler.backend.commands import Commands, set_value
 from apl_sprites.compiler.backend.drawing import over
 from apl_sprites.compiler.backend.expressions import Writer
 from apl_sprites.compiler.backend.geometry import UNSEEN
 from apl_sprites.compiler.backend.names import HANDLE, NEAR_ROOT, ROOT, SLOTS
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import Formula, Pool, Sieve
+from apl_sprites.compiler.ir.nodes import Formula, Pool, Sieve, Var
 from apl_sprites.compiler.ir.types import zero
 
 UP = {"name": NEAR_ROOT, "value": f"${{{ROOT}}}"}
@@ -23,6 +23,12 @@ def formula_bindings(writer: Writer, formulas: list[Formula]) -> list[Json]:
         | ({"onChange": Commands(writer).statement(formula.on_change)} if formula.on_change else {})
         for formula in formulas
     ]
+
+
+def queue_binding(writer: Writer, inbox: Var) -> Json:
+    """`cmd` passes what it is given on to the inbox, and is empty again. The sequencer makes both happen at once."""
+    name, emptying = writer.names.of(inbox), set_value("cmd", []) | {"sequencer": "cmd"}
+    return {"name": "cmd", "value": [], "onChange": [emptying, set_value(name, [f"${{{name}}}", "${event.current}"])]}
 
 
 def sieve_component(writer: Writer, sieve: Sieve) -> Json:

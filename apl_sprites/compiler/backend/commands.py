@@ -6,7 +6,6 @@ from typing import Any
 
 from apl_sprites import bundle
 from apl_sprites.bundle.shapes import Json
-from apl_sprites.compiler.analysis.effects import Footprints
 from apl_sprites.compiler.backend.expressions import ATOM, Writer
 from apl_sprites.compiler.backend.names import FUEL, HANDLE, SLOTS
 from apl_sprites.compiler.ir import ops, walk
@@ -18,10 +17,11 @@ LOOP = "Loop"
 LOOP_RUNS = ((3,), (4, 4), (6, 6, 6), (10, 10, 10, 10))
 """APL has no `break`. Guarded repeats, nested ever deeper, let a short loop skip few turns and a long one have many."""
 RUNNING = f"${{{FUEL}>0}}"
-AWAKE_MS = 2 * bundle.KEEP_ALIVE_SECONDS * 1000
-STAY_AWAKE = {"type": "Idle", "delay": AWAKE_MS, "screenLock": True, "sequencer": "awake"}
 PLAY_COMMANDS = {"sound": "PlaySound", "music": "PlayMusic"}
 """For each channel, the command that `audio` defines."""
+
+SessionCommands = Callable[[str, list[str]], list[Json]]
+"""Writes the effects "report" and "finish", given the name and the texts of the arguments."""
 
 
 def set_value(name: str, value: Any, component: str | None = None) -> Json:
@@ -63,10 +63,11 @@ def _loop() -> Json:
 
 
 class Commands:
-    def __init__(self, writer: Writer, inlined: Procedure | None = None) -> None:
-        self.writer, self.inlined = writer, inlined
+    def __init__(
+        self, writer: Writer, inlined: Procedure | None = None, session: SessionCommands | None = None
+    ) -> None:
+        self.writer, self.inlined, self.session = writer, inlined, session
         self.defined: Json = {}
-        self.footprints = Footprints()
 
     def of(self, procedure: Procedure) -> list[Json]:
         self.writer.names.allocate(procedure)
@@ -128,7 +129,7 @@ class Commands:
         inner_loops: Body = [each for each in walk.statements(loop.body) if isinstance(each, For)]
         if any(loop.index in expr.reads for expr in _expressions(inner_loops)):  # Their `data` would hide ours.
             body = [Assign(loop.where, loop.index, ops.DATA), *loop.body]
-        elif item := _only_item(loop, self.footprints):
+        elif item := _only_item(loop):
             data, body = item.args[0], _replacing(loop.body, lambda expr: expr is item)
         else:
             body = _replacing(loop.body, lambda expr: expr.op == "read" and expr.value is loop.index)
@@ -151,11 +152,8 @@ class Commands:
                 return [_sequence([], when=f"${{{bundle.FAULT_TRAP}[{effect.value}]}}")]
             case "print":
                 return [_sequence([], when=f"${{{bundle.PRINT_TRAP}[{values[0]}]}}")]
-            case "finish":
-                return [{"type": "Finish"}]
-            case "report":
-                arguments = [bundle.EVENT, f"${{[{values[0]}]}}"]
-                return [{"type": "SendEvent", "sequencer": "report", "arguments": arguments}, STAY_AWAKE]
+            case "report" | "finish" if self.session:
+                return self.session(effect.name, values)
             case "play":
                 return [{"type": PLAY_COMMANDS[effect.value], **audible, "url": f"${{{values[0]}}}"}]
             case "pause" | "resume":
@@ -175,12 +173,15 @@ def _replacing(body: Body, is_data: Callable[[Expr], bool]) -> Body:
     return walk.rewrite_body(body, walk.rewriter(lambda expr: ops.DATA if is_data(expr) else expr))
 
 
-def _only_item(loop: For, footprints: Footprints) -> Expr | None:
+def _only_item(loop: For) -> Expr | None:
     """The `items[index]` that is all that a loop over an array makes of its index. APL would alter text or a list."""
-    if loop.count.op != "length" or not footprints.assigned(loop.body).isdisjoint(loop.count.reads):
+    if loop.count.op != "length":
         return None
     index, roots = ops.read(loop.index), _expressions(loop.body)
     uses = [part for part in walk.parts(roots) if index in part.args]
     if index in roots or len(uses) != 1 or (uses[0].op, uses[0].args) != ("index", (loop.count.args[0], index)):
         return None
-    return uses[0] if uses[0].type.kind in ("int", "sprite", "handle") and not uses[0].type.optional else None
+    if uses[0].type.kind not in ("int", "sprite", "handle") or uses[0].type.optional:
+        return None
+    run = (each for called in walk.reachable(Procedure("", loop.body)) for each in walk.statements(called.body))
+    return None if any(isinstance(each, Assign) and each.var in loop.count.reads for each in run) else uses[0]

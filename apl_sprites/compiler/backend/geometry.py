@@ -1,17 +1,16 @@
 """Stage units on the screen. Everything is laid out at its real size, because a device blurs what it scales."""
 
-import math
-from typing import Any
+from typing import Any, NamedTuple
 
 from apl_sprites.bundle.shapes import Json
-from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import Expr
-from apl_sprites.compiler.ir.types import NUMBER
 
-UNIT = ops.outside("@k", NUMBER)
 PLACES = 4
-LARGEST_SCREEN = (1920, 1080)
-"""In pixels. Art is scaled up for this, either way up."""
+UNSEEN: Json = {"type": "Container", "position": "absolute", "width": 0, "height": 0}
+"""A component that only holds bindings or handlers."""
+FILLING = {"position": "absolute", "width": "100%", "height": "100%"}
+OVERSIZED = {"layoutDirection": "RTL"}
+"""The web view host shrinks a Container that is larger than its parent, unless it runs right to left."""
+UPRIGHT = {"layoutDirection": "LTR"}
 
 
 def digits(number: float) -> str:
@@ -19,32 +18,16 @@ def digits(number: float) -> str:
     return f"{number:.{PLACES}f}".rstrip("0").rstrip(".")
 
 
-def unit_resource(size: tuple[float, float]) -> Json:
-    """The dp in one stage unit. A round screen must hold the stage's corners."""
-    width, height = size
-    fitted = f"Math.min(viewport.width/{digits(width)},viewport.height/{digits(height)})"
-    return {"numbers": {"k": f"${{viewport.shape=='round'?viewport.width/{digits(math.hypot(*size))}:{fitted}}}"}}
+class Room(NamedTuple):
+    """The box that a document gives a game: its sides, and the length of one stage unit. Each is a name for some dp."""
 
+    width: str
+    height: str
+    unit: str
 
-def pixels_per_unit(size: tuple[float, float]) -> float:
-    return max(min(across / size[0], down / size[1]) for across, down in (LARGEST_SCREEN, LARGEST_SCREEN[::-1]))
+    def dp(self, units: float) -> Any:
+        return f"${{{digits(units)}*{self.unit}}}" if round(units, PLACES) else 0
 
-
-def dp(units: float) -> Any:
-    return f"${{{digits(units)}*@k}}" if round(units, PLACES) else 0
-
-
-def in_dp(units: Expr) -> Expr:
-    return ops.arithmetic("*", units, UNIT, NUMBER) if not (units.constant and units.value == 0) else units
-
-
-def placed(width: float, height: float, left: float = 0, top: float = 0) -> Json:
-    return {"position": "absolute", "left": dp(left), "top": dp(top), "width": dp(width), "height": dp(height)}
-
-
-UNSEEN: Json = {"type": "Container", "position": "absolute", "width": 0, "height": 0}
-"""A component that only holds bindings or handlers."""
-FILLING = {"position": "absolute", "width": "100%", "height": "100%"}
-OVERSIZED = {"layoutDirection": "RTL"}
-"""The web view host shrinks a Container that is larger than its parent, unless it runs right to left."""
-UPRIGHT = {"layoutDirection": "LTR"}
+    def placed(self, width: float, height: float, left: float = 0, top: float = 0) -> Json:
+        dp = self.dp
+        return {"position": "absolute", "left": dp(left), "top": dp(top), "width": dp(width), "height": dp(height)}

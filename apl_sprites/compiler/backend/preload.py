@@ -1,7 +1,7 @@
 """Load art at launch. Android fetches an Image only once it is displayed, and frees it when it no longer is."""
 
 from apl_sprites.bundle.shapes import Json
-from apl_sprites.compiler.backend.drawing import Drawing
+from apl_sprites.compiler.backend.drawing import Drawing, url
 
 PRELOAD = "preload"
 OVERHANG = 8
@@ -9,8 +9,11 @@ OVERHANG = 8
 
 
 def preloaded(drawing: Drawing) -> list[Json]:
-    """An Image for each of `drawing.preloads`, just past the screen's left edge."""
-    if not drawing.preloads:
+    """An Image for each of the view's `preloads`, just past the left edge.
+
+    Android decodes an Image at its layout size, so one of that very size keeps the bitmap ready for each spawn.
+    """
+    if not drawing.view.preloads:
         return []
     image = {
         "type": "Image",
@@ -22,6 +25,7 @@ def preloaded(drawing: Drawing) -> list[Json]:
         "scale": "fill",
         "source": "${data.url}",
     }
-    data = [{"url": url, "w": width, "h": height} for url, (width, height) in drawing.preloads.items()]
+    sizes = {asset: map(drawing.room.dp, size) if size else (1, 1) for asset, size in drawing.view.preloads.items()}
+    data = [{"url": url(asset), "w": width, "h": height} for asset, (width, height) in sizes.items()]
     place = {"position": "absolute", "left": -OVERHANG, "width": 2 * OVERHANG, "height": OVERHANG}
     return [{"type": "Container", **place, "data": data, "item": image}]

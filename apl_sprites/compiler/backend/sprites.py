@@ -1,16 +1,17 @@
-"""A layout for each sprite class, and the pool that repeats it."""
+"""A layout for each sprite class, and the component that repeats it for each slot."""
+
+from collections.abc import Callable
 
 from apl_sprites.bundle.shapes import Json
-from apl_sprites.compiler.backend.bindings import bindings, formula_bindings
+from apl_sprites.compiler.backend.bindings import bindings, formula_bindings, queue_binding
 from apl_sprites.compiler.backend.commands import set_value
 from apl_sprites.compiler.backend.drawing import Drawing, in_groups, over
-from apl_sprites.compiler.backend.geometry import FILLING, OVERSIZED, UPRIGHT, placed
+from apl_sprites.compiler.backend.geometry import OVERSIZED, UPRIGHT
 from apl_sprites.compiler.backend.names import FRAME, SLOTS
-from apl_sprites.compiler.backend.pictures import Picture, scrolls_as_one
-from apl_sprites.compiler.engine.commands import pool_id
-from apl_sprites.compiler.engine.spawning import pool_of
-from apl_sprites.compiler.ir.nodes import GROUP
-from apl_sprites.compiler.model.world import Entity
+from apl_sprites.compiler.backend.windows import is_still, offsets, sheet_of
+from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.nodes import GROUP, Pool
+from apl_sprites.compiler.ir.view import Node, Slots, Window, descendants
 
 TAKEN = {
     *("Container", "EditText", "FlexSequence", "Frame", "GridSequence", "Host", "Image", "Pager", "ScrollView"),
@@ -21,24 +22,53 @@ ENLIST = set_value(SLOTS, [f"${{{SLOTS}}}", "${[event.source.bind,event.source.u
 """Each slot adds its live bindings and its uid to the game's table."""
 
 
-def _layout_name(entity: Entity) -> str:
-    return entity.name + "_" * (entity.name in TAKEN)
+def _layout_name(pool: Pool) -> str:
+    return pool.name + "_" * (pool.name in TAKEN)
 
 
-def class_layouts(drawing: Drawing, pictures: dict[Entity, Picture]) -> Json:
+def name_frames(drawing: Drawing) -> None:
+    """A field that is the very number of its sprite's frame needs no second binding. Call this before commands."""
+    for node in descendants(drawing.view.stage):
+        frame = ops.bare(node.item.frame) if isinstance(node, Slots) and isinstance(node.item, Window) else None
+        if frame and frame.op == "read":
+            drawing.writer.names.give(frame.value, FRAME)
+
+
+def slots_component(drawing: Drawing, slots: Slots, draw: Callable[[Node], Json]) -> Json:
+    """`draw` writes any node. A Window is written here, so that all the slots share its atlas and its offsets."""
+    pool, item = slots.pool, slots.item
+    shared: list[Json] = []
+    if isinstance(item, Window) and not is_still(item):
+        shared = [{"name": name, "value": value} for name, value in sheet_of(drawing, item.atlas).items()]
+        shared.append(offsets(drawing, item))
+        own = [] if ops.bare(item.frame).op == "read" else [{"name": FRAME, "value": drawing.follow(item.frame)}]
+        box = {name: value for name, value in drawing.box(item).items() if name != "position"}
+        drawing.items[pool] = {"type": "Sprite", **box, "bind": own}
+    elif pool.slots:
+        drawing.items[pool] = draw(item)
+    if slots.has_queue:
+        shared.append(queue_binding(drawing.writer, drawing.view.inbox))
+    component = {"type": "Container", **drawing.box(slots), "bind": shared, **(OVERSIZED if slots.size else {})}
+    if not pool.slots:
+        return component
+    sprite = {"type": _layout_name(pool)}
+    if len(pool.slots) <= GROUP and not slots.size:
+        return component | over(pool.slots, sprite)
+    triggers = formula_bindings(drawing.writer, [each for each in pool.formulas if each.of_group])
+    group = (UPRIGHT if slots.size else {}) | ({"bind": triggers} if triggers else {})
+    return component | in_groups(pool.slots, sprite, group)
+
+
+def class_layouts(drawing: Drawing) -> Json:
     """Only what is named is declared, and one class's formulas may be the first to name another's variable."""
-    writer, formulas, frames = drawing.writer, {}, {}
-    for entity, picture in pictures.items():
-        formulas[entity] = formula_bindings(writer, [each for each in pool_of(entity).formulas if not each.of_group])
-        frames[entity] = [{"name": FRAME, "value": drawing.follow(picture.frame)}] if picture.frame else []
-    return {
-        _layout_name(entity): _layout(picture, bindings(writer, entity.pool, formulas[entity]) + frames[entity])
-        for entity, picture in pictures.items()
-    }
+    writer, pools = drawing.writer, drawing.items
+    formulas = {pool: formula_bindings(writer, [each for each in pool.formulas if not each.of_group]) for pool in pools}
+    return {_layout_name(pool): _layout(item, bindings(writer, pool, formulas[pool])) for pool, item in pools.items()}
 
 
-def _layout(picture: Picture, own: list[Json]) -> Json:
-    item = picture.item | {"onMount": [ENLIST]}
+def _layout(item: Json, state: list[Json]) -> Json:
+    own = state + item.get("bind", [])
+    item = {name: value for name, value in item.items() if name != "bind"} | {"onMount": [ENLIST]}
     if item["type"] != "Sprite":
         return {"item": item | {"bind": own}}
     if not any("onChange" in binding for binding in own):
@@ -46,20 +76,3 @@ def _layout(picture: Picture, own: list[Json]) -> Json:
     # Amazon's linter allows onChange only on a component's bindings.
     window = {"type": "Sprite", "width": "100%", "height": "100%"}
     return {"item": item | {"type": "Container", "position": "absolute", "bind": own, "item": window}}
-
-
-def pool_component(drawing: Drawing, entity: Entity, picture: Picture | None) -> Json:
-    pool, sprite = pool_of(entity), {"type": _layout_name(entity)}
-    shared = [{"name": name, "value": value} for name, value in (picture.shared if picture else {}).items()]
-    component: Json = {"type": "Container", "id": pool_id(entity), **FILLING, "bind": shared}
-    if not pool.slots:
-        return component
-    group: Json = {}
-    if map_size := scrolls_as_one(drawing, entity):
-        component |= placed(*map_size) | OVERSIZED | drawing.scrolling(*drawing.camera())
-        group |= UPRIGHT
-    elif len(pool.slots) <= GROUP:
-        return component | over(pool.slots, sprite)
-    if pulses := formula_bindings(drawing.writer, [each for each in pool.formulas if each.of_group]):
-        group["bind"] = pulses
-    return component | in_groups(pool.slots, sprite, group)

@@ -58,7 +58,8 @@ def _condition(cx: Context, stage: Entity, label: Label) -> Value:
 def _escaped(cx: Context, shown: Value) -> Value:
     if isinstance(shown, str):
         return as_markup(shown)
-    return cx.capture(to_expr(cx, cx.call(formats.as_markup, shown))) if shown.type.markup else shown
+    expr = to_expr(cx, shown)
+    return cx.capture(to_expr(cx, cx.call(formats.as_markup, expr))) if expr.type.markup else expr
 
 
 def unless_unchanged(cx: Context, name: str, lower: Callable[[], object]) -> None:

@@ -297,10 +297,10 @@ def _finger(cx: Context, kind: int) -> None:
     def touch() -> None:
         if kind == FINGER_DOWN:
             cx.call(stage.finger_down, touchable)
-        sprite = attribute(cx, cx.game, "_dragged")
+        sprite = to_expr(cx, attribute(cx, cx.game, "_dragged"))
         flow.branch(
             cx,
-            sprite is not None and ops.compare("!=", sprite, ops.NULL),
+            sprite is not ops.NULL and ops.compare("!=", sprite, ops.NULL),
             lambda: split(cx, ops.cast(sprite, sprite.type.required), tell),
             partial(_tap_anywhere, cx) if kind == FINGER_DOWN else lambda: None,
         )

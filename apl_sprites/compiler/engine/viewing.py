@@ -17,10 +17,17 @@ from apl_sprites.compiler.passes.exits import remove_exits
 def expression_of(world: World, entity: Entity, lower: Callable[[Context], Value]) -> Expr:
     """Lower something pure, such as a field. A sprite's own fields are those of SELF."""
     cx = Context(world, (entity, "expression"), entity, entity.where)
-    value = to_expr(cx, lower(cx))
+    found = as_expression(cx, to_expr(cx, lower(cx)))
+    assert found
+    return found
+
+
+def as_expression(cx: Context, value: Expr) -> Expr | None:
+    """The value after the statements lowered so far, in terms of the state before them. None unless they are pure."""
     result = Var("result", value.type, temporary=True)
     outcome = evaluate(remove_exits([*cx.out, Assign(cx.where, result, ops.bare(value))]))
-    return ops.cast(outcome.values[result], value.type)
+    is_pure = outcome.bails is ops.FALSE and not outcome.writes
+    return ops.cast(outcome.values[result], value.type) if is_pure else None
 
 
 def field_of(world: World, entity: Entity, name: str) -> Expr:

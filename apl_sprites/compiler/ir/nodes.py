@@ -4,7 +4,7 @@ Expressions are pure, total and interned, so `is` compares them and equal parts 
 that they came from.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakValueDictionary
@@ -239,6 +239,8 @@ class Formula:
     """One serves a whole group of slots."""
 
 
+SLOT_WIDTH = 2
+"""The table of slots holds a handle and a uid for each."""
 GROUP = 16
 """A large pool is kept in groups of this many slots: an engine's and a view host's work grow with their square."""
 
@@ -286,6 +288,11 @@ class Sieve:
     formula: Formula
 
 
+@dataclass
+class Observer:
+    """Something that runs no code, and only reads variables through the expressions in its fields. See `view.py`."""
+
+
 @dataclass(eq=False)
 class Program:
     boot: Procedure
@@ -298,8 +305,8 @@ class Program:
     clock: Var
     heaps: list[Heap] = field(default_factory=list)
     sieves: list[Sieve] = field(default_factory=list)
-    relocate: Callable[[Expr], Expr] = lambda expr: expr
-    """Rewrites an expression to read fields from where the passes have put them."""
+    view: Observer | None = None
+    """A `view.View`. A pass that moves a variable rewrites this too."""
 
     @property
     def bookkeeping(self) -> set[Var]:

@@ -1,13 +1,15 @@
 """The IR as text, for people and for tests."""
 
 from collections import Counter
+from dataclasses import fields
 from pathlib import Path
 
 from apl_sprites.bundle.text import from_device
-from apl_sprites.compiler.ir import nodes, walk
-from apl_sprites.compiler.ir.nodes import Body, Expr, Formula, Procedure, Program, Statement, Var
+from apl_sprites.compiler.ir import nodes, view, walk
+from apl_sprites.compiler.ir.nodes import Body, Expr, Formula, Observer, Pool, Procedure, Program, Statement, Var
 
 INFIX = {"+", "-", "*", "/", "rem", "mod", "<", "<=", ">", ">=", "==", "!=", "and", "or"}
+MAX_LISTED = 12
 SECOND_BODY = {nodes.If: "else:", nodes.While: "do:", nodes.Try: "rescue:"}
 
 
@@ -24,10 +26,42 @@ class Printer:
         ]:
             if formulas:
                 sections.append("\n".join([f"formulas of {name}:", *map(self._formula, formulas)]))
+        if isinstance(program.view, view.View):
+            sections += self._view(program.view)
         return "\n\n".join(sections) + "\n"
 
     def procedure(self, procedure: Procedure) -> str:
         return "\n".join([f"procedure {procedure.name}:", *self._body(procedure.body, 1)])
+
+    def _view(self, shown: view.View) -> list[str]:
+        controls = [line for node in (shown.touch, *shown.buttons) for line in self._tree(node, 1)]
+        controls += [f"    {name}: {self._observer(key)}" for name, key in shown.keys.items()]
+        stage = [line for node in shown.stage for line in self._tree(node, 1)]
+        return ["\n".join(["view:", *stage]), "\n".join(["controls:", *controls])]
+
+    def _tree(self, node: view.Node, depth: int) -> list[str]:
+        below = [line for child in view.children(node) for line in self._tree(child, depth + 1)]
+        return ["    " * depth + self._observer(node), *below]
+
+    def _observer(self, observer: Observer) -> str:
+        """Its fields, but for its children and those that have their defaults."""
+        defaults = {each.name: each.default for each in fields(observer) if each.name not in ("item", "items")}
+        given = {name: value for name in defaults if (value := getattr(observer, name)) not in (defaults[name], [])}
+        return f"{type(observer).__name__}({', '.join(f'{name}={self._field(each)}' for name, each in given.items())})"
+
+    def _field(self, value: object) -> str:
+        match value:
+            case Expr():
+                return self.expr(value)
+            case Pool(name=name) | view.Atlas(asset=name):
+                return name
+            case view.Frame(cell=cell, flips=(x, y)):
+                return f"{cell}{'x' * x}{'y' * y}"
+            case list() | tuple() if len(value) > MAX_LISTED:
+                return f"<table of {len(value)}>"
+            case list() | tuple():
+                return f"[{', '.join(map(self._field, value))}]"
+        return f"{value:g}" if isinstance(value, float) else repr(value)
 
     def _formula(self, formula: Formula) -> str:
         line = f"    {self._name(formula.var)} := {self.expr(formula.value)}"

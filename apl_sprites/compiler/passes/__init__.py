@@ -7,7 +7,7 @@ from typing import Protocol
 from apl_sprites.compiler.analysis.effects import Footprints
 from apl_sprites.compiler.analysis.magnitudes import Magnitudes
 from apl_sprites.compiler.analysis.ranges import Ranges
-from apl_sprites.compiler.ir import walk
+from apl_sprites.compiler.ir import view, walk
 from apl_sprites.compiler.ir.nodes import Body, Call, Each, Program, Statement
 from apl_sprites.compiler.passes.check_hoisting import hoist_checks
 from apl_sprites.compiler.passes.common_subexpressions import eliminate_common_subexpressions
@@ -61,7 +61,9 @@ def run_passes(program: Program, faults: Faults, without: Collection[str] = ()) 
     _clean_up(program, without)
     yield "range_propagation"
     ranges = Ranges(None if "range_propagation" in without else program)
-    _rewrite(program, partial(propagate_ranges, ranges=ranges, simplify=walk.rewriter(ranges.simplify)))
+    simplify = walk.rewriter(ranges.simplify)
+    _rewrite(program, partial(propagate_ranges, ranges=ranges, simplify=simplify))
+    program.view = view.rewritten(program.view, simplify)
     if "condition_propagation" not in without:
         yield "condition_propagation"
         _rewrite(program, partial(propagate_conditions, footprints=Footprints()))

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from dataclasses import dataclass
 
-from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir import ops, view, walk
 from apl_sprites.compiler.ir.nodes import Assign, Body, Expr, Pool, Program, Statement, Var
 from apl_sprites.compiler.ir.types import INT, RAW, zero
 
@@ -150,11 +150,12 @@ def store_in_records(program: Program, records: list[Home]) -> None:
             pending.reads |= reads
         return result + flushed(pending)
 
-    program.relocate = walk.rewriter(relocate)
+    relocated = walk.rewriter(relocate)
+    program.view = view.rewritten(program.view, relocated)
     for procedure in program.procedures:
-        procedure.body = walk.rewrite_body(change(procedure.body), program.relocate)
+        procedure.body = walk.rewrite_body(change(procedure.body), relocated)
     for formula in [
         *(sieve.formula for sieve in program.sieves),
         *(f for pool in program.pools for f in pool.formulas),
     ]:
-        formula.value = program.relocate(formula.value)
+        formula.value = relocated(formula.value)
