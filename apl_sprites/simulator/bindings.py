@@ -5,9 +5,25 @@ from heapq import heappop, heappush
 
 from .formula import Branch, Formula
 from .operators import RESOURCES
-from .scope import Cells, Variable
+from .scope import Cell, Cells
 from .values import Value, same
 from .work import Counts
+
+# Takes the new and the old value and runs the handler's first command. What it returns lets the handler go on.
+ChangeHandler = Callable[[Value, Value], Callable[[], None]]
+
+
+class Variable(Cell):
+    """A value that SetValue or its own binding can change."""
+
+    __slots__ = ("is_handling", "on_change", "readers", "source")
+
+    def __init__(self, value: Value) -> None:
+        self.value = value
+        self.readers: set[Binding] = set()
+        self.source: Binding | None = None
+        self.on_change: ChangeHandler | None = None
+        self.is_handling = False
 
 
 class Binding:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from .bindings import Variable
 from .commands import Command
 from .component import Component, ComponentView
 from .engine import SEND_EVENT
@@ -10,7 +11,7 @@ from .errors import AplError, Unsupported
 from .formula import as_array, evaluate_nested
 from .page import Page
 from .properties import AUDIO_TRACKS, RESERVED_NAMES, media_sources
-from .scope import Scope, Undefined, Variable
+from .scope import Scope, Undefined
 from .values import as_text, to_json
 from .work import Counts
 

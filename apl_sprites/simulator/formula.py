@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from . import operators
 from .functions import FUNCTIONS
+from .scope import Cells
 from .translate import CACHED_EXPRESSIONS, NO_NAMES, Code, combine, translate
 from .values import Value
-lazy from .scope import Cells
 
 # The number of terms in a branch that was taken, then the names that it read.
 Branch = tuple[int, *tuple[str, ...]]

@@ -6,13 +6,14 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from .bindings import Variable
 from .commands import parameters
 from .component import Component
 from .errors import AplError, Unsupported
 from .formula import Formula, as_array, evaluate, evaluate_nested, formula
 from .page import Page, listed, refuse_others
 from .properties import PLACEMENT, PROPERTIES, Property
-from .scope import Scope, Variable, check_name
+from .scope import Scope, check_name
 from .sequencer import Sequencer
 from .values import FALSY, Json, Value, as_number, as_text
 

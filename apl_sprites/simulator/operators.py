@@ -3,8 +3,8 @@
 import math
 from math import inf, nan
 
+from .scope import Cell, Cells
 from .values import Value, View, as_long, as_text
-lazy from .scope import Cell, Cells
 
 RESOURCES = "@"  # No expression can spell this name. Its cell holds the document's resources.
 

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from .android import AndroidAudio
-from .bindings import Graph
+from .bindings import Graph, Variable
 from .component import Component
 from .engine import FOCUS_EVENT
 from .errors import AplError, Unsupported
 from .formula import evaluate
 from .functions import MATH_CONSTANTS
 from .operators import RESOURCES
-from .scope import Cell, RootScope, Traps, Variable
+from .scope import Cell, RootScope, Traps
 from .screens import Screen
 from .timers import Clock
 from .values import FALSY, Json, Value, as_number, as_text

@@ -6,11 +6,8 @@ from typing import Any
 
 from .errors import AplError, Unsupported
 from .values import Value, View, to_json
-lazy from .bindings import Binding
 
 Traps = dict[str, Callable[[Any], object]]
-# Takes the new and the old value and runs the handler's first command. What it returns lets the handler go on.
-ChangeHandler = Callable[[Value, Value], Callable[[], None]]
 
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _LIBRARIES = frozenset(["Array", "Math", "String"])
@@ -27,19 +24,6 @@ class Cell:
 
     def spring(self, key: Value) -> None:
         """Called when an expression indexes this name and finds nothing to index."""
-
-
-class Variable(Cell):
-    """A value that SetValue or its own binding can change."""
-
-    __slots__ = ("is_handling", "on_change", "readers", "source")
-
-    def __init__(self, value: Value) -> None:
-        self.value = value
-        self.readers: set[Binding] = set()
-        self.source: Binding | None = None
-        self.on_change: ChangeHandler | None = None
-        self.is_handling = False
 
 
 class Undefined(Cell):
