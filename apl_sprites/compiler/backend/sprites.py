@@ -48,7 +48,9 @@ def slots_component(drawing: Drawing, slots: Slots, draw: Callable[[Node], Json]
         drawing.items[pool] = draw(item)
     if slots.has_queue:
         shared.append(queue_binding(drawing.writer, drawing.view.inbox))
-    component = {"type": "Container", **drawing.box(slots), "bind": shared, **(OVERSIZED if slots.size else {})}
+    component = {"type": "Container", **drawing.box(slots), **(OVERSIZED if slots.size else {})}
+    if shared:
+        component["bind"] = shared
     if not pool.slots:
         return component
     sprite = {"type": _layout_name(pool)}
