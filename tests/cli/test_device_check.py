@@ -113,22 +113,36 @@ def test_a_phrase_that_never_comes_fails(bundle, result):
     assert (result(p, "Voice"), result(p, "Session")) == ("FAIL", "FAIL")
 
 
-def slowly(bundle, speed):
-    """Measure on a device that runs so many plain walkers a second, as `check` counts them."""
+@pytest.fixture(scope="module")
+def tick_cost(path):
+    """The plain walkers that the game takes a tick of so many turns to cost."""
+    names = runpy.run_path(str(path))
+    return lambda turns: names["BASE_WALKERS"] + names["TURN_WALKERS"] * turns
+
+
+def test_the_calibration_is_not_stale(bundle, tick_cost):
+    """If a change to the compiler fails this, calibrate again with benchmarks/device_check.py."""
     p = skip_to(Play(bundle, open_engine=Simulator), "Measuring")
-    frame = FRAME_MS
-    while not p.game.speed:
+    for turns in (8, 256):
+        p.until(lambda turns=turns: p.game.turns == turns)
         p.engine.work.reset()
-        p.engine.advance(frame, frame)
-        frame = max(math.ceil(walkers(p.engine.work.total) / speed * 1000 / FRAME_MS), 1) * FRAME_MS
-    return p
+        p.step()
+        assert 0.5 < walkers(p.engine.work.total) / tick_cost(turns) < 2  # The counts only estimate the engine's time.
 
 
 @pytest.mark.parametrize(("speed", "verdict"), [(50, "FAIL"), (200, "pass"), (1500, "pass")])
-def test_the_speed_is_in_the_unit_that_check_uses(bundle, result, speed, verdict):
-    """If this fails after a change to the compiler, calibrate again with benchmarks/device_check.py."""
-    p = slowly(bundle, speed)
-    assert p.game.speed == pytest.approx(speed, rel=0.3)
+def test_a_slow_devices_speed_is_found(bundle, result, tick_cost, speed, verdict):
+    """Each frame lasts as long as the ticks of the one before took."""
+    p = skip_to(Play(bundle, open_engine=Simulator), "Measuring")
+    frame = FRAME_MS
+    for _ in range(1000):
+        before = p.game.time
+        p.engine.advance(frame, frame)
+        if p.game.speed:
+            break
+        cost = (p.game.time - before) * bundle.fps * tick_cost(p.game.turns)
+        frame = max(math.ceil(cost / speed * 1000 / FRAME_MS), 1) * FRAME_MS
+    assert p.game.speed == pytest.approx(speed, rel=0.1)
     assert result(p, "Speed") == f"{verdict} {p.game.speed} walkers/s"
     p.until(lambda: p.game.prompt.endswith(f"--speed {p.game.speed}"))
 
