@@ -1,4 +1,4 @@
-"""The JSON that Aseprite and TexturePacker export beside a sheet, in its hash and array forms."""
+"""The JSON that Aseprite and TexturePacker export beside a sheet, and atlases that say the same."""
 
 import json
 import os
@@ -10,6 +10,7 @@ from PIL import Image, ImageOps
 lazy import jsonschema
 
 from apl_sprites.api.pictures import Clip
+from apl_sprites.art.atlases import Json, from_phaser, from_xml
 from apl_sprites.art.documents import parse_json
 from apl_sprites.art.files import locate, natural_order, read_text
 from apl_sprites.art.limits import MOST_FRAMES, MOST_PICTURE_PIXELS, MOST_TAGS, within
@@ -17,7 +18,6 @@ from apl_sprites.art.pictures import blank, read_picture
 from apl_sprites.art.tags import DEFAULT_NAME, Tag, cells_by_name, make_clips
 from apl_sprites.errors import BuildError, Where
 
-Json = dict[str, Any]
 EXPORT_AGAIN = 'Export it again from Aseprite or TexturePacker, as "JSON (Hash)" or "JSON (Array)".'
 DEFAULT_MILLISECONDS = 100
 CENTRE = {"x": 0.5, "y": 0.5}
@@ -26,7 +26,8 @@ CENTRE = {"x": 0.5, "y": 0.5}
 def read_export(path: Path, where: Where) -> tuple[list[Image.Image], dict[str, Clip], list[Path]]:
     """The frames as they were before packing, a clip for each tag, and the files read."""
     text = read_text(path, where)
-    export, here = parse_json(text, path), Where(str(path))
+    here = Where(str(path))
+    export = from_xml(text, path) if path.suffix.lower() == ".xml" else from_phaser(parse_json(text, path), here)
     _validate(export, here)
     meta = export.get("meta", {})
     tags = _tags(meta.get("frameTags", []), text, path)
@@ -34,7 +35,7 @@ def read_export(path: Path, where: Where) -> tuple[list[Image.Image], dict[str, 
     image_line = _line_of(text, path, "image", meta.get("image", ""))
     picture_path = _find_picture(path, meta.get("image", ""), image_line)
     picture = read_picture(picture_path, image_line)
-    if "size" in meta and picture.size != (expected := _pair(meta["size"], "wh")):
+    if "size" in meta and not _is_padded(picture, expected := _pair(meta["size"], "wh")):
         cause = (
             f'"{picture_path.name}" is {picture.width}×{picture.height} pixels, '
             f"but this export describes a picture of {expected[0]}×{expected[1]}"
@@ -80,6 +81,12 @@ def _find_picture(path: Path, named: str, where: Where) -> Path:
     saved = PureWindowsPath(named)
     candidates = (saved.as_posix(), saved.name, path.stem + saved.suffix)
     return locate(next((name for name in candidates if os.path.isfile(where.beside(name))), named), where)
+
+
+def _is_padded(picture: Image.Image, size: tuple[int, int]) -> bool:
+    """Whether it has this size, but for any clear margin at its right and bottom. A picture that was scaled has not."""
+    _, _, right, bottom = picture.getbbox() or (0, 0, 0, 0)
+    return right <= size[0] <= picture.width and bottom <= size[1] <= picture.height
 
 
 def _pair(values: Json, keys: str) -> tuple[int, int]:

@@ -26,7 +26,10 @@ def read_map(tilemap: TileMap, sprites: Collection[str] | None = None) -> Level:
             return read_tiled(tilemap, path, sprites)
         case ".csv" | ".tsv":
             return read_csv_map(tilemap, path)
-        case ".tsx" | ".tsj" | ".world" | ".ldtk" | ".xlsx" | ".xls" | ".ods" | ".png":
+        case ".ldtk" | ".ldtkl":
+            remedy = "In LDtk's project settings, turn on the export of Tiled TMX files, and name a level's .tmx file."
+            raise BuildError(tilemap.where, f'"{path.name}" is in LDtk\'s own format, which is not read', remedy)
+        case ".tsx" | ".tsj" | ".world" | ".xlsx" | ".xls" | ".ods" | ".png":
             remedy = "Name a Tiled map (.tmx, .tmj or .json), a CSV file, or a text file of rows."
             raise BuildError(tilemap.where, f'"{path.name}" is not a kind of map that can be read', remedy)
     return read_text_rows(tilemap, path)

@@ -2,12 +2,14 @@
 
 import io
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from apl_sprites.art.files import read_bytes
-from apl_sprites.art.limits import MOST_PICTURE_BYTES, MOST_PICTURE_PIXELS, within
+from apl_sprites.art.limits import MOST_FRAMES, MOST_PICTURE_BYTES, MOST_PICTURE_PIXELS, within
 from apl_sprites.errors import BuildError, Where
 
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP")
@@ -16,16 +18,44 @@ SHRINK = "Scale it down: no Alexa screen is more than 1920 pixels wide."
 
 
 def read_picture(path: Path, where: Where) -> Image.Image:
-    """The picture as RGBA. Its size is checked from its header, before any pixel is decoded."""
+    """The picture as RGBA."""
+    with _opened(path, where) as file:
+        if _frame_count(file) > 1:
+            remedy = "Export one frame of it. Only a Sheet can be an animation."
+            raise BuildError(where, f'"{path.name}" is an animation, not one picture', remedy)
+        return _as_rgba(file)
+
+
+def read_frames(path: Path, where: Where) -> tuple[list[Image.Image], list[float]]:
+    """A picture's one frame or an animation's many, as RGBA, and the seconds for which each shows."""
+    with _opened(path, where) as file:
+        count, name = _frame_count(file), f'"{path.name}"'
+        within(MOST_FRAMES, count, where, name, "frames", "Split it into several sheets.")
+        images, seconds, pixels = [], [], 0
+        # An animated PNG may start with a still, for viewers that cannot play it.
+        for number in range(count > 1 and bool(file.info.get("default_image")), count):
+            file.seek(number)
+            pixels += file.width * file.height
+            within(MOST_PICTURE_PIXELS, pixels, where, name, "pixels or more in its frames", SHRINK)
+            images.append(_as_rgba(file))
+            milliseconds = file.info.get("duration", 0)
+            seconds.append(milliseconds / 1000 if milliseconds > 10 else 0.1)  # As browsers play it.
+        return images, seconds
+
+
+def _frame_count(file: Image.Image) -> int:
+    return 1 if file.format == "MPO" else getattr(file, "n_frames", 1)
+
+
+@contextmanager
+def _opened(path: Path, where: Where) -> Iterator[Image.Image]:
+    """Its size is checked from its header, before any pixel is decoded."""
     content = read_bytes(path, where, MOST_PICTURE_BYTES)
     name = f'"{path.name}"'
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(content), formats=FORMATS) as file:
             within(MOST_PICTURE_PIXELS, file.width * file.height, where, name, "pixels", SHRINK)
-            if file.format != "MPO" and getattr(file, "is_animated", False):
-                remedy = "Export its frames as a sheet, or as a folder of pictures."
-                raise BuildError(where, f"{name} is an animation, not one picture", remedy)
-            return _as_rgba(ImageOps.exif_transpose(file) or file)
+            yield file
     except BuildError:
         raise
     except Image.DecompressionBombError:
@@ -39,6 +69,7 @@ def read_picture(path: Path, where: Where) -> Image.Image:
 
 
 def _as_rgba(picture: Image.Image) -> Image.Image:
+    picture = ImageOps.exif_transpose(picture) or picture
     if picture.mode.startswith("I"):  # Pillow would clip 16-bit grey to white.
         picture = picture.convert("I").point(lambda grey: grey * (1 / 257)).convert("L")
     return picture.convert("RGBA")

@@ -11,7 +11,7 @@ from apl_sprites.api.pictures import Clip, Sheet
 from apl_sprites.art.exports import read_export
 from apl_sprites.art.files import locate, natural_order
 from apl_sprites.art.limits import MOST_FRAMES, MOST_PICTURE_PIXELS, within
-from apl_sprites.art.pictures import SUFFIXES, read_picture
+from apl_sprites.art.pictures import SUFFIXES, blank, read_frames, read_picture
 from apl_sprites.errors import BuildError, Where
 
 
@@ -33,11 +33,17 @@ def read_sheet(sheet: Sheet) -> Frames:
     if path.is_dir():
         _refuse_grid(sheet, "A folder has one frame in each file")
         images, files = _read_folder(path, sheet.where)
-    elif path.suffix.lower() == ".json":
+    elif path.suffix.lower() in (".json", ".xml"):
         _refuse_grid(sheet, f'"{path.name}" says where its frames are')
         images, clips, files = read_export(path, sheet.where)
     else:
-        images, files = _cut_grid(read_picture(path, sheet.where), sheet, path.name), [path]
+        (images, seconds), files = read_frames(path, sheet.where), [path]
+        if len(images) == 1:
+            images = _cut_grid(images[0], sheet, path.name)
+        else:
+            _refuse_grid(sheet, f'"{path.name}" is an animation')
+            clips = {path.stem: Clip(range(len(images)), durations=seconds)}
+            clips[path.stem].where = sheet.where
     width, height = sheet.size or images[0].size
     return Frames(images, (width, height), sheet.smooth, clips, files, path.name)
 
@@ -81,15 +87,15 @@ def _read_folder(folder: Path, where: Where) -> tuple[list[Image], list[Path]]:
     if not files:
         raise BuildError(where, f"{subject} has no pictures", "Put one PNG in it for each frame.")
     within(MOST_FRAMES, len(files), where, subject, "pictures", "Keep only this sheet's frames in it.")
-    first = read_picture(files[0], where)
-    within(MOST_PICTURE_PIXELS, first.width * first.height * len(files), where, subject, "pixels", "Scale them down.")
-    images = [first]
-    for file in files[1:]:
+    images, width, height = [], 0, 0
+    for file in files:
         images.append(image := read_picture(file, where))
-        if image.size != first.size:
-            cause = (
-                f'"{file.name}" is {image.width}×{image.height} pixels, '
-                f'but "{files[0].name}" is {first.width}×{first.height}'
-            )
-            raise BuildError(where, cause, "Export every frame at one size, untrimmed, so that they line up.")
-    return images, files
+        width, height = max(width, image.width), max(height, image.height)
+        within(MOST_PICTURE_PIXELS, width * height * len(files), where, subject, "pixels", "Scale them down.")
+    return [_centred(image, width, height) for image in images], files
+
+
+def _centred(image: Image, width: int, height: int) -> Image:
+    padded = blank(width, height)
+    padded.paste(image, ((width - image.width) // 2, (height - image.height) // 2))
+    return padded

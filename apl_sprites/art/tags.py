@@ -7,7 +7,7 @@ Tags") and still list the same range, so the frames' names are needed to tell wh
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, count, pairwise
 from typing import NamedTuple
 
 from apl_sprites.api.pictures import Clip
@@ -44,9 +44,9 @@ class FrameName(NamedTuple):
         return cls(re.sub(r"\.ase(prite)?\Z", "", name), 0)
 
 
-def cells_by_position(tags: Sequence[Tag], count: int) -> list[list[int]]:
+def cells_by_position(tags: Sequence[Tag], frames: int) -> list[list[int]]:
     """Each tag's cells, where cell n is the sprite's frame n."""
-    return _cells_by_number(tags, range(count))
+    return _cells_by_number(tags, range(frames))
 
 
 def cells_by_name(tags: Sequence[Tag], names: Sequence[str], app: str, version: str) -> list[list[int]]:
@@ -105,14 +105,14 @@ def _named_cells(tag: Tag, others: Sequence[Tag], named: dict[str, list[int]]) -
 
 
 def make_clips(tags: Sequence[Tag], cells: Sequence[list[int]], seconds: Sequence[float]) -> dict[str, Clip]:
-    """A clip for each tag that has cells. `seconds` is how long each cell shows."""
+    """A clip for each tag that has cells. `seconds` is how long each cell shows. A second "run" is "run 2"."""
     clips: dict[str, Clip] = {}
-    played = 0
+    played, given = 0, {tag.name for tag in tags}
     for tag, own in zip(tags, cells, strict=True):
-        if tag.name in clips:
-            raise BuildError(tag.where, f'Two tags are named "{tag.name}"', "Rename one, and export again.")
         if own:
-            clip = clips[tag.name] = _clip(tag, own, seconds)
+            names = chain([tag.name], (f"{tag.name} {number}" for number in count(2)))
+            name = next(name for name in names if name not in clips and (name == tag.name or name not in given))
+            clip = clips[name] = _clip(tag, own, seconds)
             played += len(clip.frames)
             within(MOST_FRAMES, played, tag.where, "This sheet", "frames or more in its tags", "Use fewer repeats.")
     return clips

@@ -8,6 +8,7 @@ import base64
 import re
 import zlib
 from collections.abc import Iterator
+from compression import zstd
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -151,21 +152,23 @@ class TiledFiles:
             within(MOST_LAYERS, self._layer_count, self.where, "This map", "layers or more", "Merge some of them.")
             with blaming(where := _where(layer, self.path)):
                 _fill(layer, LAYER_DEFAULTS)
-                self._check_tiles(layer, where)
+                self._unpack_tiles(layer, where)
                 for node in _children(layer, "object", "objects"):
                     self._prepare_object(node)
                 self._prepared_layers(layer)
         return layers
 
-    def _check_tiles(self, layer: Node, where: Where) -> None:
+    def _unpack_tiles(self, layer: Node, where: Where) -> None:
+        """Check a tile layer's size, and leave its data as CSV or plain Base64."""
         is_xml = isinstance(layer, Element)
         if (layer.tag if is_xml else layer["type"]) not in ("layer", "tilelayer"):
             return
         subject = f'The layer "{_values(layer)["name"]}"'
         holder = layer.find("data") if is_xml else layer
         encoding, compression = _values(holder).get("encoding"), _values(holder).setdefault("compression", "")
-        if compression not in ("", "zlib", "gzip") or (is_xml and encoding not in ("csv", "base64")):
-            raise BuildError(where, f"{subject} is stored as {compression or 'XML'}, which is not read", FORMAT_REMEDY)
+        if compression not in ("", "zlib", "gzip", "zstd") or encoding not in (None, "csv", "base64"):
+            cause = f"{subject} is stored as {compression or encoding!s:.20}, which is not read"
+            raise BuildError(where, cause, FORMAT_REMEDY)
         if not is_xml and encoding != "base64":
             layer.pop("encoding", None)
         chunks = _children(holder, "chunk", "chunks")
@@ -180,11 +183,25 @@ class TiledFiles:
             self._places += abs(width * height)
             remedy = "Use fewer layers, or split it into levels."
             within(MOST_LAYER_PLACES, self._places, where, "This map", "places or more in all its layers", remedy)
+            if is_xml and encoding is None:
+                part.text = ",".join(tile.get("gid", "0") for tile in part.findall("tile"))
             data = (part.text or "") if is_xml else part["data"]
-            if min(width, height) < 1 or _count_tiles(data, encoding, compression, width * height) != width * height:
+            if encoding == "base64":
+                data = _inflate(base64.b64decode(data), compression, 4 * abs(width * height))
+                count, plain = len(data) / 4, base64.b64encode(data).decode()
+                if is_xml:
+                    part.text = plain
+                else:
+                    part["data"] = plain
+            else:
+                count = data.count(",") + 1 if isinstance(data, str) else len(data)
+            if min(width, height) < 1 or count != width * height:
                 raise BuildError(
                     where, f"{subject} does not hold the {width}×{height} tiles that it should", SAVE_AGAIN
                 )
+        _values(holder)["compression"] = ""
+        if is_xml:
+            holder.set("encoding", encoding or "csv")
 
     @property
     def infinite(self) -> bool:
@@ -302,16 +319,14 @@ def _drop(node: Node, name: str) -> None:
         node.pop(name, None)
 
 
-def _count_tiles(data: Any, encoding: str | None, compression: str, expected: int) -> float:
-    """How many tiles the data holds. No more than one byte past `expected` is ever inflated."""
-    if encoding != "base64":
-        return data.count(",") + 1 if isinstance(data, str) else len(data)
-    packed = base64.b64decode(data)
+def _inflate(packed: bytes, compression: str, expected: int) -> bytes:
+    """The bytes, or none if they are damaged. No more than one past `expected` is ever inflated."""
     if not compression:
-        return len(packed) / 4
-    inflater = zlib.decompressobj(zlib.MAX_WBITS + (16 if compression == "gzip" else 0))
+        return packed
+    window = zlib.MAX_WBITS + (16 if compression == "gzip" else 0)
+    inflater = zstd.ZstdDecompressor() if compression == "zstd" else zlib.decompressobj(window)
     try:
-        size = len(inflater.decompress(packed, 4 * expected + 1))
-    except zlib.error:
-        return 0
-    return size / 4 if inflater.eof and not inflater.unused_data else 0
+        data = inflater.decompress(packed, expected + 1)
+    except zlib.error, zstd.ZstdError:
+        return b""
+    return data if inflater.eof and not inflater.unused_data else b""

@@ -130,3 +130,13 @@ def test_none_in_a_legend_is_an_empty_place(folder, tiles, name, content, key):
 def test_a_number_and_its_text_cannot_both_be_in_a_legend(tiles):
     with refused('both 1 and "1"'):
         read_map(TileMap(["1"], tiles=tiles, legend={1: 0, "1": 2}))
+
+
+def test_a_text_file_of_numbers_and_commas_is_read_as_csv(folder, tiles):
+    level = read_map(TileMap(save(folder / "level.txt", "-1,12\n1,2\n"), tiles=tiles, legend={12: 3}, solid=[12, 1]))
+    assert meanings(level) == [".#", "#."]
+
+
+def test_ldtk_is_told_to_export_tmx(folder):
+    with refused("LDtk", "TMX"):
+        read_map(TileMap(save(folder / "world.ldtk", "{}")))

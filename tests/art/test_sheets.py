@@ -46,13 +46,13 @@ def test_a_folder_is_read_in_natural_order_without_its_other_files(tmp_path):
     assert [same(image, cell(number)) for number, image in enumerate(images)] == [True] * 3
 
 
-def test_a_folder_needs_frames_of_one_size(tmp_path):
+def test_a_folders_frames_are_padded_to_one_size(tmp_path):
     with refused("has no pictures"):
         read_sheet(Sheet(tmp_path))
     save(tmp_path / "1.png", art(4, 4))
-    save(tmp_path / "2.png", art(5, 4))
-    with refused('"2.png" is 5×4', '"1.png" is 4×4'):
-        read_sheet(Sheet(tmp_path))
+    save(tmp_path / "2.png", art(6, 2))
+    images = read_sheet(Sheet(tmp_path)).images
+    assert [(image.size, image.getbbox()) for image in images] == [((6, 4), (1, 0, 5, 4)), ((6, 4), (0, 1, 6, 3))]
 
 
 @pytest.mark.parametrize("side", [6_000, 12_000, 100_000])
@@ -70,9 +70,20 @@ def test_files_that_are_not_one_sound_picture_are_refused(folder):
         read_sheet(Sheet(save(folder / "hero.aseprite", b"\0" * 200)))
     with refused("is damaged"):
         read_sheet(Sheet(save(folder / "cut.png", (folder / "tiles.png").read_bytes()[:60])))
-    cell(0).save(folder / "a.gif", save_all=True, append_images=[cell(5)])
-    with refused("is an animation"):
-        read_sheet(Sheet(folder / "a.gif"))
+
+
+@pytest.mark.parametrize("suffix", ["gif", "png", "webp"])
+def test_an_animation_gives_its_frames_and_their_timing(tmp_path, suffix):
+    path = tmp_path / f"flame.{suffix}"
+    frames = [Image.new("RGBA", (4, 4), colour) for colour in ("red", "lime", "blue")]
+    frames[0].save(path, save_all=True, append_images=frames[1:], duration=[50, 200, 10], lossless=True)
+    sheet = read_sheet(Sheet(path))
+    assert [*map(same, sheet.images, frames)] == [True] * 3
+    assert (sheet.clips["flame"].frames, sheet.clips["flame"].durations) == ([0, 1, 2], [0.05, 0.2, 0.1])
+    with refused("is an animation", "no grid"):
+        read_sheet(Sheet(path, columns=2))
+    with refused("is an animation, not one picture"):
+        read_sheet(Sheet(tmp_path))
 
 
 def test_pictures_look_as_they_do_in_a_viewer(tmp_path):
@@ -220,7 +231,8 @@ def test_frames_of_different_sizes_line_up_at_their_pivots(folder):
     ("content", "words"),
     [
         (export(tags=[{"name": "run", "from": 2, "to": 4}]), ["a.json:44:", '"run" runs from frame 2 to 4', "0 to 3"]),
-        (export(tags=[{"name": "run", "from": 0, "to": 1}] * 2), ['Two tags are named "run"']),
+        (export(size={"w": 16, "h": 2}), ["32×4", "16×2"]),
+        ({"textures": [{}, {}]}, ["several pictures"]),
         (export(tags=[{"name": "run", "from": 0, "to": 3, "repeat": "65535"}]), ["limit is 16,384"]),
         (export(9), ["Frame 8 lies outside"]),
         (export(size={"w": 64, "h": 4}), ["32×4", "64×4"]),
@@ -248,3 +260,33 @@ def test_an_export_cannot_ask_for_endless_padding(folder):
 def test_an_export_takes_no_grid(folder):
     with refused("has no grid"):
         read_sheet(Sheet(save(folder / "a.json", export()), columns=4))
+
+
+def test_tags_that_share_a_name_are_numbered(folder):
+    tags = [{"name": name, "from": n, "to": n} for n, name in enumerate(["run", "run", "run 2"])]
+    clips = read_sheet(Sheet(save(folder / "a.json", export(tags=tags)))).clips
+    assert {name: clip.frames for name, clip in clips.items()} == {"run": [0], "run 3": [1], "run 2": [2]}
+
+
+def test_a_picture_may_be_padded_after_packing(folder):
+    save(folder / "tiles.png", strip(4).crop((0, 0, 32, 32)))
+    assert same(read_sheet(Sheet(save(folder / "a.json", export(size={"w": 16, "h": 4})))).images[3], cell(3))
+
+
+def test_phasers_layout_is_read(folder):
+    data = {"textures": [{"image": "tiles.png", "size": {"w": 32, "h": 4}, "frames": export()["frames"]}]}
+    assert same(read_sheet(Sheet(save(folder / "a.json", data))).images[3], cell(3))
+
+
+def test_an_xml_atlas_is_read(tmp_path):
+    element = 'SubTexture width="5" height="3" rotated="true" frameX="-4" frameY="-1" frameWidth="8" frameHeight="8"'
+    part, picture, expected = art(3, 5), Image.new("RGBA", (9, 9)), Image.new("RGBA", (8, 8))
+    picture.paste(part.transpose(Image.Transpose.ROTATE_270), (1, 2))
+    expected.paste(part, (4, 1))
+    save(tmp_path / "packed.png", picture)
+    atlas = f'<TextureAtlas imagePath="packed.png">\n<{element} x="1" y="2"/></TextureAtlas>'
+    assert same(read_sheet(Sheet(save(tmp_path / "a.xml", atlas))).images[0], expected)
+    with refused("a.xml:2", "needs numbers"):
+        read_sheet(Sheet(save(tmp_path / "a.xml", atlas.replace('x="1"', 'x="one"'))))
+    with refused("not a sheet's atlas"):
+        read_sheet(Sheet(save(tmp_path / "a.xml", "<map/>")))

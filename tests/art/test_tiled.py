@@ -2,6 +2,7 @@ import base64
 import gzip
 import tracemalloc
 import zlib
+from compression import zstd
 
 import pytest
 from PIL import Image
@@ -53,12 +54,15 @@ def objects(*things, inside=""):
         tmx(layer(packed(NUMBERS, bytes), form='encoding="base64"')),
         tmx(layer(packed(NUMBERS), form=ZLIB)),
         tmx(layer(packed(NUMBERS, gzip.compress), form='encoding="base64" compression="gzip"')),
+        tmx(layer(packed(NUMBERS, zstd.compress), form='encoding="base64" compression="zstd"')),
+        tmx(layer("".join(f'<tile gid="{number}"/>' if number else "<tile/>" for number in NUMBERS), form="")),
+        tmj(JSON_LAYER | {"data": packed(NUMBERS, zstd.compress), "encoding": "base64", "compression": "zstd"}),
         tmx(f"<group><imagelayer/><group>{layer(CSV)}</group></group>"),
         tmj(JSON_LAYER | {"data": NUMBERS}),
         tmj(JSON_LAYER | {"data": [float(number) for number in NUMBERS], "encoding": "csv"}),
         tmj({"type": "group", "layers": [JSON_LAYER | {"data": packed(NUMBERS, bytes), "encoding": "base64"}]}),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_every_form_of_a_map_is_the_same(read, content):
     level = read(content, solid=[0, 1], one_way=[2])
@@ -246,7 +250,7 @@ FAR_CHUNK = layer('<chunk x="900000" y="900000" width="1" height="1">1</chunk>')
         (tmx(layer("1,2,3")), ["map.tmx:3:", '"ground" does not hold the 3×2']),
         (tmx(layer("1,2,3,4,5,x")), ["map.tmx:3:", "'x'"]),
         (tmx(layer("1,2,3,4,5,9")), ["tile 8", "no picture"]),
-        (tmx(layer("AAAA", form='encoding="base64" compression="zstd"')), ["zstd", "Tile Layer Format"]),
+        (tmx(layer("AAAA", form='encoding="base64" compression="lz4"')), ["lz4", "Tile Layer Format"]),
         (tmx(layer(CSV), '<tileset firstgid="1" source="tiles.tsx"/>'), ["map.tmx:2:", 'no file "tiles.tsx"']),
         (tmx(layer(CSV, inside=properties(solid="very"))), ['"solid" is "very"']),
         (tmx(SLOPE), ["map.tmx:3:", "upright rectangle"]),
