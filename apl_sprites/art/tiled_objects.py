@@ -1,6 +1,7 @@
 """A Tiled map's objects: sprites, rectangles that stand for walls, and tiles placed as scenery."""
 
 import math
+import warnings
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from apl_sprites.art.limits import MOST_LAYER_PLACES, within
 from apl_sprites.art.tiled_files import TiledFiles, blaming
 from apl_sprites.art.tiled_styles import Style, css, meaning_of, number, settings
 from apl_sprites.art.tiled_tiles import Look, Tiles
-from apl_sprites.errors import BuildError, Where
+from apl_sprites.errors import BuildError, GameWarning, Where, did_you_mean
 
 Box = tuple[float, float, float, float]
 ALIGNMENTS = {
@@ -36,6 +37,7 @@ class Objects:
         self.tiled, self.tiles, self.legend, self.draft, self.sprites = tiled, tiles, legend, draft, sprites
         self.pixels = draft.scenery.tile
         self.covered = 0
+        self.warned: set[str] = set()
 
     def read(self, layer: ObjectLayer, style: Style) -> Iterator[Stamp]:
         """Place the layer's sprites and mark its walls. Its scenery is returned, in drawing order."""
@@ -75,15 +77,26 @@ class Objects:
                 raise BuildError(source.where, "Only an upright rectangle can be a wall or a kind of ground", remedy)
             if style.parallax == (1, 1):
                 self._cover(box, meaning, source.where)
-        elif shown and (name := thing.class_ or tile_class or thing.name):
-            # It may be a misspelt sprite, which only the compiler can tell.
-            self._place(str(name), box, {}, source.where, strict=bool(thing.class_))
+        elif shown and (name := str(thing.class_ or tile_class or thing.name)):
+            self._no_sprite(name, box, source.where, has_class=bool(thing.class_))
         if not (gid and shown):
             return None
         size = (max(1, round(box[2])), max(1, round(box[3])))
         picture = self.tiles.picture(gid, Look(style.tint, size, number(thing.rotation) % 360))
         middle_x, middle_y = box[0] + box[2] / 2, box[1] + box[3] / 2
         return Stamp(picture, round(middle_x - picture.width / 2), round(middle_y - picture.height / 2))
+
+    def _no_sprite(self, name: str, box: Box, where: Where, has_class: bool) -> None:
+        """A class that is nearly a sprite's is passed on, for the compiler to refuse. Any other gets one warning."""
+        if self.legend.look_up(name).empty or (has_class and name in self.warned):
+            return
+        if not has_class or did_you_mean(name, self.sprites or (), cutoff=0.75):
+            self._place(name, box, {}, where, strict=has_class)
+            return
+        self.warned.add(name)
+        remedy = f'If that is meant, put "{name:.40}": None in the map\'s legend.'
+        message = f'"{name:.40}" is not a sprite class, so its objects place no sprite. {remedy}'
+        warnings.warn_explicit(message, GameWarning, where.file, where.line)
 
     def _sprite_named(self, name: str) -> type | str | None:
         return self.legend.look_up(name).sprite or (name if name in (self.sprites or ()) else None)

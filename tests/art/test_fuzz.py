@@ -51,6 +51,7 @@ def read(path, tiles):
 
 
 @pytest.mark.parametrize("name", FILES)
+@pytest.mark.filterwarnings("ignore::apl_sprites.errors.GameWarning")
 def test_only_a_build_error_comes_out(folder, tiles, name):
     save(folder / "a.tx", '<template><object name="Coin" width="2" height="2"/></template>')
     content = FILES[name].encode() if FILES[name] else (folder / "tiles.png").read_bytes()

@@ -78,7 +78,7 @@ def test_an_animation_gives_its_frames_and_their_timing(tmp_path, suffix):
     frames = [Image.new("RGBA", (4, 4), colour) for colour in ("red", "lime", "blue")]
     frames[0].save(path, save_all=True, append_images=frames[1:], duration=[50, 200, 10], lossless=True)
     sheet = read_sheet(Sheet(path))
-    assert [*map(same, sheet.images, frames)] == [True] * 3
+    assert [*map(same, sheet.images, frames, strict=True)] == [True] * 3
     assert (sheet.clips["flame"].frames, sheet.clips["flame"].durations) == ([0, 1, 2], [0.05, 0.2, 0.1])
     with refused("is an animation", "no grid"):
         read_sheet(Sheet(path, columns=2))

@@ -223,6 +223,15 @@ def test_a_property_with_parts_is_refused(read, written, entry):
         read(tmx(objects(written("", f"<properties>{entry.replace('stats', 'kind')}</properties>"))))
 
 
+def test_a_class_that_is_no_sprite_is_left_out_with_one_warning(read, recwarn):
+    content = tmx(objects('<object type="trigger"/>', '<object type="trigger"/>', '<object type="Coin"/>'))
+    assert [each.sprite for each in read(content).placements] == ["Coin"]
+    assert [(each.lineno, str(each.message)[:31]) for each in recwarn] == [(3, '"trigger" is not a sprite class')]
+    recwarn.clear()
+    assert [each.sprite for each in read(content, legend={"trigger": None}).placements] == ["Coin"]
+    assert not recwarn
+
+
 def test_a_tile_object_that_is_no_sprite_is_scenery(read):
     level = read(tmx(objects('<object name="tree" gid="3" x="4" y="8"/>')))
     assert same(place(drawn(bake(level, 1)), 1, 1), cell(2))
