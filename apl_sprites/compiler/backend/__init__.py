@@ -22,6 +22,7 @@ def write_document(program: Program, fault_count: int) -> Written:
     """The queries' own faults are numbered after the `fault_count` that the game has."""
     view, writer = program.view, Writer(Names())
     assert isinstance(view, View)
+    writer.names.reserve_shortest(program.tick, program.boot)
     document = document_of(program, view, writer)
     queries = QueryWriter(writer, program.slots, fault_count)
     return Written(document, writer.tables, {name: queries.of_class(each) for name, each in view.queries.items()})

@@ -2,6 +2,7 @@
 
 import itertools
 import string
+from collections import Counter
 from collections.abc import Iterator
 from heapq import heappop, heappush
 
@@ -26,19 +27,37 @@ class Names:
     def __init__(self) -> None:
         self.declared: dict[Pool | None, dict[Var, str]] = {None: {}}
         self._series: dict[Pool | None, Iterator[str]] = {None: _series(string.ascii_uppercase)}
+        self._reserved: dict[Var, str] = {}
         self._registers: list[Var] = []
         self._numbers: dict[Var, int] = {}
         self._highest: dict[Procedure, int] = {}
 
     def of(self, var: Var) -> str:
-        if var.temporary:
-            number = self._numbers[var]
-            self._registers += [Var("register") for _ in range(number + 1 - len(self._registers))]
-            var = self._registers[number]
+        var = self._storage(var)
         known = self.declared.setdefault(var.pool, {})
         if var not in known:
-            known[var] = next(self._series.setdefault(var.pool, _series(string.ascii_lowercase)))
+            known[var] = self._reserved.get(var) or self._next(var)
         return known[var]
+
+    def reserve_shortest(self, *roots: Procedure) -> None:
+        """Keep the shortest of the game's names for the variables that its code mentions most."""
+        for root in roots:
+            self.allocate(root)
+        body = [each for procedure in walk.reachable(*roots) for each in walk.statements(procedure.body)]
+        used = [each.var for each in body if isinstance(each, Assign)]
+        used += [part.value for each in body for part in walk.parts(walk.expressions(each)) if part.op == "read"]
+        counts = Counter(self._storage(var) for var in used if not var.pool)
+        self._reserved = {var: self._next(var) for var, _ in counts.most_common()}
+
+    def _storage(self, var: Var) -> Var:
+        if not var.temporary:
+            return var
+        number = self._numbers[var]
+        self._registers += [Var("register") for _ in range(number + 1 - len(self._registers))]
+        return self._registers[number]
+
+    def _next(self, var: Var) -> str:
+        return next(self._series.setdefault(var.pool, _series(string.ascii_lowercase)))
 
     def give(self, var: Var, name: str) -> None:
         """Call this before the variable is first written out."""
