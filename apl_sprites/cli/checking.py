@@ -21,7 +21,7 @@ lazy from apl_sprites.cli.costs import Part, estimate, parts_by_command
 lazy from apl_sprites.compiler.backend import schema
 lazy from apl_sprites.deploy.delivery import deliver
 
-MOST_PARTS = 8
+MAX_PARTS = 8
 BAR_WIDTH = 24
 REPORTED_SPEED = 100
 """In plain walkers a second. An Echo Show 5 is reported to be at its limit with 10, at 10 ticks a second."""
@@ -48,7 +48,7 @@ def check(
         console.print(f"So `package` moves the game into a hosted file, which leaves {delivery.response_bytes:,}.")
     hosted = sum(len(asset.content) for asset in bundle.assets.values())
     console.print(f"Art and sound are hosted apart: {hosted:,} bytes in {len(bundle.assets)} file(s).")
-    console.print(_chart("Largest parts", "bytes", _parts(bundle).most_common(MOST_PARTS), size, ","))
+    console.print(_chart("Largest parts", "bytes", _parts(bundle).most_common(MAX_PARTS), size, ","))
 
     with Console(stderr=True).status("Playing"):
         cost = estimate(bundle, seconds)

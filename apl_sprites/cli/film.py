@@ -16,7 +16,7 @@ from apl_sprites.cli.script import KEYED, Cue
 from apl_sprites.errors import GameError, did_you_mean
 from apl_sprites.testing.player import SELECT, Play, code_and_key
 
-MOST_GIF_PIXELS = 1_000_000_000
+MAX_GIF_PIXELS = 1_000_000_000
 """Pillow holds every frame of a GIF, at a byte a pixel, until it writes them."""
 PALETTE_SAMPLES = 16
 CAPTION_SECONDS = 1.2
@@ -46,8 +46,8 @@ class Film:
         stride = math.ceil(self.fps / most_fps)
         screen = self.playing.screen
         pixels = round((self.last_tick // stride + 1) * screen.width * screen.height * self.scale**2)
-        if pixels > MOST_GIF_PIXELS:
-            cause = f"This GIF would have {pixels:,} pixels; the limit is {MOST_GIF_PIXELS:,}."
+        if pixels > MAX_GIF_PIXELS:
+            cause = f"This GIF would have {pixels:,} pixels; the limit is {MAX_GIF_PIXELS:,}."
             raise GameError(None, cause, "Lower --seconds, --fps or --scale.")
         frames = [self._draw() for tick in self._ticks() if tick % stride == 0]
         palette = self._palette(frames[:: math.ceil(len(frames) / PALETTE_SAMPLES)] + frames[-1:])

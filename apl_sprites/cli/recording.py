@@ -15,8 +15,8 @@ lazy from apl_sprites.cli.film import Film
 lazy from apl_sprites.simulator import Simulator
 lazy from apl_sprites.testing import Play
 
-MOST_SECONDS = 600
-MOST_GIF_FPS = 50
+MAX_SECONDS = 600
+MAX_GIF_FPS = 50
 """Browsers slow a GIF that is any faster."""
 SECONDS_AFTER_INPUT = 2
 SECONDS_WITHOUT_INPUT = 5
@@ -35,8 +35,8 @@ def record(
     screen: Annotated[str, typer.Option(help="The device's screen.")] = "show5",
     scale: Annotated[float, typer.Option(min=0.05, max=4, help="The picture's size, against the screen's.")] = 1,
     fps: Annotated[
-        int, typer.Option(min=1, max=MOST_GIF_FPS, help="A GIF skips ticks to have at most this many frames a second.")
-    ] = MOST_GIF_FPS,
+        int, typer.Option(min=1, max=MAX_GIF_FPS, help="A GIF skips ticks to have at most this many frames a second.")
+    ] = MAX_GIF_FPS,
     seed: Annotated[int, typer.Option(help="Decides the game's random numbers.")] = 1,
     locale: Annotated[str | None, typer.Option(help="Such as ja-JP.  [default: the game's first]")] = None,
     captions: Annotated[bool, typer.Option("--captions", help="Show what the player says.")] = False,
@@ -52,9 +52,9 @@ def record(
     cues = [*(read_script(script) if script else []), *map(parse_cue, do or [])]
     if seconds is None:
         seconds = max((cue.seconds + SECONDS_AFTER_INPUT for cue in cues), default=SECONDS_WITHOUT_INPUT)
-    if not 0 <= seconds <= MOST_SECONDS:
-        cause = f"A recording cannot last {seconds:g} seconds; the limit is {MOST_SECONDS}."
-        raise GameError(None, cause, f"Give --seconds from 0 to {MOST_SECONDS}.")
+    if not 0 <= seconds <= MAX_SECONDS:
+        cause = f"A recording cannot last {seconds:g} seconds; the limit is {MAX_SECONDS}."
+        raise GameError(None, cause, f"Give --seconds from 0 to {MAX_SECONDS}.")
 
     bundle = compiler.build(game)
     protect(bundle.sources, output)

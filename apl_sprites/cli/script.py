@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from apl_sprites.errors import GameError, Where, did_you_mean
 
-MOST_SCRIPT_LENGTH = 1_000_000
+MAX_SCRIPT_LENGTH = 1_000_000
 EXAMPLES = {
     "say": "go left",
     "press": "Space",
@@ -34,13 +34,13 @@ def read_script(path: Path) -> list[Cue]:
     file = str(path.absolute())
     try:
         with path.open(encoding="utf-8-sig") as script:
-            text = script.read(MOST_SCRIPT_LENGTH + 1)  # A pipe has no size to ask for.
+            text = script.read(MAX_SCRIPT_LENGTH + 1)  # A pipe has no size to ask for.
     except OSError as error:
         raise GameError(Where(file), f"cannot be read: {error.strerror}", "Check the name given to --script.") from None
     except UnicodeError:
         raise GameError(Where(file), "is not UTF-8 text", "Save it as UTF-8.") from None
-    if len(text) > MOST_SCRIPT_LENGTH:
-        raise GameError(Where(file), f"has more than {MOST_SCRIPT_LENGTH:,} characters", "Shorten it.")
+    if len(text) > MAX_SCRIPT_LENGTH:
+        raise GameError(Where(file), f"has more than {MAX_SCRIPT_LENGTH:,} characters", "Shorten it.")
     numbered = enumerate(map(str.strip, text.split("\n")), 1)
     return [parse_cue(line, Where(file, number)) for number, line in numbered if line and not line.startswith("#")]
 

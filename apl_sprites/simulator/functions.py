@@ -10,7 +10,7 @@ from .values import Value, as_int, as_long, as_number, as_text, round_half_away,
 
 Function = Callable[..., Value]
 
-MOST_RANGE_ITEMS = 1_000_000
+MAX_RANGE_ITEMS = 1_000_000
 
 
 def _unary(function: Callable[[float], Value], poles: dict[float, float] | None = None, odd: bool = False) -> Function:
@@ -109,8 +109,8 @@ def _range(*arguments: Value) -> list[float]:
         return []
     start, stop, step = [0.0, *numbers, 1.0] if len(numbers) == 1 else [*numbers, 1.0][:3]
     count = max((stop - start) / step, 0) if step else 0
-    if count > MOST_RANGE_ITEMS:
-        raise Unsupported(f"an Array.range of {count:,.0f} items; the most is {MOST_RANGE_ITEMS:,}")
+    if count > MAX_RANGE_ITEMS:
+        raise Unsupported(f"an Array.range of {count:,.0f} items; the most is {MAX_RANGE_ITEMS:,}")
     return [start + step * index for index in range(math.ceil(count))]
 
 

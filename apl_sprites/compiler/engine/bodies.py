@@ -18,7 +18,7 @@ from apl_sprites.runtime.engine.motion import GAP
 
 AXES = (0, 1)
 ANCHORS = {"center": (0.5, 0.5), "feet": (0.5, 1), "topleft": (0, 0)}
-MOST_TILES_ACROSS = 500
+MAX_TILES_ACROSS = 500
 
 
 @dataclass(frozen=True)
@@ -32,17 +32,21 @@ class Outline:
 
 @dataclass(eq=False)
 class Handler:
+    """A hook's method, by name."""
+
     method: str
 
 
 @dataclass(eq=False)
 class SpriteBody:
+    """A class's hit box, drawn box, physics settings and hooks, as constants for built-in behaviour."""
+
     box: Outline
     drawn: Outline
     solid: Outline
     """What walls and edges stop: the hit box, at the scale that the class starts with, flipped either way."""
     feelers: tuple[list[float], list[float]]
-    """By axis, points along the solid box that no tile can slip between."""
+    """The collision probes. By axis, points along the solid box that no tile can slip between."""
     walls: bool
     edges: tuple[str, str]
     top_speed: tuple[float | None, float | None]
@@ -67,7 +71,7 @@ def _drawn_size(world: World, entity: Entity) -> Box | Pair:
 
 
 def box_on(world: World, entity: Entity, given: Box | Pair, scale: float = 1) -> Outline:
-    """A picture flips about its own middle, wherever the anchor is, and takes a box that was moved with it."""
+    """A box on a class's picture. One that has an `at` mirrors about the picture's middle, wherever the anchor is."""
     drawn, box = outline(entity, _drawn_size(world, entity), scale), outline(entity, given, scale)
     middle = whole(drawn.middle[axis] if box.at[axis] else box.middle[axis] for axis in AXES)
     return Outline(box.half, middle, whole(box.middle[axis] + box.at[axis] - middle[axis] for axis in AXES))
@@ -80,7 +84,7 @@ def _either_way(box: Outline, flips: tuple[bool, ...]) -> Outline:
 
 
 def whole(pair: Iterable[float]) -> Pair:
-    """So that a place that was an int stays one."""
+    """Whole numbers as ints, so that adding one to a place that is an int keeps it an int."""
     x, y = (int(number) if number % 1 == 0 else number for number in pair)
     return x, y
 
@@ -95,8 +99,8 @@ def _body(world: World, entity: Entity, flips: tuple[bool, ...]) -> SpriteBody:
     box = entity.cls.hitbox or drawn
     physics = declarations.setting(entity, "physics", Physics) or Physics(walls=False)
     solid = _either_way(box_on(world, entity, box, abs(entity.cls.scale)), flips)
-    if any(2 * solid.half[axis] > MOST_TILES_ACROSS * min(terrain.tile[axis]) for axis in AXES):
-        cause = f"{entity.name}'s box is more than {MOST_TILES_ACROSS} tiles or stages across"
+    if any(2 * solid.half[axis] > MAX_TILES_ACROSS * min(terrain.tile[axis]) for axis in AXES):
+        cause = f"{entity.name}'s box is more than {MAX_TILES_ACROSS} tiles or stages across"
         raise BuildError(entity.where, cause, "Make its hitbox or its scale smaller.")
     across, down = (_feelers(2 * solid.half[axis], min(terrain.tile[axis])) for axis in AXES)
     edges, top = physics.edges, physics.top_speed

@@ -11,7 +11,7 @@ from apl_sprites.compiler.engine.bodies import body_of
 from apl_sprites.compiler.engine.commands import NO_DEFAULT, SELECT, Order, orders_of, orders_on
 from apl_sprites.compiler.engine.messages import run_on_all
 from apl_sprites.compiler.frontend.assigning import assign_attribute
-from apl_sprites.compiler.frontend.attributes import attribute, cell_of, field, split
+from apl_sprites.compiler.frontend.attributes import attribute, cell_of, field, split_sprite
 from apl_sprites.compiler.frontend.context import Context, built_in, procedure
 from apl_sprites.compiler.frontend.convert import Conflict, as_number, coerce, join, settle, to_expr
 from apl_sprites.compiler.frontend.operators import negate, truth
@@ -31,7 +31,7 @@ HOLD, LET_GO, FINGER_DOWN, FINGER_MOVES, FINGER_UP = range(-6, -11, -1)
 that gave it, and the next two a place."""
 FINGER, ITS_BUTTON = "finger", "button"
 POINTER_FIELDS = ("_pointer_x", "_pointer_y", "_pointer_down")
-MOST_COPIED = 60
+MAX_COPIED = 60
 """Statements in a method that several commands share."""
 
 Case = tuple[int, Callable[[], object]]
@@ -184,7 +184,7 @@ def _run(cx: Context, order: Order, arguments: list[Value]) -> None:
         return
     scripts.invoke(cx, cx.actor, method, arguments, again=False)
     twins = [other for other in orders_on(entity) if other.method == method]
-    is_long = len(twins) > 1 and len(list(walk.statements(cx.out))) > MOST_COPIED
+    is_long = len(twins) > 1 and len(list(walk.statements(cx.out))) > MAX_COPIED
     if is_long and len(world.round.errors) == errors and all(map(_has_plain_values, twins)):
         world.solver.learn(facts.IsLongMethod(entity, method))
 
@@ -301,7 +301,7 @@ def _finger(cx: Context, kind: int) -> None:
         flow.branch(
             cx,
             sprite is not ops.NULL and ops.compare("!=", sprite, ops.NULL),
-            lambda: split(cx, ops.cast(sprite, sprite.type.required), tell),
+            lambda: split_sprite(cx, ops.cast(sprite, sprite.type.required), tell),
             partial(_tap_anywhere, cx) if kind == FINGER_DOWN else lambda: None,
         )
 

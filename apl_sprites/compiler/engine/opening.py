@@ -11,7 +11,7 @@ NOWHERE: Stages = frozenset()
 
 
 def opening_stages(world: World) -> list[Entity]:
-    """There are several if `start` chooses. The game stands for no scene."""
+    """The stages that may be showing once the launch has run: several if `start` chooses. The game means no scene."""
     entered, staying = [world.game], set[Entity]()
     for stage in entered:
         after = _Switches(world).through(world.round.procedures[stage, "enter", None], frozenset([stage]))

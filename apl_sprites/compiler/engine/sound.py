@@ -13,7 +13,7 @@ from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Effect
 from apl_sprites.compiler.ir.types import STR
 from apl_sprites.compiler.model import facts
-from apl_sprites.compiler.model.values import Value
+from apl_sprites.compiler.model.values import Test
 from apl_sprites.runtime import intrinsics
 from apl_sprites.runtime.engine import stage
 
@@ -48,7 +48,7 @@ def _stop_music(cx: Context, self: Music) -> None:
     cx.call(stage.stop_music, self)
 
 
-def _has_music(cx: Context) -> Value:
+def _has_music(cx: Context) -> Test:
     return negate(cx, equal(cx, attribute(cx, cx.game, "_music"), None))
 
 

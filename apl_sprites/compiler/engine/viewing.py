@@ -15,7 +15,7 @@ from apl_sprites.compiler.passes.exits import remove_exits
 
 
 def expression_of(world: World, entity: Entity, lower: Callable[[Context], Value]) -> Expr:
-    """Lower something pure, such as a field. A sprite's own fields are those of SELF."""
+    """One expression for something pure, such as a field. A sprite's own fields are those of SELF."""
     cx = Context(world, (entity, "expression"), entity, entity.where)
     found = as_expression(cx, to_expr(cx, lower(cx)))
     assert found
@@ -31,7 +31,7 @@ def as_expression(cx: Context, value: Expr) -> Expr | None:
 
 
 def field_of(world: World, entity: Entity, name: str) -> Expr:
-    """The name may be a path, such as "board.cells"."""
+    """An expression for a field. The name may be a path, such as "board.cells"."""
     return expression_of(world, entity, lambda cx: reduce(partial(attribute, cx), name.split("."), cx.actor))
 
 
@@ -53,7 +53,7 @@ def showing(world: World, stages: list[Entity]) -> Expr:
 
 
 def stages_of(world: World, entity: Entity) -> list[Entity]:
-    """Where its code can run. A sprite lives only in the scene that it was spawned in."""
+    """The stages in which a class's code can run. A sprite lives only in the scene that it was spawned in."""
     reached = [entity]
     for each in reached:
         reached += [spawner for spawner in each.spawners if spawner not in reached]
