@@ -34,7 +34,8 @@ def read_written_rows(tilemap: TileMap, source: str | Sequence[str]) -> Level:
 
 def read_text_rows(tilemap: TileMap, path: Path) -> Level:
     text = read_text(path, tilemap.where, MOST_TABLE_BYTES)
-    if "," not in tilemap.legend and re.search(r"[0-9] *, *-?[0-9]", text):  # As rows, a comma would be refused.
+    # As a row of characters, a separator that the legend does not name would be refused.
+    if any(mark not in tilemap.legend and re.search(rf'[0-9]"? *{mark} *"?-?[0-9]', text) for mark in SEPARATORS):
         return read_csv_map(tilemap, path)
     check_rows(text, path)
     lines = _lines(text, tilemap)

@@ -132,8 +132,9 @@ def test_a_number_and_its_text_cannot_both_be_in_a_legend(tiles):
         read_map(TileMap(["1"], tiles=tiles, legend={1: 0, "1": 2}))
 
 
-def test_a_text_file_of_numbers_and_commas_is_read_as_csv(folder, tiles):
-    level = read_map(TileMap(save(folder / "level.txt", "-1,12\n1,2\n"), tiles=tiles, legend={12: 3}, solid=[12, 1]))
+@pytest.mark.parametrize("text", ["-1,12\n1,2\n", "-1;12\n1;2", "-1\t12\n1\t2", '"-1","12"\n"1","2"'])
+def test_a_text_file_of_separated_numbers_is_read_as_csv(folder, tiles, text):
+    level = read_map(TileMap(save(folder / "level.txt", text), tiles=tiles, legend={12: 3}, solid=[12, 1]))
     assert meanings(level) == [".#", "#."]
 
 
