@@ -1,6 +1,6 @@
 """The limits on a game. docs/limits.md gives the reason for each."""
 
-RESPONSE_BYTES = 110_000
+RESPONSE_BYTES = 24_000
 MOST_FPS = 60
 MOST_SPRITES = 2_000
 MOST_CELLS = 4_096

@@ -5,7 +5,6 @@ botocore's own client would double a cold start, by reading the description of e
 
 import json
 import os
-from contextlib import suppress
 from types import SimpleNamespace
 from typing import Any
 
@@ -14,11 +13,15 @@ from botocore.awsrequest import AWSRequest
 from botocore.exceptions import BotoCoreError
 from botocore.httpsession import URLLib3Session
 
-TIMEOUT_SECONDS = 1  # Two tries must leave time to answer Alexa, which waits about 8 seconds.
+from apl_sprites.alexa.retrying import retry
+from apl_sprites.alexa.saves import Outdated
+
+TIMEOUT_SECONDS = 1
+BUSY = ("ThrottlingException", "ProvisionedThroughputExceededException", "RequestLimitExceeded")
 
 
 class Refused(Exception):
-    """DynamoDB answered with an error."""
+    """DynamoDB answered with an error that trying again would not mend."""
 
 
 class Client:
@@ -37,18 +40,23 @@ class Client:
         self._connections = URLLib3Session(verify=settings.get("AWS_CA_BUNDLE") or True, timeout=TIMEOUT_SECONDS)
 
     def call(self, action: str, **arguments: object) -> dict[str, Any]:
-        """A write whose condition fails is no error. The action must be safe to repeat."""
-        with suppress(BotoCoreError, Refused, ValueError):
-            return self._try(action, arguments)
-        return self._try(action, arguments)
+        """Failures that may pass are retried, so the action must be safe to repeat."""
+        answer = retry(lambda: self._try(action, arguments))
+        if "__type" in answer:
+            raise Outdated  # The same write would only fail again.
+        return answer
 
     def _try(self, action: str, arguments: dict[str, object]) -> dict[str, Any]:
         headers = {"Content-Type": "application/x-amz-json-1.0", "X-Amz-Target": f"DynamoDB_20120810.{action}"}
         request = AWSRequest("POST", self._url, headers, json.dumps(arguments).encode())
         self._signer.add_auth(request)
-        response = self._connections.send(request.prepare())
-        answer = dict(json.loads(response.content))
+        try:
+            response = self._connections.send(request.prepare())
+            answer = dict(json.loads(response.content))
+        except (BotoCoreError, ValueError) as error:
+            raise ConnectionError(type(error).__name__) from None
         kind = answer.get("__type", "").rpartition("#")[2]
-        if response.status_code != 200 and kind != "ConditionalCheckFailedException":
-            raise Refused(response.status_code, kind)  # Not its message, which may quote the session's token.
-        return answer
+        if response.status_code == 200 or kind == "ConditionalCheckFailedException":
+            return answer
+        # Not its message, which may quote the session's token.
+        raise (ConnectionError if response.status_code >= 500 or kind in BUSY else Refused)(response.status_code, kind)

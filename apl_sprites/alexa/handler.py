@@ -4,6 +4,7 @@ import logging
 import os
 import traceback
 from collections.abc import Callable
+from functools import partial
 from types import ModuleType
 from typing import Any, cast
 
@@ -12,18 +13,18 @@ from ask_sdk_model.response import Response
 from ask_sdk_model.response_envelope import ResponseEnvelope
 
 from apl_sprites.alexa.answers import Answers
-from apl_sprites.alexa.keeper import Keeper
 from apl_sprites.alexa.launches import Launches
+from apl_sprites.alexa.persistence import Persistence
 from apl_sprites.alexa.program import Program
 from apl_sprites.alexa.saves import Store
 from apl_sprites.alexa.server import ADD_HANDLERS
 from apl_sprites.alexa.turn import APL, OnError, Rule, Turn, find
-from apl_sprites.bundle import EVENT
+from apl_sprites.bundle import EVENT, HELP_EVENT
 from apl_sprites.bundle.shapes import Json
 lazy from apl_sprites.alexa.dispatch import dispatcher
 
 LEAVING = ("AMAZON.StopIntent", "AMAZON.CancelIntent", "AMAZON.NavigateHomeIntent")
-MOST_SEED = 2_147_483_646
+MAX_SEED = 2_147_483_646
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ class WrongSkill(Exception):
 
 
 def fresh_seed() -> int:
-    return int.from_bytes(os.urandom(8)) % MOST_SEED + 1
+    return int.from_bytes(os.urandom(8)) % MAX_SEED + 1
 
 
 def log_error(turn: Turn, error: Exception) -> None:
@@ -56,11 +57,15 @@ class Handler:
     ) -> None:
         self._skill, self._skill_id, self._on_error = program["skill"], skill_id, on_error
         self._launches = Launches(self._skill)
-        self._keeper = Keeper(self._skill, self._launches, store, on_error)
-        self._answers = answers = Answers(program, self._launches, self._keeper, url, seed, server, on_error)
+        persistence = Persistence(self._skill, self._launches, store, on_error)
+        self._answers = answers = Answers(program, self._launches, persistence, url, seed, server, on_error)
 
         # The first rule that applies wins. No handler of the user's can keep a player in, or swallow a save.
-        before = [Rule(lambda turn: turn.intent in LEAVING, answers.leave), Rule(_is_report, answers.report)]
+        before = [
+            Rule(lambda turn: turn.intent in LEAVING, answers.leave),
+            Rule(partial(_is_event, EVENT), answers.report),
+            Rule(partial(_is_event, HELP_EVENT), answers.help),
+        ]
         after = [
             Rule(lambda turn: turn.type == "LaunchRequest", answers.launch),
             Rule(lambda turn: turn.type == "IntentRequest", answers.intent),
@@ -81,7 +86,7 @@ class Handler:
             reply = ResponseEnvelope(version="1.0", response=self._after_error(turn))
         reply.response = reply.response or Response()
         if reply.response.should_end_session or turn.type == "SessionEndedRequest":
-            self._keeper.keep(turn, turn.snapshot)
+            self._answers.close(turn, reply.response)
         return cast(Json, DefaultSerializer().serialize(reply))
 
     def _after_error(self, turn: Turn) -> Response:
@@ -98,8 +103,8 @@ def _first_of(rules: list[Rule]) -> Callable[[Turn, Any], ResponseEnvelope]:
     return dispatch
 
 
-def _is_report(turn: Turn) -> bool:
-    return turn.type == f"{APL}.UserEvent" and find(list, turn.request, "arguments")[:1] == [EVENT]
+def _is_event(name: str, turn: Turn) -> bool:
+    return turn.type == f"{APL}.UserEvent" and find(list, turn.request, "arguments")[:1] == [name]
 
 
 def _note(turn: Turn) -> Response:

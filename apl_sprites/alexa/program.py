@@ -6,6 +6,9 @@ from typing import NotRequired, TypedDict
 from apl_sprites.bundle import Skill
 from apl_sprites.bundle.shapes import Json
 
+HOST = "host"
+"""A document with this data source gets the `url` of the assets' folder, in place of the URL of each asset."""
+
 
 class Value(TypedDict, total=False):
     """Where one value of an entry comes from: a slot (a number, or one of `words`), or else `fixed`."""
@@ -44,6 +47,8 @@ class Program(TypedDict):
     document: Json
     tables: Json
     assets: dict[str, str]
+    faults: list[str]
+    """The place and the cause of each fault that a device can report."""
 
 
 _PUNCTUATION = str.maketrans({"’": "'"} | dict.fromkeys(",?!¿¡、。", " "))

@@ -1,43 +1,82 @@
-"""Where saves are kept. docs/skill.md gives the format."""
+"""A player's save, and the stores that keep it in memory or in a file. docs/skill.md gives the format."""
 
 import json
 import os
 import threading
 from pathlib import Path
-from typing import Protocol
+from typing import Any, NamedTuple, Protocol, TypedDict
 
-from apl_sprites.alexa.reports import Snapshot
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.bundle.values import whole
 
-FORMAT = 1
-MOST_SAVE_BYTES = 50_000
-MOST_STAMP = 2**53 - 2**16  # The next launch's must still be exact on a device.
+FORMAT = 2
 
-Save = Snapshot
+
+class Writer(TypedDict):
+    """What a save remembers of a launch that has written to it."""
+
+    version: int
+    """Of its last snapshot."""
+    revision: int
+    """The save's, after that."""
+    digests: dict[str, str]
+    """Of each field's value in that snapshot."""
+    unseen: dict[str, int]
+    """The `Trend` of each field that other launches have changed without its knowing."""
+    overruled: bool
+    """Another launch's save has since replaced its own."""
+
+
+class History(TypedDict):
+    """`raised` and `lowered` give the revision at which each field last moved that way."""
+
+    raised: dict[str, int]
+    lowered: dict[str, int]
+    writers: dict[str, Writer]
+
+
+class Save(NamedTuple):
+    """`revision` counts the writes. `backup` has the fields as they were before one launch last overruled another."""
+
+    fields: dict[str, Any]
+    revision: int = 0
+    history: History = History(raised={}, lowered={}, writers={})
+    backup: dict[str, Any] | None = None
+
+
+class Outdated(OSError):
+    """The save has changed since it was read, so the write was refused."""
 
 
 class Store(Protocol):
-    """Either method raises if the store is down, or holds something that this version cannot read."""
+    """Both methods raise OSError for a failure that may pass, and anything else for one that will not."""
 
     def read(self, user: str) -> Save | None: ...
 
     def write(self, user: str, save: Save) -> None:
-        """Unless the stored save is as new, set these fields and keep its others."""
+        """Raises Outdated unless the stored revision is the one before this. No save at all is revision 0."""
 
 
 def from_record(record: Json) -> Save:
+    if record["format"] == 1:
+        return Save(dict(record["fields"]))
     if record["format"] != FORMAT:
-        raise ValueError(f"the save's format is not {FORMAT}, the only one that this version reads")
-    if not 0 <= whole(record["stamp"]) < MOST_STAMP:
-        raise ValueError("the save's stamp is out of range")
-    return Save(whole(record["stamp"]), whole(record["step"]), dict(record["fields"]))
+        raise ValueError(f"the save's format is not one that this version reads, 1 to {FORMAT}")
+    return Save(dict(record["fields"]), whole(record["revision"]), record["history"], record["backup"])
+
+
+def to_record(save: Save) -> Json:
+    return {"format": FORMAT, **save._asdict()}
+
+
+def _read_from(records: dict[str, Json], user: str) -> Save | None:
+    return from_record(records[user]) if user in records else None
 
 
 def _write_into(records: dict[str, Json], user: str, save: Save) -> None:
-    old = from_record(records[user]) if user in records else Save(-1, -1, {})
-    if (old.stamp, old.step) < (save.stamp, save.step):
-        records[user] = {"format": FORMAT, "stamp": save.stamp, "step": save.step, "fields": old.fields | save.fields}
+    if (_read_from(records, user) or Save({})).revision != save.revision - 1:
+        raise Outdated
+    records[user] = json.loads(json.dumps(to_record(save)))
 
 
 class MemoryStore:
@@ -45,7 +84,7 @@ class MemoryStore:
         self._records: dict[str, Json] = {}
 
     def read(self, user: str) -> Save | None:
-        return from_record(self._records[user]) if user in self._records else None
+        return _read_from(self._records, user)
 
     def write(self, user: str, save: Save) -> None:
         _write_into(self._records, user, save)
@@ -59,8 +98,7 @@ class FileStore:
         self._lock = threading.Lock()
 
     def read(self, user: str) -> Save | None:
-        records = self._records()
-        return from_record(records[user]) if user in records else None
+        return _read_from(self._records(), user)
 
     def write(self, user: str, save: Save) -> None:
         with self._lock:

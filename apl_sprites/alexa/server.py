@@ -6,7 +6,6 @@ from types import ModuleType
 from typing import Any
 
 from apl_sprites.alexa.player import Player
-from apl_sprites.alexa.reports import Call
 from apl_sprites.bundle import ServerCall
 from apl_sprites.bundle.values import Misfit, to_held
 
@@ -26,11 +25,11 @@ def wants_player(function: Callable[..., Any]) -> bool:
     return parameter is not None and parameter.kind is parameter.KEYWORD_ONLY
 
 
-def answer(server: ModuleType | None, call: Call, player: Player) -> object:
+def answer(server: ModuleType | None, call: ServerCall, arguments: tuple[object, ...], player: Player) -> object:
     """The function's result, as the device holds it. With no `default=`, it must be None."""
-    function = getattr(server, call.declared["function"])
-    result = function(*call.arguments, **({"player": player} if wants_player(function) else {}))
+    function = getattr(server, call["function"])
+    result = function(*arguments, **({"player": player} if wants_player(function) else {}))
     try:
-        return to_held(result, call.declared["result"])
+        return to_held(result, call["result"])
     except Misfit as misfit:
-        raise WrongResult(call.declared, misfit) from None
+        raise WrongResult(call, misfit) from None

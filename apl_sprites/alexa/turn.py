@@ -1,9 +1,10 @@
 """One request, read from its raw JSON.
 
-The SDK's model will not do: it turns an entity's value into a string, and raises on any word that it does not know.
+The SDK's model will not do: it raises on any word that it does not know.
 """
 
 import re
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
@@ -14,13 +15,15 @@ from ask_sdk_model.response import Response
 from apl_sprites.alexa.launches import Launches
 from apl_sprites.alexa.player import Player
 from apl_sprites.alexa.program import Value, as_heard
-from apl_sprites.alexa.reports import Snapshot, read_snapshot
+from apl_sprites.alexa.reports import read_fields
 from apl_sprites.bundle import GAME, Skill
+from apl_sprites.bundle.messages import Screen, Snapshot, unpack
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.bundle.values import Misfit
+from apl_sprites.bundle.wire import deserialize
 
 APL = "Alexa.Presentation.APL"
-MOST_COMPONENTS_SEARCHED = 64
+MAX_COMPONENTS_SEARCHED = 64
 
 OnError = Callable[["Turn", Exception], None]
 """Gets the errors that the game's author must mend. The request is still answered if it returns."""
@@ -44,7 +47,7 @@ def version_of(text: str) -> tuple[int, ...]:
 
 class Turn:
     def __init__(self, event: object, skill: Skill, launches: Launches) -> None:
-        self._skill, self._launches = skill, launches
+        self._skill, self.began = skill, time.monotonic()
         self.request: Json = find(dict, event, "request")
         self.session: Json = find(dict, event, "session")
         self.context: Json = find(dict, event, "context")
@@ -62,34 +65,30 @@ class Turn:
         """The token of the document on the screen, if this build drew it."""
 
     @cached_property
-    def _entity(self) -> list[object]:
-        """The value of the game's entity. It is on the top component, which Alexa may have wrapped."""
-        components = find(list, self.context, APL, "componentsVisibleOnScreen")[:MOST_COMPONENTS_SEARCHED]
+    def screen(self) -> Screen | None:
+        """From the game's entity. That is on the top component, which Alexa may have wrapped."""
+        components = find(list, self.context, APL, "componentsVisibleOnScreen")[:MAX_COMPONENTS_SEARCHED]
         for component in components if self.token else ():
             for entity in find(list, component, "entities"):
                 if find(str, entity, "id") == GAME:
-                    return find(list, entity, "value")
-            components += find(list, component, "children")[: MOST_COMPONENTS_SEARCHED - len(components)]
-        return []
-
-    @cached_property
-    def snapshot(self) -> Snapshot | None:
-        """The exposed fields."""
-        with suppress(Misfit):
-            return read_snapshot(self._entity, self._skill)
+                    with suppress(Misfit):
+                        return unpack(deserialize(find(str, entity, "value")), Screen)
+            components += find(list, component, "children")[: MAX_COMPONENTS_SEARCHED - len(components)]
         return None
 
     @property
-    def scene(self) -> str | None:
-        """As the entity names it, or None if it does not."""
-        match self._entity:
-            case [_, _, _, str(scene)]:
-                return scene
+    def snapshot(self) -> Snapshot | None:
+        """The saved fields on the screen."""
+        with suppress(Misfit):
+            return self.screen and unpack(self.screen.snapshot, Snapshot)
         return None
 
     @property
     def player(self) -> Player:
-        return Player(self.user, self.locale, dict(self.snapshot.fields) if self.snapshot else {})
+        saved, snapshot = self._skill["saved"], self.snapshot
+        unsaved = {name: shape for name, shape in self._skill["exposed"].items() if name not in saved}
+        fields, _ = read_fields(self.screen.exposed if self.screen else [], unsaved)
+        return Player(self.user, self.locale, fields | read_fields(snapshot.values if snapshot else [], saved)[0])
 
     def value(self, source: Value) -> int | None:
         """A slot's held value, or None if it was not heard or not recognised."""

@@ -4,28 +4,17 @@ Three data sources go with the document:
 
 - `T`: constant tables.
 - `assets`: the URL of each file in `Bundle.assets`, by key.
-- `launch`: `seed` (1 to 2147483646), `locale` (an index into `locales`), `stamp` (a number that comes back with each
-  report), `saved` (held values by field name; a field that is absent starts as its class says) and `nulls` (the names
-  whose saved value is null, which APL cannot tell from an absent one).
+- `launch`: `seed` (1 to 2147483646), `locale` (an index into `locales`), `origin` (text that comes back with each
+  snapshot), and either `saved` (the text of an expression for the saved fields) or `parts` (how many it comes in).
 
-Input is an entry, `[number, *values]`, appended to a binding `cmd`. See `append`.
-
-The device reports with a SendEvent whose arguments are `["apl-sprites", report]`, where `report` is
-`[stamp, serial, idle, saved, requests]`:
-
-- `serial` counts this launch's reports, from 1.
-- `idle` is the seconds since the player's last input.
-- `saved` holds the saved fields, in the order of `Skill.saved`.
-- A request is `[SAY, text]`, or `[CALL, ticket, index into Skill.calls, *arguments]`. The answer to a call is the
-  entry `[REPLY, ticket, value]`.
+Input is an entry, `[number, *values]`, put in a binding `cmd`. See `append`. The skill's other entries, and the
+device's reports, are declared in `messages`.
 
 A report goes out when a saved field has changed or a request waits, at most once in `REPORT_SECONDS`; and otherwise
 every `KEEP_ALIVE_SECONDS`, until the player has been idle for `IDLE_SECONDS`.
 
-The top component has the id `GAME`. If the game exposes fields, it has one entity with that id, whose `value` is
-`[stamp, serial, exposed]`, with the held values in the order of `Skill.exposed`. Saved fields are exposed too.
-The entity is newer than the report that has its `serial`, and older than the next. If some phrases work only in some
-scenes, the game has the entity in any case, and a fourth item names the scene: "" for one that has no phrases.
+The top component has the id `GAME`. If the game exposes or saves fields, or some phrases work only in some scenes, it
+has one entity with that id, whose value is a `messages.Screen`.
 """
 
 import base64
@@ -37,20 +26,21 @@ from apl_sprites.bundle.shapes import Json, Shape
 
 GAME = "game"
 EVENT = "apl-sprites"
+HELP_EVENT = "apl-sprites help"
 FAULT_TRAP = "F"
 """A name that no document defines. At a fault, code reads `F[number]`: null on a device, a trap in the simulator."""
 PRINT_TRAP = "P"
 """Another such name. `print` reads `P[text]`, if the data source `launch` has `prints`, which no skill gives it."""
 
-PAUSE, RESUME, RESTART, REPLY, NUDGE = -1, -2, -3, -4, -5
+PAUSE, RESUME, RESTART, NUDGE = -1, -2, -3, -5
 """Entries for the game's own `cmd`. NUDGE only notes that the player is still there."""
 
-SAY, CALL = 0, 1
 REPORT_SECONDS = 2
 KEEP_ALIVE_SECONDS = 15
 IDLE_SECONDS = 300
 CALL_TIMEOUT_SECONDS = 10
-MOST_REQUESTS = 8
+LOAD_TIMEOUT_SECONDS = 20
+MAX_REQUESTS = 8
 
 MEDIA_TYPES = {
     "png": "image/png",
@@ -209,12 +199,13 @@ class Bundle:
 
 
 def datasources(tables: Json, urls: Mapping[str, str], **launch: Any) -> Json:
-    launch = {"seed": 1, "locale": 0, "stamp": 0, "saved": {}, **launch}
-    launch["nulls"] = [name for name, held in launch["saved"].items() if held is None]
-    return {"T": tables, "assets": dict(urls), "launch": launch}
+    return {"T": tables, "assets": dict(urls), "launch": {"seed": 1, "locale": 0, "origin": "", **launch}}
 
 
-def append(owner: str, entries: Sequence[Sequence[object]]) -> Json:
-    """The one command that appends entries to a class's queue. Text in them must have been through `to_device`."""
-    value = ["${event.target.bind.cmd}", *map(list, entries)]
+def append(owner: str, entries: Sequence[Sequence[object]] | str) -> Json:
+    """The one command that queues entries for a class. They may be given as an expression.
+
+    Text in them must have been through `to_device`.
+    """
+    value = entries if isinstance(entries, str) else list(map(list, entries))
     return {"type": "SetValue", "componentId": owner, "property": "cmd", "value": value}

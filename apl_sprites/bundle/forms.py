@@ -70,7 +70,7 @@ def as_json(value: Any) -> Any:
         case set():
             return as_json(sorted(value, key=repr))
         case list() | tuple():
-            return type(value)(map(as_json, value))
+            return list(map(as_json, value))
     return value
 
 

@@ -14,6 +14,8 @@ class Shape(TypedDict):
         text, to its name. For an Enum's members, `enum` is that class's name. `bits` spells out, as "RED|BLUE",
         each combination of a Flag that has a name of its own. `objects` has the plain attributes of constant objects.
     sprite: a sprite's id, or -1 for the sprite that a full pool gives.
+
+    A saved field's shape has its `initial` value, as a save holds it, and marks each list in it that `never_shrinks`.
     reference: a shared list or object, held as an index into the game's field that `heap` names. Only tools see one.
     """
 
@@ -32,6 +34,8 @@ class Shape(TypedDict):
     enum: NotRequired[str]
     objects: NotRequired[dict[str, dict[str, Any]]]
     bits: NotRequired[dict[str, str]]
+    initial: NotRequired[Any]
+    never_shrinks: NotRequired[bool]
 
 
 class Misfit(ValueError):

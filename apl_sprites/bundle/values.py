@@ -9,12 +9,12 @@ from collections.abc import Callable
 from enum import Enum
 from typing import Any
 
-from apl_sprites.bundle.forms import from_parts, to_parts
+from apl_sprites.bundle.forms import as_json, from_parts, to_parts
 from apl_sprites.bundle.shapes import Misfit, Shape, TooLong
 from apl_sprites.bundle.text import from_device, to_device
 from apl_sprites.limits import DEFAULT_CAPACITY, MOST_TEXT_LENGTH
 
-__all__ = ["Misfit", "name_of", "number", "to_held", "to_python", "whole"]
+__all__ = ["Misfit", "name_of", "normalized", "number", "to_held", "to_python", "whole"]
 
 
 def to_python(held: object, shape: Shape) -> Any:
@@ -61,6 +61,11 @@ def to_held(value: object, shape: Shape) -> Any:
     return _scalar(value, shape)
 
 
+def normalized(value: object, shape: Shape) -> Any:
+    """A value as a save holds it, after a trip to the device and back."""
+    return as_json(to_python(to_held(value, shape), shape))
+
+
 def name_of(thing: object) -> object:
     """Of a class or an Enum's member. A Flag's is such as "RED|BLUE", or "0". Anything else is left as it is."""
     if isinstance(thing, Enum):
@@ -88,7 +93,7 @@ def _scalar(value: object, shape: Shape) -> object:
         case "int" | "sprite":
             return whole(value)
         case "float":
-            return float(number(value))
+            return value if isinstance(value, float) else float(number(value))
         case "bool" if isinstance(value, bool):
             return value
     raise _expected("True or False" if shape["kind"] == "bool" else "None", value)
@@ -122,6 +127,8 @@ def _exactly(count: int, value: object) -> list[object] | tuple[object, ...]:
 
 
 def _sequence(value: object) -> list[object] | tuple[object, ...]:
+    if value is ...:
+        raise TooLong("expected a list that is short enough to send")
     if not isinstance(value, list | tuple):
         raise _expected("a list or a tuple", value)
     return value

@@ -1,6 +1,7 @@
 """Makes a bundle's interaction models, the program that the handlers read, and a handler that runs locally."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from apl_sprites.alexa.handler import Handler, fresh_seed, log_error
 from apl_sprites.alexa.program import Program
@@ -31,6 +32,7 @@ def program_of(bundle: Bundle) -> Program:
         "document": bundle.document,
         "tables": bundle.tables,
         "assets": {key: asset.name for key, asset in bundle.assets.items()},
+        "faults": [f"{Path(each['file']).name}:{each['line']}: {each['cause']}" for each in bundle.faults],
     }
 
 

@@ -9,14 +9,14 @@ from datetime import UTC, datetime
 from typing import Any, NoReturn
 from uuid import uuid4
 
-from apl_sprites.alexa.fitting import fit
-from apl_sprites.alexa.handler import MOST_SEED, fresh_seed
-from apl_sprites.alexa.keeper import SaveTooLarge
+from apl_sprites.alexa.handler import MAX_SEED, fresh_seed
+from apl_sprites.alexa.migration import as_held, migrate
+from apl_sprites.alexa.persistence import SaveTooLarge
 from apl_sprites.alexa.saves import MemoryStore, Save, Store
 from apl_sprites.alexa.turn import APL, Turn, find
 from apl_sprites.bundle import Asset, Bundle
 from apl_sprites.bundle.shapes import Json
-from apl_sprites.bundle.values import Misfit, to_held, to_python
+from apl_sprites.bundle.values import Misfit, normalized
 from apl_sprites.deploy.program import local_handler, model_of
 from apl_sprites.deploy.server_code import ServerCode, server_file
 from apl_sprites.errors import GameError, GameFault, did_you_mean
@@ -73,10 +73,12 @@ class Conversation:
         self._skill, self._context, self._user, self._apl_version = bundle.skill, context, user, apl_version
         self._server = ServerCode(bundle)
         self._ear = Ear(model_of(bundle, self._server, self.locale))
-        seeds = fresh_seed if seed is None else lambda: (seed - 1) % MOST_SEED + 1
+        seeds = fresh_seed if seed is None else lambda: (seed - 1) % MAX_SEED + 1
         self._handler = local_handler(bundle, self._server, self.store, url, seeds, _surface)
         self._session: Json | None = None
         self._token: str | None = None
+        self.loading_ticks = 0
+        """How many ticks the last document takes to get a save that comes in parts."""
 
     def launch(self) -> Reply:
         """Open the skill. A session that is under way ends without notice, and its screen is gone."""
@@ -104,6 +106,8 @@ class Conversation:
         for directive in response.get("directives", ()):
             if directive["type"] == RENDER:
                 self._token = directive.get("token")
+                parts = find(int, directive, "datasources", "launch", "parts")
+                self.loading_ticks = parts and parts + 1
             if directive["type"] != EXECUTE or directive.get("token") == self._token:
                 directives.append(directive)
         self._session = envelope["session"] | {"new": False, "attributes": answer.get("sessionAttributes", {})}
@@ -118,7 +122,7 @@ class Conversation:
         context: Json = {"System": who | {"device": {"deviceId": "local-device", "supportedInterfaces": interfaces}}}
         if self._token:
             visible = self._context()
-            context[APL] = {"token": self._token, "componentsVisibleOnScreen": [visible] if visible else []}
+            context[APL] = {"token": self._token, "componentsVisibleOnScreen": [_as_typed(visible)] if visible else []}
         now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         return {
             "version": "1.0",
@@ -135,23 +139,29 @@ def store_with(bundle: Bundle, values: Mapping[str, object]) -> Store:
         if name not in shapes:
             raise GameError(None, f'The game saves no field "{name}".', did_you_mean(name, shapes, "Its saved fields"))
         try:
-            fields[name] = to_python(to_held(value, shapes[name]), shapes[name])
+            fields[name] = normalized(value, shapes[name])
         except Misfit as misfit:
             raise GameError(None, f'The saved field "{name}" cannot be {value!r:.60}: {misfit}.') from None
     store = MemoryStore()
-    store.write(USER, Save(0, 0, fields))
+    store.write(USER, Save(fields, revision=1))
     return store
 
 
 def held_saves(bundle: Bundle, store: Store) -> dict[str, Any]:
     """The saved fields that the player's next launch would get, as a device holds them."""
-    save = store.read(USER)
-    return fit(save.fields, bundle.skill["saved"]).held if save else {}
+    save, shapes = store.read(USER) or Save({}), bundle.skill["saved"]
+    return as_held(migrate(save.fields, shapes), shapes)
+
+
+def _as_typed(component: Json) -> Json:
+    """The SDK's model types an entity's value as a string, so nothing else is sure to reach a skill."""
+    entities = [each | {"value": find(str, each, "value")} for each in component.get("entities", ())]
+    return component | {"entities": entities} if entities else component
 
 
 def _surface(turn: Turn, error: Exception) -> NoReturn:
     if isinstance(error, SaveTooLarge):
-        raise GameFault(None, f"Nothing was saved: {error}.", "Save less, or shorter text.") from None
+        raise GameFault(None, f"The field {error}.", "Keep fewer items in it, or shorter text.") from None
     raise error
 
 

@@ -69,6 +69,8 @@ class Device:
         )
         self.saves = self.conversation.store
         self._obey(self.conversation.launch())
+        for _ in range(self.conversation.loading_ticks):
+            self._frame(1000 / bundle.fps)
 
     def close(self) -> None:
         self._finalizer()

@@ -14,7 +14,7 @@ from apl_sprites.bundle.sources import fingerprint
 from apl_sprites.errors import GameError, caller
 from apl_sprites.testing.views import Name, member_named
 
-MOST_CACHED_BUNDLES = 64
+MAX_CACHED_BUNDLES = 64
 
 Playable = Game | Bundle | str | os.PathLike[str]
 
@@ -35,7 +35,7 @@ def load(game: Playable) -> Bundle:
     return builds[0][0]
 
 
-@lru_cache(MOST_CACHED_BUNDLES)
+@lru_cache(MAX_CACHED_BUNDLES)
 def _builds(path: Path, environment: object) -> list[tuple[Bundle, list[bytes | None]]]:
     """A place for the last build of a file."""
     return []

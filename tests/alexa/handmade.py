@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 
 from PIL import Image
 
@@ -9,7 +10,9 @@ from apl_sprites.alexa.handler import Handler
 from apl_sprites.alexa.saves import MemoryStore
 from apl_sprites.alexa.turn import APL
 from apl_sprites.bundle import EVENT, GAME, Asset, Bundle
+from apl_sprites.bundle.messages import Report, Screen, Snapshot, Trend, pack
 from apl_sprites.deploy.program import program_of
+from apl_sprites.simulator.formula import evaluate
 
 SKILL_ID = "amzn1.ask.skill.test"
 SECRETS = {"apiAccessToken": "secret-api-token", "accessToken": "secret-account-token", "userId": "secret-user-id"}
@@ -130,14 +133,45 @@ class Device:
     def event(self, arguments, **context):
         return self.send({"type": f"{APL}.UserEvent", "token": self.token, "arguments": arguments}, **context)
 
-    def report(self, serial, saved=(), requests=(), idle=0, **context):
-        return self.event([EVENT, [self.launched["stamp"], serial, idle, list(saved), list(requests)]], **context)
+    def report(self, version, saved=(), requests=(), idle=0, **context):
+        snapshot = serialize(self.snapshot(version, saved)) if saved else ""
+        return self.event([EVENT, pack(Report(idle, list(requests), 0, snapshot))], **context)
+
+    def snapshot(self, version, saved):
+        return pack(Snapshot(self.launched["origin"], version, [Trend.BOTH.value] * len(saved), list(saved)))
+
+    def entity(self, version=0, saved=(), exposed=(), scene=""):
+        return serialize(pack(Screen(0, self.snapshot(version, saved), list(exposed), scene)))
+
+    def restored(self, *names):
+        """The held values that the launch gave to the saved fields, which have these names."""
+        wrapped = evaluated(f"${{{self.launched['saved']}}}")
+        return {name: each[0] for name, each in zip(names, wrapped, strict=True) if each}
+
+
+def serialize(held):
+    """As a device would."""
+    match held:
+        case list() | tuple():
+            return f"[{''.join(map(serialize, held))}],"
+        case str():
+            return f'"{held}",'
+        case float() if math.isfinite(held):
+            mantissa, exponent = math.frexp(held)
+            return f"{int(mantissa * 2**53)}p{exponent - 53},"
+    return "," if held is None else f"{held},".lower()
+
+
+def evaluated(value):
+    """As a device would evaluate what the skill sends, which must be a string."""
+    assert isinstance(value, str)
+    return evaluate(value, {})
 
 
 def entries(directives):
     """What the directives append, as (owner, entries)."""
     commands = [command for directive in directives for command in directive.get("commands", ())]
-    return [(command["componentId"], command["value"][1:]) for command in commands]
+    return [(command["componentId"], evaluated(command["value"])) for command in commands if "value" in command]
 
 
 def speech(response):

@@ -44,11 +44,20 @@ def test_it_asks_as_botocores_client_does(service):
     assert ours["Authorization"].split(",")[:2] == theirs["Authorization"].split(",")[:2]
 
 
-def test_it_tries_twice_and_tells_only_the_kind_of_error(service):
+def test_it_backs_off_while_the_service_is_busy(service, monkeypatch):
+    requests, answers = service
+    pauses = []
+    monkeypatch.setattr("time.sleep", pauses.append)
+    answers += [(500, {}), *[(400, {"__type": "x#ThrottlingException"})] * 3, (200, {"Item": {}})]
+    assert Client().call("GetItem", **ASKED) == {"Item": {}}
+    assert (len(requests), sorted(pauses)) == (5, pauses)
+    assert 0.3 < sum(pauses) < 1
+
+
+def test_it_does_not_repeat_what_is_refused_and_tells_only_the_kind_of_error(service):
     requests, answers = service
     error = {"message": "signed #with session-token", "__type": "com.amazon.coral.service#InvalidSignatureException"}
-    answers += [(500, {}), (200, {"Item": {}}), (400, error), (400, error)]
-    assert Client().call("GetItem", **ASKED) == {"Item": {}}
+    answers.append((400, error))
     with pytest.raises(Refused) as refusal:
         Client().call("GetItem", **ASKED)
-    assert (refusal.value.args, len(requests)) == ((400, "InvalidSignatureException"), 4)
+    assert (refusal.value.args, len(requests)) == ((400, "InvalidSignatureException"), 1)

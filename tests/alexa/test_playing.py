@@ -63,6 +63,7 @@ def test_stop_saves_what_no_report_has_carried():
         p.step(2)
     p.say("stop")
     assert p.ended
+    assert p.finished
     assert play(QUIZ, saves=p.saves).game.best == 2
 
 
@@ -87,6 +88,40 @@ def test_pause_and_resume(by_voice):
     assert p.game.ticks > ticks
 
 
+def test_help_holds_the_game_until_the_player_answers_or_the_microphone_closes():
+    p = play(QUIZ)
+    for answer in (lambda: p.say("add one"), lambda: p.wait(25)):
+        assert "You can say" in p.say("help")
+        p.step()
+        ticks = p.game.ticks
+        p.wait(5)
+        assert p.game.ticks == ticks
+        answer()
+        p.step(2)
+        assert p.game.ticks > ticks
+    assert p.game.score == 1
+
+
+def test_help_does_not_resume_a_paused_game():
+    p = play(QUIZ)
+    p.say("pause")
+    p.say("help")
+    p.step()
+    ticks = p.game.ticks
+    p.wait(30)
+    assert p.game.ticks == ticks
+
+
+def test_an_idle_document_closes_itself_if_the_skill_never_answers():
+    p = play(QUIZ)
+    silence = p.conversation.event([])
+    p.conversation.event = lambda arguments: silence
+    p.stall(IDLE_SECONDS)
+    assert not p.finished
+    p.stall(KEEP_ALIVE_SECONDS)
+    assert p.finished
+
+
 def test_starting_over_keeps_only_the_saves():
     p = play(QUIZ)
     p.say("add four")
@@ -105,6 +140,7 @@ def test_a_busy_game_reports_at_a_bounded_rate_and_is_let_go():
     assert "More!" in p.speech[-1]
     p.wait(IDLE_SECONDS)
     assert p.ended
+    assert p.finished
 
 
 def test_a_quiet_game_keeps_the_session_until_the_player_has_gone():
@@ -117,3 +153,4 @@ def test_a_quiet_game_keeps_the_session_until_the_player_has_gone():
     assert not p.ended
     p.wait(KEEP_ALIVE_SECONDS + 2)
     assert p.ended
+    assert p.finished

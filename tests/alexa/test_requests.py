@@ -8,11 +8,14 @@ from hypothesis import strategies as st
 
 from apl_sprites.alexa.handler import WrongSkill
 from apl_sprites.alexa.turn import APL
-from apl_sprites.bundle import CALL, EVENT, GAME, IDLE_SECONDS, MOST_REQUESTS, NUDGE, SAY, append
+from apl_sprites.bundle import EVENT, GAME, HELP_EVENT, IDLE_SECONDS, MAX_REQUESTS, NUDGE, append
+from apl_sprites.bundle.messages import TAGS, Call, Confirm, Say, Suspend
 from apl_sprites.bundle.text import to_device
+from apl_sprites.limits import RESPONSE_BYTES
 from tests.alexa import handmade
 from tests.alexa.handmade import INT, SECRETS, TEXT, Device, command, entries, envelope, intent, speech
 
+SAY, CALL = TAGS[Say], TAGS[Call]
 GAME_PARTS = {
     "saved": {"best": INT},
     "exposed": {"score": {"kind": "float"}, "who": TEXT},
@@ -46,12 +49,12 @@ def test_a_launch_draws_the_game_and_leaves_the_microphone_shut():
     first = device.launched
     device.launch()
     assert device.launched["seed"] != first["seed"]
-    assert first["stamp"] < device.launched["stamp"] < 2**53
+    assert device.launched["origin"] != first["origin"]
 
 
 def test_a_command_is_one_silent_set_value(device):
     response = device.send(JUMP)
-    execute = {"type": f"{APL}.ExecuteCommands", "token": device.token, "commands": [append("Hero", [[1]])]}
+    execute = {"type": f"{APL}.ExecuteCommands", "token": device.token, "commands": [append("Hero", "${[[1]]}")]}
     assert response == {"directives": [execute]}
     assert len(json.dumps(device.handler(envelope(JUMP, token=device.token)))) < 1000
 
@@ -83,8 +86,15 @@ def test_a_word_is_found_through_alexas_resolution():
     assert entries(device.send(request)["directives"]) == [("Hero", [[1, 1]])]
 
 
-def test_help_lists_the_phrases_and_listens(device):
-    response = device.send(intent("AMAZON.HelpIntent"))
+@pytest.mark.parametrize("is_showing", [True, False])
+def test_help_stops_the_game_then_lists_the_phrases_and_listens(device, is_showing):
+    response = device.send(intent("AMAZON.HelpIntent"), token=device.token if is_showing else None)
+    [(_, [[tag, _]])] = entries(response["directives"])
+    assert tag == TAGS[Suspend]
+    if is_showing:
+        assert not speech(response)
+        assert response["directives"][0]["commands"][1]["arguments"] == [HELP_EVENT]
+        response = device.event([HELP_EVENT])
     assert "jump, go three, my score" in speech(response)
     assert response["shouldEndSession"] is False
     assert response["reprompt"]
@@ -105,11 +115,12 @@ def test_stop_always_ends_the_skill(device, name, version):
 
 @pytest.mark.parametrize("request_", [{"type": "LaunchRequest"}, JUMP, intent("AMAZON.HelpIntent")])
 @pytest.mark.parametrize(("version", "said"), [(None, "needs a screen"), ("1.9", "too old"), ("2023.3", "too old")])
-def test_a_device_that_cannot_play_is_told_why(request_, version, said):
+def test_a_device_that_cannot_play_is_told_why(request_, version, said, caplog):
     response = Device(BUNDLE).send(request_, version=version)
     assert said in speech(response)
     assert response["shouldEndSession"] is True
     assert "directives" not in response
+    assert f"its APL version is {version or 'none'}, and the game needs 2024.1" in caplog.text
 
 
 @pytest.mark.parametrize(("locale", "index"), [("ja-JP", 1), ("en-GB", 2), ("en-IN", 0), ("xx-XX", 0)])
@@ -120,7 +131,7 @@ def test_the_nearest_locale_is_used(locale, index):
 
 
 def test_a_question_is_answered_from_the_entity_in_plain_text(device):
-    response = device.send(SCORE, entity=[device.launched["stamp"], 0, [12, to_device("<b>{best}&"), 3]])
+    response = device.send(SCORE, entity=device.entity(0, [3], [12, to_device("<b>{best}&")]))
     assert response["outputSpeech"] == {"type": "PlainText", "text": "<b>{best}& has 12"}
 
 
@@ -131,8 +142,10 @@ def test_off_the_screen_only_saved_fields_are_known(device):
 
 
 def test_a_keep_alive_gets_an_empty_answer_until_the_player_is_idle(device):
-    assert device.report(1, [0], idle=IDLE_SECONDS - 1) == {}
-    assert device.report(2, [5], idle=IDLE_SECONDS) == {"shouldEndSession": True}
+    assert device.report(0, idle=IDLE_SECONDS - 1) == {}
+    assert entries(device.report(1, [4])["directives"]) == [(GAME, [[TAGS[Confirm], 1]])]
+    response = device.report(2, [5], idle=IDLE_SECONDS)
+    assert (response["shouldEndSession"], response["directives"][0]["commands"]) == (True, [{"type": "Finish"}])
     assert device.store.read(SECRETS["userId"]).fields == {"best": 5}
 
 
@@ -143,10 +156,10 @@ def test_the_game_speaks(device):
 @pytest.mark.parametrize(
     "requests",
     [
-        [[SAY, "hi"]] * (MOST_REQUESTS + 1),
+        [[SAY, "hi"]] * (MAX_REQUESTS + 1),
         [[SAY, "x" * 10**6]],
-        [[CALL, 1, -1, 2]],
-        [[CALL, 1, 0, "2"]],
+        [[CALL, 1, -1, [2]]],
+        [[CALL, 1, 0, ["2"]]],
         [[CALL, 1, 0]],
     ],
 )
@@ -154,14 +167,29 @@ def test_forged_requests_are_ignored(requests):
     server = types.SimpleNamespace(double=lambda n: pytest.fail("called"))
     device = Device(BUNDLE, server=server)
     device.launch()
-    assert device.report(1, [0], requests) == {}
+    assert device.report(0, [], requests) == {}
 
 
 def test_a_new_build_replaces_the_old_one_and_keeps_its_progress(device):
     newer = Device(handmade.bundle(command(7, "jump"), **GAME_PARTS), device.store)
     newer.token, newer.launched = device.token, device.launched
     assert kinds(newer.report(1, [9])) == ["RenderDocument"]
-    assert newer.launched["saved"] == {"best": 9}
+    assert newer.restored("best") == {"best": 9}
+
+
+def test_a_document_of_the_first_release_is_replaced(device):
+    device.token = "apl-sprites:0badcafe:100000000000001"
+    assert kinds(device.event([EVENT, [100000000000001, 1, 0, [9], []]])) == ["RenderDocument"]
+
+
+def test_long_speech_and_large_answers_keep_within_a_response(caplog):
+    game = handmade.bundle(calls=[handmade.call("lines", INT, result={"kind": "list", "item": TEXT})])
+    device = Device(game, server=types.SimpleNamespace(lines=lambda count: ["あ" * 1000] * count))
+    device.launch()
+    response = device.report(0, [], [[CALL, 1, 0, [2]], [CALL, 2, 0, [2]], *[[SAY, "あ" * 1000]] * 6])
+    assert 0.9 * RESPONSE_BYTES < len(json.dumps(response)) < RESPONSE_BYTES
+    assert [ticket for _, ticket, _ in entries(response["directives"])[0][1]] == [1]
+    assert "bytes of answers" in caplog.text
 
 
 def test_another_skills_request_is_refused(device):
@@ -203,7 +231,7 @@ def test_a_failing_server_is_logged_without_tokens(caplog):
 
     device = Device(BUNDLE, server=types.SimpleNamespace(double=double))
     device.launch()
-    assert speech(device.report(1, [0], [[CALL, 1, 0, 2], [SAY, "on we go"]])) == "on we go"
+    assert speech(device.report(1, [0], [[CALL, 1, 0, [2]], [SAY, "on we go"]])) == "on we go"
     assert "no luck" in caplog.text
     assert "secret" not in caplog.text
 
@@ -228,10 +256,11 @@ def test_junk_anywhere_in_a_request_breaks_nothing(which, place, junk):
     errors = []
     device = with_own_handlers(on_error=lambda turn, error: errors.append(error))
     device.launch()
-    stamp = device.launched["stamp"]
-    report = [EVENT, [stamp, 1, 0, [3], [[SAY, "hi"], [CALL, 1, 0, 2]]]]
+    report = [EVENT, [0, [[SAY, "hi"], [CALL, 1, 0, [2]]], 0, handmade.serialize(device.snapshot(1, [3])), 0, 1]]
     requests = [intent(GO, number="2"), SCORE, {"type": f"{APL}.UserEvent", "arguments": report}, RUNTIME_ERROR]
-    event = json.loads(json.dumps(envelope(requests[which], token=device.token, entity=[stamp, 1, [1, "a", 2]])))
+    event = json.loads(
+        json.dumps(envelope(requests[which], token=device.token, entity=device.entity(1, [2], [1, "a"])))
+    )
     options = list(places(event))
     holder, key = options[place % len(options)]
     holder[key] = copy.deepcopy(junk)

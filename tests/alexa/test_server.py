@@ -3,11 +3,12 @@ import textwrap
 
 import pytest
 
-from apl_sprites.bundle import CALL, EVENT, GAME, REPLY
+from apl_sprites.bundle import EVENT, GAME
+from apl_sprites.bundle.messages import Call, Reply, Report, Screen, pack
 from apl_sprites.bundle.text import to_device
 from apl_sprites.errors import BuildError, GameFault
 from apl_sprites.testing.conversation import Conversation
-from tests.alexa.handmade import INT, TEXT, bundle, call, command, entries
+from tests.alexa.handmade import INT, TEXT, bundle, call, command, entries, serialize
 
 RANK = call("rank", INT)
 OWN_HANDLER = """
@@ -31,12 +32,14 @@ def talk(folder, source, *calls):
     folder.mkdir(exist_ok=True)
     (folder / "server.py").write_text(textwrap.dedent(source).lstrip())
     game = bundle(command(1, "jump"), folder=folder, calls=calls, exposed={"score": INT})
-    return Conversation(game, context=lambda: {"entities": [{"id": GAME, "value": [1, 0, [12]]}]})
+    return Conversation(
+        game, context=lambda: {"entities": [{"id": GAME, "value": serialize(pack(Screen(0, [], [12], "")))}]}
+    )
 
 
 def ask(conversation, *arguments):
-    stamp = conversation.launch().directives[0]["datasources"]["launch"]["stamp"]
-    return entries(conversation.event([EVENT, [stamp, 1, 0, [], [[CALL, 5, 0, *arguments]]]]).directives)
+    conversation.launch()
+    return entries(conversation.event([EVENT, pack(Report(0, [pack(Call(5, 0, list(arguments)))], 0))]).directives)
 
 
 def test_a_function_gets_python_values_and_its_text_stays_text(tmp_path):
@@ -45,14 +48,14 @@ def test_a_function_gets_python_values_and_its_text_stays_text(tmp_path):
             return f"{name} {player.id} {player.locale} {player.fields['score']} " + "${1+1}"
     """
     replies = ask(talk(tmp_path, source, call("greet", TEXT, result=TEXT)), to_device("it's"))
-    assert replies == [(GAME, [[REPLY, 5, to_device("it's player en-US 12 ${1+1}")]])]
+    assert replies == [(GAME, [pack(Reply(5, to_device("it's player en-US 12 ${1+1}")))])]
 
 
 def test_an_answer_to_an_earlier_launch_does_not_reach_this_one(tmp_path):
     conversation = talk(tmp_path, "def rank(n): return n", RANK)
-    stamp = conversation.launch().directives[0]["datasources"]["launch"]["stamp"]
     conversation.launch()
-    assert conversation.event([EVENT, [stamp, 1, 0, [], [[CALL, 5, 0, 1]]]]).directives == []
+    conversation.launch()
+    assert conversation.event([EVENT, pack(Report(0, [pack(Call(5, 0, [1]))], 0))]).directives == []
 
 
 def test_each_game_has_its_own_neighbours(tmp_path):

@@ -44,7 +44,7 @@ def test_an_enum_member_stands_for_its_name():
     ("shape", "bad"),
     [
         *((INT, bad) for bad in (1.5, "1", True, None, float("inf"), 10**400)),
-        *((FLOAT, bad) for bad in (float("nan"), [1])),
+        *((FLOAT, bad) for bad in ("1", [1])),
         *((TEXT, bad) for bad in (1, "x" * 1001, "\ud800")),
         *((COLOUR, bad) for bad in (4, "GREEN", [])),
         (BOOL, 1),
@@ -71,5 +71,5 @@ def test_anything_is_refused_or_comes_back_inert(shape, held):
     except Misfit:
         return
     again = to_held(value, shape)
-    assert to_python(again, shape) == value
-    assert not {"{", "@"} & set(json.dumps(again, allow_nan=False))
+    assert repr(to_python(again, shape)) == repr(value)
+    assert not {"{", "@"} & set(json.dumps(again))

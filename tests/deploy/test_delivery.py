@@ -13,7 +13,7 @@ from apl_sprites.limits import RESPONSE_BYTES
 from apl_sprites.simulator import open_engine
 from tests.alexa.handmade import SECRETS, Device, bundle
 
-GRID = {"kind": "grid", "item": {"kind": "float"}, "columns": 40, "rows": 40}
+GRID = {"kind": "grid", "item": {"kind": "float"}, "columns": 39, "rows": 40}
 
 
 def with_table(items, **parts):
@@ -30,25 +30,37 @@ def test_a_package_is_named_by_its_content():
     assert names[0] == names[1] != names[2]
 
 
-@pytest.mark.parametrize("items", [20_000, 30_000, 90_000])
+@pytest.mark.parametrize("items", [2_000, 5_000, 90_000])
 def test_a_launch_fits_with_the_largest_save_and_the_engine_finds_the_tables(items):
     game = with_table(items, saved={"board": GRID})
     delivery, store = deliver(game), MemoryStore()
-    store.write(SECRETS["userId"], Save(0, 0, {"board": [[-1 / 3] * 40] * 40}))
+    store.write(SECRETS["userId"], Save({"board": [[-0.25] * 39] * 40}, revision=1))
     program = program_of(game) | {"document": delivery.document, "tables": delivery.tables}
     response = Device(handler=Handler(program, "https://art.test/{}".format, store=store)).launch()
     assert len(json.dumps(response)) <= delivery.response_bytes <= RESPONSE_BYTES
     [render] = response["directives"]
     packages = {each["name"]: json.loads(delivery.package.content) for each in render["document"].get("import", ())}
     with open_engine(render["document"], render["datasources"], packages) as engine:
-        assert engine.eval("${[T.rows, T.big.length, launch.saved.board.length]}", GAME) == [
+        assert engine.eval("${[T.rows, T.big.length, String.length(launch.saved)>7800]}", GAME) == [
             game.tables["rows"],
             items,
-            1600,
+            True,
         ]
 
 
+def test_the_names_of_many_assets_move_into_the_package():
+    assets = {"a": Asset("a.png", b"", "")} | {f"a{index}": Asset(f"{index}.png", b"", "") for index in range(1000)}
+    game = dataclasses.replace(bundle(), assets=assets)
+    delivery = deliver(game)
+    program = program_of(game) | {"document": delivery.document, "tables": delivery.tables}
+    response = Device(handler=Handler(program, "https://art.test/{}".format)).launch()
+    assert len(json.dumps(response)) <= delivery.response_bytes <= RESPONSE_BYTES
+    [render] = response["directives"]
+    packages = {render["document"]["import"][0]["name"]: json.loads(delivery.package.content)}
+    with open_engine(render["document"], render["datasources"], packages) as engine:
+        assert engine.eval("${assets.a999}", GAME) == "https://art.test/999.png"
+
+
 def test_what_cannot_fit_is_refused():
-    assets = {str(index): Asset(f"{index}.png", b"", "") for index in range(1000)}
-    with pytest.raises(BuildError, match="the limit is 110000"):
-        deliver(dataclasses.replace(bundle(), assets=assets))
+    with pytest.raises(BuildError, match="the limit is 24000"):
+        deliver(bundle(saved={f"field{index}": {"kind": "int"} for index in range(1000)}))

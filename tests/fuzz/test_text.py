@@ -97,8 +97,7 @@ def test_a_damaged_save_still_launches_and_is_inert(tmp_path):
         device.store.path.write_bytes(content)
         assert "document" in device.launch()["directives"][0]
         assert "${" not in json.dumps(device.launched)
-        assert float(device.launched["stamp"]) == device.launched["stamp"]
-        assert device.report(1, [5, "b", [], [0, 0]]) == {}
+        assert not handmade.speech(device.report(1, [5, "b", [], [0, 0]]))
 
 
 def test_the_previews_messages(tmp_path):

@@ -7,7 +7,6 @@ from apl_sprites import bundle
 from apl_sprites.api.containers import Grid
 from apl_sprites.api.skill import Question
 from apl_sprites.api.sprite import Alias, Sprite
-from apl_sprites.bundle.shapes import Shape
 from apl_sprites.compiler.engine import link
 from apl_sprites.compiler.engine.answers import for_skill, questions_of
 from apl_sprites.compiler.engine.bodies import body_of
@@ -62,16 +61,11 @@ def skill_of(world: World) -> bundle.Skill:
         waiting=[order.number for order in orders_of(world) if present.isdisjoint(order.entities)],
         questions=[_question(world, each) for each in questions_of(world)],
         locales=locales_of(world),
-        saved=_shapes(world, saved_only=True),
-        exposed=_shapes(world, saved_only=False),
+        saved=link.saved_shapes(world),
+        exposed=link.shapes_of(world, link.shared_cells(world)),
         calls=list(link.server_calls(world).values()),
         speaks=world.solver.holds(facts.Speaks()),
     )
-
-
-def _shapes(world: World, saved_only: bool) -> dict[str, Shape]:
-    cells = link.shared_cells(world, saved_only).items()
-    return {name: shape_of(world, cell.type, cell.capacity, world.game.members.get(name)) for name, cell in cells}
 
 
 def _question(world: World, question: Question) -> bundle.Question:

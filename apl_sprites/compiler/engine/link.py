@@ -1,37 +1,45 @@
-"""The device's side of the link to the skill: saves, speech, calls, and the reports that `bundle` describes."""
+"""The device's side of the link to the skill: saves, speech, calls, and the messages in `bundle.messages`."""
 
 import inspect
-import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
+from functools import partial
+from typing import Any
 
 from apl_sprites import bundle
 from apl_sprites.api import skill as api
 from apl_sprites.api.containers import Grid
 from apl_sprites.api.game import Game
-from apl_sprites.compiler.engine import mirrors
+from apl_sprites.bundle import messages, wire
+from apl_sprites.bundle.forms import as_json
+from apl_sprites.bundle.messages import Trend
+from apl_sprites.bundle.shapes import Shape
+from apl_sprites.bundle.values import to_python
+from apl_sprites.compiler.engine import mirrors, serializing
 from apl_sprites.compiler.engine.answers import answer_cells
 from apl_sprites.compiler.engine.commands import orders_of
-from apl_sprites.compiler.engine.locales import in_locale
+from apl_sprites.compiler.engine.locales import spoken
+from apl_sprites.compiler.engine.serializing import Text, array_text, joined, text_of
 from apl_sprites.compiler.engine.shapes import from_outside, holds_sprites, shape_of
+from apl_sprites.compiler.engine.shrinking import Path, Shrinking
 from apl_sprites.compiler.engine.viewing import showing
 from apl_sprites.compiler.frontend.attributes import cell_of, declared, grid_cells
-from apl_sprites.compiler.frontend.builtins import text
-from apl_sprites.compiler.frontend.context import Context, built_in
-from apl_sprites.compiler.frontend.convert import first_value, settle, to_expr, to_stored
+from apl_sprites.compiler.frontend.context import Context, built_in, procedure
+from apl_sprites.compiler.frontend.convert import first_value, heap_at_start, settle, to_expr, to_stored
 from apl_sprites.compiler.frontend.storage import widen
 from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.heaps import Emitter
-from apl_sprites.compiler.ir.nodes import Assign, Effect, Expr, Var
-from apl_sprites.compiler.ir.types import INT, NUMBER, RAW, STR
+from apl_sprites.compiler.ir.nodes import FIRST_FAULT, Assign, Call, Effect, Expr, Var
+from apl_sprites.compiler.ir.types import INT, NUMBER, RAW, STR, Type
 from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import Coroutine, Part, Value
 from apl_sprites.compiler.model.world import Cell, World
 
 NOW = ops.outside("elapsedTime", NUMBER)
-STAMP = ops.outside("launch.stamp", INT)
-SAVED, SAVED_NULLS = ops.outside("launch.saved", RAW), ops.outside("launch.nulls", RAW)
+OPEN_BINDING = ops.outside("'$'+'{'", STR)
+"""In one piece, the engine would take it for the start of a binding."""
 MS = 1000
+FIELD_TYPES = {int: INT, float: NUMBER, str: STR}
 
 
 def number_var(world: World, name: str, first: float = 0) -> Var:
@@ -70,115 +78,343 @@ def share_fields(cx: Context) -> None:
                 cx.refuse(
                     f"{name} holds a sprite, which means nothing to the skill", "Keep the sprite's fields instead."
                 )
-            if shared.saved and not _is_finite(shared.value):
-                cx.refuse(f"{name} starts as infinity or NaN, which a device cannot send", "Start it as None.")
             if shared.saved:
                 cell.external = True
                 widen(cx, cell, from_outside(cell.type, cell.capacity))
 
 
-def _is_finite(value: object) -> bool:
-    if isinstance(value, list | tuple):
-        return all(map(_is_finite, value))
-    return not isinstance(value, float) or math.isfinite(value)
+def shapes_of(world: World, cells: dict[str, Cell]) -> dict[str, Shape]:
+    return {
+        name: shape_of(world, cell.type, cell.capacity, world.game.members.get(name)) for name, cell in cells.items()
+    }
 
 
-def _values(cells: dict[str, Cell]) -> Expr:
-    return ops.array([ops.read(cell) for cell in cells.values()])
+def saved_shapes(world: World) -> dict[str, Shape]:
+    """With what the skill needs to migrate an old save: initial values, and which lists never shrink."""
+    shapes, fields = shapes_of(world, shared_cells(world, saved_only=True)), shared_fields(world, saved_only=True)
+    cx = Context(world, "initial values", world.game, world.game.where)
+    loading = [world.round.procedures.get((world.game, role, None)) for role in ("load", "restore")]
+    shrinking = Shrinking(each for each in world.round.procedures.values() if fields and each not in loading)
+    for name, field in fields.items():
+        initial = ops.bare(first_value(cx, field))
+        shapes[name]["initial"] = as_json(to_python(_flattened(cx, initial.value, field.type), shapes[name]))
+        _mark_lists(shapes[name], shrinking.stable_lists(field, initial))
+    return shapes
 
 
-def entity_value(world: World) -> Expr | None:
-    cells = shared_cells(world)
-    local = [order for order in orders_of(world) if order.trigger.phrases and world.game not in order.stages]
-    scenes = [scene for scene in world.scenes if any(scene in order.stages for order in local)]
-    if not (cells or scenes):
-        return None
-    name = ops.const("", STR)
-    for scene in scenes:
-        name = ops.select(showing(world, [scene]), ops.const(scene.name, STR), name)
-    return ops.array([STAMP, ops.read(number_var(world, "serial")), _values(cells), *[name] * bool(scenes)])
+def _flattened(cx: Context, held: Any, type_: Type) -> Any:
+    """A constant, with the first value of each shared object in place of the reference to it."""
+    if held is not None and type_.kind == "reference":
+        heap = next(cell for cell in cx.world.heaps.values() if cell.heap is type_.origin)
+        return _flattened(cx, ops.bare(heap_at_start(cx, heap)).value[held], type_.origin.item.type)
+    if not isinstance(held, tuple):
+        return held
+    types = type_.items if type_.kind == "tuple" else type_.items * len(held)
+    return [_flattened(cx, item, each) for item, each in zip(held, types, strict=True)]
 
 
-def load_saves(cx: Context) -> None:
-    cells = shared_cells(cx.world, saved_only=True)
-    publish_mirrors(cx)
-    for name, cell in cells.items():
-        key = to_expr(cx, name)
-        value = ops.make("coalesce", cell.type, ops.index(SAVED, key, cell.type), ops.read(cell))
-        if cell.type.optional:
-            value = ops.select(ops.compare("<", ops.find(SAVED_NULLS, key), 0), value, ops.NULL)
-        cx.emit(Assign(cx.where, cell, ops.bare(value)))
-    mirrors.restore(cx, shared_fields(cx.world, saved_only=True))
-    if cells:
-        cx.emit(Assign(cx.where, cx.world.var("reported"), _values(cells)))
+def _mark_lists(shape: Shape, stable: set[Path], path: Path = ()) -> None:
+    if shape["kind"] == "list":
+        shape["never_shrinks"] = path in stable
+        _mark_lists(shape["item"], stable, (*path, None))
+    for index, item in enumerate(shape.get("items", ())):
+        _mark_lists(item, stable, (*path, index))
+
+
+# Messages
+
+
+def _message(message: type, **fields: Expr) -> Expr:
+    return ops.array(messages.arrange(message, fields, ops.number))
+
+
+def _message_text(message: type, **fields: Text) -> Text:
+    return array_text(messages.arrange(message, fields, lambda tag: [f"{tag},"]))
+
+
+def _field(entry: Expr, message: type, name: str) -> Expr:
+    return ops.index(entry, messages.position(message, name), FIELD_TYPES.get(messages.field_types(message)[name], RAW))
+
+
+def _assign(cx: Context, var: Var, value: Expr | float) -> None:
+    cx.emit(Assign(cx.where, var, ops.bare(value) if isinstance(value, Expr) else ops.number(value)))
+
+
+def _increment(cx: Context, var: Var) -> None:
+    _assign(cx, var, ops.arithmetic("+", ops.read(var), 1))
+
+
+def _seconds_since(var: Var, seconds: float) -> Expr:
+    return ops.compare(">=", ops.arithmetic("-", NOW, ops.read(var)), seconds * MS)
+
+
+def _input_at(world: World) -> Var:
+    """The time of the player's last input. While the game is suspended, it is the time at which that will end."""
+    return number_var(world, "input at")
+
+
+def _reported_at(world: World) -> Var:
+    return number_var(world, "reported at", -bundle.REPORT_SECONDS * MS)
 
 
 def note_input(cx: Context) -> None:
-    cx.emit(Assign(cx.where, number_var(cx.world, "input at"), NOW))
+    _assign(cx, _input_at(cx.world), NOW)
+
+
+def is_suspended(world: World) -> Expr:
+    return ops.compare("<", NOW, ops.read(_input_at(world)))
+
+
+def is_input(kind: Expr) -> Expr:
+    """Whether an entry of this kind shows that the player is still there."""
+    return ops.compare(">", kind, max(tag for tag in messages.TAGS.values() if tag < 0))
+
+
+def entry_cases(cx: Context, entry: Expr) -> list[tuple[int, Callable[[], object]]]:
+    """What the device does with each message from the skill, once the game has started."""
+    world = cx.world
+
+    def suspend() -> None:
+        length = ops.arithmetic("*", _field(entry, messages.Suspend, "seconds"), MS)
+        _assign(cx, _input_at(world), ops.arithmetic("+", NOW, length))
+
+    def confirm() -> None:
+        confirmed, version = number_var(world, "confirmed"), _field(entry, messages.Confirm, "version")
+        _assign(cx, confirmed, ops.call("Math.max", NUMBER, ops.read(confirmed), version))
+        _assign(cx, number_var(world, "tries"), 0)
+
+    def take_reply() -> None:
+        """Replies are kept, with their tickets beside them, until newer ones push them out."""
+        for name, field in (("tickets", "ticket"), ("replies", "value")):
+            kept = ops.slice_(ops.read(world.var(name)), ops.number(-4 * bundle.MAX_REQUESTS))
+            _assign(cx, world.var(name), ops.concat(RAW, kept, ops.array([_field(entry, messages.Reply, field)])))
+
+    cases = [
+        (messages.Suspend, suspend, True),
+        (messages.Confirm, confirm, shared_cells(world, saved_only=True)),
+        (messages.Reply, take_reply, world.solver.holds(facts.CallsServer())),
+    ]
+    return [(messages.TAGS[message], action) for message, action, is_used in cases if is_used]
 
 
 def report(cx: Context) -> None:
-    world, saved = cx.world, _values(shared_cells(cx.world, saved_only=True))
-    last, input_at = number_var(world, "reported at", -bundle.REPORT_SECONDS * MS), number_var(world, "input at")
-    serial, requests, reported = number_var(world, "serial"), world.var("requests"), world.var("reported")
+    """Send a report if one is due, or close the document if the player has gone."""
+    world, last, input_at = cx.world, _reported_at(cx.world), _input_at(cx.world)
+    requests, fault_sent = world.var("requests"), number_var(world, "fault sent")
+    confirmed, tries = ops.read(number_var(world, "confirmed")), number_var(world, "tries")
+    saves = bool(shared_cells(world, saved_only=True))
+    unsaved = ops.compare("<", confirmed, ops.read(number_var(world, "version"))) if saves else ops.FALSE
+    faulted = ops.and_(ops.truth(ops.read(FIRST_FAULT)), ops.not_(ops.truth(ops.read(fault_sent))))
 
     def send() -> None:
-        idle = ops.arithmetic("/", ops.arithmetic("-", NOW, ops.read(input_at)), MS)
-        cx.emit(Assign(cx.where, serial, ops.arithmetic("+", ops.read(serial), 1)))
+        fields = {
+            "idle": ops.arithmetic("/", ops.arithmetic("-", NOW, ops.read(input_at)), MS),
+            "requests": ops.read(requests),
+            "fault": ops.select(faulted, ops.read(FIRST_FAULT), ops.number(0)),
+        }
+        if saves:
+            flow.when(cx, unsaved, lambda: _increment(cx, tries))
+            snapshot = ops.select(unsaved, ops.read(_snapshot(world)), ops.const("", STR))
+            fields |= {"snapshot": snapshot, "confirmed": confirmed, "tries": ops.read(tries)}
         # The event goes out after this tick, so it reads a copy.
-        whole = ops.array([STAMP, ops.read(serial), idle, saved, ops.read(requests)])
-        cx.emit(Assign(cx.where, world.var("report"), whole))
+        _assign(cx, world.var("report"), _message(messages.Report, **fields))
         cx.emit(Effect(cx.where, "report", (ops.read(world.var("report")),)))
-        for var, value in ((last, NOW), (requests, ops.EMPTY), (reported, saved)):
-            cx.emit(Assign(cx.where, var, value))
-
-    def past(seconds: float) -> Expr:
-        return ops.compare(">=", ops.arithmetic("-", NOW, ops.read(last)), seconds * MS)
+        _assign(cx, last, NOW)
+        _assign(cx, requests, ops.EMPTY)
+        flow.when(cx, faulted, lambda: _assign(cx, fault_sent, 1))
 
     asking = ops.truth(ops.length(ops.read(requests))) if world.solver.holds(facts.MakesRequests()) else ops.FALSE
-    unsaved = ops.FALSE if saved.constant else ops.not_(ops.same_items(saved, ops.read(reported)))
-    due = ops.or_(past(bundle.KEEP_ALIVE_SECONDS), ops.and_(ops.or_(asking, unsaved), past(bundle.REPORT_SECONDS)))
+    has_news = ops.or_(_seconds_since(last, bundle.KEEP_ALIVE_SECONDS), asking, unsaved, faulted)
     awaited = ops.compare("<", ops.arithmetic("-", ops.read(last), ops.read(input_at)), bundle.IDLE_SECONDS * MS)
-    flow.when(cx, ops.and_(due, awaited), send)
+    due = ops.and_(_seconds_since(last, bundle.REPORT_SECONDS), has_news)
+    flow.when(cx, due, lambda: flow.branch(cx, awaited, send, lambda: cx.emit(Effect(cx.where, "finish"))))
 
 
-def _request(cx: Context, parts: list[Expr]) -> None:
+def _request(cx: Context, message: Expr) -> None:
     """Past the limit, the oldest is dropped."""
     requests = cx.world.var("requests")
     cx.world.solver.learn(facts.MakesRequests())
-    kept = ops.slice_(ops.read(requests), ops.number(1 - bundle.MOST_REQUESTS))
-    cx.emit(Assign(cx.where, requests, ops.concat(RAW, kept, ops.array([ops.array(parts)]))))
+    kept = ops.slice_(ops.read(requests), ops.number(1 - bundle.MAX_REQUESTS))
+    _assign(cx, requests, ops.concat(RAW, kept, ops.array([message])))
+
+
+# Saves
+
+
+def _snapshot(world: World) -> Var:
+    return world.var("snapshot", STR, ops.const("[],", STR))
+
+
+def _origin(world: World) -> Var:
+    return world.var("origin", STR, ops.outside("launch.origin", STR))
+
+
+def _save_text(world: World) -> Var:
+    return world.var("save text", STR, ops.outside("launch.saved", STR))
+
+
+def _parts_left(world: World) -> Var:
+    return world.var("parts left", INT, ops.outside("launch.parts", INT))
+
+
+def is_loading(world: World) -> Expr:
+    """Whether the device is still waiting for parts of the save. Only a game that can save much ever does."""
+    shapes = shapes_of(world, shared_cells(world, saved_only=True))
+    return ops.truth(ops.read(_parts_left(world))) if wire.largest_save(shapes) > wire.MAX_INLINE_BYTES else ops.FALSE
+
+
+def await_parts(cx: Context, inbox: Var) -> None:
+    """Take the next part of the save from the inbox, and ask for another. Other entries wait for the game to start."""
+    world = cx.world
+    origin, text, left = _origin(world), _save_text(world), _parts_left(world)
+    taken, taken_at = number_var(world, "parts taken"), number_var(world, "part taken at")
+
+    def take(entry: Expr) -> None:
+        its_origin, part = _field(entry, messages.Part, "origin"), _field(entry, messages.Part, "part")
+
+        def add() -> None:
+            before = ops.select(ops.truth(part), ops.read(text), ops.const("", STR))
+            _assign(cx, text, joined([before, _field(entry, messages.Part, "text")]))
+            _assign(cx, origin, its_origin)
+            _assign(cx, taken, ops.arithmetic("+", part, 1))
+            _assign(cx, left, ops.arithmetic("-", _field(entry, messages.Part, "parts"), ops.read(taken)))
+            _assign(cx, taken_at, NOW)
+            _assign(cx, _reported_at(world), ops.arithmetic("-", NOW, 2 * bundle.REPORT_SECONDS * MS))
+
+        wanted = ops.select(ops.compare("==", its_origin, ops.read(origin)), ops.read(taken), ops.number(0))
+        flow.when(cx, ops.compare("==", part, wanted), add)
+
+    def sort(index: Expr) -> None:
+        entry = cx.capture(ops.index(entries, index), "entry")
+        is_part = ops.compare("==", ops.index(entry, 0, INT), messages.TAGS[messages.Part])
+        waiting = ops.concat(RAW, ops.read(inbox), ops.array([entry]))
+        flow.branch(cx, is_part, lambda: take(entry), lambda: _assign(cx, inbox, waiting))
+
+    def give_up() -> None:
+        _assign(cx, origin, ops.const(messages.NO_ORIGIN, STR))
+        _assign(cx, text, ops.const("", STR))
+        _assign(cx, number_var(world, "confirmed"), messages.UNTOLD)
+        _assign(cx, left, 0)
+
+    entries = cx.capture(ops.read(inbox), "entries")
+    _assign(cx, inbox, ops.EMPTY)
+    loops.count(cx, ops.length(entries), (), sort)
+    flow.when(cx, _seconds_since(taken_at, bundle.LOAD_TIMEOUT_SECONDS), give_up)
+    _assign(cx, world.var("requests"), ops.EMPTY)
+    request = _message(messages.Load, origin=ops.read(origin), part=ops.read(taken))
+    flow.when(cx, is_loading(world), lambda: _request(cx, request))
+
+
+def load_saves(cx: Context) -> None:
+    world, cells = cx.world, shared_cells(cx.world, saved_only=True)
+
+    def load(cx: Context) -> None:
+        loaded = world.var("loaded")
+        _assign(cx, loaded, ops.call("eval", RAW, joined([OPEN_BINDING, ops.read(_save_text(world)), "}"])))
+        for index, cell in enumerate(cells.values()):
+            wrapped = ops.index(ops.read(loaded), index)
+            flow.when(cx, ops.truth(wrapped), partial(_assign, cx, cell, ops.index(wrapped, 0, cell.type)))
+
+    if cells:
+        publish_mirrors(cx)
+        cx.emit(Call(cx.where, procedure(world, world.game, "load", load)))
+        mirrors.restore(cx, shared_fields(world, saved_only=True))
+        _take_snapshot(cx)
+
+
+def _trends(world: World) -> Var:
+    return world.var("trends", RAW, ops.const((0,) * len(shared_cells(world, saved_only=True)), RAW))
+
+
+def _take_snapshot(cx: Context) -> None:
+    world, values = cx.world, {name: ops.read(cell) for name, cell in shared_cells(cx.world, saved_only=True).items()}
+
+    def build(cx: Context) -> None:
+        _assign(cx, world.var("snapped"), ops.array(values.values()))
+        for name, value in values.items():
+            serializing.refresh(cx, value, name)
+        trends: Iterable[Text] = (
+            [ops.index(ops.read(_trends(world)), index), ","] if value.type.numeric else [f"{Trend.BOTH},"]
+            for index, value in enumerate(values.values())
+        )
+        text = _message_text(
+            messages.Snapshot,
+            origin=text_of(world, ops.read(_origin(world))),
+            version=[ops.read(number_var(world, "version")), ","],
+            trends=array_text(trends),
+            values=array_text(text_of(world, value, name) for name, value in values.items()),
+        )
+        _assign(cx, _snapshot(world), joined(text))
+
+    cx.emit(Call(cx.where, procedure(world, world.game, "snapshot", build)))
+
+
+def _next_trend(world: World, index: int, value: Expr) -> Expr:
+    old, trend = (ops.index(ops.read(var), index, NUMBER) for var in (world.var("snapped"), _trends(world)))
+    both = ops.number(Trend.BOTH.value)
+    if not value.type.numeric or value.type.kind == "bool":
+        return both
+    raised = ops.select(ops.compare("<", trend, Trend.LOWERED.value), ops.number(Trend.RAISED.value), both)
+    lowered = ops.select(ops.truth(ops.arithmetic("rem", trend, 2)), both, ops.number(Trend.LOWERED.value))
+    moved = ops.select(ops.compare("<", old, value), raised, lowered)
+    if value.type.optional:
+        moved = ops.select(ops.or_(ops.compare("==", old, ops.NULL), ops.compare("==", value, ops.NULL)), both, moved)
+    return ops.select(ops.compare("==", old, value), trend, moved)
+
+
+def _unsaved_values(world: World) -> dict[str, Expr]:
+    saved = shared_cells(world, saved_only=True)
+    return {name: ops.read(cell) for name, cell in shared_cells(world).items() if name not in saved}
+
+
+def publish(cx: Context) -> None:
+    """Bring what the skill can see up to date. This runs at the end of the launch, and of each tick."""
+    world, saved = cx.world, list(map(ops.read, shared_cells(cx.world, saved_only=True).values()))
+
+    def note_changes() -> None:
+        if any(value.type.numeric for value in saved):
+            _assign(cx, _trends(world), ops.array(_next_trend(world, *each) for each in enumerate(saved)))
+        _increment(cx, number_var(world, "version"))
+        _take_snapshot(cx)
+
+    publish_mirrors(cx)
+    if saved:
+        flow.when(cx, ops.not_(ops.same_items(ops.array(saved), ops.read(world.var("snapped")))), note_changes)
+    for name, value in _unsaved_values(world).items():
+        serializing.refresh(cx, value, name)
+
+
+def entity_value(world: World) -> Expr | None:
+    local = [order for order in orders_of(world) if order.trigger.phrases and world.game not in order.stages]
+    scenes = [scene for scene in world.scenes if any(scene in order.stages for order in local)]
+    if not (shared_cells(world) or scenes):
+        return None
+    scene_name = ops.const("", STR)
+    for scene in scenes:
+        scene_name = ops.select(showing(world, [scene]), ops.const(scene.name, STR), scene_name)
+    saves = bool(shared_cells(world, saved_only=True))
+    text = _message_text(
+        messages.Screen,
+        confirmed=[ops.read(number_var(world, "confirmed")) if saves else "0", ","],
+        snapshot=[ops.read(_snapshot(world))] if saves else array_text([]),
+        exposed=array_text(text_of(world, value, name) for name, value in _unsaved_values(world).items()),
+        scene=text_of(world, scene_name),
+    )
+    return joined(text)
+
+
+# Speech and calls
 
 
 @built_in(Game.say)
-def _say(cx: Context, _: Value, text_: Value) -> None:
+def _say(cx: Context, _: Value, text: Value) -> None:
     cx.world.solver.learn(facts.Speaks())
-    said = in_locale(cx, text_, lambda each: text.formatted(cx, each))
-    _request(cx, [ops.number(bundle.SAY), to_expr(cx, said)])
+    _request(cx, _message(messages.Say, text=to_expr(cx, spoken(cx, text))))
 
 
 def server_calls(world: World) -> dict[Hashable, bundle.ServerCall]:
     calls: dict[Hashable, bundle.ServerCall] = world.round.memo.setdefault("calls", {})
     return calls
-
-
-def is_input(kind: Expr) -> Expr:
-    """Whether an entry of this kind shows that the player is still there."""
-    return ops.compare("!=", kind, bundle.REPLY)
-
-
-def entry_cases(cx: Context, entry: Expr) -> list[tuple[int, Callable[[], object]]]:
-    """What the device does with each kind of entry that only the skill sends."""
-    return [(bundle.REPLY, lambda: take_reply(cx, entry))]
-
-
-def take_reply(cx: Context, entry: Expr) -> None:
-    """Replies are kept, with their tickets beside them, until newer ones push them out."""
-    if cx.world.solver.holds(facts.CallsServer()):
-        for name, position in (("tickets", 1), ("replies", 2)):
-            var = cx.world.var(name)
-            kept = ops.slice_(ops.read(var), ops.number(-4 * bundle.MOST_REQUESTS))
-            cx.emit(Assign(cx.where, var, ops.concat(RAW, kept, ops.array([ops.index(entry, position)]))))
 
 
 @built_in(api.ask_server)
@@ -201,10 +437,10 @@ def _ask_server(cx: Context, function: Value, *arguments: Value, default: Value 
 
     def run(on_yield: Value) -> Value:
         counter = number_var(world, "ticket")
-        cx.emit(Assign(where, counter, ops.arithmetic("+", ops.read(counter), 1)))
+        _increment(cx, counter)
         ticket = cx.capture(ops.read(counter), "ticket")
         deadline = cx.capture(ops.arithmetic("+", NOW, bundle.CALL_TIMEOUT_SECONDS * MS), "deadline")
-        _request(cx, [ops.number(bundle.CALL), ticket, ops.number(index), *values])
+        _request(cx, _message(messages.Call, ticket=ticket, function=ops.number(index), arguments=ops.array(values)))
         at = ops.find(ops.read(world.var("tickets")), ticket)
         loops.repeat(
             cx, lambda: ops.and_(ops.compare("<", at, 0), ops.compare("<", NOW, deadline)), (), lambda: on_yield(None)

@@ -1,16 +1,17 @@
 """Describe types to those who read a bundle."""
 
-import inspect
+import math
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from enum import Enum, Flag
-from types import NoneType
 from typing import Any, Literal, cast
 
 from apl_sprites.api.containers import Grid
 from apl_sprites.bundle.shapes import Shape
-from apl_sprites.bundle.values import name_of
-from apl_sprites.compiler.frontend.objects import is_users
+from apl_sprites.bundle.values import Misfit, name_of, normalized
+from apl_sprites.compiler.engine.defaults import defaults_of
+from apl_sprites.compiler.frontend.objects import is_users, members_of
 from apl_sprites.compiler.ir.heaps import reachable_heaps
 from apl_sprites.compiler.ir.types import Type
 from apl_sprites.compiler.model.world import World
@@ -27,12 +28,12 @@ def shape_of(world: World, type_: Type, capacity: int = DEFAULT_CAPACITY, grid: 
     if type_.optional:
         shape["optional"] = True
     if type_.kind == "tuple":
-        shape["items"] = [shape_of(world, item, _inner_capacity(type_)) for item in type_.items]
+        shape["items"] = [shape_of(world, item, _inner_capacity(item)) for item in type_.items]
         if type_.cls:
             shape["form"], shape["fields"] = _form(type_.cls), list(type_.names)
             shape["defaults"] = _defaults(type_.cls, dict(zip(type_.names, shape["items"], strict=True)))
     elif type_.kind == "list":
-        shape["item"], shape["capacity"] = shape_of(world, type_.item), capacity
+        shape["item"], shape["capacity"] = shape_of(world, type_.item, _inner_capacity(type_.item)), capacity
     elif type_.kind == "reference":
         shape["heap"] = type_.origin.items.name
     elif type_.kind == "symbol":
@@ -50,7 +51,8 @@ def shape_of(world: World, type_: Type, capacity: int = DEFAULT_CAPACITY, grid: 
 
 
 def _inner_capacity(type_: Type) -> int:
-    return LOCAL_CAPACITY if type_.names else DEFAULT_CAPACITY
+    """Of a list inside something else. It may have been a local, or a constant of any length."""
+    return max(LOCAL_CAPACITY, int(type_.most) if math.isfinite(type_.most) else 0)
 
 
 def _form(cls: type) -> Literal["dict", "set", "record"]:
@@ -58,10 +60,15 @@ def _form(cls: type) -> Literal["dict", "set", "record"]:
 
 
 def _defaults(cls: type, fields: dict[str, Shape]) -> dict[str, object]:
-    """What a value from outside may leave out: a class's plain defaults, and a defaultdict's factory."""
-    given = getattr(cls, "_field_defaults", None) or dict(inspect.getmembers_static(cls))
-    plain = {name: given[name] for name in fields if type(given.get(name, ...)) in (bool, int, float, str, NoneType)}
-    return plain | {name: min(shape["names"].values()) for name, shape in fields.items() if name == "_factory"}
+    """What a value from outside may leave out, as a save holds it: a class's defaults, and a defaultdict's factory."""
+    defaults: dict[str, object] = {}
+    for member in filter(is_users, members_of(cls)):
+        for name, value in defaults_of(member, fields.keys() - defaults.keys()).items():
+            is_named = fields[name]["kind"] == "symbol" and value is not None
+            with suppress(Misfit):
+                defaults[name] = normalized(_name(value) if is_named else value, fields[name])
+    factory = {name: min(shape["names"].values()) for name, shape in fields.items() if name == "_factory"}
+    return {name: defaults[name] for name in fields if name in defaults} | factory
 
 
 def _names(symbols: dict[int, object]) -> dict[str, str]:
@@ -110,5 +117,5 @@ def holds_sprites(type_: Type) -> bool:
 
 def from_outside(type_: Type, capacity: int = DEFAULT_CAPACITY) -> Type:
     """What comes from the skill may be any text, and as long as its capacity allows."""
-    items = tuple(from_outside(item, _inner_capacity(type_)) for item in type_.items)
+    items = tuple(from_outside(item, _inner_capacity(item)) for item in type_.items)
     return type_._replace(items=items, markup=type_.kind == "str", most=capacity if type_.kind == "list" else 0)

@@ -30,7 +30,7 @@ from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Assign, Call, Each, Expr, Procedure, Program
 from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.errors import BuildError
-from apl_sprites.runtime.engine import clips, cues, motion
+from apl_sprites.runtime.engine import cues, motion
 from apl_sprites.runtime.engine import overlaps as contact
 
 Build = Callable[[Context], object]
@@ -75,6 +75,18 @@ def _each(cx: Context, entity: Entity, callee: Procedure) -> Procedure:
 
 def _boot(cx: Context) -> None:
     link.share_fields(cx)
+    _launch_if_loaded(cx)
+
+
+def _launch_if_loaded(cx: Context) -> None:
+    if (loading := link.is_loading(cx.world)) is ops.FALSE:
+        _launch(cx)
+    else:
+        launch = procedure(cx.world, cx.world.game, "launch", _launch)
+        flow.when(cx, ops.not_(loading), lambda: cx.emit(Call(cx.where, launch)))
+
+
+def _launch(cx: Context) -> None:
     link.load_saves(cx)
     stages.seed_streams(cx)
     stages.enter(cx, cx.world.game)
@@ -83,7 +95,7 @@ def _boot(cx: Context) -> None:
 
 def _tick(steps: Procedure, cx: Context) -> None:
     def paused() -> Expr:
-        return to_expr(cx, attribute(cx, cx.game, "_paused"))
+        return ops.or_(to_expr(cx, attribute(cx, cx.game, "_paused")), link.is_suspended(cx.world))
 
     def while_paused() -> None:
         inbox.obey_all(cx)
@@ -94,13 +106,21 @@ def _tick(steps: Procedure, cx: Context) -> None:
         cx.emit(Call(cx.where, steps))
         _finish(cx)
 
-    flow.when(cx, ops.and_(paused(), inbox.has_entries(cx.world)), while_paused)
-    flow.when(cx, ops.not_(paused()), going)
+    def while_loading() -> None:
+        link.await_parts(cx, inbox.inbox_of(cx.world))
+        _launch_if_loaded(cx)
+
+    def playing() -> None:
+        flow.when(cx, ops.and_(inbox.has_entries(cx.world), paused()), while_paused)
+        flow.when(cx, ops.not_(paused()), going)
+
+    flow.branch(cx, link.is_loading(cx.world), while_loading, playing)
     link.report(cx)
 
 
 def _steps(cx: Context) -> None:
     world, sprites = cx.world, cx.world.sprites
+    spawning.expire_references(cx)
     _handlers(cx, sprites)
     for entity in [*world.stages, *sprites]:
         _run(cx, entity, "resume", scripts.resume)
@@ -172,7 +192,7 @@ def _update(cx: Context) -> None:
 def _animate(cx: Context) -> None:
     note_poses(cx.world, cx.entity)
     if declarations.overrides(cx.entity, "pose") or len(reel_of(cx.world, cx.entity).names) > 1:
-        cx.call(clips.animate, cx.actor)
+        newborn.animate(cx)
 
 
 def _finish(cx: Context) -> None:
@@ -199,4 +219,4 @@ def _finishing(cx: Context) -> None:
 
         flow.when(cx, entity is world.game or showing(world, [entity]), publish)
     answers.publish_answers(cx)
-    link.publish_mirrors(cx)
+    link.publish(cx)

@@ -3,7 +3,7 @@
 from apl_sprites.alexa.saves import FileStore, MemoryStore, Save
 from apl_sprites.testing import play
 
-GAME = "hoard/game.py"
+GAME = "containers/game.py"
 
 
 def after(phrase, saves=None):
@@ -36,7 +36,7 @@ def test_the_server_gets_and_gives_them():
 def test_they_outlive_a_change_of_their_fields():
     store = MemoryStore()
     old = {"hero": {"steps": [], "coins": 8.5}, "bag": {"map": "old", "rope": 2.5}, "seen": [{"x": 4}, "here"]}
-    store.write("player", Save(0, 0, old))
+    store.write("player", Save(old, revision=1))
     after("gather", store)
     fields = store.read("player").fields
     assert (fields["hero"]["coins"], fields["hero"]["lives"]) == (13, 3)

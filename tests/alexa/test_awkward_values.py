@@ -1,12 +1,14 @@
 """Awkward values, all the way from a compiled game to the store and back."""
 
+import json
+
 import pytest
 
 from apl_sprites.alexa.saves import MemoryStore, Save
 from apl_sprites.bundle import REPORT_SECONDS
 from apl_sprites.testing import play
 
-GAME = "keepsakes/game.py"
+GAME = "awkward/game.py"
 AWKWARD = "${1+1} #{2} @k <b>&amp;'\"\\ 🐇"
 REMEMBERED = {
     "lives": 0,
@@ -43,13 +45,13 @@ def test_saved_values_come_back_as_they_were(phrase, fields, label):
 
 def test_a_save_from_a_build_with_other_types_loses_nothing():
     store = MemoryStore()
-    store.write("player", Save(0, 0, {"lives": 7.5, "third": 2, "motto": 12, "names": ["a", 1]}))
+    store.write("player", Save({"lives": 7.5, "third": 2, "motto": 12, "names": ["a", 1]}, revision=1))
     p = play(GAME, saves=store)
     assert (p.game.lives, p.game.third, p.game.motto, p.game.names) == (7, 2, "none yet", ["a"])
     p.say("remember")
     p.wait(2 * REPORT_SECONDS)
     aside = {"lives (set aside)": [7.5], "motto (set aside)": [12], "names (set aside)": [["a", 1]]}
-    assert store.read("player").fields == REMEMBERED | aside | {"names": ["a", AWKWARD]}
+    assert store.read("player").fields == json.loads(json.dumps(REMEMBERED | aside | {"names": ["a", AWKWARD]}))
 
 
 def test_a_command_of_several_scenes_runs_once_in_each():
