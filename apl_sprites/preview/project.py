@@ -25,11 +25,19 @@ class Project:
         self.saves = self.path.parent / ".apl-sprites" / f"{self.path.stem}-saves.json"
         self.bundle: Bundle | None = None
         self.error: str | None = None
+        self.times_forgotten = 0
         self.listeners: set[Callable[[], None]] = set()
         self._fingerprint: object = None
         self._sources = {self.path}
         self._watched: set[Path] = set()
         self._stale = asyncio.Event()
+
+    def forget_saves(self) -> None:
+        """Each session then starts afresh, without saving what it shows."""
+        self.saves.unlink(missing_ok=True)
+        self.times_forgotten += 1
+        for listener in self.listeners:
+            listener()
 
     async def follow(self) -> None:
         """Build, and go on building until cancelled."""

@@ -28,7 +28,7 @@ from apl_sprites.preview.session import Session
 from apl_sprites.simulator import SCREENS
 from apl_sprites.testing.device import DEFAULT_SCREEN
 
-MOST_MESSAGE_BYTES = 4096
+MAX_MESSAGE_BYTES = 4096
 OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?", re.IGNORECASE)
 HEADERS = {
     "Cache-Control": "no-store",
@@ -47,7 +47,7 @@ def listen(port: int) -> socket.socket:
 def serve(game: Path, listener: socket.socket, seed: int | None = None) -> None:
     """Until the process is interrupted."""
     options = uvicorn.Config(
-        create_app(game, seed), log_level="warning", ws_max_size=MOST_MESSAGE_BYTES, ws_per_message_deflate=False
+        create_app(game, seed), log_level="warning", ws_max_size=MAX_MESSAGE_BYTES, ws_per_message_deflate=False
     )
     with suppress(KeyboardInterrupt):
         uvicorn.Server(options).run([listener])
@@ -137,6 +137,7 @@ async def _converse(connection: WebSocket, project: Project, session: Session) -
         pass
     finally:
         project.listeners.remove(reload)
+        session.close()
 
 
 class OwnPageOnly:

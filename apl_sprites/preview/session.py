@@ -16,12 +16,12 @@ from apl_sprites.simulator import Simulator
 from apl_sprites.testing.device import Device, asset_url
 from apl_sprites.testing.views import State
 
-MOST_TICKS_BEHIND = 3
+MAX_TICKS_BEHIND = 3
 """Past this the game slows down, rather than falling ever further behind."""
 FIELDS_SECONDS = 0.2
 RATE_SECONDS = 2
 FARTHEST_POINTER = 1e6
-MOST_CHIPS = 60
+MAX_CHIPS = 60
 
 
 class AudibleDevice(Device):
@@ -42,6 +42,7 @@ class Session:
         self._project, self._seed, self._clock = project, seed, clock
         self._device: AudibleDevice | None = None
         self._choices: Json | None = None
+        self._times_forgotten = project.times_forgotten
         self._paused = self._overlay = self._changed = False
         self._due = self._fields_due = 0.0
         self._tick_times: deque[float] = deque()
@@ -59,6 +60,8 @@ class Session:
 
     def turn(self, messages: list[Json]) -> list[Json]:
         try:
+            if self._times_forgotten != self._project.times_forgotten:
+                self._launch()
             for message in messages:
                 self._receive(message)
             if self._device:
@@ -78,7 +81,7 @@ class Session:
             case {"op": "reload"}:
                 self._launch()
             case {"op": "forget"}:
-                self._project.saves.unlink(missing_ok=True)
+                self._project.forget_saves()
                 self._launch()
             case {"op": "pause", "on": bool(on)}:
                 self._paused, self._changed = on, True
@@ -111,7 +114,15 @@ class Session:
                 if had_ended:
                     self._start_clock()
 
+    def close(self) -> None:
+        """End the game, and save what it shows unless saves have been forgotten since it began."""
+        device, self._device = self._device, None
+        if device and not device.ended and self._times_forgotten == self._project.times_forgotten:
+            device.conversation.end()
+        self._times_forgotten = self._project.times_forgotten
+
     def _launch(self) -> None:
+        self.close()
         bundle, error = self._project.bundle, self._project.error
         if error:
             self._stop("The game does not build", error)
@@ -146,7 +157,7 @@ class Session:
         now, delay = self._clock(), 1 / device.bundle.fps
         if not self._is_running or now < self._due:
             return
-        self._due = max(self._due, now - (MOST_TICKS_BEHIND - 1) * delay)
+        self._due = max(self._due, now - (MAX_TICKS_BEHIND - 1) * delay)
         ticks = math.floor((now - self._due) / delay) + 1
         device.step(ticks)
         self._due += ticks * delay
@@ -184,7 +195,7 @@ class Session:
         self._commands = commands
         controls = {
             "type": "controls",
-            "phrases": voice.example_phrases({**skill, "commands": commands}, device.locale, MOST_CHIPS),
+            "phrases": voice.example_phrases({**skill, "commands": commands}, device.locale, MAX_CHIPS),
             "keys": [(" ".join(each["keys"]), each["name"]) for each in commands if each["keys"]],
         }
         self._outbox.append(controls)

@@ -1,11 +1,12 @@
 """A page's game, on a clock that is moved by hand."""
 
+import copy
 from pathlib import Path
 
 import pytest
 
 from apl_sprites.preview.project import Project
-from apl_sprites.preview.session import MOST_TICKS_BEHIND, Session
+from apl_sprites.preview.session import MAX_TICKS_BEHIND, Session
 from apl_sprites.testing import play
 
 SAMPLER = Path(__file__).parents[1] / "kit" / "sampler.py"
@@ -48,7 +49,7 @@ def test_ticks_follow_the_clock(page):
 
 
 def test_a_long_stall_is_not_made_up_for(page):
-    assert 0 < page.wait(3600)["frame"]["tick"] <= MOST_TICKS_BEHIND
+    assert 0 < page.wait(3600)["frame"]["tick"] <= MAX_TICKS_BEHIND
 
 
 def test_paused_it_moves_only_by_steps(page):
@@ -77,14 +78,34 @@ def test_a_fault_stops_the_game_until_the_next_launch(page):
 
 
 def test_saves_outlast_a_launch_until_forgotten(page):
-    def best(replies):
-        return dict(replies["frame"]["fields"][0]["values"])["best"]
-
     page.press("a")
     for _ in range(60):
         page.send("step")
-    assert best(page.launch()) == "1"
-    assert best(page.send("forget")) == "0"
+    assert best_of(page.launch()) == "1"
+    assert best_of(page.send("forget")) == "0"
+
+
+def best_of(replies):
+    return dict(replies["frame"]["fields"][0]["values"])["best"]
+
+
+@pytest.mark.parametrize("op", ["launch", "reload"])
+def test_starting_again_saves_first(page, op):
+    for _ in range(3):
+        page.press("a")
+    assert best_of(page.send(op, screen="show5", locale="en-US")) == "3"
+
+
+def test_forgetting_holds_for_every_tab(page):
+    other = copy.copy(page)
+    other.session = Session(page.session._project, 1, lambda: other.now)
+    other.launch()
+    for _ in range(3):
+        other.press("a")
+    page.send("forget")
+    assert best_of(other.wait(0.1)) == "0"
+    other.session.close()
+    assert best_of(page.launch()) == "0"
 
 
 def test_the_chips_have_each_word_of_a_slot(tmp_path):
