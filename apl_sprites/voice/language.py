@@ -24,6 +24,8 @@ class Language:
     """Phrases that a device with a screen may take for a scrolling intent."""
     lines: dict[str, str]
     """Templates for what the skill says, and for its page in the store."""
+    verbs: str | None = None
+    """With spaces between them, common verbs that can begin the phrase in the line `one_shot`. None if any word can."""
 
     def key(self, text: str) -> str:
         """Equal for two phrases that sound the same."""

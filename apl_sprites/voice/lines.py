@@ -8,7 +8,7 @@ from apl_sprites.voice.claims import claims_of
 from apl_sprites.voice.language import language_of
 from apl_sprites.voice.phrases import Phrase
 
-MOST_PHRASES_IN_HELP = 8
+MAX_PHRASES_IN_HELP = 8
 SCENE_LINES = ("help", "fallback")
 
 
@@ -43,6 +43,17 @@ def example_phrases(
     return [phrase for phrase in dict.fromkeys(itertools.chain(*groups)) if phrase in chosen]
 
 
+def store_phrases(skill: Skill, locale: str, name: str, count: int) -> list[str]:
+    """Examples for the store's page. "Ask it to" needs a verb: "go left" suits it, but not "left" or a question."""
+    language = language_of(locale)
+    commands: Skill = {**skill, "questions": []}
+    longest, first = (example_phrases(commands, locale, None, skill["opening"], each) for each in (True, False))
+    phrases = longest + first
+    suitable = [each for each in phrases if language.verbs is None or each.split()[0] in language.verbs.split()]
+    one_shots = [language.lines["one_shot"].format(name=name, phrase=each) for each in dict.fromkeys(suitable)]
+    return [language.lines["open"].format(name=name), *one_shots][:count]
+
+
 def _in_scene(skill: Skill, scene: str | None) -> Skill:
     """As the game opens, commands come last if their sprites are yet to be spawned."""
     commands = [each for each in skill["commands"] if each["scene"] in (None, scene)]
@@ -53,8 +64,8 @@ def _in_scene(skill: Skill, scene: str | None) -> Skill:
 def lines_of(skill: Skill, locale: str, scenes: Sequence[str | None] = ()) -> dict[str, str]:
     """The language's lines, filled in for these scenes, or else for the game's opening."""
     lines = language_of(locale).lines
-    working = example_phrases(skill, locale, MOST_PHRASES_IN_HELP, scenes or skill["opening"])
-    every = example_phrases(skill, locale, MOST_PHRASES_IN_HELP)
+    working = example_phrases(skill, locale, MAX_PHRASES_IN_HELP, scenes or skill["opening"])
+    every = example_phrases(skill, locale, MAX_PHRASES_IN_HELP)
     # Where no phrase works, help still tells how the game is played.
     offers = {"help": working or every, "description": every}
 

@@ -6,6 +6,8 @@ import pytest
 
 from apl_sprites.deploy.manifest import manifest
 from apl_sprites.testing import Monkey, play
+from apl_sprites.voice.lines import store_phrases
+from tests.alexa import handmade
 
 SCENES = """
 class Play(Scene):
@@ -96,6 +98,11 @@ def test_the_store_shows_only_phrases_that_can_open_the_game(launch):
     listing = manifest(skill)["manifest"]["publishingInformation"]["locales"]["en-US"]
     assert listing["examplePhrases"][1:] == ["Alexa, ask Small Trial to begin"]
     assert "flap" in listing["description"]
+
+
+def test_the_stores_examples_begin_with_a_verb():
+    game = handmade.skill(handmade.command(1, "left"), handmade.command(2, "up", "go up"))
+    assert store_phrases(game, "en-US", "Snake", 3) == ["Alexa, open Snake", "Alexa, ask Snake to go up"]
 
 
 @pytest.mark.parametrize(("hook", "tip"), [("start", "jump"), ("other", "begin")])
