@@ -5,8 +5,6 @@ from typing import Any, cast
 
 lazy from ask_sdk_core.handler_input import HandlerInput
 
-lazy from apl_sprites.alexa.dispatch import Envelope
-
 
 @dataclass(frozen=True)
 class Player:
@@ -19,4 +17,5 @@ class Player:
 
 def player_of(handler_input: HandlerInput) -> Player:
     """The player, for an ordinary ASK handler."""
-    return cast("Envelope", handler_input.request_envelope).turn.player
+    player: Player = cast(Any, handler_input.request_envelope).turn.player  # The envelope is `dispatch.Envelope`.
+    return player

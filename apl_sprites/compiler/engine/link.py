@@ -435,7 +435,7 @@ def _ask_server(cx: Context, function: Value, *arguments: Value, default: Value 
     )
     index = list(calls).index(cx.site)
 
-    def run(on_yield: Value) -> Value:
+    def run(on_yield: Callable[[Value], Value]) -> Value:
         counter = number_var(world, "ticket")
         _increment(cx, counter)
         ticket = cx.capture(ops.read(counter), "ticket")

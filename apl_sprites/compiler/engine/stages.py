@@ -35,8 +35,8 @@ STIRS = 3
 
 @built_in(Game.go)
 def _go(cx: Context, _: Value, scene: Value) -> None:
-    is_symbol = isinstance(scene, Expr) and scene.type.kind == "symbol"
-    for cls in [cx.world.symbols[number] for number in sorted(scene.type.options)] if is_symbol else [scene]:
+    options = sorted(scene.type.options) if isinstance(scene, Expr) and scene.type.kind == "symbol" else ()
+    for cls in [cx.world.symbols[number] for number in options] or [scene]:
         if not (isinstance(cls, type) and issubclass(cls, Scene)):
             if isinstance(cls, type):
                 cx.refuse(f"{cls.__name__} is not a scene", f"Write class {cls.__name__}(Scene).")
