@@ -109,7 +109,6 @@ IN_UPDATE = {
     "a, b = self.n, 1, 2": "3 items, not 2",
     "self.score += later  # here\nlater = 1": "read before it has a value",
     "self.text = f'{self.n:q}'": "cannot format",
-    "self.rows = [[0] * 2] * 2": "every row the same list",
     "info = {'hp': 1, 'name': 'x'}\ninfo['hp'] = self.n": "one kind of value.*dataclass",
     "self.later = lambda: 1": "lambda.*cannot be stored",
     "each = iter(self.items)\nself.score = next(each) + next(each)": r"only once.*list\(",

@@ -9,7 +9,7 @@ from apl_sprites.compiler.frontend import declarations
 from apl_sprites.compiler.frontend.attributes import cell_of, sole_entity
 from apl_sprites.compiler.frontend.comparisons import position
 from apl_sprites.compiler.frontend.context import Context, built_in
-from apl_sprites.compiler.frontend.convert import describe, settle, to_expr
+from apl_sprites.compiler.frontend.convert import settle, to_expr
 from apl_sprites.compiler.frontend.operators import kind_of
 from apl_sprites.compiler.frontend.source import definition, own_nodes, where_of
 from apl_sprites.compiler.frontend.storage import store
@@ -17,7 +17,7 @@ from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import INT
 from apl_sprites.compiler.model import facts
-from apl_sprites.compiler.model.values import Value
+from apl_sprites.compiler.model.values import Value, describe
 from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.runtime import intrinsics
 from apl_sprites.runtime.engine import clips

@@ -8,9 +8,10 @@ from apl_sprites.compiler.engine.viewing import showing
 from apl_sprites.compiler.frontend import declarations, sequences
 from apl_sprites.compiler.frontend.aliasing.heap import duplicated
 from apl_sprites.compiler.frontend.context import Context, built_in, procedure
-from apl_sprites.compiler.frontend.convert import coerce, settle, to_stored
+from apl_sprites.compiler.frontend.convert import settle, to_stored
 from apl_sprites.compiler.frontend.storage import widen
 from apl_sprites.compiler.frontend.syntax import flow, loops
+from apl_sprites.compiler.frontend.unification import coerce
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.heaps import Emitter, heaps_in
 from apl_sprites.compiler.ir.nodes import Assign, Expr, Procedure, Var

@@ -9,7 +9,7 @@ from apl_sprites.api import scripts as api
 from apl_sprites.compiler.frontend.aliasing import sharing
 from apl_sprites.compiler.frontend.attributes import attribute, cell_of, entity_of, field, split, varies_in_class
 from apl_sprites.compiler.frontend.context import Context, built_in, procedure
-from apl_sprites.compiler.frontend.convert import describe, locate, settle, to_expr
+from apl_sprites.compiler.frontend.convert import locate, settle, to_expr
 from apl_sprites.compiler.frontend.operators import negate, truth
 from apl_sprites.compiler.frontend.source import definition, is_ours, method_place
 from apl_sprites.compiler.frontend.storage import store, widen
@@ -20,7 +20,6 @@ from apl_sprites.compiler.ir.nodes import SELF, Call, Effect, Expr, Machine, Pro
 from apl_sprites.compiler.ir.types import INT
 from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import (
-    MISSING,
     Bound,
     Coroutine,
     FreshDict,
@@ -28,15 +27,16 @@ from apl_sprites.compiler.model.values import (
     Place,
     Value,
     Wait,
+    describe,
     is_static,
 )
-from apl_sprites.compiler.model.world import Cell, Entity
+from apl_sprites.compiler.model.world import MISSING, Cell, Entity
 from apl_sprites.runtime import intrinsics
 from apl_sprites.runtime.engine import stage
 
 
 @dataclass(frozen=True)
-class Script:
+class ScriptVariant:
     """One that an entity can run. `fixed` has the arguments that are known at build time, and MISSING for others."""
 
     function: FunctionType
@@ -44,12 +44,12 @@ class Script:
 
 
 OWNER = sentinel("OWNER")
-"""In `Script.fixed`, the sprite that runs the script."""
+"""In `ScriptVariant.fixed`, the sprite that runs the script."""
 NO_KEYWORDS = sentinel("NO_KEYWORDS")
 """There, an empty `**kwargs`, which a decorator can pass on."""
 
 
-def _cell(cx: Context, entity: Entity, script: Script, role: str) -> Cell:
+def _cell(cx: Context, entity: Entity, script: ScriptVariant, role: str) -> Cell:
     number = entity.scripts.index(script)
     cell = cell_of(cx, entity, f"_{role}.{script.function.__name__}{number}")
     cell.inherited = False
@@ -63,7 +63,7 @@ def call_on(cx: Context, callee: Procedure, owner: Value) -> None:
     cx.emit(Call(cx.where, callee, locate(cx, to_expr(cx, owner), callee.pool)[0] if callee.pool else None))
 
 
-def _procedure(cx: Context, entity: Entity, script: Script) -> Procedure:
+def _procedure(cx: Context, entity: Entity, script: ScriptVariant) -> Procedure:
     def build(cx: Context) -> None:
         cx.is_script = True
         prologue = len(cx.out)
@@ -79,7 +79,7 @@ def _procedure(cx: Context, entity: Entity, script: Script) -> Procedure:
     return procedure(cx.world, entity, script.function.__name__, build, script)
 
 
-def _argument(cx: Context, entity: Entity, script: Script, number: int) -> Value:
+def _argument(cx: Context, entity: Entity, script: ScriptVariant, number: int) -> Value:
     fixed = script.fixed[number]
     if fixed is MISSING:
         return field(cx, _cell(cx, entity, script, f"arg{number}"), cx.actor)
@@ -114,7 +114,7 @@ def start(cx: Context, coroutine: Coroutine, again: bool = True) -> None:
     entity = entity_of(cx, owner)
     assert entity
     built_in_ = is_ours(coroutine.function.__code__.co_filename)
-    script = Script(coroutine.function, tuple(_fixed(each, owner, built_in_) for each in coroutine.arguments))
+    script = ScriptVariant(coroutine.function, tuple(_fixed(each, owner, built_in_) for each in coroutine.arguments))
     if script not in entity.scripts:
         cx.world.solver.update(entity, scripts=(*entity.scripts, script))
     wake = _cell(cx, entity, script, "wake")
@@ -158,7 +158,7 @@ def resume(cx: Context) -> None:
     for script in entity.scripts:
         callee = _procedure(cx, entity, script)
 
-        def go_on(callee: Procedure = callee, script: Script = script) -> None:
+        def go_on(callee: Procedure = callee, script: ScriptVariant = script) -> None:
             if not cx.world.solver.holds(facts.YieldsEveryTick((entity, script.function.__name__, script))):
                 cx.emit(Effect(cx.where, "seldom"))
             cx.emit(Call(cx.where, callee, SELF if entity.pool else None))

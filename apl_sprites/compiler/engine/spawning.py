@@ -13,25 +13,17 @@ from apl_sprites.compiler.frontend.aliasing.heap import duplicated
 from apl_sprites.compiler.frontend.assigning import assign_attribute
 from apl_sprites.compiler.frontend.attributes import cell_of, field, sole_entity
 from apl_sprites.compiler.frontend.context import Context, built_in, procedure
-from apl_sprites.compiler.frontend.convert import (
-    coerce,
-    contents,
-    first_value,
-    heap_at_start,
-    join,
-    load,
-    to_expr,
-    to_stored,
-)
+from apl_sprites.compiler.frontend.convert import contents, first_value, heap_at_start, load, to_expr, to_stored
 from apl_sprites.compiler.frontend.operators import truth
 from apl_sprites.compiler.frontend.storage import is_list, store
 from apl_sprites.compiler.frontend.syntax import flow, loops
+from apl_sprites.compiler.frontend.unification import coerce, join
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import SELF, Assign, Call, Expr, Pool, Procedure, Var
 from apl_sprites.compiler.ir.types import HANDLE, INT, NOBODY, RAW, Type
 from apl_sprites.compiler.model import facts
-from apl_sprites.compiler.model.values import MISSING, Living, Value
-from apl_sprites.compiler.model.world import Cell, Entity, World
+from apl_sprites.compiler.model.values import Living, Value
+from apl_sprites.compiler.model.world import MISSING, Cell, Entity, World
 from apl_sprites.runtime import intrinsics
 from apl_sprites.runtime.engine import clips
 from apl_sprites.runtime.stdlib import chance

@@ -46,7 +46,7 @@ class EffectSprite:
 
 
 @dataclass(eq=False)
-class Footstep:
+class StepEffect:
     kind: str
     sound: Sound | None
     effect: EffectSprite | None
@@ -256,8 +256,8 @@ class _Builder:
         seconds = row.duration or (_pass_of(first)[1][-1] if first else 0)
         return EffectSprite(cls, max(self.ticks(seconds), 1) if seconds else FOR_EVER)
 
-    def footstep(self, kind: str, given: object, row: Event) -> Footstep:
+    def footstep(self, kind: str, given: object, row: Event) -> StepEffect:
         parts = given if isinstance(given, tuple | list) else [given]
         sound = next((part for part in parts if isinstance(part, Sound)), None)
         self.reel.grounds.append(kind)
-        return Footstep(kind, sound, next((self.effect(part, row) for part in parts if part is not sound), None))
+        return StepEffect(kind, sound, next((self.effect(part, row) for part in parts if part is not sound), None))

@@ -3,7 +3,8 @@
 from enum import Flag
 
 from apl_sprites.compiler.frontend.context import Context
-from apl_sprites.compiler.frontend.convert import as_index, required, to_expr
+from apl_sprites.compiler.frontend.convert import as_index, to_expr
+from apl_sprites.compiler.frontend.unification import required
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import BOOL, FLOAT, INT, NUMBER, Type

@@ -22,15 +22,16 @@ from apl_sprites.compiler.frontend.attributes import (
     those_with,
     varies_in_class,
 )
+from apl_sprites.compiler.frontend.classes import class_of
 from apl_sprites.compiler.frontend.context import Context
-from apl_sprites.compiler.frontend.convert import as_number, class_of, describe, maxlen_of, settle
+from apl_sprites.compiler.frontend.convert import as_number, maxlen_of, settle
 from apl_sprites.compiler.frontend.families import is_family
 from apl_sprites.compiler.frontend.storage import changeable, follow, set_part, store
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.solver import Restart
-from apl_sprites.compiler.model.values import MISSING, Part, Place, Value
-from apl_sprites.compiler.model.world import Cell, Entity
+from apl_sprites.compiler.model.values import Part, Place, Value, describe
+from apl_sprites.compiler.model.world import MISSING, Cell, Entity
 from apl_sprites.errors import did_you_mean
 
 

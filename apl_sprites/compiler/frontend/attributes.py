@@ -15,29 +15,17 @@ from apl_sprites.api.other_engines import instead_of
 from apl_sprites.api.sprite import Alias, Sprite
 from apl_sprites.compiler.frontend import builtin_fields, objects
 from apl_sprites.compiler.frontend.aliasing import constants
+from apl_sprites.compiler.frontend.classes import class_of
 from apl_sprites.compiler.frontend.context import BUILT_INS, Context
-from apl_sprites.compiler.frontend.convert import (
-    class_of,
-    contents,
-    describe,
-    load,
-    part_of,
-    peek,
-    required,
-    settle,
-    shared_place,
-    table,
-    to_expr,
-)
+from apl_sprites.compiler.frontend.convert import contents, load, part_of, peek, settle, shared_place, table, to_expr
 from apl_sprites.compiler.frontend.families import is_family
 from apl_sprites.compiler.frontend.storage import adopt_capacity, can_change, widen
 from apl_sprites.compiler.frontend.syntax.flow import choose, when
+from apl_sprites.compiler.frontend.unification import required
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import INT, NEVER
 from apl_sprites.compiler.model.values import (
-    MISSING,
-    Borrowed,
     Bound,
     Dispatch,
     Instance,
@@ -45,10 +33,12 @@ from apl_sprites.compiler.model.values import (
     Part,
     Place,
     Super,
+    Unplaced,
     Value,
+    describe,
     is_static,
 )
-from apl_sprites.compiler.model.world import Cell, Entity
+from apl_sprites.compiler.model.world import MISSING, Cell, Entity
 from apl_sprites.errors import BuildError, did_you_mean
 
 Splitter = Callable[[Context, Expr, Callable[[Value], Value]], Value]
@@ -138,7 +128,7 @@ def look_up(cx: Context, symbol: Expr, use: Callable[[Value], Value]) -> Value:
     if not constant:
         return split(cx, symbol, use)
     found = settle(cx, table(cx, required(cx, symbol), results))
-    return Borrowed(found, holder=type(cx.world.symbols[min(results)])) if can_change(cx, found) else found
+    return Unplaced(found, holder=type(cx.world.symbols[min(results)])) if can_change(cx, found) else found
 
 
 def those_with(cx: Context, owner: Expr, name: str) -> Expr:
@@ -263,8 +253,8 @@ def part(cx: Context, whole: Value, step: Value) -> Value:
     if isinstance(whole, Place):
         return whole.inside(step)
     container = whole if isinstance(step, str) and step in objects.CONTAINER_PARTS else None
-    if isinstance(whole, Borrowed) or (container is not None and cx.world.origins.tracked):
-        return Borrowed(held, holder=getattr(whole, "holder", None), whole=container)
+    if isinstance(whole, Unplaced) or (container is not None and cx.world.origins.tracked):
+        return Unplaced(held, holder=getattr(whole, "holder", None), whole=container)
     return held
 
 
@@ -437,5 +427,5 @@ def _of_object(cx: Context, source: object, name: str, receiver: Value) -> Value
     if isinstance(value, MethodType) and value not in BUILT_INS:
         return Bound(value.__func__, receiver if value.__self__ is source else value.__self__)
     if can_change(cx, value) and objects.is_users(type(source)):
-        return Borrowed(value, holder=type(source))
+        return Unplaced(value, holder=type(source))
     return wrapped(cx, value)

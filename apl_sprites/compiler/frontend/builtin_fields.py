@@ -11,8 +11,8 @@ from apl_sprites.compiler.frontend.convert import as_index, settle
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.types import INT
 from apl_sprites.compiler.model import facts
-from apl_sprites.compiler.model.values import MISSING, Value
-from apl_sprites.compiler.model.world import Entity
+from apl_sprites.compiler.model.values import Value
+from apl_sprites.compiler.model.world import MISSING, Entity
 from apl_sprites.limits import MOST_QUEUED
 from apl_sprites.runtime.engine import clips, stage
 

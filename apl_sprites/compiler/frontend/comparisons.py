@@ -13,22 +13,16 @@ from apl_sprites.compiler.frontend.aliasing import sharing
 from apl_sprites.compiler.frontend.aliasing.aliases import same_place
 from apl_sprites.compiler.frontend.arithmetic import combine_flags, flag_of
 from apl_sprites.compiler.frontend.attributes import attribute, by_class, is_mixed, split
+from apl_sprites.compiler.frontend.classes import class_of, classes_of, special
 from apl_sprites.compiler.frontend.context import Context
 from apl_sprites.compiler.frontend.convert import (
     as_number,
-    class_of,
-    classes_of,
-    coerce,
     contents,
-    describe,
     is_member,
     member_values,
-    most_items,
     peek,
-    required,
     settle,
     shared_place,
-    special,
     to_expr,
     to_stored,
 )
@@ -44,6 +38,7 @@ from apl_sprites.compiler.frontend.operators import (
 )
 from apl_sprites.compiler.frontend.storage import can_change, copy_shows, make_state
 from apl_sprites.compiler.frontend.syntax.flow import both, branch, either, when
+from apl_sprites.compiler.frontend.unification import coerce, most_items, required
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import INT, Mismatch, Type
@@ -57,6 +52,7 @@ from apl_sprites.compiler.model.values import (
     Test,
     Value,
     as_test,
+    describe,
     is_kind,
     is_static,
 )

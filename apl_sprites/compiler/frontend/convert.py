@@ -1,73 +1,53 @@
-"""Convert between the values that lowering handles and typed IR expressions."""
+"""Convert between the values that lowering handles and typed IR expressions.
 
-import math
+Converting a `Place` reads it, and what it holds may be a constant to convert or a reference to follow. So reading and
+converting call each other, and are both here.
+"""
+
 import re
-from collections import defaultdict, deque
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections import deque
+from collections.abc import Hashable, Mapping
 from enum import Enum
-from typing import Any, NoReturn, cast
+from typing import Any
 
 from apl_sprites.bundle.text import from_device, to_device
-from apl_sprites.compiler.frontend import alphabet, families, objects
+from apl_sprites.compiler.frontend import alphabet, objects
 from apl_sprites.compiler.frontend.aliasing import constants, sharing
 from apl_sprites.compiler.frontend.aliasing.sharing import CONSTANT, region_of, taken_from
 from apl_sprites.compiler.frontend.context import Context
 from apl_sprites.compiler.frontend.sizes import bounded
+from apl_sprites.compiler.frontend.unification import Conflict, coerce, join, most_items, required, share_now
 from apl_sprites.compiler.ir import heaps, ops, types
 from apl_sprites.compiler.ir.nodes import SELF, Expr, Heap, Pool, Var
-from apl_sprites.compiler.ir.types import BOOL, FLOAT, INT, MARKUP, NEVER, RAW, STR, Mismatch, Type
+from apl_sprites.compiler.ir.types import BOOL, FLOAT, INT, MARKUP, RAW, STR, Type
 from apl_sprites.compiler.model import facts
-from apl_sprites.compiler.model.origins import Origins
-from apl_sprites.compiler.model.solver import Restart
 from apl_sprites.compiler.model.values import (
-    MISSING,
-    Borrowed,
+    Borrow,
     Bound,
     Closure,
     Coroutine,
-    Dispatch,
     Fresh,
     FreshDict,
     Indexed,
     Instance,
-    Link,
     Living,
     Lowered,
-    Part,
     Place,
+    Unplaced,
     Value,
-    Wait,
+    describe,
 )
-from apl_sprites.compiler.model.world import Cell, HeapCell
+from apl_sprites.compiler.model.world import MISSING, Cell, HeapCell
 from apl_sprites.errors import BuildError
-from apl_sprites.limits import DEEPEST_TYPE, LOCAL_CAPACITY, MOST_TABLE_ITEMS
+from apl_sprites.limits import LOCAL_CAPACITY, MOST_TABLE_ITEMS
 from apl_sprites.runtime.stdlib.collections import Method
 
 NOT_SHOWN_AS_TYPED = re.compile(r"""[<>&{@'"\t\r\n]|^ | $|  """)
-_LOOKED_UP = {"__str__", "__repr__", "__format__", "__len__", "__getitem__", "__contains__"}
-"""For a constant that is chosen on the device, these are worked out for each option, to make a table."""
-IS_NONE = "this value is None", "Test it with `is None` first."
-_PLAIN = {type(None), bool, int, float, str, tuple, list, range, Fresh, Instance, Living, Indexed, Coroutine}
-_KINDS = dict.fromkeys([Place, Borrowed, Living, Fresh], "list") | {
-    type(None): "None",
-    FreshDict: "dict",
-    Bound: "a method",
-    Closure: "a function",
-    Coroutine: "a generator",
-    Indexed: "a range",
-    Part: "a Grid",
-    Wait: "a wait",
-}
-
-
-class Conflict(BuildError):
-    """Raised when one value would need two types that have no common one."""
-
-    kinds: tuple[str, str]
+PLAIN = {type(None), bool, int, float, str, tuple, list, range, Fresh, Instance, Living, Indexed, Coroutine}
 
 
 def check_plain(cx: Context, cls: type) -> None:
-    if cls not in _PLAIN and (base := cx.world.remember(("base", cls), lambda: objects.overridden_base(cls))):
+    if cls not in PLAIN and (base := cx.world.remember(("base", cls), lambda: objects.overridden_base(cls))):
         cause = f"{cls.__name__} is a subclass of {base.__name__}, and a device would not run its methods"
         cx.refuse(cause, f"Make it a class with no base, and keep the {base.__name__} in an attribute.")
 
@@ -100,7 +80,7 @@ def to_expr(cx: Context, value: Value) -> Expr:
             return _table(cx, value)
         case Place():
             return taken_from(to_expr(cx, contents(cx, value)), region_of(value), value.cell)
-        case Borrowed():
+        case Unplaced():
             return to_expr(cx, contents(cx, value))
         case Living(parts=parts, origin=origin):
             item = join(cx, *(entity.type for entity, _ in parts))
@@ -131,7 +111,7 @@ def _table(cx: Context, value: Value) -> Expr:
 
 def _constant_object(cx: Context, value: Value) -> Expr:
     if id(value) in cx.mode["converting"]:
-        _share_now(cx, [constants.origin_of(cx.world, value)], f"this {type(value).__name__} holds itself")
+        share_now(cx, [constants.origin_of(cx.world, value)], f"this {type(value).__name__} holds itself")
     if cls := objects.static_class(cx.world, value):
         try:
             with cx.having(converting=(*cx.mode["converting"], id(value))):
@@ -152,12 +132,6 @@ def _as_constant(cx: Context, expr: Expr, value: Value) -> Expr:
 
 def with_origin(expr: Expr, origin: Hashable) -> Expr:
     return expr if origin == expr.type.origin else ops.cast(expr, expr.type._replace(origin=origin))
-
-
-def _share_now(cx: Context, origins: Iterable[Hashable], cause: str) -> NoReturn:
-    if cx.world.origins.share(origins):
-        raise Restart
-    cx.refuse(cause, "Use a flat list.")
 
 
 def heap_of(cx: Context, origin: Hashable) -> HeapCell:
@@ -193,7 +167,7 @@ def shared_place(cx: Context, value: Value) -> Place | None:
         return Place(reference.type.origin.item, cx.capture(reference, "reference"))
     if isinstance(value, Place):
         return value if value.cell.heap and not value.path else None
-    if isinstance(value, Borrowed):
+    if isinstance(value, Unplaced):
         return shared_place(cx, value.value)
     if isinstance(value, Fresh | FreshDict) or not constants.is_shared(cx.world, value):
         return None
@@ -274,7 +248,7 @@ def _at_home(expr: Expr, value: Fresh | FreshDict) -> Expr:
 def contents(cx: Context, value: Value) -> Value:
     """A list or an object as it is now. Anything else is returned as it came."""
     value = shared_place(cx, value) or value
-    if isinstance(value, Borrowed):
+    if isinstance(value, Unplaced):
         return value.value
     if not isinstance(value, Place):
         return value
@@ -283,28 +257,28 @@ def contents(cx: Context, value: Value) -> Value:
     else:
         is_fixed = value.fixed is not MISSING and not value.cell.mutated
         held = value.fixed if is_fixed else load(cx, value.cell, value.owner)
-    link = used_link(cx, value)
+    borrow = used_borrow(cx, value)
     if not isinstance(held, Expr):
         return held
     held = taken_from(held, region_of(value), value.cell)
-    if link and link.gone and link.kept:
-        return cx.capture(ops.select(ops.read(link.gone), ops.read(link.kept), held, held.type))
-    return held if value.links else cx.capture(held)
+    if borrow and borrow.gone and borrow.kept:
+        return cx.capture(ops.select(ops.read(borrow.gone), ops.read(borrow.kept), held, held.type))
+    return held if value.borrows else cx.capture(held)
 
 
-def used_link(cx: Context, place: Place) -> Link | None:
-    link = place.links[-1] if place.links else None
-    if not link or link.depth != len(place.path):
+def used_borrow(cx: Context, place: Place) -> Borrow | None:
+    borrow = place.borrows[-1] if place.borrows else None
+    if not borrow or borrow.depth != len(place.path):
         return None
-    link.looping = next((loop for loop in cx.mode["loops"] if loop not in link.loops), None)
-    if link.displaced:
-        cx.world.solver.learn(facts.IsDisplaced(link.key))
-    return link
+    borrow.looping = next((loop for loop in cx.mode["loops"] if loop not in borrow.loops), None)
+    if borrow.displaced:
+        cx.world.solver.learn(facts.IsDisplaced(borrow.key))
+    return borrow
 
 
 def peek(cx: Context, value: Value) -> Value:
     """As `contents`, but it emits no code, so the result is good only for its type."""
-    if not isinstance(value, Place | Borrowed) and not cx.world.heaps:
+    if not isinstance(value, Place | Unplaced) and not cx.world.heaps:
         return value
     with cx.into([]), cx.having(capturing=False):
         return contents(cx, value)
@@ -327,48 +301,6 @@ def attribute_number(cx: Context, whole: Expr, name: str) -> int:
     if name not in whole.type.names:
         cx.refuse(f'{describe(whole)} has no "{name}"', "Test what it is first.")
     return whole.type.names.index(name)
-
-
-def class_of(cx: Context, value: Value) -> type | None:
-    """The class of an object or a named tuple, or None for any other value."""
-    for known, cls in cx.mode["classes"]:
-        if known is value:
-            return cls
-    if type(value) in _PLAIN or type(value := peek(cx, value)) in _PLAIN:
-        return None
-    if isinstance(value, Expr):
-        return cast(type | None, value.type.cls)
-    if isinstance(value, Bound):
-        return Method
-    check_plain(cx, type(value))
-    own = not isinstance(value, Lowered) and (isinstance(value, tuple) or objects.is_users(type(value)))
-    return type(value) if own else objects.static_class(cx.world, value)
-
-
-def special(cx: Context, value: Value, name: str) -> Bound | None:
-    """A value's method for an operator or a protocol, such as `__add__`."""
-    value = shared_place(cx, value) or value
-    if type(value) is Expr:
-        if not (value.type.cls or value.type.options) or (name in _LOOKED_UP and value.type.kind == "symbol"):
-            return None
-    elif type(value) in _PLAIN and type(value) is not Instance:
-        return None
-    methods = {objects.user_method(cls, name) for cls in classes_of(cx, value)}
-    if not any(methods):
-        return None
-    return Bound(methods.pop() if len(methods) == 1 else Dispatch(name), value)
-
-
-def classes_of(cx: Context, value: Value) -> Iterable[type]:
-    """The classes that an object, a sprite, a stage or an Enum's member may have."""
-    if type(value) is Expr and not value.type.cls:
-        if value.type.kind == "sprite":
-            return [cx.world.numbered(number).cls for number in value.type.options]
-        return {type(cx.world.symbols[number]) for number in value.type.options}
-    if isinstance(value, Instance):
-        return [value.entity.cls]
-    cls = type(value) if isinstance(value, Enum) else class_of(cx, value)
-    return objects.members_of(cls) if cls else ()
 
 
 def locate(cx: Context, sprite: Expr, pool: Pool) -> tuple[Expr, Expr]:
@@ -485,110 +417,6 @@ def _python(cx: Context, held: Any, type_: Type) -> Value:
     return held
 
 
-def describe(value: Value) -> str:
-    if isinstance(value, Expr):
-        return str(value.type)
-    if isinstance(value, Place) and not value.path:
-        return (
-            str(value.cell.type)
-            if value.cell.varies
-            else describe(value.cell.initial if value.fixed is MISSING else value.fixed)
-        )
-    if isinstance(value, Instance):
-        return value.entity.name
-    return _KINDS.get(type(value), type(value).__name__)
-
-
-def join(cx: Context, *each: Type, what: str = "this", widen: bool = False) -> Type:
-    if cx.world.origins.tracked and _unite_origins(cx.world.origins, each):
-        raise Restart
-    joined = NEVER
-    for type_ in dict.fromkeys(each):
-        try:
-            joined = types.join(joined, type_, widen)
-        except Mismatch:
-            families.unite(cx.world, joined, type_)
-            what, joined, type_ = families.clash(joined, type_) or (what, joined, type_)
-            cause, remedy = (
-                f"{what} would be both {joined} and {type_}",
-                "Keep to one kind of value, or to that and None.",
-            )
-            if all(each.cls and issubclass(each.cls, tuple) for each in (joined, type_)):
-                remedy = "Make the two dataclasses, which can share a list or a field."
-            if "symbol" in (joined.kind, type_.kind) and (joined.numeric or type_.numeric):
-                remedy = "Turn a number into a member, as in Level(self.level + 1), or keep to numbers."
-            conflict = Conflict(cx.where, cause, remedy)
-            conflict.kinds = joined.kind, type_.kind
-            raise conflict from None
-    if types.depth(joined) > DEEPEST_TYPE:
-        _share_now(cx, _self_holding(joined), f"{what} would be nested more than {DEEPEST_TYPE} deep")
-    return joined
-
-
-def _unite_origins(origins: Origins, meeting: Iterable[Type]) -> bool:
-    """Values of these types meet in one variable. Returns whether that changes how any is held."""
-    kinds: dict[object, list[Hashable]] = defaultdict(list)
-    inside: dict[object, list[Type]] = defaultdict(list)
-    meeting = list(dict.fromkeys(meeting))
-    is_row = any(each.kind == "list" for each in meeting) or len({len(e.items) for e in meeting if e.items}) > 1
-    for type_ in meeting if len(meeting) > 1 else ():
-        held, origin = type_, type_.origin
-        if type_.kind == "reference":
-            held, origin = origin.item.type, origin.origin
-        if origin and not isinstance(origin, Expr):
-            kinds[held.cls if held.cls in objects.STANDS_FOR else held.kind].append(origin)
-        for number, item in enumerate(type_.items):
-            inside[(type_.cls, number) if objects.is_object(type_) else None if is_row else number].append(item)
-    return any([*map(origins.unite, kinds.values()), *(_unite_origins(origins, each) for each in inside.values())])
-
-
-def _self_holding(type_: Type, outer: tuple[type, ...] = ()) -> Iterator[Hashable]:
-    """The origins of the objects that are held in others of their own class."""
-    if type_.cls in outer and objects.is_users(type_.cls):
-        yield type_.origin
-    for item in type_.items:
-        yield from _self_holding(item, (*outer, type_.cls) if type_.cls else outer)
-
-
-def _held_alike(a: Type, b: Type) -> bool:
-    """Whether widening `a` to `b` needs no conversion. Only bools need one."""
-    if not a.items or not b.items:
-        return a.kind != "bool" or b.kind in ("bool", "raw")
-    wanted = b.items if b.kind == "tuple" else b.items * len(a.items)
-    return all(map(_held_alike, a.items, wanted, strict=False))
-
-
-def coerce(cx: Context, expr: Expr, type_: Type) -> Expr:
-    """The value as a wider type holds it."""
-    if expr.type == type_ or (_held_alike(expr.type, type_) and not (expr.type.cls and NEVER in expr.type.items)):
-        return ops.cast(expr, type_)
-    if expr.type.optional:
-        inner = coerce(cx, ops.cast(expr, expr.type.required), type_)
-        return ops.select(ops.compare("==", expr, ops.NULL), ops.NULL, inner, type_)
-    if expr.type.kind == "bool":
-        return ops.select(expr, ops.number(1), ops.number(0), type_)
-    if expr.type.kind == "tuple":
-        sources = expr.type.items
-    elif expr.constant or ops.bare(expr).op == "array":
-        sources = expr.type.items * ops.length(expr).value
-    else:
-        cx.refuse("a list of bools cannot become a list of numbers", "Write int(...) around its items.")
-    targets = type_.items if type_.kind == "tuple" else type_.items * len(sources)
-    items = [
-        ops.const(types.zero(b), b) if a == NEVER else coerce(cx, ops.index(expr, n, a), b)
-        for n, (a, b) in enumerate(zip(sources, targets, strict=True))
-    ]
-    return ops.array(items, type_)
-
-
-def required(cx: Context, expr: Expr) -> Expr:
-    """The same value with None ruled out, by a fault if it is None."""
-    if not expr.type.optional:
-        return expr
-    type_ = expr.type.required
-    return ops.make("coalesce", type_, expr, cx.fault(type_, *IS_NONE))
-
-
 def table(cx: Context, symbol: Expr, results: dict[int, Value]) -> Expr:
     """Map a symbol to its entry in `results`, through a constant table."""
     low, high = min(results), max(results)
@@ -625,7 +453,3 @@ def as_index(cx: Context, value: Value) -> Expr:
     expr = cx.capture(expr)
     broken = cx.fault(INT, "a whole number is needed here", "Write int(...) around it, or divide with //.")
     return ops.select(ops.truth(ops.arithmetic("rem", expr, 1)), broken, expr, INT)
-
-
-def most_items(type_: Type) -> float:
-    return len(type_.items) if type_.kind == "tuple" else type_.most if type_.kind == "list" else math.inf

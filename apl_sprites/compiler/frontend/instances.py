@@ -8,13 +8,14 @@ from typing import Any
 from apl_sprites.compiler.frontend import objects
 from apl_sprites.compiler.frontend.assigning import assign_attribute
 from apl_sprites.compiler.frontend.attributes import attribute, by_class, is_mixed
+from apl_sprites.compiler.frontend.classes import class_of, classes_of
 from apl_sprites.compiler.frontend.context import Context
-from apl_sprites.compiler.frontend.convert import class_of, classes_of, contents, describe, peek, record, to_expr
+from apl_sprites.compiler.frontend.convert import contents, peek, record, to_expr
 from apl_sprites.compiler.frontend.storage import given_up, housed, set_part, stored_away
 from apl_sprites.compiler.frontend.syntax.parameters import Arguments, Keywords, bind_arguments, signature
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.types import NEVER
-from apl_sprites.compiler.model.values import Place, Value, is_static
+from apl_sprites.compiler.model.values import Place, Value, describe, is_static
 
 
 def _arguments(cx: Context, cls: type, args: Arguments, kwargs: Keywords) -> dict[str, Value]:

@@ -14,33 +14,38 @@ from apl_sprites.compiler.frontend import objects
 from apl_sprites.compiler.frontend.aliasing import sharing
 from apl_sprites.compiler.frontend.arithmetic import calculate, combine_flags, flag_of
 from apl_sprites.compiler.frontend.attributes import by_class, is_mixed, look_up
+from apl_sprites.compiler.frontend.classes import classes_of, special
 from apl_sprites.compiler.frontend.context import Context
 from apl_sprites.compiler.frontend.convert import (
     as_index,
     as_number,
-    classes_of,
-    coerce,
     contents,
-    describe,
     is_member,
-    join,
     locate,
     member_values,
-    most_items,
     peek,
-    required,
     settle,
-    special,
     table,
     to_expr,
 )
 from apl_sprites.compiler.frontend.sizes import bounded, check_spec, too_large
 from apl_sprites.compiler.frontend.storage import as_frozen, can_change, is_frozen
 from apl_sprites.compiler.frontend.syntax.flow import branch
+from apl_sprites.compiler.frontend.unification import coerce, join, most_items, required
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import BOOL, INT, Type
-from apl_sprites.compiler.model.values import Fresh, Indexed, Instance, Living, Test, Value, as_test, is_static
+from apl_sprites.compiler.model.values import (
+    Fresh,
+    Indexed,
+    Instance,
+    Living,
+    Test,
+    Value,
+    as_test,
+    describe,
+    is_static,
+)
 from apl_sprites.compiler.model.world import values_of
 from apl_sprites.limits import MOST_TABLE_ITEMS, MOST_TEXT_LENGTH
 from apl_sprites.runtime.stdlib import builtins, formats
@@ -61,7 +66,6 @@ BINARY: dict[type, tuple[str, Callable[[Any, Any], Any]]] = {
 }
 _FOLD = dict(BINARY.values())
 SPECIAL = {sign: function.__name__.rstrip("_") for sign, function in BINARY.values()}
-_SAME_ROW = "this makes every row the same list", "Write [[0] * columns for _ in range(rows)]."
 _KINDS = (("str", str), ("tuple", tuple), ("list", (list, deque, Living)))
 
 
@@ -250,9 +254,8 @@ def _concatenate_sequences(cx: Context, a: Expr, b: Expr) -> Value:
 def _repeat(cx: Context, items: Value, times: Value) -> Value:
     if isinstance(items, Expr) and kind_of(items) == "tuple":
         items = items_of_tuple(cx, items)
-    if not isinstance(items, list | deque | tuple | str) or isinstance(times, Expr):
-        if isinstance(items, Fresh) and any(can_change(cx, item) for item in items):
-            cx.refuse(*_SAME_ROW)
+    shares = isinstance(items, list) and any(can_change(cx, item) for item in items)  # Alias analysis must see that.
+    if shares or not isinstance(items, list | deque | tuple | str) or isinstance(times, Expr):
         result = cx.call(
             builtins.repeat_text if kind_of(items) == "str" else builtins.repeat, items, as_index(cx, times)
         )
@@ -261,8 +264,6 @@ def _repeat(cx: Context, items: Value, times: Value) -> Value:
         cx.refuse(
             f"this cannot be repeated {times!r} times", f"Give a whole number, for {MOST_TABLE_ITEMS} items at most."
         )
-    if times > 1 and isinstance(items, list) and any(can_change(cx, item) for item in items):
-        cx.refuse(*_SAME_ROW)
     return Fresh(list(items) * times) if isinstance(items, list) else items * times
 
 

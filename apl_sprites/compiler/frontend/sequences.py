@@ -12,32 +12,19 @@ from apl_sprites.compiler.frontend.aliasing import sharing
 from apl_sprites.compiler.frontend.aliasing.aliases import tied
 from apl_sprites.compiler.frontend.arithmetic import flag_of
 from apl_sprites.compiler.frontend.attributes import look_up, part, varies_in_class, wrapped
+from apl_sprites.compiler.frontend.classes import special
 from apl_sprites.compiler.frontend.context import Context
-from apl_sprites.compiler.frontend.convert import (
-    as_index,
-    coerce,
-    contents,
-    describe,
-    item_of,
-    join,
-    most_items,
-    peek,
-    required,
-    settle,
-    special,
-    to_expr,
-    to_stored,
-)
+from apl_sprites.compiler.frontend.convert import as_index, contents, item_of, peek, settle, to_expr, to_stored
 from apl_sprites.compiler.frontend.operators import items_of_tuple, kind_of, truth
 from apl_sprites.compiler.frontend.sizes import bounded
 from apl_sprites.compiler.frontend.storage import can_change, changeable, from_start, set_part
 from apl_sprites.compiler.frontend.syntax import flow, loops
+from apl_sprites.compiler.frontend.unification import coerce, join, most_items, required
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import INT, MARKUP, Mismatch
 from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import (
-    Borrowed,
     Bound,
     Coroutine,
     Frame,
@@ -46,7 +33,9 @@ from apl_sprites.compiler.model.values import (
     Living,
     Part,
     Place,
+    Unplaced,
     Value,
+    describe,
     is_kind,
 )
 from apl_sprites.compiler.model.world import Entity
@@ -58,7 +47,7 @@ MAX_UNROLLED = 9
 Keys = Iterable[tuple[Frame, str]]
 
 
-def _walked(cx: Context, value: Value) -> Value:
+def _iterator_of(cx: Context, value: Value) -> Value:
     """What a loop over an object goes through."""
     while method := special(cx, value, "__iter__"):
         value = cx.call(method)
@@ -78,7 +67,7 @@ def known_items(cx: Context, value: Value) -> Sequence[Value] | None:
         return list(held)
     if not isinstance(held, Sequence) or (isinstance(held, range) and held[MOST_TABLE_ITEMS:]):
         return None
-    if isinstance(value, Place | Borrowed) and any(can_change(cx, item) for item in held):
+    if isinstance(value, Place | Unplaced) and any(can_change(cx, item) for item in held):
         return [part(cx, value, number) for number in range(len(held))]
     return held
 
@@ -99,7 +88,7 @@ def yielded(cx: Context, generator: Coroutine) -> list[Value] | None:
 
 
 def indexed(cx: Context, value: Value) -> Indexed:
-    value = _walked(cx, value)
+    value = _iterator_of(cx, value)
     if isinstance(value, Indexed):
         return value
     if isinstance(value, Coroutine):
@@ -113,7 +102,7 @@ def indexed(cx: Context, value: Value) -> Indexed:
         )
     if isinstance(value, Place):
         return _indexed_place(cx, tied(cx, value, "this list"))
-    lender = value if isinstance(value, Borrowed) else None
+    lender = value if isinstance(value, Unplaced) else None
     value = contents(cx, value)
     if isinstance(value, Expr) and value.type.kind == "str":
         text = required(cx, value)
@@ -133,7 +122,7 @@ def indexed(cx: Context, value: Value) -> Indexed:
     def get(at: Value) -> Value:
         found = ops.index(array, to_expr(cx, at), item)
         found = sharing.taken_from(found, home.inside(at)) if home else found
-        return Borrowed(found, holder=lender.holder) if lender and objects.is_changeable(item) else settle(cx, found)
+        return Unplaced(found, holder=lender.holder) if lender and objects.is_changeable(item) else settle(cx, found)
 
     return Indexed(length, get)
 
@@ -190,7 +179,7 @@ def iterate(
     cx: Context, iterable: Value, assigned: Keys, each: Callable[[Value], object], compact: bool = False
 ) -> None:
     """Lower `each` for every item. `assigned` are the locals that it assigns. A `compact` body is never repeated."""
-    iterable = _walked(cx, iterable)
+    iterable = _iterator_of(cx, iterable)
     if isinstance(iterable, Coroutine):
         frame = cx.frame
 
@@ -213,7 +202,7 @@ def iterate(
         short = len(items) <= 1 or (
             not compact and len(items) <= SHORT and cx.mode["unrolled"] * len(items) <= MAX_UNROLLED
         )
-        if short or not _is_uniform(cx, items, isinstance(iterable, Place | Borrowed)):
+        if short or not _is_uniform(cx, items, isinstance(iterable, Place | Unplaced)):
             unroll(cx, items, each)
             return
     sequence = indexed(cx, iterable)
@@ -298,7 +287,7 @@ def subscript(cx: Context, owner: Value, at: Value) -> Value:
     held = peek(cx, owner)
     if isinstance(held, EnumMeta):
         return subscript(cx, cx.world.remember(("members", held), partial(dict, held.__members__)), at)
-    if isinstance(owner, Place | Borrowed) and kind_of(held) == "list":
+    if isinstance(owner, Place | Unplaced) and kind_of(held) == "list":
         is_nested = holds_changeables(cx, held)
         is_known = isinstance(at, int) and isinstance(held, list | deque)
         return part(cx, owner, from_start(cx, held, at) if is_nested or is_known else as_index(cx, at))

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from apl_sprites.compiler.frontend.context import Context
 from apl_sprites.compiler.model.values import Value
@@ -19,7 +19,8 @@ def bounded[V: Value](cx: Context, value: V) -> V:
         too_large(cx)
     if isinstance(value, str) and len(value) > MOST_TABLE_ITEMS:
         cx.refuse(f"this text has {len(value)} characters, and the limit is {MOST_TABLE_ITEMS}", "Shorten it.")
-    rows, count = [value] if isinstance(value, SEQUENCES) else [], 0
+    rows: list[Collection[Value]] = [value] if isinstance(value, SEQUENCES) else []
+    count = 0
     for _ in range(DEEPEST_TYPE + 1):
         if not rows:
             break

@@ -16,26 +16,22 @@ from apl_sprites.compiler.frontend.convert import (
     as_index,
     attribute_number,
     check_unbounded,
-    coerce,
     contents,
-    describe,
-    join,
     locate,
     maxlen_of,
-    most_items,
     peek,
-    required,
     storable,
     to_attribute,
     to_expr,
     to_stored,
-    used_link,
+    used_borrow,
 )
+from apl_sprites.compiler.frontend.unification import coerce, join, most_items, required
 from apl_sprites.compiler.ir import heaps, ops, types
 from apl_sprites.compiler.ir.nodes import Assign, Body, Expr, If
 from apl_sprites.compiler.ir.types import INT, Type
-from apl_sprites.compiler.model.values import MISSING, Borrowed, Fresh, FreshDict, Living, Place, Value
-from apl_sprites.compiler.model.world import Cell, remembered
+from apl_sprites.compiler.model.values import Fresh, FreshDict, Living, Place, Unplaced, Value, describe
+from apl_sprites.compiler.model.world import MISSING, Cell, remembered
 from apl_sprites.limits import DEFAULT_CAPACITY, LOCAL_CAPACITY
 
 
@@ -47,7 +43,7 @@ def can_change(cx: Context, value: Value) -> bool:
     """Is it a list or an object that Python could change in place?"""
     if isinstance(value, Expr):
         return objects.is_changeable(value.type)
-    return isinstance(value, Place | Borrowed | Living) or constants.is_changeable(cx.world, value)
+    return isinstance(value, Place | Unplaced | Living) or constants.is_changeable(cx.world, value)
 
 
 def adopt_capacity(cx: Context, cell: Cell, value: Value) -> None:
@@ -178,7 +174,7 @@ def changeable(cx: Context, value: Value) -> Place:
 
 
 def _refuse_change(cx: Context, value: Value) -> NoReturn:
-    if isinstance(value, Borrowed) and value.holder:
+    if isinstance(value, Unplaced) and value.holder:
         objects.hold_by_value(cx.world, value.holder)
     if can_change(cx, value):
         raise copy_shows(cx, value)
@@ -195,7 +191,7 @@ def copy_shows(cx: Context, *values: Value) -> sharing.CopyShows:
     def origin(value: Value) -> object:
         if isinstance(value, Place) and value.path and value.path[-1] in objects.CONTAINER_PARTS:
             return origin(value.outside)
-        if isinstance(value, Borrowed) and value.whole is not None:
+        if isinstance(value, Unplaced) and value.whole is not None:
             return origin(value.whole)
         return to_expr(cx, peek(cx, value)).type.origin
 
@@ -234,14 +230,14 @@ def put(cx: Context, place: Place, value: Expr) -> None:
 
 
 def _put(cx: Context, place: Place, value: Expr) -> None:
-    link = used_link(cx, place)
-    if link and link.gone and link.kept:
+    borrow = used_borrow(cx, place)
+    if borrow and borrow.gone and borrow.kept:
         value = cx.capture(value)
         with cx.into([]):
-            _put(cx, replace(place, links=place.links[:-1]), value)
+            _put(cx, replace(place, borrows=place.borrows[:-1]), value)
             through = cx.out
-        apart: Body = [Assign(cx.where, link.kept, ops.bare(value))]
-        cx.emit(If(cx.where, ops.read(link.gone), apart, through))
+        apart: Body = [Assign(cx.where, borrow.kept, ops.bare(value))]
+        cx.emit(If(cx.where, ops.read(borrow.gone), apart, through))
     elif place.path:
         _put_part(cx, place.outside, place.path[-1], value)
     else:
@@ -366,7 +362,7 @@ def stored_away(cx: Context, value: Value) -> Value:
     held = storable(cx, value)
     if not is_local(value):
         return held
-    rename_aliases(cx, value.cell, lambda place: Borrowed(contents(cx, place), was=place))
+    rename_aliases(cx, value.cell, lambda place: Unplaced(contents(cx, place), was=place))
     return given_up(held, value.cell)
 
 
@@ -382,6 +378,6 @@ def follow(cx: Context, value: Value, home: Place) -> None:
         env = cx.env or {}
         for key, each in env.items():
             each = getattr(each, "known", each)
-            was = each.was if isinstance(each, Borrowed) else each
+            was = each.was if isinstance(each, Unplaced) else each
             if isinstance(was, Place) and was.cell is value.cell:
                 env[key] = tied(cx, replace(home, path=(*home.path, *was.path)), key[1])

@@ -12,12 +12,11 @@ from typing import Any, TypeGuard
 
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.model.facts import Site
-lazy from apl_sprites.compiler.model.world import Cell, Entity
+from apl_sprites.compiler.model.world import MISSING, Cell, Entity
 
 type Value = object
 type Test = bool | Expr
 """A condition: a bool if the build knows the answer."""
-MISSING = sentinel("MISSING")
 
 
 class Lowered:
@@ -42,7 +41,7 @@ class FreshDict(dict[Value, Value]):
 
 
 @dataclass(eq=False)
-class Link:
+class Borrow:
     """Ties a name to what stood `depth` steps inside a cell when the name was bound, within `loops`."""
 
     key: Site
@@ -70,7 +69,7 @@ class Place(Lowered):
     """Indexes that are not negative, and the names of attributes."""
     fixed: Value = MISSING
     """The cell's value, for as long as nothing is found to change it in place."""
-    links: tuple[Link, ...] = ()
+    borrows: tuple[Borrow, ...] = ()
     name: tuple[Cell, int] | None = None
     """What stands, in `sharing`'s notes, for the name that was bound so many steps along the path."""
 
@@ -80,17 +79,17 @@ class Place(Lowered):
         return cls(cell, cell.owner_among(actor))
 
     def inside(self, step: Value) -> Place:
-        return Place(self.cell, self.owner, (*self.path, step), self.fixed, self.links, self.name)
+        return Place(self.cell, self.owner, (*self.path, step), self.fixed, self.borrows, self.name)
 
     @property
     def outside(self) -> Place:
-        links = tuple(link for link in self.links if link.depth < len(self.path))
+        borrows = tuple(borrow for borrow in self.borrows if borrow.depth < len(self.path))
         name = self.name if self.name and self.name[1] < len(self.path) else None
-        return Place(self.cell, self.owner, self.path[:-1], self.fixed, links, name)
+        return Place(self.cell, self.owner, self.path[:-1], self.fixed, borrows, name)
 
 
 @dataclass(eq=False)
-class Borrowed(Lowered):
+class Unplaced(Lowered):
     """A list or an object that is held somewhere that cannot be told at build time, so that it can only be read."""
 
     value: Value
@@ -230,3 +229,30 @@ def is_static(value: Value) -> bool:
     if isinstance(value, FreshDict):
         return all(map(is_static, value.values()))
     return not isinstance(value, Expr | Lowered)
+
+
+_KINDS = dict.fromkeys([Place, Unplaced, Living, Fresh], "list") | {
+    type(None): "None",
+    FreshDict: "dict",
+    Bound: "a method",
+    Closure: "a function",
+    Coroutine: "a generator",
+    Indexed: "a range",
+    Part: "a Grid",
+    Wait: "a wait",
+}
+
+
+def describe(value: Value) -> str:
+    """What a value is, in the words of an error message."""
+    if isinstance(value, Expr):
+        return str(value.type)
+    if isinstance(value, Place) and not value.path:
+        return (
+            str(value.cell.type)
+            if value.cell.varies
+            else describe(value.cell.initial if value.fixed is MISSING else value.fixed)
+        )
+    if isinstance(value, Instance):
+        return value.entity.name
+    return _KINDS.get(type(value), type(value).__name__)

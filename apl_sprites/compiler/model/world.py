@@ -18,10 +18,11 @@ from apl_sprites.compiler.ir.types import INT, RAW, Type, list_of
 from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.origins import Origins
 from apl_sprites.compiler.model.solver import Solver
-from apl_sprites.compiler.model.values import MISSING, Value
 from apl_sprites.errors import BuildError, Where
 from apl_sprites.limits import DEFAULT_CAPACITY, MOST_FLAG_BITS, MOST_LOOP_TURNS, MOST_SPRITES
 
+MISSING = sentinel("MISSING")
+"""The value of a field or a local that has none yet."""
 SLOT_WIDTH = 2
 """The table of slots holds a handle and a uid for each."""
 
@@ -50,7 +51,7 @@ def values_of(enum: type[Enum]) -> tuple[Enum, ...]:
 class Cell(Var):
     """A field, or a local that is assigned in a loop or changed in place."""
 
-    initial: Value = MISSING
+    initial: object = MISSING
     varies: bool = False
     capacity: int = DEFAULT_CAPACITY
     stated: bool = False

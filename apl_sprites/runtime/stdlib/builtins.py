@@ -244,7 +244,8 @@ def log(x: float, base: Any = None) -> Any:
 
 
 def dist(p: Any, q: Any) -> float:
-    return math.hypot(*[a - b for a, b in zip(p, q, strict=True)])
+    _check_lengths((p, q))
+    return math.hypot(*[a - b for a, b in zip(p, q, strict=False)])
 
 
 def isclose(a: float, b: float, *, rel_tol: float = 1e-9, abs_tol: float = 0.0) -> bool:
@@ -258,9 +259,24 @@ def gcd(a: int = 0, *others: int) -> int:
     return abs(a)
 
 
-def transposed(rows: Any) -> Any:
+def _check_lengths(iterables: Any) -> None:
+    for each in iterables:
+        if len(each) != len(iterables[0]):
+            fault("these do not all have the same length", "Compare their lengths first.")
+
+
+def zipped_strictly(iterables: Any, strict: Any) -> Iterator[Any]:
+    """As in Python, the fault comes after the last whole tuple."""
+    yield from zip(*iterables, strict=False)
+    if strict:
+        _check_lengths(iterables)
+
+
+def transposed(rows: Any, strict: Any) -> Any:
     """`zip(*rows)`."""
     rows = list(rows)
+    if strict:
+        _check_lengths(rows)
     return [column(rows, at) for at in range(min((len(row) for row in rows), default=0))]
 
 

@@ -15,8 +15,8 @@ from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Assign, Expr, If
 from apl_sprites.compiler.ir.types import BOOL, INT
 from apl_sprites.compiler.model import facts
-from apl_sprites.compiler.model.values import MISSING, Link, Place, Value
-from apl_sprites.compiler.model.world import Cell
+from apl_sprites.compiler.model.values import Borrow, Place, Value
+from apl_sprites.compiler.model.world import MISSING, Cell
 
 Count = tuple[Expr, Expr] | None
 """For a splice: how many items it takes out, and how many it puts in."""
@@ -41,23 +41,23 @@ def _tied(cx: Context, place: Place, name: str, key: tuple[object, ...]) -> Plac
         place = sharing.named(cx, place, name)
     if not cell.mutated:
         if cell.varies and place.fixed is MISSING:
-            return replace(place, fixed=contents(cx, replace(place, path=(), links=(), name=None)))
+            return replace(place, fixed=contents(cx, replace(place, path=(), borrows=(), name=None)))
         return place
-    if (cell.temporary and not place.path) or (place.links and place.links[-1].depth == len(place.path)):
+    if (cell.temporary and not place.path) or (place.borrows and place.borrows[-1].depth == len(place.path)):
         return place
-    link = Link(cx.site_of(cx.where, name, *key), len(place.path), cx.mode["loops"])
-    if cx.world.solver.holds(facts.IsDisplaced(link.key)):
+    borrow = Borrow(cx.site_of(cx.where, name, *key), len(place.path), cx.mode["loops"])
+    if cx.world.solver.holds(facts.IsDisplaced(borrow.key)):
         names = ("kept", "gone", "at")
-        kept, gone, at = (cx.world.locals.setdefault((link.key, n), Cell(n, temporary=True)) for n in names)
+        kept, gone, at = (cx.world.locals.setdefault((borrow.key, n), Cell(n, temporary=True)) for n in names)
         held = to_expr(cx, place)
-        kept.type, gone.type, link.kept, link.gone = held.type, BOOL, kept, gone
+        kept.type, gone.type, borrow.kept, borrow.gone = held.type, BOOL, kept, gone
         cx.emit(Assign(cx.where, kept, ops.bare(held)))
         cx.emit(Assign(cx.where, gone, ops.FALSE))
         if place.path and not isinstance(place.path[-1], str):
-            at.type, link.at = INT, at
+            at.type, borrow.at = INT, at
             cx.emit(Assign(cx.where, at, ops.bare(to_expr(cx, place.path[-1]))))
             place = replace(place, path=(*place.path[:-1], ops.read(at)))
-    place = replace(place, links=(*place.links, link))
+    place = replace(place, borrows=(*place.borrows, borrow))
     cx.aliases.setdefault(cell, []).append(place)
     return place
 
@@ -65,34 +65,34 @@ def _tied(cx: Context, place: Place, name: str, key: tuple[object, ...]) -> Plac
 def displace(cx: Context, cell: Cell, owner: Expr | None, path: tuple[Value, ...], count: Count = None) -> None:
     """Call this just before what stands at a path is replaced."""
     for alias in reversed(cx.aliases.get(cell, ())):  # A later one may be inside an earlier one, whose index moves.
-        link = alias.links[-1]
+        borrow = alias.borrows[-1]
         if len(alias.path) < len(path):
             continue
         hit = _meets(cx, alias, owner, path)
         if hit is ops.FALSE:
             continue
-        _may_be_displaced(cx, link)
-        if link.kept and link.gone:
+        _may_be_displaced(cx, borrow)
+        if borrow.kept and borrow.gone:
             with cx.into([]):
-                cx.emit(Assign(cx.where, link.kept, ops.bare(to_expr(cx, replace(alias, links=_quiet(alias))))))
-                cx.emit(Assign(cx.where, link.gone, ops.TRUE))
+                cx.emit(Assign(cx.where, borrow.kept, ops.bare(to_expr(cx, replace(alias, borrows=_quiet(alias))))))
+                cx.emit(Assign(cx.where, borrow.gone, ops.TRUE))
                 keeping = cx.out
-            if link.at and count and len(path) == link.depth and isinstance(cut := path[-1], Onward):
-                at, (out, into) = ops.read(link.at), count
-                moved = Assign(cx.where, link.at, ops.arithmetic("-", ops.arithmetic("+", at, into), out))
+            if borrow.at and count and len(path) == borrow.depth and isinstance(cut := path[-1], Onward):
+                at, (out, into) = ops.read(borrow.at), count
+                moved = Assign(cx.where, borrow.at, ops.arithmetic("-", ops.arithmetic("+", at, into), out))
                 keeping = [If(cx.where, ops.compare("<", ops.arithmetic("-", at, out), cut.start), keeping, [moved])]
-            cx.emit(If(cx.where, ops.and_(ops.not_(ops.read(link.gone)), hit), keeping))
+            cx.emit(If(cx.where, ops.and_(ops.not_(ops.read(borrow.gone)), hit), keeping))
 
 
-def _may_be_displaced(cx: Context, link: Link) -> None:
-    link.displaced = True
-    if link.looping in cx.mode["loops"]:
-        cx.world.solver.learn(facts.IsDisplaced(link.key))
+def _may_be_displaced(cx: Context, borrow: Borrow) -> None:
+    borrow.displaced = True
+    if borrow.looping in cx.mode["loops"]:
+        cx.world.solver.learn(facts.IsDisplaced(borrow.key))
 
 
-def _quiet(alias: Place) -> tuple[Link, ...]:
-    """Links whose reading counts as no use."""
-    return tuple(replace(link, displaced=False) for link in alias.links[:-1])
+def _quiet(alias: Place) -> tuple[Borrow, ...]:
+    """Borrows whose reading counts as no use."""
+    return tuple(replace(borrow, displaced=False) for borrow in alias.borrows[:-1])
 
 
 def _same_step(cx: Context, ours: Value, theirs: Value) -> Expr:
@@ -112,5 +112,5 @@ def same_place(cx: Context, a: Place, b: Place) -> Expr:
     """Python's `is`."""
     if a.cell is not b.cell or len(a.path) != len(b.path):
         return ops.FALSE
-    apart = [link for one, other in ((a, b), (b, a)) for link in one.links if link not in other.links]
-    return ops.and_(*(ops.not_(ops.read(link.gone)) for link in apart if link.gone), _meets(cx, a, b.owner, b.path))
+    apart = [each for one, other in ((a, b), (b, a)) for each in one.borrows if each not in other.borrows]
+    return ops.and_(*(ops.not_(ops.read(each.gone)) for each in apart if each.gone), _meets(cx, a, b.owner, b.path))

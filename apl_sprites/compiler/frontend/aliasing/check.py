@@ -11,7 +11,7 @@ from apl_sprites.compiler.frontend.aliasing import constants
 from apl_sprites.compiler.frontend.aliasing.follower import Follower
 from apl_sprites.compiler.frontend.aliasing.sharing import CopyShows, Store, Tie
 from apl_sprites.compiler.frontend.aliasing.spans import WHOLE, Spot
-from apl_sprites.compiler.frontend.aliasing.state import Pair
+from apl_sprites.compiler.frontend.aliasing.state import AliasPair
 from apl_sprites.compiler.model.world import World
 from apl_sprites.errors import Where
 
@@ -32,7 +32,7 @@ def copies_that_show(world: World) -> list[CopyShows]:
             return found
 
 
-def _declared(world: World) -> Iterator[tuple[Pair, Where]]:
+def _declared(world: World) -> Iterator[tuple[AliasPair, Where]]:
     """What fields start out holding twice, as with `[[0] * 3] * 3`, or `HERO = Foe()` and `TEAM = [HERO]`."""
     cells = [cell for entity in world.entities.values() for cell in entity.cells.values()]
     queue = [(cell.initial, Spot(cell)) for cell in cells]

@@ -1,4 +1,4 @@
-"""Carry a `State` through one procedure."""
+"""Carry a `AliasState` through one procedure."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
@@ -19,7 +19,7 @@ from apl_sprites.compiler.frontend.aliasing.sharing import (
     Use,
 )
 from apl_sprites.compiler.frontend.aliasing.spans import END, ONE, WHOLE, Span, Spot, Step, Sum, Unknown, just
-from apl_sprites.compiler.frontend.aliasing.state import Origins, Pair, State
+from apl_sprites.compiler.frontend.aliasing.state import AliasPair, AliasState, OriginSet
 from apl_sprites.compiler.frontend.objects import CONTAINER_PARTS
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Call, Exit, Expr, For, If, Statement, Var, While, Yield
@@ -49,7 +49,7 @@ def _taken(notes: list[Note]) -> set[Cell]:
     return {homes.get(source.cell, source.cell) for note in stores for _, source in note.parts}
 
 
-def _origins(region: Region, deep: bool = False) -> Origins:
+def _origins(region: Region, deep: bool = False) -> OriginSet:
     """Those of what stands in a region. A dict or a set answers for the lists that it is made of."""
     held = [region.cell.type]
     for step in region.steps[region.cell.has_owner :]:
@@ -64,10 +64,10 @@ def _origins(region: Region, deep: bool = False) -> Origins:
 
 
 class Follower:
-    def __init__(self, world: World, key: Hashable, shared: dict[Pair, Where]) -> None:
+    def __init__(self, world: World, key: Hashable, shared: dict[AliasPair, Where]) -> None:
         self.round, self.key, self.shared = world.round, key, shared
         self.procedure = world.round.procedures[key]
-        self.arrivals: dict[object, list[State]] = defaultdict(list)
+        self.arrivals: dict[object, list[AliasState]] = defaultdict(list)
         self.positions: dict[Statement, int] = {}
         self.position = 0
         self.first: dict[Cell, int] = {}
@@ -103,15 +103,15 @@ class Follower:
                 self.last |= dict.fromkeys(around, len(self.positions) + 1)
 
     def check(self) -> None:
-        if state := self.body(self.procedure.body, State(dict(self.shared))):
+        if state := self.body(self.procedure.body, AliasState(dict(self.shared))):
             self._leave_fields(state)
 
-    def body(self, body: Body, state: State | None) -> State | None:
+    def body(self, body: Body, state: AliasState | None) -> AliasState | None:
         for statement in body:
             state = state and self.statement(statement, state)
         return state
 
-    def statement(self, statement: Statement, state: State) -> State | None:
+    def statement(self, statement: Statement, state: AliasState) -> AliasState | None:
         position = self.position = self.positions[statement]
         match statement:
             case Assign(var=var, value=value, owner=owner) if var in self.indexes:
@@ -134,7 +134,7 @@ class Follower:
                 self.interrupted(statement, state)
         return state
 
-    def joined(self, ways: list[State | None], position: int) -> State | None:
+    def joined(self, ways: list[AliasState | None], position: int) -> AliasState | None:
         states = [state for state in ways if state]
         for other in states[1:]:
             states[0].include(other)
@@ -142,7 +142,7 @@ class Follower:
                 states[0].values[var] = just(Unknown((var, "joined"), position))
         return states[0] if states else None
 
-    def loop(self, loop: For | While, entry: State) -> State | None:
+    def loop(self, loop: For | While, entry: AliasState) -> AliasState | None:
         position, head = self.positions[loop], entry.copy()
         inside = list(walk.statements([loop]))
         assigned = {each.var for each in inside if isinstance(each, Assign)}
@@ -172,7 +172,7 @@ class Follower:
             ended.move(lambda spot: spot.with_spans(lambda span: _after_last_turn(span, turn, count)))
         return self.joined([entry, ended], position)
 
-    def note(self, note: Note, state: State, where: Where) -> None:
+    def note(self, note: Note, state: AliasState, where: Where) -> None:
         spot = self.spot(note.region, state)
         match note:
             case Use() if (changed := state.staleness(spot.cell)) is not None:
@@ -196,14 +196,14 @@ class Follower:
                 if note.is_deep:
                     state.part_from_others(spot.cell)
 
-    def _write_through_copy(self, note: Note, state: State) -> None:
+    def _write_through_copy(self, note: Note, state: AliasState) -> None:
         """A device takes a write to a name's own copy for one to its old place, and lets go of the names in there."""
         if Spot(note.region.cell) in state.ties.get(note.region.cell, ()):
             written = _anywhere(note.home).inside((WHOLE,) if isinstance(note, Reorder) else ())
             homes = {name: self.names[name].home for name in state.ties}
             state.stale |= {name: _origins(home) for name, home in homes.items() if written.may_hold(_anywhere(home))}
 
-    def interrupted(self, statement: Yield | Call, state: State) -> None:
+    def interrupted(self, statement: Yield | Call, state: AliasState) -> None:
         """Other code runs here."""
         position = self.positions[statement]
         state.values |= {var: just(Unknown(var, position)) for var in self.indexes if not var.temporary}
@@ -227,7 +227,7 @@ class Follower:
                 elif isinstance(note, Reorder | Store) and note.home.steps[-1:] != (AT_END,):
                     self._overwritten(note, written, state, statement.where, may_move=written.cell in taken)
 
-    def _overwritten(self, note: Note, written: Spot, state: State, where: Where, may_move: bool) -> None:
+    def _overwritten(self, note: Note, written: Spot, state: AliasState, where: Where, may_move: bool) -> None:
         """With `may_move`, the other code may have put what was there where it can change."""
         for name, spots in state.ties.items():
             if any(map(written.may_hold, spots)) and (may_move or written.cell.mutated):
@@ -237,7 +237,7 @@ class Follower:
             state.stale |= dict.fromkeys(copies, _origins(note.home, deep=True))
         state.store(written, [], where, surely=False)
 
-    def _leave_fields(self, state: State) -> None:
+    def _leave_fields(self, state: AliasState) -> None:
         """What two fields still share, all other code may find them sharing."""
         for (a, b), where in state.pairs.items():
             if not a.cell.temporary and not b.cell.temporary:
@@ -246,10 +246,10 @@ class Follower:
     def _notes_of(self, keys: Iterable[Hashable]) -> list[Note]:
         return [note for key in keys for note in self.round.notes.get(key, ()) if not note.home.cell.temporary]
 
-    def spot(self, region: Region, state: State) -> Spot:
+    def spot(self, region: Region, state: AliasState) -> Spot:
         return Spot(region.cell, self.steps(region.steps, state))
 
-    def steps(self, steps: tuple[Any, ...], state: State) -> tuple[Step, ...]:
+    def steps(self, steps: tuple[Any, ...], state: AliasState) -> tuple[Step, ...]:
         def bound(value: int | Expr) -> Sum:
             found = self.sum(value, state) if isinstance(value, Expr) else Sum(value)
             return found.plus(just(END)) if found.constant < 0 and not found.terms else found
@@ -264,7 +264,7 @@ class Follower:
 
         return tuple(step if isinstance(step, str) else span(step) for step in steps)
 
-    def sum(self, expr: Expr, state: State) -> Sum:
+    def sum(self, expr: Expr, state: AliasState) -> Sum:
         expr = ops.bare(expr)
         expr = self.round.signed.get(expr, expr)
         if expr.constant and isinstance(expr.value, int | float):

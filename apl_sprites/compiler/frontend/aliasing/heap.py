@@ -9,12 +9,13 @@ from collections.abc import Hashable, Mapping
 
 from apl_sprites.compiler.frontend import objects
 from apl_sprites.compiler.frontend.aliasing import constants, sharing
+from apl_sprites.compiler.frontend.classes import class_of
 from apl_sprites.compiler.frontend.context import Context, results
-from apl_sprites.compiler.frontend.convert import class_of, fits_heap, heap_of, peek, shared_place, to_expr, to_stored
+from apl_sprites.compiler.frontend.convert import fits_heap, heap_of, peek, shared_place, to_expr, to_stored
 from apl_sprites.compiler.frontend.storage import write
 from apl_sprites.compiler.ir import heaps, ops
 from apl_sprites.compiler.ir.nodes import Expr, If
-from apl_sprites.compiler.model.values import Borrowed, Fresh, FreshDict, Living, Lowered, Place, Value
+from apl_sprites.compiler.model.values import Fresh, FreshDict, Living, Lowered, Place, Unplaced, Value
 from apl_sprites.compiler.model.world import Entity, HeapCell
 from apl_sprites.errors import Where
 from apl_sprites.limits import MAX_SHARED
@@ -25,9 +26,9 @@ def identified(cx: Context, value: Value) -> Value:
     """What an expression or a call gives, as a `Place` if it is shared."""
     if place := shared_place(cx, value):
         return place
-    if isinstance(value, Borrowed):
+    if isinstance(value, Unplaced):
         inside = identified(cx, value.value)
-        return inside if isinstance(inside, Place) else Borrowed(inside, value.was, value.holder, value.whole)
+        return inside if isinstance(inside, Place) else Unplaced(inside, value.was, value.holder, value.whole)
     if isinstance(value, Expr):
         is_new = objects.is_changeable(value.type) and not (value.type.origin or value.type.optional)
     elif isinstance(value, Fresh | FreshDict | Living):

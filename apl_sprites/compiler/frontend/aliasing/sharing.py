@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from apl_sprites.compiler.frontend import objects
+from apl_sprites.compiler.frontend.context import Context
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Block, Expr
 from apl_sprites.compiler.ir.types import Type
-from apl_sprites.compiler.model.values import Borrowed, Fresh, FreshDict, Place, Value
+from apl_sprites.compiler.model.values import Fresh, FreshDict, Place, Unplaced, Value
 from apl_sprites.compiler.model.world import Cell
 from apl_sprites.errors import BuildError, Where
-lazy from apl_sprites.compiler.frontend.context import Context
 
 
 class Cut(NamedTuple):
@@ -42,7 +42,7 @@ class Region(NamedTuple):
 
 CONSTANT = Region(Cell("a constant"))
 TWICE = Region(Cell("another of its items"))
-Part = tuple[tuple[Any, ...], Region]
+Provenance = tuple[tuple[Any, ...], Region]
 """Where in a value something stands, and where it came from."""
 
 
@@ -94,7 +94,7 @@ class Compare(Note):
 class Store(Note):
     """The region is overwritten. If it ends in a Cut, the items after that move."""
 
-    parts: list[Part]
+    parts: list[Provenance]
     is_deep: bool = False
     """A deep copy shares nothing with its original, but what that holds twice, it holds twice."""
 
@@ -131,7 +131,7 @@ def note_store(cx: Context, place: Place, value: Value) -> None:
 
 
 def note_use(cx: Context, value: Value) -> None:
-    if isinstance(value, Place | Borrowed | tuple) or (isinstance(value, Expr) and value.type.items):
+    if isinstance(value, Place | Unplaced | tuple) or (isinstance(value, Expr) and value.type.items):
         for cell in {region.cell: None for _, region in parts_of(cx, value) if region.cell.temporary}:
             note(cx, Use(Region(cell), Region(cell)))
 
@@ -149,14 +149,14 @@ def deep_copy(cx: Context, value: Expr) -> Expr:
     return taken_from(ops.cast(value, with_sources(value.type, lambda _: frozenset())), home)
 
 
-def parts_of(cx: Context, value: Value, at: tuple[Any, ...] = ()) -> Iterator[Part]:
+def parts_of(cx: Context, value: Value, at: tuple[Any, ...] = ()) -> Iterator[Provenance]:
     """What Python would share, were the value stored."""
     if isinstance(value, Expr):
         yield from _parts_in(value.type, at, set())
     elif isinstance(value, Place):
         if value.path or not value.cell.heap:
             yield at, region_of(value)
-    elif isinstance(value, Borrowed):
+    elif isinstance(value, Unplaced):
         yield from parts_of(cx, value.value, at)
     elif isinstance(value, Fresh | FreshDict) and value.home:
         yield at, value.home
@@ -174,7 +174,7 @@ def _steps_into(type_: Type) -> Iterator[tuple[Any, Type]]:
     return zip(steps, type_.items, strict=True)
 
 
-def _parts_in(type_: Type, at: tuple[Any, ...], outer: set[Region]) -> Iterator[Part]:
+def _parts_in(type_: Type, at: tuple[Any, ...], outer: set[Region]) -> Iterator[Provenance]:
     """What stands inside a shared part is shared with it, and is left out."""
     if not type_.items or isinstance(type_.origin, Expr):  # Storing what was read from a heap stores the reference.
         return

@@ -11,29 +11,29 @@ from apl_sprites.compiler.ir.nodes import Var
 from apl_sprites.compiler.model.world import Cell
 from apl_sprites.errors import Where
 
-Origins = frozenset[Hashable]
-Pair = tuple[Spot, Spot]
+OriginSet = frozenset[Hashable]
+AliasPair = tuple[Spot, Spot]
 Parts = list[tuple[tuple[Step, ...], Spot]]
 
 
 @dataclass
-class State:
-    pairs: dict[Pair, Where] = field(default_factory=dict)
+class AliasState:
+    pairs: dict[AliasPair, Where] = field(default_factory=dict)
     """An original and its copy, with the line that made it."""
     ties: dict[Cell, tuple[Spot, ...]] = field(default_factory=dict)
     """What a name may read and write through. Once that is overwritten, the name has a copy of its own."""
-    stale: dict[Cell, Origins] = field(default_factory=dict)
+    stale: dict[Cell, OriginSet] = field(default_factory=dict)
     """Locals that hold a copy of something which has changed since, with that thing's origins."""
     values: dict[Var, Sum] = field(default_factory=dict)
 
-    def copy(self) -> State:
-        return State(dict(self.pairs), dict(self.ties), dict(self.stale), dict(self.values))
+    def copy(self) -> AliasState:
+        return AliasState(dict(self.pairs), dict(self.ties), dict(self.stale), dict(self.values))
 
     @property
     def size(self) -> int:
         return len(self.pairs) + len(self.stale) + sum(map(len, self.ties.values()))
 
-    def include(self, other: State) -> None:
+    def include(self, other: AliasState) -> None:
         self.pairs = other.pairs | self.pairs
         self.stale |= other.stale
         for name, spots in other.ties.items():
@@ -60,14 +60,14 @@ class State:
     def behind(self, spot: Spot) -> list[Spot]:
         return [each.inside(spot.steps) for each in self.ties.get(spot.cell, [Spot(spot.cell)])]
 
-    def both_ways(self) -> list[Pair]:
+    def both_ways(self) -> list[AliasPair]:
         return [*self.pairs, *((b, a) for a, b in self.pairs)]
 
     def may_be_copies(self, a: Spot, b: Spot) -> bool:
         ways = product(self.both_ways(), self.behind(a), self.behind(b))
         return any(pair[0].may_hold(x) and pair[1].may_hold(y) for pair, x, y in ways)
 
-    def staleness(self, *cells: Cell) -> Origins | None:
+    def staleness(self, *cells: Cell) -> OriginSet | None:
         """What has changed since any of these locals took its copy, or None if nothing has."""
         behind = [*cells, *(spot.cell for cell in cells for spot in self.ties.get(cell, ()))]
         found = [self.stale[cell] for cell in behind if cell in self.stale]
@@ -83,7 +83,7 @@ class State:
         if (changed := self.staleness(spot.cell)) is not None:
             self.stale[name] = changed
 
-    def change(self, spot: Spot, origins: Origins) -> None:
+    def change(self, spot: Spot, origins: OriginSet) -> None:
         for changed in self.behind(spot):
             for (source, target), where in self.pairs.items():
                 for one, other in ((source, target), (target, source)):
@@ -96,7 +96,7 @@ class State:
         targets = self.behind(target)
         is_sure = surely and len(targets) == 1 and Spot(target.cell, targets[0].steps[: -1 if splices else None]).is_one
         changed = self.staleness(*(source.cell for _, source in parts))
-        made: dict[Pair, Where] = {}
+        made: dict[AliasPair, Where] = {}
         for written in targets:
             into = Spot(written.cell, (*written.steps[:-1], WHOLE)) if splices else written
             moves = [[(each, into.inside(at)) for each in self.behind(source)] for at, source in parts]
@@ -125,7 +125,7 @@ class State:
             self.move(partial(_shifted, written=written))
             self.pairs |= {(_shifted(source, written), name): where for move in kept for source, name in move}
 
-    def _keeping(self, written: Spot, is_sure: bool) -> list[list[Pair]]:
+    def _keeping(self, written: Spot, is_sure: bool) -> list[list[AliasPair]]:
         """Give the names that may lose their object a copy of it."""
         moves = []
         for name, spots in self.ties.items():
@@ -135,7 +135,7 @@ class State:
                 self.ties[name] = tuple(dict.fromkeys([*left, Spot(name)]))
         return moves
 
-    def _with_originals(self, moves: list[list[Pair]], where: Where) -> Iterator[tuple[Spot, Spot, Where]]:
+    def _with_originals(self, moves: list[list[AliasPair]], where: Where) -> Iterator[tuple[Spot, Spot, Where]]:
         """Each new copy, with its original and with the older copies of that."""
         for source, target in (each for move in moves for each in move):
             yield source, target, where
@@ -145,7 +145,7 @@ class State:
                     yield other.inside(source.steps[len(one.steps) :]), target.inside(deeper), where
 
     def _copies(
-        self, moves: list[list[Pair]], where: Where, written: Spot
+        self, moves: list[list[AliasPair]], where: Where, written: Spot
     ) -> Iterator[tuple[list[Spot], list[Spot], Where]]:
         """New copies that are of one object."""
         for first, second in combinations(moves, 2):
@@ -160,7 +160,7 @@ class State:
             yield list(_images(a, every)), list(_images(b, every)), made_at if a.cell is b.cell else where
 
 
-def _images(spot: Spot, moves: Iterable[Pair]) -> Iterator[Spot]:
+def _images(spot: Spot, moves: Iterable[AliasPair]) -> Iterator[Spot]:
     return (target.inside(spot.steps[len(source.steps) :]) for source, target in moves if source.meets(spot))
 
 

@@ -6,10 +6,10 @@ from itertools import islice
 from typing import Any
 
 from apl_sprites.compiler.frontend.context import Context
-from apl_sprites.compiler.frontend.convert import contents, describe
+from apl_sprites.compiler.frontend.convert import contents
 from apl_sprites.compiler.frontend.sizes import check_call
 from apl_sprites.compiler.frontend.syntax.parameters import Arguments, Keywords
-from apl_sprites.compiler.model.values import Fresh, Value, is_static
+from apl_sprites.compiler.model.values import Fresh, Value, describe, is_static
 from apl_sprites.limits import MOST_TABLE_ITEMS
 
 PURE_MODULES = ("math", "math.integer", "builtins", "operator", "_operator", "itertools", "string", "colorsys", None)

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from apl_sprites.compiler.frontend import alphabet, comparisons
 from apl_sprites.compiler.frontend.context import Context, built_in
-from apl_sprites.compiler.frontend.convert import contents, required, settle, shared_place, to_expr, to_stored
+from apl_sprites.compiler.frontend.convert import contents, settle, shared_place, to_expr, to_stored
 from apl_sprites.compiler.frontend.storage import capacity_of, changeable, full, splice
+from apl_sprites.compiler.frontend.unification import required
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Effect, Expr
 from apl_sprites.compiler.ir.types import INT

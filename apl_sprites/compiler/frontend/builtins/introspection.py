@@ -17,14 +17,16 @@ from apl_sprites.compiler.frontend.attributes import (
     varies_in_class,
 )
 from apl_sprites.compiler.frontend.builtins.folding import at_build_time
+from apl_sprites.compiler.frontend.classes import class_of
 from apl_sprites.compiler.frontend.context import Context, built_in
-from apl_sprites.compiler.frontend.convert import class_of, contents, peek
+from apl_sprites.compiler.frontend.convert import contents, peek
 from apl_sprites.compiler.frontend.operators import kind_of, negate, unless_none
 from apl_sprites.compiler.frontend.storage import is_frozen
 from apl_sprites.compiler.frontend.syntax import flow
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.model import facts
-from apl_sprites.compiler.model.values import MISSING, Fresh, FreshDict, Super, Test, Value, as_test, is_static
+from apl_sprites.compiler.model.values import Fresh, FreshDict, Super, Test, Value, as_test, is_static
+from apl_sprites.compiler.model.world import MISSING
 from apl_sprites.runtime.stdlib import collections
 
 _CLASSES = {cls.__name__: cls for cls in (bool, int, float, str, tuple, list)}

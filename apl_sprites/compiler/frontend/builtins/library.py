@@ -22,19 +22,11 @@ from apl_sprites.compiler.frontend.aliasing.heap import duplicated
 from apl_sprites.compiler.frontend.aliasing.sharing import deep_copy
 from apl_sprites.compiler.frontend.arithmetic import finite
 from apl_sprites.compiler.frontend.attributes import attribute, by_class, is_mixed, split, varies_in_class
+from apl_sprites.compiler.frontend.builtins import iteration  # noqa: F401 - It fills the table.
 from apl_sprites.compiler.frontend.builtins.folding import at_build_time
+from apl_sprites.compiler.frontend.classes import class_of, special
 from apl_sprites.compiler.frontend.context import BUILT_INS, Context, built_in
-from apl_sprites.compiler.frontend.convert import (
-    as_number,
-    class_of,
-    contents,
-    peek,
-    settle,
-    special,
-    storable,
-    to_expr,
-    to_stored,
-)
+from apl_sprites.compiler.frontend.convert import as_number, contents, peek, settle, storable, to_expr, to_stored
 from apl_sprites.compiler.frontend.instances import replaced
 from apl_sprites.compiler.frontend.operators import kind_of, truth
 from apl_sprites.compiler.frontend.sizes import bounded, check_call
@@ -42,7 +34,8 @@ from apl_sprites.compiler.frontend.storage import as_frozen, can_change, shallow
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import BOOL, FLOAT, INT, NUMBER
-from apl_sprites.compiler.model.values import MISSING, Coroutine, Fresh, Indexed, Living, Value, is_static
+from apl_sprites.compiler.model.values import Coroutine, Fresh, Value, is_static
+from apl_sprites.compiler.model.world import MISSING
 from apl_sprites.limits import MOST_TABLE_ITEMS
 from apl_sprites.runtime import intrinsics
 from apl_sprites.runtime.stdlib import builtins, chance, collections, standard
@@ -253,7 +246,7 @@ def _replace(cx: Context, original: Value, /, **changes: Value) -> Value:
 
 
 @built_in(List)
-def _bounded(cx: Context, items: Value = (), *, capacity: Value, drops: bool = False) -> Value:
+def _with_capacity(cx: Context, items: Value = (), *, capacity: Value, drops: bool = False) -> Value:
     known = sequences.known_items(cx, items)
     if known is None or not isinstance(capacity, int | None):
         cx.refuse("a list with a capacity must start with known items, and a constant capacity", "Extend it afterward.")
@@ -264,72 +257,7 @@ def _bounded(cx: Context, items: Value = (), *, capacity: Value, drops: bool = F
 
 @built_in(deque)
 def _deque(cx: Context, iterable: Value = (), maxlen: Value = None) -> Value:
-    return _list(cx, iterable) if maxlen is None else _bounded(cx, iterable, capacity=maxlen, drops=True)
-
-
-@built_in(enumerate)
-def _enumerate(cx: Context, iterable: Value, start: Value = 0) -> Value:
-    known = sequences.known_items(cx, iterable)
-    if known is not None and isinstance(start, int) and len(known) <= sequences.SHORT:
-        return tuple(enumerate(known, start))
-    if isinstance(peek(cx, iterable), Coroutine | Living):
-        return cx.call(builtins.enumerate_, iterable, start)
-    items = sequences.indexed(cx, iterable)
-    return Indexed(
-        items.length, lambda at: (operators.binary(cx, "+", at, start), items.item(at)), items.live, items.is_over
-    )
-
-
-@built_in(zip)
-def _zip(cx: Context, *iterables: Value, strict: Value = False) -> Value:
-    known = [sequences.known_items(cx, iterable) for iterable in iterables]
-    if None not in known:
-        return tuple(zip(*cast(list[Any], known), strict=False))
-    iterators = {at: each for at, each in enumerate(iterables) if isinstance(each, Coroutine)}
-    lazy = max(iterators, key=lambda at: iterators[at].function in standard.ENDLESS, default=None)
-    if lazy is not None:
-        parts = tuple(each if at == lazy else _by_index(cx, each) for at, each in enumerate(iterables))
-        return cx.call(standard.zipped, parts[:lazy], parts[lazy], parts[lazy + 1 :])
-    each = [sequences.indexed(cx, iterable) for iterable in iterables]
-
-    def shortest(now: bool = True) -> Value:
-        lengths = [items.live() if now and items.live else items.length for items in each]
-        with cx.having(capturing=not now):
-            return cx.call(min, *lengths, lengths[0])
-
-    def is_over(at: Expr) -> Expr:
-        return ops.or_(*(items.is_over(at) for items in each if items.is_over))
-
-    live = shortest if any(items.live for items in each) else None
-    return Indexed(shortest(now=False), lambda at: tuple(items.item(at) for items in each), live, is_over)
-
-
-def _by_index(cx: Context, items: Value) -> Value:
-    held = peek(cx, items)
-    return items if kind_of(held) == "list" and not isinstance(held, Living) else sequences.indexed(cx, items)
-
-
-@built_in(reversed)
-def _reversed(cx: Context, sequence: Value) -> Value:
-    if method := special(cx, sequence, "__reversed__"):
-        return cx.call(method)
-    known = sequences.known_items(cx, sequence)
-    if known is not None:
-        return known[::-1] if isinstance(known, range) else tuple(reversed(known))
-    items = sequences.indexed(cx, sequence)
-    last = operators.binary(cx, "-", items.length, 1)
-
-    def is_over(at: Expr) -> Expr:
-        if not items.live:
-            return ops.FALSE
-        return ops.compare(">=", ops.arithmetic("-", to_expr(cx, last), at), to_expr(cx, items.live()))
-
-    return Indexed(items.length, lambda at: items.item(operators.binary(cx, "-", last, at)), None, is_over)
-
-
-@built_in(iter)
-def _iter(_: Context, iterable: Value) -> Value:
-    return iterable
+    return _list(cx, iterable) if maxlen is None else _with_capacity(cx, iterable, capacity=maxlen, drops=True)
 
 
 @built_in(cast)

@@ -19,24 +19,16 @@ from apl_sprites.compiler.frontend.attributes import (
     split,
     varies_in_class,
 )
+from apl_sprites.compiler.frontend.classes import class_of, special
 from apl_sprites.compiler.frontend.context import Context, built_in
-from apl_sprites.compiler.frontend.convert import (
-    NOT_SHOWN_AS_TYPED,
-    class_of,
-    contents,
-    describe,
-    peek,
-    settle,
-    special,
-    to_expr,
-)
+from apl_sprites.compiler.frontend.convert import NOT_SHOWN_AS_TYPED, contents, peek, settle, to_expr
 from apl_sprites.compiler.frontend.sizes import check_spec
 from apl_sprites.compiler.frontend.storage import is_frozen
 from apl_sprites.compiler.frontend.syntax import flow
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Effect, Expr
 from apl_sprites.compiler.ir.types import RAW, STR, Type
-from apl_sprites.compiler.model.values import Lowered, Part, Spread, Value, is_static
+from apl_sprites.compiler.model.values import Lowered, Part, Spread, Value, describe, is_static
 from apl_sprites.errors import did_you_mean
 from apl_sprites.runtime.stdlib import formats, standard, strings
 

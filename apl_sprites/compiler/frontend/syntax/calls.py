@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from enum import EnumMeta
 from functools import partial
 from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType
-from typing import Any, NoReturn, cast
+from typing import Any, NoReturn
 
 from apl_sprites.api.declaration import Declaration
 from apl_sprites.api.sprite import Actor, Sprite
@@ -15,18 +15,9 @@ from apl_sprites.compiler.frontend.aliasing import sharing
 from apl_sprites.compiler.frontend.attributes import attribute, by_class, is_mixed, split, those_with, varies_in_class
 from apl_sprites.compiler.frontend.builtins import text
 from apl_sprites.compiler.frontend.builtins.folding import at_build_time
+from apl_sprites.compiler.frontend.classes import class_of, special
 from apl_sprites.compiler.frontend.context import BUILT_INS, Context, TooLarge, calls, syntax
-from apl_sprites.compiler.frontend.convert import (
-    check_plain,
-    class_of,
-    contents,
-    describe,
-    maxlen_of,
-    peek,
-    special,
-    to_expr,
-    to_stored,
-)
+from apl_sprites.compiler.frontend.convert import check_plain, contents, maxlen_of, peek, to_expr, to_stored
 from apl_sprites.compiler.frontend.instances import call_generated, construct, replaced
 from apl_sprites.compiler.frontend.operators import kind_of
 from apl_sprites.compiler.frontend.source import (
@@ -46,7 +37,8 @@ from apl_sprites.compiler.frontend.storage import (
     stored_away,
 )
 from apl_sprites.compiler.frontend.syntax import flow
-from apl_sprites.compiler.frontend.syntax.expressions import generator, operand, spread
+from apl_sprites.compiler.frontend.syntax.arguments import keywords, positional
+from apl_sprites.compiler.frontend.syntax.expressions import operand
 from apl_sprites.compiler.frontend.syntax.parameters import (
     Arguments,
     Keywords,
@@ -60,7 +52,6 @@ from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import Assign, Body, Expr
 from apl_sprites.compiler.ir.types import NUMERIC
 from apl_sprites.compiler.model.values import (
-    MISSING,
     Bound,
     Closure,
     Coroutine,
@@ -69,9 +60,10 @@ from apl_sprites.compiler.model.values import (
     Indexed,
     Place,
     Value,
+    describe,
     is_static,
 )
-from apl_sprites.compiler.model.world import values_of
+from apl_sprites.compiler.model.world import MISSING, values_of
 from apl_sprites.errors import did_you_mean
 from apl_sprites.runtime.stdlib import builtins, chance, lists, standard
 
@@ -91,14 +83,8 @@ def _call(cx: Context, tree: ast.Call) -> Value:
     callee = operand(cx, tree.func.value if isinstance(tree.func, ast.Attribute) else tree.func, tree.args)
     if isinstance(callee, Expr):
         callee = cx.capture(callee)
-    if callee is zip and len(tree.args) == 1 and isinstance(tree.args[0], ast.Starred):
-        return _unzipped(cx, cx.lower(tree.args[0].value))
-    if callee is str and len(tree.args) == 1 and isinstance(tree.args[0], ast.BoolOp | ast.IfExp):
-        return cx.lower_as(ast.FormattedValue(tree.args[0], ord("s"), None), tree)
-    args = spread(cx, tree.args, any_number=callee is print)
-    kwargs: dict[str, Value] = {}
-    for keyword in tree.keywords:
-        kwargs.update({keyword.arg: cx.lower(keyword.value)} if keyword.arg else _spread_dict(cx, keyword.value))
+    args = positional(cx, None if isinstance(tree.func, ast.Attribute) else callee, tree.args)
+    kwargs = keywords(cx, tree.keywords)
     if cx.env is None:
         return None
     callers = cx.mode["callers"] if is_ours(cx.frame.function.__code__.co_filename) else (*cx.mode["callers"], cx.where)
@@ -106,42 +92,6 @@ def _call(cx: Context, tree: ast.Call) -> Value:
         if isinstance(tree.func, ast.Attribute):
             return call_method(cx, callee, tree.func.attr, args, kwargs, tree.func)
         return cx.call(callee, *args, **kwargs)
-
-
-def _spread_dict(cx: Context, tree: ast.expr) -> Keywords:
-    held: Value
-    if isinstance(tree, ast.DictComp):
-        with cx.within(tree):
-            pairs = sequences.yielded(cx, generator(cx, tree))
-        held = None if pairs is None else dict(cast(list[tuple[Value, Value]], pairs))
-    elif isinstance(tree, ast.Subscript):
-        table = cx.lower(tree.value)
-        row = pinned(cx, "row", sequences.subscript(cx, table, cx.lower(tree.slice)))
-        keys = _keys_of_rows(peek(cx, table))
-        held = contents(cx, row) if keys is None else {key: sequences.subscript(cx, row, key) for key in keys}
-    else:
-        held = contents(cx, cx.lower(tree))
-    if not (isinstance(held, Mapping) and all(isinstance(key, str) for key in held)):
-        cx.refuse("** needs a dict whose keys the build can know", "Name the arguments one by one.")
-    return held
-
-
-def _keys_of_rows(table: Value) -> list[Value] | None:
-    """For a constant table of dicts that all have the same keys."""
-    rows = list(table.values()) if isinstance(table, Mapping) else table if isinstance(table, Sequence) else []
-    is_regular = rows and all(isinstance(row, Mapping) and row.keys() == rows[0].keys() for row in rows)
-    return list(rows[0]) if is_regular else None
-
-
-def _unzipped(cx: Context, rows: Value) -> Value:
-    """`zip(*rows)`. If the rows are tuples of unlike items, each column has a type of its own."""
-    if type(rows) is tuple:
-        return cx.call(zip, *rows)
-    rows = pinned(cx, "rows", cx.call(list, rows))
-    row = to_expr(cx, peek(cx, rows)).type.item
-    if row.kind != "tuple" or len({item.kind for item in row.items}) < 2:
-        return cx.call(builtins.transposed, rows)
-    return tuple(cx.call(builtins.column, rows, at) for at in range(len(row.items)))
 
 
 def _refuse_recursion(cx: Context) -> NoReturn:
@@ -343,7 +293,7 @@ def inline(cx: Context, function: FunctionType, tree: Definition, parent: Frame 
         arguments = {name: pinned(cx, name, value) for name, value in arguments.items()}
 
     def lower(on_yield: Callable[[Value], Value] | None = None) -> Value:
-        frame = Frame(function, names, len(cx.site), parent, on_yield, flow.Label(), shared=nonlocal_names(tree))
+        frame = Frame(function, names, len(cx.site), parent, on_yield, flow.JumpTarget(), shared=nonlocal_names(tree))
         frame.first_argument = parent.first_argument if parent else next(iter(arguments.values()), None)
         cx.count_statement()  # A call that folds away takes time too.
         if len(cx.site) > LONGEST_SITE:

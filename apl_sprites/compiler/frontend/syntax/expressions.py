@@ -14,8 +14,9 @@ from apl_sprites.compiler.frontend.aliasing import sharing
 from apl_sprites.compiler.frontend.aliasing.aliases import tied
 from apl_sprites.compiler.frontend.attributes import attribute, outer_namespace, read_global, wrapped
 from apl_sprites.compiler.frontend.builtins import text
+from apl_sprites.compiler.frontend.classes import special
 from apl_sprites.compiler.frontend.context import Context, syntax
-from apl_sprites.compiler.frontend.convert import Conflict, peek, record, special
+from apl_sprites.compiler.frontend.convert import peek, record
 from apl_sprites.compiler.frontend.lazy_imports import finish_import
 from apl_sprites.compiler.frontend.operators import truth
 from apl_sprites.compiler.frontend.sizes import bounded
@@ -23,11 +24,11 @@ from apl_sprites.compiler.frontend.source import assigned_names, count_of, is_ou
 from apl_sprites.compiler.frontend.storage import stored_away
 from apl_sprites.compiler.frontend.syntax import flow
 from apl_sprites.compiler.frontend.syntax.targets import assign, bind_local, pinned
+from apl_sprites.compiler.frontend.unification import Conflict
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import (
-    MISSING,
     Bound,
     Closure,
     Coroutine,
@@ -35,11 +36,11 @@ from apl_sprites.compiler.model.values import (
     Fresh,
     FreshDict,
     Place,
-    Spread,
     Test,
     Value,
     is_static,
 )
+from apl_sprites.compiler.model.world import MISSING
 from apl_sprites.errors import did_you_mean
 from apl_sprites.runtime.stdlib import builtins, collections
 
@@ -243,18 +244,13 @@ def _walrus(cx: Context, tree: ast.NamedExpr) -> Value:
     return bind_local(cx, tree.target.id, cx.lower(tree.value))
 
 
-def spread(cx: Context, trees: Sequence[ast.expr], any_number: bool = False) -> list[Value]:
+def spread(cx: Context, trees: Sequence[ast.expr]) -> list[Value]:
     values: list[Value] = []
     for number, tree in enumerate(trees):
         if not isinstance(tree, ast.Starred):
             values.append(operand(cx, tree, islice(trees, number + 1, None)))
             continue
         value = cx.lower(tree.value)
-        if any_number:
-            values.append(
-                Spread(pinned(cx, "items", cx.call(list, value) if isinstance(value, Coroutine) else value, tree))
-            )
-            continue
         items, held = sequences.known_items(cx, value), peek(cx, value)
         with cx.at(tree):
             if items is not None:

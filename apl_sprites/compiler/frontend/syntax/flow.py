@@ -1,6 +1,6 @@
 """Branches, and what locals hold where control comes together again.
 
-A local that differs between two ways in becomes a `Merge`. It gets a temporary, and an assignment at the end of each
+A local that differs between two ways in becomes a `Phi`. It gets a temporary, and an assignment at the end of each
 way, only when something reads it.
 """
 
@@ -14,64 +14,65 @@ from typing import NamedTuple
 
 from apl_sprites.compiler.frontend.aliasing import sharing
 from apl_sprites.compiler.frontend.context import Context, Env
-from apl_sprites.compiler.frontend.convert import coerce, join, settle, to_stored
+from apl_sprites.compiler.frontend.convert import settle, to_stored
 from apl_sprites.compiler.frontend.storage import can_change, housed
+from apl_sprites.compiler.frontend.unification import coerce, join
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Exit, Expr, If, Var
 from apl_sprites.compiler.ir.types import INT
 from apl_sprites.compiler.model.facts import Site
-from apl_sprites.compiler.model.values import MISSING, Borrowed, Coroutine, Frame, Place, Test, Value, as_test
-from apl_sprites.compiler.model.world import Cell
+from apl_sprites.compiler.model.values import Coroutine, Frame, Place, Test, Unplaced, Value, as_test
+from apl_sprites.compiler.model.world import MISSING, Cell
 from apl_sprites.errors import Where
 
 
 class Arrival(NamedTuple):
-    """`slot` takes the statements that must run on this way in."""
+    """`tail` takes the statements that must run on this way in."""
 
-    slot: Body
+    tail: Body
     env: Env
     value: Value
 
 
 @dataclass(eq=False)
-class Label:
+class JumpTarget:
     arrivals: list[Arrival] = field(default_factory=list)
 
 
-def slot_here(cx: Context) -> Body:
+def placeholder(cx: Context) -> Body:
     block = Block(cx.where, None, [])
     cx.out.append(block)
     return block.body
 
 
 def _arrive(cx: Context, value: Value) -> list[Arrival]:
-    return [] if cx.env is None else [Arrival(slot_here(cx), cx.env, value)]
+    return [] if cx.env is None else [Arrival(placeholder(cx), cx.env, value)]
 
 
-def jump(cx: Context, label: Label, value: Value = None) -> None:
-    label.arrivals += _arrive(cx, value)
-    cx.emit(Exit(cx.where, label))
+def jump(cx: Context, target: JumpTarget, value: Value = None) -> None:
+    target.arrivals += _arrive(cx, value)
+    cx.emit(Exit(cx.where, target))
     cx.env = None
 
 
-def block(cx: Context, label: Label, body: Callable[[], Value]) -> Value:
+def block(cx: Context, target: JumpTarget, body: Callable[[], Value]) -> Value:
     """Lower something that `jump` can leave."""
     with cx.into([]):
         fallen = _arrive(cx, body())
         inside = cx.out
     if (
-        len(label.arrivals) == 1
+        len(target.arrivals) == 1
         and not fallen
         and inside
         and isinstance(inside[-1], Exit)
-        and inside[-1].label is label
+        and inside[-1].label is target
     ):
         cx.out += inside[:-1]
-    elif label.arrivals:
-        cx.emit(Block(cx.where, label, inside))
+    elif target.arrivals:
+        cx.emit(Block(cx.where, target, inside))
     else:
         cx.out += inside
-    return _merge(cx, label.arrivals + fallen)
+    return _merge(cx, target.arrivals + fallen)
 
 
 def branch(cx: Context, test: Test, then: Callable[[], Value], otherwise: Callable[[], Value]) -> Value:
@@ -114,9 +115,9 @@ def _merge(cx: Context, arrivals: list[Arrival]) -> Value:
         env.update(arrival.env)
     differing = [key for arrival in arrivals for key in _differences(env, arrival.env)]
     for key in dict.fromkeys(differing):
-        ways = [(each.slot, each.env.get(key, MISSING)) for each in arrivals]
-        env[key] = Merge(cx.site, cx.where, key[1], ways)
-    return Merge(cx.site, cx.where, "result", [(each.slot, each.value) for each in arrivals]).value(cx)
+        ways = [(each.tail, each.env.get(key, MISSING)) for each in arrivals]
+        env[key] = Phi(cx.site, cx.where, key[1], ways)
+    return Phi(cx.site, cx.where, "result", [(each.tail, each.value) for each in arrivals]).value(cx)
 
 
 def _differences(env: Env, other: Env) -> Iterator[tuple[Frame, str]]:
@@ -145,13 +146,13 @@ def _alike(a: Value, b: Value) -> bool:
     return a is b or (type(a) is type(b) and isinstance(a, int | float | str) and a == b)
 
 
-class Merge(Lazy):
+class Phi(Lazy):
     def __init__(self, site: Site, where: Where, name: str, ways: list[tuple[Body, Value]]) -> None:
         self.site, self.where, self.name, self.ways = site, where, name, ways
 
     def value(self, cx: Context) -> Value:
         if self.known is MISSING:
-            self.known = self._merged(cx, [(slot, resolved(cx, value)) for slot, value in self.ways])
+            self.known = self._merged(cx, [(tail, resolved(cx, value)) for tail, value in self.ways])
         return self.known
 
     def _merged(self, cx: Context, ways: list[tuple[Body, Value]]) -> Value:
@@ -162,10 +163,10 @@ class Merge(Lazy):
             len(values) == len(ways) or not isinstance(values[0], Expr)
         ):
             return self._renamed(cx, ways) if isinstance(values[0], Place) else values[0]
-        rows = [[(slot, item) for item in value] for slot, value in ways if type(value) is tuple]
+        rows = [[(tail, item) for item in value] for tail, value in ways if type(value) is tuple]
         if len(rows) == len(ways) and len(set(map(len, rows))) == 1:
             items = map(list, zip(*rows, strict=True))
-            return tuple(Merge((*self.site, n), self.where, self.name, item).value(cx) for n, item in enumerate(items))
+            return tuple(Phi((*self.site, n), self.where, self.name, item).value(cx) for n, item in enumerate(items))
         if any(isinstance(each, Coroutine) for each in values) and all(
             isinstance(each, Coroutine | None) for each in values
         ):
@@ -174,36 +175,36 @@ class Merge(Lazy):
 
     def _copy(self, cx: Context, ways: list[tuple[Body, Value]]) -> Value:
         exprs = []
-        for slot, value in ways:
-            with cx.into(slot):
+        for tail, value in ways:
+            with cx.into(tail):
                 exprs.append(None if value is MISSING else to_stored(cx, value))
         var = Var(self.name, join(cx, *(expr.type for expr in exprs if expr), what=self._what()), temporary=True)
-        for (slot, _), expr in zip(ways, exprs, strict=True):
+        for (tail, _), expr in zip(ways, exprs, strict=True):
             held = coerce(cx, expr, var.type) if expr else ops.const(types.zero(var.type), var.type)
-            slot.append(Assign(cx.where, var, ops.bare(held)))
+            tail.append(Assign(cx.where, var, ops.bare(held)))
         result = ops.read(var)
         if var.type.items:
             either = Place(Cell(self._what(), temporary=True))
-            for slot, value in ways:
-                with cx.into(slot):
+            for tail, value in ways:
+                with cx.into(tail):
                     sharing.note_store(cx, either, value)
             result = sharing.taken_from(result, sharing.region_of(either))
         if not can_change(cx, result):
             return settle(cx, result)
-        if any(isinstance(value, Borrowed) for _, value in ways):
-            return Borrowed(result)
+        if any(isinstance(value, Unplaced) for _, value in ways):
+            return Unplaced(result)
         if self.name == "result":
             return result
-        for slot, _ in ways:
-            with cx.into(slot), cx.at_site(self.site), cx.within("merge"), cx.at(self.where):
+        for tail, _ in ways:
+            with cx.into(tail), cx.at_site(self.site), cx.within("merge"), cx.at(self.where):
                 place = housed(cx, self.name, result)
         return place
 
     def _one_script(self, cx: Context, ways: list[tuple[Body, Value]]) -> Coroutine:
         """Generators cannot be held, so the choice between them is made again when they run."""
         which = Var("which", INT, temporary=True)
-        for number, (slot, _) in enumerate(ways):
-            slot.append(Assign(cx.where, which, ops.number(number)))
+        for number, (tail, _) in enumerate(ways):
+            tail.append(Assign(cx.where, which, ops.number(number)))
 
         def with_chosen(use: Callable[[Coroutine], Value]) -> Value:
             def case(number: int, script: Value) -> Value:
@@ -225,9 +226,9 @@ class Merge(Lazy):
         if all(place.name == places[0].name for place in places):
             return places[0]
         name = Cell(self._what(), temporary=True)
-        for slot, place in ways:
+        for tail, place in ways:
             if isinstance(place, Place):
-                with cx.into(slot):
+                with cx.into(tail):
                     sharing.note(cx, sharing.Tie(*sharing.regions(place), name))
         return replace(places[0], name=(name, len(places[0].path)))
 

@@ -7,12 +7,12 @@ from apl_sprites.compiler.frontend.aliasing import sharing
 from apl_sprites.compiler.frontend.context import Context
 from apl_sprites.compiler.frontend.convert import to_expr, to_stored
 from apl_sprites.compiler.frontend.storage import can_change, local_cell, store
-from apl_sprites.compiler.frontend.syntax.flow import Lazy, resolved, slot_here
+from apl_sprites.compiler.frontend.syntax.flow import Lazy, placeholder, resolved
 from apl_sprites.compiler.ir import ops, types, walk
 from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Exit, Expr, For, If, Var, While, Yield
 from apl_sprites.compiler.ir.types import INT
-from apl_sprites.compiler.model.values import MISSING, Borrowed, Frame, Place, Test, Value
-from apl_sprites.compiler.model.world import Cell
+from apl_sprites.compiler.model.values import Frame, Place, Test, Unplaced, Value
+from apl_sprites.compiler.model.world import MISSING, Cell
 
 
 class Carried(Lazy):
@@ -21,13 +21,13 @@ class Carried(Lazy):
     def __init__(self, cell: Cell, entry: Body, first: Value) -> None:
         self.cell, self.entry, self.first = cell, entry, first
         self.repeat: tuple[Body, Body, Value] | None = None
-        self.used = self.borrowed = False
+        self.used = self.is_unplaced = False
 
     def value(self, cx: Context) -> Value:
         if not self.used:
             self.used = True
             first = resolved(cx, self.first)
-            self.borrowed = isinstance(first, Borrowed)
+            self.is_unplaced = isinstance(first, Unplaced)
             with cx.into(self.entry):
                 if first is not MISSING:
                     store(cx, self.cell, None, first)
@@ -40,7 +40,7 @@ class Carried(Lazy):
             return MISSING
         held = sharing.taken_from(ops.read(self.cell), sharing.Region(self.cell))
         if can_change(cx, held):
-            self.known = Borrowed(held) if self.borrowed else Place(self.cell, fixed=held)
+            self.known = Unplaced(held) if self.is_unplaced else Place(self.cell, fixed=held)
             return self.known
         return held
 
@@ -70,7 +70,7 @@ class _Loop:
 
     def __init__(self, cx: Context, assigned: Iterable[tuple[Frame, str]]) -> None:
         assert cx.env is not None
-        self.entry = slot_here(cx)
+        self.entry = placeholder(cx)
         self.carried: dict[tuple[Frame, str], Carried] = {}
         frames = {frame for frame, _ in cx.env if frame.shared}
         assigned = [*assigned, *((frame, name) for frame in frames for name in frame.shared if name in frame.names)]
@@ -83,7 +83,7 @@ class _Loop:
 
     def end_turn(self, cx: Context) -> None:
         if cx.env is not None:
-            compute, assign = slot_here(cx), slot_here(cx)
+            compute, assign = placeholder(cx), placeholder(cx)
             for key, each in self.carried.items():
                 each.close(cx, compute, assign, cx.env.get(key, MISSING))
 

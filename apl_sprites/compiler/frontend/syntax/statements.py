@@ -3,13 +3,15 @@
 import ast
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from apl_sprites.compiler.frontend import operators, sequences
 from apl_sprites.compiler.frontend.aliasing.aliases import same_place
 from apl_sprites.compiler.frontend.assigning import assign_attribute
 from apl_sprites.compiler.frontend.attributes import attribute
+from apl_sprites.compiler.frontend.classes import classes_of, special
 from apl_sprites.compiler.frontend.context import Context, TooLarge, syntax
-from apl_sprites.compiler.frontend.convert import classes_of, peek, special
+from apl_sprites.compiler.frontend.convert import peek
 from apl_sprites.compiler.frontend.objects import class_member, is_users, user_method
 from apl_sprites.compiler.frontend.source import assigned_names, count_of, has_yield
 from apl_sprites.compiler.frontend.storage import as_frozen, can_change, changeable, is_frozen
@@ -17,7 +19,8 @@ from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.frontend.syntax.expressions import closure, operand, test
 from apl_sprites.compiler.frontend.syntax.targets import assign, bind_local, pinned
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.model.values import MISSING, Bound, Coroutine, Frame, Place, Value, Wait
+from apl_sprites.compiler.model.values import Bound, Coroutine, Frame, Place, Value, Wait
+from apl_sprites.compiler.model.world import MISSING
 from apl_sprites.errors import BuildError
 from apl_sprites.runtime.stdlib import lists, standard
 
@@ -78,47 +81,56 @@ def _annotated(cx: Context, tree: ast.AnnAssign) -> None:
         assign(cx, tree.target, cx.lower(tree.value))
 
 
-@syntax(ast.AugAssign)
-def _augmented(cx: Context, tree: ast.AugAssign) -> None:
-    target, op = tree.target, operators.BINARY[type(tree.op)][0]
+class _Target(NamedTuple):
+    """The left side of an augmented assignment, whose parts have been evaluated."""
+
+    old: Value
     write: Callable[[Value], object]
-    runs_code = False  # Python assigns the result back even if it is the same object, which a setter would notice.
-    with cx.at(target):
-        if isinstance(target, ast.Name):
-            old, write = (
-                cx.lower_as(ast.Name(target.id, ast.Load()), target),
-                partial(bind_local, cx, target.id),
-            )
-        elif isinstance(target, ast.Attribute):
+    has_setter: bool = False
+    """Python assigns the result back even if it is the same object, which the user's setter would notice."""
+
+
+def _target_of(cx: Context, tree: ast.AugAssign) -> _Target:
+    match target := tree.target:
+        case ast.Name(id=name):
+            return _Target(cx.lower_as(ast.Name(name, ast.Load()), target), partial(bind_local, cx, name))
+        case ast.Attribute(attr=name):
             owner = pinned(cx, "owner", cx.lower(target.value))
-            old, write = attribute(cx, owner, target.attr), partial(assign_attribute, cx, owner, target.attr)
-            runs_code = any(isinstance(class_member(cls, target.attr), property) for cls in classes_of(cx, owner))
-        else:
-            assert isinstance(target, ast.Subscript)
+            has_setter = any(isinstance(class_member(cls, name), property) for cls in classes_of(cx, owner))
+            return _Target(attribute(cx, owner, name), partial(assign_attribute, cx, owner, name), has_setter)
+        case ast.Subscript():
             owner = operand(cx, target.value, [target.slice, tree.value])
             at = pinned(cx, "index", cx.lower(target.slice))
-            old, write = sequences.subscript(cx, owner, at), partial(sequences.assign_item, cx, owner, at)
-            runs_code = any(is_users(cls) and user_method(cls, "__setitem__") for cls in classes_of(cx, owner))
-    if runs_code or count_of(tree.value, ast.Call):
+            has_setter = any(is_users(cls) and user_method(cls, "__setitem__") for cls in classes_of(cx, owner))
+            write = partial(sequences.assign_item, cx, owner, at)
+            return _Target(sequences.subscript(cx, owner, at), write, has_setter)
+
+
+def _in_place(cx: Context, op: str, old: Value, value: Value) -> Value:
+    """What an operator such as `+=` gives. It changes a list, or an object that has the method, in place."""
+    if is_frozen(cx, old):
+        new = operators.binary(cx, op, old, value)
+        return as_frozen(cx, new) if can_change(cx, new) else new
+    if method := special(cx, old, f"__i{operators.SPECIAL[op]}__"):
+        return cx.call(method, value)
+    if op in ("+", "*") and operators.kind_of(peek(cx, old)) == "list":
+        cx.call(lists.extend if op == "+" else lists.multiply, changeable(cx, old), value)
+        return old
+    return operators.binary(cx, op, old, value)
+
+
+@syntax(ast.AugAssign)
+def _augmented(cx: Context, tree: ast.AugAssign) -> None:
+    with cx.at(tree.target):
+        old, write, has_setter = _target_of(cx, tree)
+    if has_setter or count_of(tree.value, ast.Call):
         old = pinned(cx, "this value", old)
     value = cx.lower(tree.value)
     with cx.within(tree):
-        if is_frozen(cx, old):
-            new = operators.binary(cx, op, old, value)
-            new = as_frozen(cx, new) if can_change(cx, new) else new
-        elif method := special(cx, old, f"__i{operators.SPECIAL[op]}__"):
-            new = cx.call(method, value)
-        elif op in ("+", "*") and operators.kind_of(peek(cx, old)) == "list":
-            cx.call(lists.extend if op == "+" else lists.multiply, changeable(cx, old), value)
-            new = old
-        else:
-            new = operators.binary(cx, op, old, value)
-        was_replaced = isinstance(old, Place) and any(link.displaced for link in old.links)
-        if (
-            runs_code
-            or (was_replaced and not isinstance(target, ast.Name))
-            or not (can_change(cx, old) and (new is old or _is_itself(cx, new, old)))
-        ):
+        new = _in_place(cx, operators.BINARY[type(tree.op)][0], old, value)
+        was_replaced = isinstance(old, Place) and any(borrow.displaced for borrow in old.borrows)
+        is_still_there = isinstance(tree.target, ast.Name) or not was_replaced
+        if has_setter or not (is_still_there and can_change(cx, old) and (new is old or _is_itself(cx, new, old))):
             write(new)
 
 
@@ -152,10 +164,10 @@ def _if(cx: Context, tree: ast.If) -> None:
 def _loop(
     cx: Context, tree: ast.For | ast.While, lower: Callable[[Callable[[], None], list[tuple[Frame, str]]], None]
 ) -> None:
-    frame, leave = cx.frame, flow.Label()
+    frame, leave = cx.frame, flow.JumpTarget()
 
     def turn() -> None:
-        again = flow.Label()
+        again = flow.JumpTarget()
         frame.loops.append((leave, again))
         try:
             flow.block(cx, again, lambda: run(cx, tree.body))
@@ -170,7 +182,7 @@ def _loop(
     flow.block(cx, leave, whole)
 
 
-def _walked(cx: Context, tree: ast.expr) -> Value:
+def _loop_items(cx: Context, tree: ast.expr) -> Value:
     """What a loop goes through. A list that is written out is walked as a tuple, which copies no item."""
     if isinstance(tree, ast.List) and not any(isinstance(each, ast.Starred) for each in tree.elts):
         return tuple(map(cx.lower, tree.elts))
@@ -179,7 +191,7 @@ def _walked(cx: Context, tree: ast.expr) -> Value:
 
 @syntax(ast.For)
 def _for(cx: Context, tree: ast.For) -> None:
-    iterable = _walked(cx, tree.iter)
+    iterable = _loop_items(cx, tree.iter)
 
     def lower(turn: Callable[[], None], assigned: list[tuple[Frame, str]]) -> None:
         def each(item: Value) -> None:

@@ -6,8 +6,9 @@ from apl_sprites.compiler.frontend import sequences
 from apl_sprites.compiler.frontend.aliasing.aliases import tied
 from apl_sprites.compiler.frontend.assigning import assign_attribute, assign_global
 from apl_sprites.compiler.frontend.attributes import outer_namespace
+from apl_sprites.compiler.frontend.classes import special
 from apl_sprites.compiler.frontend.context import Context
-from apl_sprites.compiler.frontend.convert import settle, special
+from apl_sprites.compiler.frontend.convert import settle
 from apl_sprites.compiler.frontend.source import count_of
 from apl_sprites.compiler.frontend.storage import housed
 from apl_sprites.compiler.ir.nodes import Expr
