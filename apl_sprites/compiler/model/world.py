@@ -13,7 +13,7 @@ from apl_sprites.api.game import Game, Scene
 from apl_sprites.api.sprite import Actor, Sprite
 from apl_sprites.bundle import Asset, Fault
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import Expr, Heap, Pool, Procedure, Var
+from apl_sprites.compiler.ir.nodes import SLOT_WIDTH, Expr, Heap, Pool, Procedure, Var
 from apl_sprites.compiler.ir.types import INT, RAW, Type, list_of
 from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.origins import Origins
@@ -23,8 +23,6 @@ from apl_sprites.limits import DEFAULT_CAPACITY, MOST_FLAG_BITS, MOST_LOOP_TURNS
 
 MISSING = sentinel("MISSING")
 """The value of a field or a local that has none yet."""
-SLOT_WIDTH = 2
-"""The table of slots holds a handle and a uid for each."""
 
 
 def remembered[T](memo: dict[Hashable, Any], key: Hashable, make: Callable[[], T]) -> T:
