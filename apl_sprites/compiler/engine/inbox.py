@@ -13,10 +13,11 @@ from apl_sprites.compiler.engine.messages import run_on_all
 from apl_sprites.compiler.frontend.assigning import assign_attribute
 from apl_sprites.compiler.frontend.attributes import attribute, cell_of, field, split_sprite
 from apl_sprites.compiler.frontend.context import Context, built_in, procedure
-from apl_sprites.compiler.frontend.convert import Conflict, as_number, coerce, join, settle, to_expr
+from apl_sprites.compiler.frontend.convert import as_number, settle, to_expr
 from apl_sprites.compiler.frontend.operators import negate, truth
 from apl_sprites.compiler.frontend.storage import store
 from apl_sprites.compiler.frontend.syntax import flow, loops
+from apl_sprites.compiler.frontend.unification import Conflict, coerce, join
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import Assign, Call, Expr, Procedure, Var
 from apl_sprites.compiler.ir.types import FLOAT, INT, Type
