@@ -19,7 +19,7 @@ from apl_sprites.simulator.formula import forget_compiled
 from apl_sprites.testing import Monkey, Play
 
 TICKS, ROUNDS = 600, 3
-MOST_RATIO = 5
+MAX_RATIO = 5
 ROOT = Path(__file__).parent.parent
 EXAMPLES = [ROOT / "skill" / "game.py", *sorted(ROOT.glob("examples/*/game.py"))]
 SCENES = sorted(ROOT.glob("benchmarks/scenes/[!_]*.py"))
@@ -101,8 +101,8 @@ def main() -> int:
             f"{theirs.ticks / TICKS:7.2f}{ratios[1]:5.1f}×{cold:10.0f}{sum(theirs):8.0f}{ratios[2]:5.1f}×",
             flush=True,
         )
-    print(f"The worst ratio is {worst:.1f}, and the goal is at most {MOST_RATIO}.")
-    return worst > MOST_RATIO
+    print(f"The worst ratio is {worst:.1f}, and the goal is at most {MAX_RATIO}.")
+    return worst > MAX_RATIO
 
 
 if __name__ == "__main__":

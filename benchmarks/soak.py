@@ -22,7 +22,7 @@ from apl_sprites.simulator import AmazonEngine, AplError
 from apl_sprites.testing import Monkey, Play
 from apl_sprites.testing.views import State
 
-MOST_GROWTH = {"tick_ms": 1.5, "state_bytes": 1.5, "memory_mb": 1.1}
+MAX_GROWTH = {"tick_ms": 1.5, "state_bytes": 1.5, "memory_mb": 1.1}
 SECONDS_BETWEEN_CHECKS = 10
 TRIAL_DIRECTIVES = 5000
 
@@ -115,7 +115,7 @@ def main() -> int:
         line = f"{name:14}{directives:10}"
         for field, figures in zip(Minute._fields, zip(*minutes, strict=True), strict=True):
             early, late = statistics.median(figures[quarter : 2 * quarter]), statistics.median(figures[-quarter:])
-            has_grown = late > early * MOST_GROWTH[field]
+            has_grown = late > early * MAX_GROWTH[field]
             failed |= has_grown
             line += f"{f'{early:.4g} to {late:.4g}' + ' GREW' * has_grown:>22}"
         print(line, flush=True)

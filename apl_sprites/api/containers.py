@@ -6,7 +6,7 @@ from typing import Any, TypedDict, Unpack, overload
 from apl_sprites.api.declaration import Declaration, Pair
 from apl_sprites.api.pictures import Sheet
 from apl_sprites.errors import BuildError, caller
-from apl_sprites.limits import MOST_CELLS
+from apl_sprites.limits import MAX_CELLS
 
 
 class List[T](list[T]):
@@ -56,7 +56,7 @@ class Grid[T](Declaration):
         self._require("sheet", isinstance(sheet, Sheet | None), 'a sheet, such as Sheet("gems.png", columns=6)')
         self._pair("at")
         self._numbers("layer")
-        self._require("columns", columns * rows <= MOST_CELLS, f"a grid of at most {MOST_CELLS} cells")
+        self._require("columns", columns * rows <= MAX_CELLS, f"a grid of at most {MAX_CELLS} cells")
         self.cells: list[T] = [fill] * (columns * rows)
 
     # The compiler reads the methods below as it reads a game's own.

@@ -10,19 +10,19 @@ from apl_sprites.errors import BuildError, caller
 
 
 @dataclass(eq=False)
-class Trigger(Declaration):
+class Decorator(Declaration):
     """A reason to run a method. Calling it marks the method."""
 
     def __call__[Method: Callable[..., Any]](self, method: Method) -> Method:
         if not isinstance(method, FunctionType):
             remedy = "Put it on the line above a def. @on_wall, @on_land, @on_tap and @on_drag have no brackets."
             raise BuildError(self.where, "this decorator needs a method", remedy)
-        vars(method).setdefault("triggers", []).insert(0, self)
+        vars(method).setdefault("decorators", []).insert(0, self)
         return method
 
 
 @dataclass(eq=False)
-class Command(Trigger):
+class CommandDecorator(Decorator):
     phrases: Sequence[Phrase]
     keys: Sequence[str]
     button: Text | None
@@ -45,7 +45,7 @@ class Command(Trigger):
 
 
 @dataclass(eq=False)
-class Overlap(Trigger):
+class Overlap(Decorator):
     other: type | str
     first: bool
     box: str | None
@@ -59,7 +59,7 @@ class Overlap(Trigger):
 
 
 @dataclass(eq=False)
-class Hook(Trigger):
+class Hook(Decorator):
     kind: str
     name: str = ""
 
@@ -76,7 +76,7 @@ def command(
     release: str | None = None,
     repeat: bool = False,
     values: Mapping[str, object] | None = None,
-) -> Command:
+) -> CommandDecorator:
     """Run the method when the player says a phrase, presses a key or the button, or taps anywhere.
 
     `values` gives its parameters, so that one method can carry several commands.
@@ -85,7 +85,7 @@ def command(
         raise BuildError(caller(), "@command needs a phrase or a key", 'Write @command("jump", key="Space").')
     keys = list(key) if isinstance(key, list | tuple) else [key]
     said = [way for each in phrases for way in (each if isinstance(each, list | tuple) else [each])]
-    return Command(said, keys, button, tap, release, repeat, values or {})  # type: ignore[arg-type]
+    return CommandDecorator(said, keys, button, tap, release, repeat, values or {})  # type: ignore[arg-type]
 
 
 def overlaps(other: type | str, *, first: bool = False, box: str | None = None) -> Overlap:

@@ -8,7 +8,7 @@ from PIL import Image
 
 from apl_sprites.api.declaration import Pair
 from apl_sprites.art.encoding import encode
-from apl_sprites.art.limits import MOST_IMAGE_SIDE
+from apl_sprites.art.limits import MAX_IMAGE_SIDE
 from apl_sprites.art.pictures import blank
 from apl_sprites.art.scaling import resized, wanted_scale
 from apl_sprites.art.sheets import Frames
@@ -32,7 +32,7 @@ def pack(frames: Frames, cells: Sequence[int], pixels_per_unit: float) -> Atlas:
     wanted = wanted_scale(art, frames.size, pixels_per_unit, frames.smooth)
     scale, (width, height) = _fit(art, wanted, len(cells), gutter)
     step_x, step_y = width + 2 * gutter, height + 2 * gutter
-    rows = math.ceil(len(cells) / (MOST_IMAGE_SIDE // (step_x * scale)))
+    rows = math.ceil(len(cells) / (MAX_IMAGE_SIDE // (step_x * scale)))
     columns = math.ceil(len(cells) / rows)
 
     unit_x, unit_y = frames.size[0] / width, frames.size[1] / height
@@ -50,7 +50,7 @@ def _fit(art: tuple[int, int], wanted: float, count: int, gutter: int) -> tuple[
     while True:
         scale, shrink = max(1, int(wanted)), min(1, wanted)
         width, height = (max(1, math.ceil(length * shrink)) for length in art)
-        across, down = (MOST_IMAGE_SIDE // ((length + 2 * gutter) * scale) for length in (width, height))
+        across, down = (MAX_IMAGE_SIDE // ((length + 2 * gutter) * scale) for length in (width, height))
         if across * down >= count:
             return scale, (width, height)
         wanted = scale - 1 if scale > 1 else wanted * 0.95

@@ -8,7 +8,7 @@ from PIL.Image import Image
 
 from apl_sprites.api.declaration import Pair
 from apl_sprites.art.level import Level, Plane, Stamp
-from apl_sprites.art.limits import MOST_LAYER_PLACES, MOST_MAP_PIXELS, MOST_PAINTED_PIXELS, within
+from apl_sprites.art.limits import MAX_LAYER_PLACES, MAX_MAP_PIXELS, MAX_PAINTED_PIXELS, within
 from apl_sprites.art.pictures import blank
 from apl_sprites.art.pieces import Box, Canvas, Layer, cut
 from apl_sprites.art.scaling import wanted_scale
@@ -30,16 +30,16 @@ def bake(level: Level, pixels_per_unit: float, view: Pair | None = None) -> list
     for (parallax, front), group in itertools.groupby(planes, lambda plane: (plane.parallax, plane.front)):
         window = _window(level, parallax, view_pixels)
         seen = (stamp for plane in group for stamp in _seen(plane, window))
-        stamps = list(itertools.islice(seen, MOST_LAYER_PLACES + 1))
+        stamps = list(itertools.islice(seen, MAX_LAYER_PLACES + 1))
         count += len(stamps)
-        within(MOST_LAYER_PLACES, count, scenery.where, "This map", "tiles and repeated pictures or more", SMALLER)
+        within(MAX_LAYER_PLACES, count, scenery.where, "This map", "tiles and repeated pictures or more", SMALLER)
         if not stamps:
             continue
         left, top, right, bottom = _bounds(stamps, window)
         held += (right - left) * (bottom - top)
         painted += sum(stamp.picture.width * stamp.picture.height for stamp in stamps)
-        within(MOST_MAP_PIXELS, held, scenery.where, "This map", "pixels or more", SMALLER)
-        within(MOST_PAINTED_PIXELS, painted, scenery.where, "This map", "pixels or more in all its tiles", SMALLER)
+        within(MAX_MAP_PIXELS, held, scenery.where, "This map", "pixels or more", SMALLER)
+        within(MAX_PAINTED_PIXELS, painted, scenery.where, "This map", "pixels or more in all its tiles", SMALLER)
         corner = ((left - window[0]) * pixel[0], (top - window[1]) * pixel[1])
         canvases.append(Canvas(_paint(stamps, (left, top, right, bottom)), corner, pixel, scenery.smooth))
         styles.append((parallax, front))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from apl_sprites.art.limits import MOST_DATA_ELEMENTS, MOST_DATA_NESTING, MOST_TABLE_ROWS, within
+from apl_sprites.art.limits import MAX_DATA_ELEMENTS, MAX_DATA_NESTING, MAX_TABLE_ROWS, within
 from apl_sprites.errors import BuildError, Where
 
 SAVE_AGAIN = "Save it again from the program that made it."
@@ -33,7 +33,7 @@ def parse_json(text: str, path: Path) -> Any:
     except ValueError:
         raise BuildError(whole, "This file holds a number with thousands of digits", SAVE_AGAIN) from None
     except RecursionError:
-        cause = f"This file has hundreds of levels of nesting, and the limit is {MOST_DATA_NESTING}"
+        cause = f"This file has hundreds of levels of nesting, and the limit is {MAX_DATA_NESTING}"
         raise BuildError(whole, cause, SAVE_AGAIN) from None
     depth, level = 0, [document]
     while level := [value for value in level if isinstance(value, dict | list)]:
@@ -80,13 +80,13 @@ def parse_xml(text: str, path: Path) -> Element:
 
 
 def _check_shape(depth: int, elements: int, where: Where) -> None:
-    within(MOST_DATA_NESTING, depth, where, "This file", "levels of nesting", "Use fewer groups within groups.")
-    within(MOST_DATA_ELEMENTS, elements, where, "This file", "elements or more", "Split it into smaller files.")
+    within(MAX_DATA_NESTING, depth, where, "This file", "levels of nesting", "Use fewer groups within groups.")
+    within(MAX_DATA_ELEMENTS, elements, where, "This file", "elements or more", "Split it into smaller files.")
 
 
 def check_rows(text: str, path: Path) -> None:
     rows = text.rstrip().count("\n") + 1
-    within(MOST_TABLE_ROWS, rows, Where(str(path)), "This file", "rows", "Split it into smaller files.")
+    within(MAX_TABLE_ROWS, rows, Where(str(path)), "This file", "rows", "Split it into smaller files.")
 
 
 def parse_csv(text: str, path: Path, separator: str) -> list[Row]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from apl_sprites.api.events import Event, Events
 from apl_sprites.art.documents import SEPARATORS, Row, parse_csv
 from apl_sprites.art.files import locate, read_text
-from apl_sprites.art.limits import MOST_EVENT_COLUMNS, MOST_EVENTS, MOST_TABLE_BYTES, within
+from apl_sprites.art.limits import MAX_EVENT_COLUMNS, MAX_EVENTS, MAX_TABLE_BYTES, within
 from apl_sprites.errors import BuildError, Where, did_you_mean, listed
 
 COLUMNS = ("Data", "sec", "event", "id", "durationTime", "comment")
@@ -43,18 +43,18 @@ def _event(where: Where, clip: str, time: float, kind: str, id: str, duration: f
 def _read_table(path: Path, where: Where) -> list[Event]:
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise BuildError(where, f'"{path.name}" is a workbook, not a CSV file', 'Save the table as "CSV UTF-8".')
-    text = read_text(path, where, MOST_TABLE_BYTES)
+    text = read_text(path, where, MAX_TABLE_BYTES)
     rows = [row for row in parse_csv(text, path, _separator(text)) if any(row.cells)]
     start = max(range(len(rows)), key=lambda index: _known_headings(rows[index].cells), default=None)
     if start is None or not _known_headings(rows[start].cells):
         raise BuildError(Where(str(path), 1), "This table has no header row", HEADER_REMEDY)
     header = rows[start]
     width = max(index for index, heading in enumerate(header.cells, 1) if heading)
-    within(MOST_EVENT_COLUMNS, width, header.where, "This table", "columns", "Remove those that the game does not use.")
+    within(MAX_EVENT_COLUMNS, width, header.where, "This table", "columns", "Remove those that the game does not use.")
     columns = _columns(header)
     # Above the header are titles, unless sorting the sheet moved the header down among the events.
     body = [row for row in rows[:start] if _looks_like_event(_cells(row, columns))] + rows[start + 1 :]
-    within(MOST_EVENTS, len(body), Where(str(path)), "This table", "rows", "Keep only this class's events in it.")
+    within(MAX_EVENTS, len(body), Where(str(path)), "This table", "rows", "Keep only this class's events in it.")
     events = []
     for row in body:
         cells = _cells(row, columns)
@@ -80,19 +80,19 @@ HEADINGS = {_plain(column): column for column in COLUMNS}
 
 
 def _known_headings(cells: list[str]) -> int:
-    return len(HEADINGS.keys() & map(_plain, cells[:MOST_EVENT_COLUMNS]))
+    return len(HEADINGS.keys() & map(_plain, cells[:MAX_EVENT_COLUMNS]))
 
 
 def _separator(text: str) -> str:
     """The one that parts the header. Counting would be misled by decimal commas and by comments."""
-    lines = set(text.split("\n", MOST_EVENTS)[:MOST_EVENTS])
+    lines = set(text.split("\n", MAX_EVENTS)[:MAX_EVENTS])
     return max(SEPARATORS, key=lambda mark: max(_known_headings(line.split(mark)) for line in lines))
 
 
 def _columns(header: Row) -> dict[str, int]:
     """Each column's position. Columns of the designer's own are left alone, unless one looks like a misspelling."""
     columns: dict[str, int] = {}
-    for index, heading in enumerate(header.cells[:MOST_EVENT_COLUMNS]):
+    for index, heading in enumerate(header.cells[:MAX_EVENT_COLUMNS]):
         if column := HEADINGS.get(_plain(heading)):
             if column in columns and column != "comment":
                 raise BuildError(header.where, f'Two columns are headed "{column}"', "Remove or rename one.")

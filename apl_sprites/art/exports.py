@@ -13,7 +13,7 @@ from apl_sprites.api.pictures import Clip
 from apl_sprites.art.atlases import Json, from_phaser, from_xml
 from apl_sprites.art.documents import parse_json
 from apl_sprites.art.files import locate, natural_order, read_text
-from apl_sprites.art.limits import MOST_FRAMES, MOST_PICTURE_PIXELS, MOST_TAGS, within
+from apl_sprites.art.limits import MAX_FRAMES, MAX_PICTURE_PIXELS, MAX_TAGS, within
 from apl_sprites.art.pictures import blank, read_picture
 from apl_sprites.art.tags import DEFAULT_NAME, Tag, cells_by_name, make_clips
 from apl_sprites.errors import BuildError, Where
@@ -61,7 +61,7 @@ def _in_order(frames: Json | list[Json], has_tags: bool) -> tuple[list[str], lis
 
 def _validate(export: Any, where: Where) -> None:
     if isinstance(export, dict) and isinstance(frames := export.get("frames"), dict | list):
-        within(MOST_FRAMES, len(frames), where, "This export", "frames", "Split it into several sheets.")
+        within(MAX_FRAMES, len(frames), where, "This export", "frames", "Split it into several sheets.")
     schema = json.loads(Path(__file__).with_name("export.schema.json").read_text("utf-8"))
     if error := next(jsonschema.Draft202012Validator(schema).iter_errors(export), None):
         place = "/".join(map(str, error.absolute_path)) or "the top"
@@ -97,15 +97,15 @@ def _restore(frames: list[Json], picture: Image.Image, where: Where) -> list[Ima
     """Undo trimming and rotation. Frames of different sizes are padded to one, with their pivots together."""
     sizes = [_pair(frame.get("sourceSize") or frame["frame"], "wh") for frame in frames]
     remedy = "Give each sprite an export of its own, or scale the art down."
-    within(MOST_PICTURE_PIXELS, sum(w * h for w, h in sizes), where, "Untrimmed, this export", "pixels", remedy)
+    within(MAX_PICTURE_PIXELS, sum(w * h for w, h in sizes), where, "Untrimmed, this export", "pixels", remedy)
     packed = sum(frame["frame"]["w"] * frame["frame"]["h"] for frame in frames)
-    within(MOST_PICTURE_PIXELS, packed, where, "In all its frames, this export", "pixels", remedy)
+    within(MAX_PICTURE_PIXELS, packed, where, "In all its frames, this export", "pixels", remedy)
     pivots = [_pivot(frame, size) for frame, size in zip(frames, sizes, strict=True)]
     left, top = max(x for x, _ in pivots), max(y for _, y in pivots)
     corners = [(left - x, top - y) for x, y in pivots]
     width = max(1, *(x + w for (x, _), (w, _) in zip(corners, sizes, strict=True)))
     height = max(1, *(y + h for (_, y), (_, h) in zip(corners, sizes, strict=True)))
-    within(MOST_PICTURE_PIXELS, width * height * len(frames), where, "Untrimmed, this export", "pixels", remedy)
+    within(MAX_PICTURE_PIXELS, width * height * len(frames), where, "Untrimmed, this export", "pixels", remedy)
     images = []
     for number, (frame, (x, y)) in enumerate(zip(frames, corners, strict=True)):
         images.append(image := blank(width, height))
@@ -146,7 +146,7 @@ def _cut(frame: Json, number: int, picture: Image.Image, where: Where) -> Image.
 
 
 def _tags(listed: list[Json], text: str, path: Path) -> list[Tag]:
-    within(MOST_TAGS, len(listed), Where(str(path)), "This export", "tags", "Split it into several sheets.")
+    within(MAX_TAGS, len(listed), Where(str(path)), "This export", "tags", "Split it into several sheets.")
     return [
         Tag(
             tag["name"],

@@ -5,14 +5,14 @@ import os
 import re
 from pathlib import Path
 
-from apl_sprites.art.limits import MOST_DATA_BYTES, MOST_PATH_LENGTH, within
+from apl_sprites.art.limits import MAX_DATA_BYTES, MAX_PATH_LENGTH, within
 from apl_sprites.bundle import Asset
 from apl_sprites.errors import BuildError, Where, did_you_mean
 
 
 def locate(name: str | os.PathLike[str], where: Where) -> Path:
     """The file or folder that the file at `where` names."""
-    within(MOST_PATH_LENGTH, len(os.fspath(name)), where, "This file name", "characters", "Give the name of a file.")
+    within(MAX_PATH_LENGTH, len(os.fspath(name)), where, "This file name", "characters", "Give the name of a file.")
     path = Path(os.path.normpath(where.beside(os.fspath(name).replace("\\", "/"))))
     if os.path.exists(path):
         return path
@@ -36,7 +36,7 @@ def read_bytes(path: Path, where: Where, most: int) -> bytes:
         raise BuildError(where, cause, "Check its permissions, and close any program that locks it.") from None
 
 
-def read_text(path: Path, where: Where, most: int = MOST_DATA_BYTES) -> str:
+def read_text(path: Path, where: Where, most: int = MAX_DATA_BYTES) -> str:
     """The file's text, with a newline for each line ending."""
     content = read_bytes(path, where, most)
     try:

@@ -14,7 +14,7 @@ from apl_sprites.art.files import read_text
 from apl_sprites.art.flips import NUMBER_BITS, flipped
 from apl_sprites.art.legends import WHOLE_NUMBER, Entry, Legend
 from apl_sprites.art.level import SPLIT_MAP, Draft, Level, Plane, Scenery, Stamp, check_map_size
-from apl_sprites.art.limits import MOST_MAP_PLACES, MOST_TABLE_BYTES, within
+from apl_sprites.art.limits import MAX_MAP_PLACES, MAX_TABLE_BYTES, within
 from apl_sprites.art.sheets import Frames, read_sheet
 from apl_sprites.errors import BuildError, Where, did_you_mean
 
@@ -33,7 +33,7 @@ def read_written_rows(tilemap: TileMap, source: str | Sequence[str]) -> Level:
 
 
 def read_text_rows(tilemap: TileMap, path: Path) -> Level:
-    text = read_text(path, tilemap.where, MOST_TABLE_BYTES)
+    text = read_text(path, tilemap.where, MAX_TABLE_BYTES)
     # As a row of characters, a separator that the legend does not name would be refused.
     if any(mark not in tilemap.legend and re.search(rf'[0-9]"? *{mark} *"?-?[0-9]', text) for mark in SEPARATORS):
         return read_csv_map(tilemap, path)
@@ -63,10 +63,10 @@ def _ascii_level(tilemap: TileMap, lines: list[tuple[Where, str]], path: Path | 
 
 def read_csv_map(tilemap: TileMap, path: Path) -> Level:
     legend = Legend(tilemap)
-    text = read_text(path, tilemap.where, MOST_TABLE_BYTES)
+    text = read_text(path, tilemap.where, MAX_TABLE_BYTES)
     rows = _without_title(parse_csv(text, path, max(SEPARATORS, key=text.count)), legend)
     tiles = sum(len(cells) - cells.count("") for _, cells in rows)
-    within(MOST_MAP_PLACES, tiles, Where(str(path)), "This map", "places or more", SPLIT_MAP)
+    within(MAX_MAP_PLACES, tiles, Where(str(path)), "This map", "places or more", SPLIT_MAP)
     rows = _rectangle([Row(where, [*map(_symbol, cells)]) for where, cells in rows])
     has_minus_one = any("-1" in row.cells for row in rows)
     empty = tilemap.empty if tilemap.empty is not None else -1 if has_minus_one else 0

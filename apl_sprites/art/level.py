@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PIL.Image import Image
 
 from apl_sprites.api.declaration import Pair
-from apl_sprites.art.limits import MOST_MAP_PLACES, within
+from apl_sprites.art.limits import MAX_MAP_PLACES, within
 from apl_sprites.art.pictures import blank
 from apl_sprites.art.sheets import Frames
 from apl_sprites.errors import BuildError, Where
@@ -179,4 +179,4 @@ class Draft:
 
 def check_map_size(columns: int, rows: int, where: Where) -> None:
     subject = f"This map of {columns:,}×{rows:,}"
-    within(MOST_MAP_PLACES, columns * rows, where, subject, "places", SPLIT_MAP)
+    within(MAX_MAP_PLACES, columns * rows, where, subject, "places", SPLIT_MAP)

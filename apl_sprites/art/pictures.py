@@ -9,7 +9,7 @@ from pathlib import Path
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from apl_sprites.art.files import read_bytes
-from apl_sprites.art.limits import MOST_FRAMES, MOST_PICTURE_BYTES, MOST_PICTURE_PIXELS, within
+from apl_sprites.art.limits import MAX_FRAMES, MAX_PICTURE_BYTES, MAX_PICTURE_PIXELS, within
 from apl_sprites.errors import BuildError, Where
 
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP")
@@ -30,13 +30,13 @@ def read_frames(path: Path, where: Where) -> tuple[list[Image.Image], list[float
     """A picture's one frame or an animation's many, as RGBA, and the seconds for which each shows."""
     with _opened(path, where) as file:
         count, name = _frame_count(file), f'"{path.name}"'
-        within(MOST_FRAMES, count, where, name, "frames", "Split it into several sheets.")
+        within(MAX_FRAMES, count, where, name, "frames", "Split it into several sheets.")
         images, seconds, pixels = [], [], 0
         # An animated PNG may start with a still, for viewers that cannot play it.
         for number in range(count > 1 and bool(file.info.get("default_image")), count):
             file.seek(number)
             pixels += file.width * file.height
-            within(MOST_PICTURE_PIXELS, pixels, where, name, "pixels or more in its frames", SHRINK)
+            within(MAX_PICTURE_PIXELS, pixels, where, name, "pixels or more in its frames", SHRINK)
             images.append(_as_rgba(file))
             milliseconds = file.info.get("duration", 0)
             seconds.append(milliseconds / 1000 if milliseconds > 10 else 0.1)  # As browsers play it.
@@ -50,16 +50,16 @@ def _frame_count(file: Image.Image) -> int:
 @contextmanager
 def _opened(path: Path, where: Where) -> Iterator[Image.Image]:
     """Its size is checked from its header, before any pixel is decoded."""
-    content = read_bytes(path, where, MOST_PICTURE_BYTES)
+    content = read_bytes(path, where, MAX_PICTURE_BYTES)
     name = f'"{path.name}"'
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(content), formats=FORMATS) as file:
-            within(MOST_PICTURE_PIXELS, file.width * file.height, where, name, "pixels", SHRINK)
+            within(MAX_PICTURE_PIXELS, file.width * file.height, where, name, "pixels", SHRINK)
             yield file
     except BuildError:
         raise
     except Image.DecompressionBombError:
-        cause = f"{name} has hundreds of millions of pixels, and the limit is {MOST_PICTURE_PIXELS:,}"
+        cause = f"{name} has hundreds of millions of pixels, and the limit is {MAX_PICTURE_PIXELS:,}"
         raise BuildError(where, cause, SHRINK) from None
     except UnidentifiedImageError:
         remedy = "Export it as a PNG. From Aseprite, use File > Export Sprite Sheet, with JSON data."

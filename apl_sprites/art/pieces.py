@@ -11,7 +11,7 @@ from PIL import Image
 
 from apl_sprites.api.declaration import Pair
 from apl_sprites.art.encoding import encode
-from apl_sprites.art.limits import DECODED_PIXEL_BUDGET, MOST_IMAGE_SIDE, MOST_PIECES
+from apl_sprites.art.limits import DECODED_PIXEL_BUDGET, MAX_IMAGE_SIDE, MAX_PIECES
 from apl_sprites.art.scaling import resized
 from apl_sprites.bundle import Asset
 
@@ -91,14 +91,14 @@ def _affordable(canvases: Sequence[Canvas], wanted: float, period: tuple[int, in
         room = math.sqrt(DECODED_PIXEL_BUDGET / max(1, pixels))
         if scale == 1:
             return 1, min(1, wanted, 1 if room >= 1 else room * 0.98)  # The rest is for rounding.
-        if room >= 1 and len(boxes) <= MOST_PIECES:
+        if room >= 1 and len(boxes) <= MAX_PIECES:
             return scale, 1
         scale = min(scale - 1, math.ceil(scale * room))
 
 
 def _boxes(picture: Image.Image, scale: int, period: tuple[int, int]) -> Iterator[Box]:
     """The parts that are not clear, row by row, each small enough to take its overlap."""
-    side = MOST_IMAGE_SIDE // scale - 1
+    side = MAX_IMAGE_SIDE // scale - 1
     width, height = (
         length if length <= side else side // step * step or side
         for length, step in zip(picture.size, period, strict=True)

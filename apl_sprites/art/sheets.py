@@ -10,7 +10,7 @@ from apl_sprites.api.declaration import Pair
 from apl_sprites.api.pictures import Clip, Sheet
 from apl_sprites.art.exports import read_export
 from apl_sprites.art.files import locate, natural_order
-from apl_sprites.art.limits import MOST_FRAMES, MOST_PICTURE_PIXELS, within
+from apl_sprites.art.limits import MAX_FRAMES, MAX_PICTURE_PIXELS, within
 from apl_sprites.art.pictures import SUFFIXES, blank, read_frames, read_picture
 from apl_sprites.errors import BuildError, Where
 
@@ -54,7 +54,7 @@ def _refuse_grid(sheet: Sheet, reason: str) -> None:
 
 
 def _cut_grid(picture: Image, sheet: Sheet, name: str) -> list[Image]:
-    within(MOST_FRAMES, sheet.columns * sheet.rows, sheet.where, "This sheet", "cells", "Use fewer columns or rows.")
+    within(MAX_FRAMES, sheet.columns * sheet.rows, sheet.where, "This sheet", "cells", "Use fewer columns or rows.")
     width = _cell_length(sheet, picture.width, "columns", f'"{name}" is {picture.width} pixels wide')
     height = _cell_length(sheet, picture.height, "rows", f'"{name}" is {picture.height} pixels high')
     if sheet.columns == sheet.rows >= 8 and min(width, height) <= 2 and not sheet.size:
@@ -69,7 +69,7 @@ def _cut_grid(picture: Image, sheet: Sheet, name: str) -> list[Image]:
 def _cell_length(sheet: Sheet, pixels: int, axis: str, fact: str) -> int:
     count: int = getattr(sheet, axis)
     room = pixels - 2 * sheet.margin + sheet.spacing
-    fitting = [n for n in range(1, min(room, MOST_FRAMES) + 1) if room % n == 0 and room // n > sheet.spacing]
+    fitting = [n for n in range(1, min(room, MAX_FRAMES) + 1) if room % n == 0 and room // n > sheet.spacing]
     if count in fitting:
         return room // count - sheet.spacing
     gaps = f" with a margin of {sheet.margin} and spacing of {sheet.spacing}" if sheet.margin or sheet.spacing else ""
@@ -86,12 +86,12 @@ def _read_folder(folder: Path, where: Where) -> tuple[list[Image], list[Path]]:
     subject = f'The folder "{folder.name}"'
     if not files:
         raise BuildError(where, f"{subject} has no pictures", "Put one PNG in it for each frame.")
-    within(MOST_FRAMES, len(files), where, subject, "pictures", "Keep only this sheet's frames in it.")
+    within(MAX_FRAMES, len(files), where, subject, "pictures", "Keep only this sheet's frames in it.")
     images, width, height = [], 0, 0
     for file in files:
         images.append(image := read_picture(file, where))
         width, height = max(width, image.width), max(height, image.height)
-        within(MOST_PICTURE_PIXELS, width * height * len(files), where, subject, "pixels", "Scale them down.")
+        within(MAX_PICTURE_PIXELS, width * height * len(files), where, subject, "pixels", "Scale them down.")
     return [_centred(image, width, height) for image in images], files
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from apl_sprites.api.sound import Audio
 from apl_sprites.art.files import locate, make_asset, read_bytes
-from apl_sprites.art.limits import MOST_SOUND_BYTES
+from apl_sprites.art.limits import MAX_SOUND_BYTES
 from apl_sprites.bundle import Asset
 from apl_sprites.errors import BuildError
 
@@ -21,7 +21,7 @@ SIGNATURES = {
 def read_sound(audio: Audio) -> tuple[Asset, Path]:
     """The asset's extension follows the content, since a web server goes by the extension."""
     path = locate(audio.path, audio.where)
-    content = read_bytes(path, audio.where, MOST_SOUND_BYTES)
+    content = read_bytes(path, audio.where, MAX_SOUND_BYTES)
     for suffix, signature in SIGNATURES.items():
         if re.match(signature, content, re.DOTALL):
             return make_asset(path.name, suffix, content), path

@@ -11,7 +11,7 @@ from itertools import chain, count, pairwise
 from typing import NamedTuple
 
 from apl_sprites.api.pictures import Clip
-from apl_sprites.art.limits import MOST_FRAMES, within
+from apl_sprites.art.limits import MAX_FRAMES, within
 from apl_sprites.errors import BuildError, Where
 
 EXPORT_PLAINLY = 'Export one sprite with all its frames, and with "Ignore Empty" and "Split Layers" off.'
@@ -114,7 +114,7 @@ def make_clips(tags: Sequence[Tag], cells: Sequence[list[int]], seconds: Sequenc
             name = next(name for name in names if name not in clips and (name == tag.name or name not in given))
             clip = clips[name] = _clip(tag, own, seconds)
             played += len(clip.frames)
-            within(MOST_FRAMES, played, tag.where, "This sheet", "frames or more in its tags", "Use fewer repeats.")
+            within(MAX_FRAMES, played, tag.where, "This sheet", "frames or more in its tags", "Use fewer repeats.")
     return clips
 
 
@@ -123,7 +123,7 @@ def _clip(tag: Tag, cells: list[int], seconds: Sequence[float]) -> Clip:
     if tag.direction.endswith("reverse"):
         cells = cells[::-1]
     bounces = tag.direction.startswith("pingpong") and len(cells) > 1
-    within(MOST_FRAMES, len(cells) * repeat, tag.where, subject, "frames with its repeats", "Repeat it less.")
+    within(MAX_FRAMES, len(cells) * repeat, tag.where, subject, "frames with its repeats", "Repeat it less.")
     if bounces and repeat:
         # Aseprite counts each direction as one repeat, and shows the frame where it turns only once.
         legs = [cells[-2::-1] if leg % 2 else cells[1:] for leg in range(repeat)]

@@ -26,7 +26,7 @@ from pytiled_parser.tiled_object import TiledObject
 
 from apl_sprites.art.documents import LINE, parse_json, parse_xml
 from apl_sprites.art.files import locate, read_text
-from apl_sprites.art.limits import MOST_LAYER_PLACES, MOST_LAYERS, MOST_TILESETS, within
+from apl_sprites.art.limits import MAX_LAYER_PLACES, MAX_LAYERS, MAX_TILESETS, within
 from apl_sprites.errors import BuildError, Where
 
 Node = Any
@@ -124,7 +124,7 @@ class TiledFiles:
 
     def _add_tileset(self, first: int, tileset: TilesetFile) -> None:
         self.tilesets[first] = tileset
-        within(MOST_TILESETS, len(self.tilesets), self.where, "This map", "tilesets or more", "Remove unused ones.")
+        within(MAX_TILESETS, len(self.tilesets), self.where, "This map", "tilesets or more", "Remove unused ones.")
 
     def _tileset(self, node: Node, where: Where) -> TilesetFile:
         if "source" not in _values(node):
@@ -149,7 +149,7 @@ class TiledFiles:
             parent["layers"] = layers
         for layer in layers:
             self._layer_count += 1
-            within(MOST_LAYERS, self._layer_count, self.where, "This map", "layers or more", "Merge some of them.")
+            within(MAX_LAYERS, self._layer_count, self.where, "This map", "layers or more", "Merge some of them.")
             with blaming(where := _where(layer, self.path)):
                 _fill(layer, LAYER_DEFAULTS)
                 self._unpack_tiles(layer, where)
@@ -182,7 +182,7 @@ class TiledFiles:
             width, height = int(size["width"]), int(size["height"])
             self._places += abs(width * height)
             remedy = "Use fewer layers, or split it into levels."
-            within(MOST_LAYER_PLACES, self._places, where, "This map", "places or more in all its layers", remedy)
+            within(MAX_LAYER_PLACES, self._places, where, "This map", "places or more in all its layers", remedy)
             if is_xml and encoding is None:
                 part.text = ",".join(tile.get("gid", "0") for tile in part.findall("tile"))
             data = (part.text or "") if is_xml else part["data"]

@@ -13,7 +13,7 @@ from apl_sprites.api.declaration import is_number
 from apl_sprites.art.flips import FLIP_X, FLIP_Y, NUMBER_BITS
 from apl_sprites.art.legends import Legend
 from apl_sprites.art.level import NOTHING, Draft, Meaning, Placement, Stamp
-from apl_sprites.art.limits import MOST_LAYER_PLACES, within
+from apl_sprites.art.limits import MAX_LAYER_PLACES, within
 from apl_sprites.art.tiled_files import TiledFiles, blaming
 from apl_sprites.art.tiled_styles import Style, css, meaning_of, number, settings
 from apl_sprites.art.tiled_tiles import Look, Tiles
@@ -133,7 +133,7 @@ class Objects:
                 last = first + 1
             spans.append(range(max(0, first), min(count, last)))
         self.covered += len(spans[0]) * len(spans[1])
-        within(MOST_LAYER_PLACES, self.covered, where, "This map", "places or more under rectangles", "Use fewer.")
+        within(MAX_LAYER_PLACES, self.covered, where, "This map", "places or more under rectangles", "Use fewer.")
         for row in spans[1]:
             for column in spans[0]:
                 self.draft.mark(column, row, meaning)

@@ -11,7 +11,7 @@ from pytiled_parser import Color
 
 from apl_sprites.art.files import locate
 from apl_sprites.art.flips import NUMBER_BITS, flipped
-from apl_sprites.art.limits import MOST_MAP_PIXELS, within
+from apl_sprites.art.limits import MAX_MAP_PIXELS, within
 from apl_sprites.art.pictures import read_picture
 from apl_sprites.art.tiled_files import TiledFiles, TilesetFile, blaming
 from apl_sprites.art.tiled_styles import UNTINTED, Tint, number
@@ -99,7 +99,7 @@ class Tiles:
     def _hold(self, pixels: int) -> None:
         self._held += pixels
         remedy = "Use fewer or smaller pictures."
-        within(MOST_MAP_PIXELS, self._held, self._tiled.where, "This map", "pixels or more in its pictures", remedy)
+        within(MAX_MAP_PIXELS, self._held, self._tiled.where, "This map", "pixels or more in its pictures", remedy)
 
     def _cut(self, source: TilesetFile, index: int) -> Image.Image:
         tileset, tiles = source.tileset, source.tileset.tiles or {}

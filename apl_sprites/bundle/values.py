@@ -12,7 +12,7 @@ from typing import Any
 from apl_sprites.bundle.forms import as_json, from_parts, to_parts
 from apl_sprites.bundle.shapes import Misfit, Shape, TooLong
 from apl_sprites.bundle.text import from_device, to_device
-from apl_sprites.limits import DEFAULT_CAPACITY, MOST_TEXT_LENGTH
+from apl_sprites.limits import DEFAULT_CAPACITY, MAX_TEXT_LENGTH
 
 __all__ = ["Misfit", "name_of", "normalized", "number", "to_held", "to_python", "whole"]
 
@@ -102,8 +102,8 @@ def _scalar(value: object, shape: Shape) -> object:
 def _text(value: object) -> str:
     if not isinstance(value, str):
         raise _expected("text", value)
-    if len(value) > MOST_TEXT_LENGTH:
-        raise TooLong(f"expected at most {MOST_TEXT_LENGTH} characters, not {len(value)}")
+    if len(value) > MAX_TEXT_LENGTH:
+        raise TooLong(f"expected at most {MAX_TEXT_LENGTH} characters, not {len(value)}")
     if any("\ud800" <= character <= "\udfff" for character in value):
         raise Misfit("expected text that can be written as UTF-8")
     return value

@@ -17,7 +17,7 @@ from fractions import Fraction
 from typing import Any
 
 from apl_sprites.bundle.shapes import Misfit, Shape
-from apl_sprites.limits import DEFAULT_CAPACITY, MOST_TEXT_LENGTH
+from apl_sprites.limits import DEFAULT_CAPACITY, MAX_TEXT_LENGTH
 
 MAX_LIST_LENGTH = 50_000
 """Characters in one serialized list."""
@@ -97,7 +97,7 @@ def largest_save(shapes: Mapping[str, Shape]) -> int:
 def _largest(shape: Shape) -> int:
     match shape["kind"]:
         case "str":
-            return 2 + MOST_TEXT_LENGTH * (size("🐇") - 2)
+            return 2 + MAX_TEXT_LENGTH * (size("🐇") - 2)
         case "tuple":
             return 4 + sum(_largest(item) + 1 for item in shape["items"])
         case "list":

@@ -15,7 +15,7 @@ from apl_sprites.compiler.frontend.lazy_imports import resolve_imports
 from apl_sprites.compiler.module_errors import MODULE, explained
 from apl_sprites.compiler.reading import noting_reads
 from apl_sprites.errors import BuildError, Where, did_you_mean
-from apl_sprites.limits import MOST_SOURCE_BYTES
+from apl_sprites.limits import MAX_SOURCE_BYTES
 
 
 class Loaded(NamedTuple):
@@ -34,9 +34,9 @@ def load(path: Path) -> Loaded:
         raise BuildError(Where(str(path)), "there is no such file", remedy or "Start a game with: apl-sprites new NAME")
     if path.suffix.lower() not in (".py", ".pyw", ""):
         raise BuildError(Where(str(path)), "this is not a Python file", "Give the game's .py file, such as game.py.")
-    if path.stat().st_size > MOST_SOURCE_BYTES:
+    if path.stat().st_size > MAX_SOURCE_BYTES:
         raise BuildError(
-            Where(str(path)), f"this file is larger than {MOST_SOURCE_BYTES:,} bytes", "Split it into modules."
+            Where(str(path)), f"this file is larger than {MAX_SOURCE_BYTES:,} bytes", "Split it into modules."
         )
     files = [path]
     try:

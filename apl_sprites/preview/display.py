@@ -5,8 +5,8 @@ from typing import Any
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.testing.views import Cells, State, View, fields
 
-MOST_LISTED_SPRITES = 3
-MOST_VALUE_LENGTH = 200
+MAX_LISTED_SPRITES = 3
+MAX_VALUE_LENGTH = 200
 PAINTED = {
     "Image": ("source",),
     "Frame": ("backgroundColor", "borderRadius"),
@@ -48,7 +48,7 @@ def field_groups(state: State) -> list[Json]:
     steered = {command["owner"] for command in state.device.bundle.skill["commands"]}
     for name in sorted(state.pools, key=lambda name: steered.isdisjoint([name, *state.pools[name]["bases"]])):
         own = [sprite for sprite in sprites if sprite._class == name]
-        for place, sprite in enumerate(own[:MOST_LISTED_SPRITES], 1):
+        for place, sprite in enumerate(own[:MAX_LISTED_SPRITES], 1):
             title = f"{name} {place} of {len(own)}" if len(own) > 1 else name
             groups.append(_group(sprite, title) | {"key": f"{name} {place}"})
     return [group for group in groups if group["values"]]
@@ -62,5 +62,5 @@ def _short(value: Any) -> str:
     if isinstance(value, float):
         return repr(round(value, 3))
     if isinstance(value, Cells):
-        return "\n".join(" ".join(map(str, row)) for row in value)[:MOST_VALUE_LENGTH]
-    return repr(value)[:MOST_VALUE_LENGTH]
+        return "\n".join(" ".join(map(str, row)) for row in value)[:MAX_VALUE_LENGTH]
+    return repr(value)[:MAX_VALUE_LENGTH]

@@ -19,7 +19,7 @@ from .values import FALSY, Json, Value, as_number, as_text
 
 SHORTEST_TICK = 16.0
 FIRST_UID = 1000
-MOST_DEPTH = 150  # of components and layouts inside one another
+MAX_DEPTH = 150  # of components and layouts inside one another
 
 _TOUCH_HANDLERS = ("onDown", "onMove", "onUp", "onCancel", "onPress", "handleKeyDown", "handleKeyUp")
 _OWN_HANDLERS = {"TouchWrapper": _TOUCH_HANDLERS, "Video": ("onPlay", "onPause", "onEnd")}
@@ -64,8 +64,8 @@ class Inflater:
                 continue
             kind = as_text(evaluate(item.get("type"), scope))
             self._depth += 1
-            if self._depth > MOST_DEPTH:
-                raise Unsupported(f"components and layouts nested more than {MOST_DEPTH} deep, as at {kind}")
+            if self._depth > MAX_DEPTH:
+                raise Unsupported(f"components and layouts nested more than {MAX_DEPTH} deep, as at {kind}")
             component: Component | None
             if kind in PROPERTIES:
                 component = self._component(kind, item, given, scope.child(), parent, layouts)

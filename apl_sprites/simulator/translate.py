@@ -16,7 +16,7 @@ from .errors import AplError, Unsupported
 from .functions import FUNCTIONS, NUMERIC
 from .values import read_digits
 
-MOST_DEPTH = 40  # Python's parser allows 200 nested brackets, and a level here opens up to three.
+MAX_DEPTH = 40  # Python's parser allows 200 nested brackets, and a level here opens up to three.
 CACHED_EXPRESSIONS = 20_000
 
 NO_NAMES: frozenset[str] = frozenset()
@@ -46,7 +46,7 @@ def combine(source: str, kind: type | None, parts: Sequence[Code], own_terms: in
         helpers += part.helpers
         if part.depth > depth:
             depth = part.depth
-    if depth >= MOST_DEPTH:
+    if depth >= MAX_DEPTH:
         helper = "part_" + hashlib.sha256(source.encode()).hexdigest()[:24]
         helpers += (f"def {helper}(S,R):return {source}",)
         source, depth = f"{helper}(S,R)", 0

@@ -6,7 +6,7 @@ from apl_sprites.alexa.program import as_heard
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.voice.model import NUMBER, Model
 
-MOST_UTTERANCE_LENGTH = 500
+MAX_UTTERANCE_LENGTH = 500
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten "
@@ -62,7 +62,7 @@ class Ear:
 
     def hear(self, utterance: str) -> Json | None:
         """The intent of a request, with its slots. The sample with the fewest slots wins."""
-        if len(utterance) > MOST_UTTERANCE_LENGTH:
+        if len(utterance) > MAX_UTTERANCE_LENGTH:
             return None
         said = self._key(re.sub(r"^(alexa |アレクサ ?)", "", as_heard(utterance)))
         for sample, intent in self._samples:

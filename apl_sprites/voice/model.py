@@ -25,7 +25,7 @@ RESERVED = {
     "AMAZON.HelpIntent": "asks for help",
 }
 ALWAYS = (*RESERVED, "AMAZON.PauseIntent", "AMAZON.ResumeIntent", "AMAZON.StartOverIntent", FALLBACK)
-MOST_INTENTS = 250
+MAX_INTENTS = 250
 
 
 class Model:
@@ -52,8 +52,8 @@ class Model:
         }
         self._heard: dict[str, list[Claim]] = defaultdict(list)
         self._add_claims(list(claims_of(skill, locale)))
-        if len(self._samples) > MOST_INTENTS:
-            cause = f"the phrases in {locale} need {len(self._samples)} intents, and the limit is {MOST_INTENTS}"
+        if len(self._samples) > MAX_INTENTS:
+            cause = f"the phrases in {locale} need {len(self._samples)} intents, and the limit is {MAX_INTENTS}"
             raise BuildError(Where(skill["name_file"]), cause, "Join similar commands into one with a slot.")
 
     def add_intent(self, name: str, phrases: Iterable[str], where: Where) -> None:

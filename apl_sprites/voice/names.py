@@ -6,7 +6,7 @@ from apl_sprites.errors import BuildError, Where
 from apl_sprites.voice.language import language_of
 from apl_sprites.voice.phrases import unsayable
 
-MOST_NAME_LENGTH = 50
+MAX_NAME_LENGTH = 50
 AMAZONS_WORDS = ("alexa", "amazon", "echo", "computer", "skill", "app")
 
 
@@ -21,8 +21,8 @@ def invocation_name(skill: Skill, locale: str) -> str:
 
     if problem := unsayable(name, also=" '."):
         raise refuse(*problem)
-    if not 2 <= len(name) <= MOST_NAME_LENGTH:
-        raise refuse(f"it has {len(name)} characters", f"Give it from 2 to {MOST_NAME_LENGTH}.")
+    if not 2 <= len(name) <= MAX_NAME_LENGTH:
+        raise refuse(f"it has {len(name)} characters", f"Give it from 2 to {MAX_NAME_LENGTH}.")
     for word in (*AMAZONS_WORDS, *language.launch_words):
         if word in (words if language.spaced or word.isascii() else name):
             raise refuse(f'Alexa keeps the word "{word}" for itself', "Choose a name without it.")

@@ -11,8 +11,8 @@ from apl_sprites.alexa.program import as_heard
 from apl_sprites.bundle import Slot
 from apl_sprites.errors import BuildError, Where, did_you_mean
 
-MOST_PHRASE_LENGTH = 200
-MOST_SENTENCES = 10_000
+MAX_PHRASE_LENGTH = 200
+MAX_SENTENCES = 10_000
 
 
 class Blank(NamedTuple):
@@ -78,8 +78,8 @@ def parse(typed: str, slots: Sequence[Slot], locale: str, where: Where) -> Phras
                 raise refuse(f'{{{name}}} may be "{word}", and {problem[0]}', problem[1])
         return Blank(name, words)
 
-    if len(typed) > MOST_PHRASE_LENGTH:
-        raise refuse(f"it has {len(typed)} characters", f"Shorten it to {MOST_PHRASE_LENGTH} or fewer.")
+    if len(typed) > MAX_PHRASE_LENGTH:
+        raise refuse(f"it has {len(typed)} characters", f"Shorten it to {MAX_PHRASE_LENGTH} or fewer.")
     parts: list[str | Blank] = []
     for index, piece in enumerate(re.split(r"\{(\w+)\}", typed)):
         if index % 2:
@@ -94,7 +94,7 @@ def parse(typed: str, slots: Sequence[Slot], locale: str, where: Where) -> Phras
         raise refuse("it has no words", "Write what the player says.")
     if len({blank.name for blank in blanks}) < len(blanks):
         raise refuse("it has the same slot twice", "Give each slot a parameter of its own.")
-    if (count := math.prod(len(blank.words) or 1 for blank in blanks)) > MOST_SENTENCES:
-        cause = f"its slots make {count} sentences, and the limit is {MOST_SENTENCES}"
+    if (count := math.prod(len(blank.words) or 1 for blank in blanks)) > MAX_SENTENCES:
+        cause = f"its slots make {count} sentences, and the limit is {MAX_SENTENCES}"
         raise refuse(cause, "Use fewer words, or split it into two commands.")
     return phrase

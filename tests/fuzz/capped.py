@@ -7,8 +7,8 @@ import pytest
 from apl_sprites.compiler import build
 from apl_sprites.errors import BuildError
 
-MOST_BYTES = 700_000_000
-MOST_CPU_SECONDS = 30
+MAX_BYTES = 700_000_000
+MAX_CPU_SECONDS = 30
 """Only so that a build which would never end fails its test."""
 
 
@@ -32,7 +32,7 @@ def refusal(game):
 def _build(game, pipe):
     import resource
 
-    for limit, most in [(resource.RLIMIT_AS, MOST_BYTES), (resource.RLIMIT_CPU, MOST_CPU_SECONDS)]:
+    for limit, most in [(resource.RLIMIT_AS, MAX_BYTES), (resource.RLIMIT_CPU, MAX_CPU_SECONDS)]:
         resource.setrlimit(limit, (most, most))
     try:
         build(game)

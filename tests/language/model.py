@@ -33,7 +33,7 @@ class Model:
         exec(compile(source, "game.py", "exec"), namespace)
         self.game = namespace["game"]
         self._invoke(self.game.start)
-        self._start_newborn()
+        self._start_pending()
 
     def _api(model):
         class Actor:
@@ -112,7 +112,7 @@ class Model:
             actor._scripts.pop(name, None)
             self.faults += 1
 
-    def _start_newborn(self):
+    def _start_pending(self):
         while self.unstarted:
             if sprite := self.unstarted.pop(0):
                 self._invoke(sprite.start)
@@ -124,11 +124,11 @@ class Model:
                 if actor and due == self.clock:
                     self._resume(actor, name, script)
         self._invoke(self.game.update)
-        self._start_newborn()
+        self._start_pending()
         self.before = {actor: dict(vars(actor)) for actor in [self.game, *self.living]}
         for sprite in self.sprites():
             if sprite and sprite._born < self.clock:
                 self.updating = sprite
                 self._invoke(sprite.update)
         self.updating = None
-        self._start_newborn()
+        self._start_pending()

@@ -6,7 +6,7 @@ import pytest
 
 from apl_sprites.compiler.passes import OPTIONAL
 from apl_sprites.errors import GameFault
-from apl_sprites.limits import DEFAULT_CAPACITY, MOST_LOOP_TURNS
+from apl_sprites.limits import DEFAULT_CAPACITY, MAX_LOOP_TURNS
 from apl_sprites.testing import play
 from apl_sprites.testing.views import fields
 from tests.language.harness import assert_agrees, build, game_of, indented, updating
@@ -53,8 +53,8 @@ FAULTS = [
     ("self.out, _ = self.items[self.n :]", "does not have 2 items"),
     ("assert self.n > 1, 'too soon'", "too soon"),
     ("if self.n: raise ValueError('no')", "raised ValueError"),
-    ("while self.n: pass", f"more than {MOST_LOOP_TURNS} turns"),
-    ("self.out = sum(k % 2 for k in range(10**12))", f"more than {MOST_LOOP_TURNS} turns"),
+    ("while self.n: pass", f"more than {MAX_LOOP_TURNS} turns"),
+    ("self.out = sum(k % 2 for k in range(10**12))", f"more than {MAX_LOOP_TURNS} turns"),
     ("self.out = (self.n + 2**30) * 1103515245", r"2\*\*53"),
     ("self.out = 3 ** (self.n + 40)", r"2\*\*53"),
     ("self.out = 3 ** (self.n + 20) * 7 ** (self.n + 10)", r"2\*\*53"),

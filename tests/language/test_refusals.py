@@ -198,7 +198,7 @@ def test_an_error_in_a_helper_names_the_lines_that_call_it():
 
 @pytest.mark.parametrize("argument", ["self.n", "1"])
 def test_helpers_that_multiply_past_the_limit_are_refused(monkeypatch, argument):
-    monkeypatch.setattr(context, "MOST_STATEMENTS", 2_000)
+    monkeypatch.setattr(context, "MAX_STATEMENTS", 2_000)
     helpers = "\n".join(f"def f{k}(n):\n    return f{k + 1}(n) + f{k + 1}(n + 1)" for k in range(40))
     message, _ = refusal(updating(f"self.out = f0({argument})", before=f"{helpers}\ndef f40(n):\n    return n"))
     assert "written out where it is called" in message

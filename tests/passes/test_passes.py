@@ -210,21 +210,21 @@ def test_check_hoisting_makes_each_check_once():
     """)
 
 
-def test_lift_turns_a_step_into_formulas():
+def test_lift_turns_a_step_into_bindings():
     source = bugs("self.age += 1")
-    assert around("lift", source, "Test_steps:", "formulas") == expected("""
+    assert around("lift", source, "Test_steps:", "bindings") == expected("""
         procedure Test_steps:
             if length(inbox):
-                call Test_obey()
+                call Test_dispatch()
             each Bug: Bug_step
         ---
         procedure Test_steps:
             if length(inbox):
-                call Test_obey()
-            pulse: int = clock
-        formulas of Bug:
-            going := watch(self.born) and ((watch(self.written)[0] < pulse) or (watch(self.written)[0] < watch(pulse)))
-            age := (self.age + 1) if (watch(self.going) and watch(pulse)) else watch(self.written)[1]
+                call Test_dispatch()
+            trigger: int = clock
+        bindings of Bug:
+            going := watch(self.born) and ((watch(self.written)[0] < trigger) or (watch(self.written)[0] < watch(trigger)))
+            age := (self.age + 1) if (watch(self.going) and watch(trigger)) else watch(self.written)[1]
     """)
 
 
@@ -300,21 +300,21 @@ def test_snapshots_copy_what_an_earlier_sprite_may_have_changed():
 def test_sieves_visit_only_the_turns_that_bindings_found():
     test = "self.board.get(k % 6, k // 6) == self.board.get(k % 6 + 1, k // 6) == self.n"
     body = f"self.board[0, 0] = self.n\nfor k in range(18):\n    if {test}:\n        self.out += k"
-    before, after = around("sieves", game(body, "board = Grid(6, 3)"), "Test_step:", "formulas")
+    before, after = around("sieves", game(body, "board = Grid(6, 3)"), "Test_step:", "bindings")
     assert "for %index in range(18):" in before
     assert "range(18)" not in after
     assert "sieve: int = sieve + 1\n        for %turn in range(length(found)):" in after
-    assert "formulas of loops:\n    found := watch(sieve) if" in after
+    assert "bindings of loops:\n    found := watch(sieve) if" in after
 
 
-def test_fusing_gives_an_update_and_a_move_one_pulse():
+def test_fusing_gives_an_update_and_a_move_one_trigger():
     source = bugs("self.age += 1\nself.vx = self.age")
     apart, fused = (around("lift", source, "Test_steps:", without=each)[1] for each in (["fuse"], []))
-    assert (apart.count("pulse: int = clock"), fused.count("pulse: int = clock")) == (2, 1)
+    assert (apart.count("trigger: int = clock"), fused.count("trigger: int = clock")) == (2, 1)
 
 
 def test_a_step_that_can_fault_is_still_lifted():
-    _, after = around("lift", bugs("self.age += 1\nself.x = 6 / (self.age - 3)"), "formulas")
+    _, after = around("lift", bugs("self.age += 1\nself.x = 6 / (self.age - 3)"), "bindings")
     assert "age := " in after
     assert "bail := " in after
 

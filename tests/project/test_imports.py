@@ -34,7 +34,7 @@ MAY_IMPORT = {
     "compiler.frontend": {*BASE, "api", "apl_sprites", "art", "runtime", *BELOW_LOWERING},
     "compiler.engine": {*LOWERING, "voice", "compiler.passes"},
     "compiler.lint": {*LOWERING, "compiler.engine"},
-    "compiler.backend": {*LOWERING, "compiler.engine"},
+    "compiler.backend": {*BASE, "compiler.ir"},
     "compiler": {
         *BASE,
         "api",

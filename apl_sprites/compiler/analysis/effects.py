@@ -22,7 +22,7 @@ from apl_sprites.compiler.ir.nodes import (
 
 @dataclass
 class Footprint:
-    """`reads` and `writes` are of the game and of other sprites. Temporaries and writes to newborns are left out."""
+    """`reads` and `writes` are of the game and of other sprites. Temporaries and writes to new sprites are left out."""
 
     own_reads: set[Var] = field(default_factory=set)
     own_writes: set[Var] = field(default_factory=set)
@@ -35,10 +35,10 @@ class Footprint:
                 (self.own_reads if expr.args == (SELF,) else self.reads).add(expr.value)
         return self
 
-    def include(self, other: Footprint, same_sprite: bool = True, newborn: bool = False) -> None:
+    def include(self, other: Footprint, same_sprite: bool = True, just_spawned: bool = False) -> None:
         self.reads |= other.reads
         self.writes |= other.writes
-        if not newborn:
+        if not just_spawned:
             (self.own_reads if same_sprite else self.reads).update(other.own_reads)
             (self.own_writes if same_sprite else self.writes).update(other.own_writes)
 
@@ -62,11 +62,11 @@ class Footprints:
         for statement in walk.statements(body):
             roots += walk.expressions(statement)
             if isinstance(statement, Assign):
-                if not statement.var.temporary and not statement.newborn:
+                if not statement.var.temporary and not statement.just_spawned:
                     (found.own_writes if statement.owner is SELF else found.writes).add(statement.var)
             elif isinstance(statement, Call | Each):
                 same_sprite = isinstance(statement, Call) and statement.owner is SELF
-                found.include(self.of_procedure(statement.procedure), same_sprite, statement.procedure.newborn)
+                found.include(self.of_procedure(statement.procedure), same_sprite, statement.procedure.just_spawned)
         return found.note(roots)
 
     def assigned(self, body: Body) -> set[Var]:

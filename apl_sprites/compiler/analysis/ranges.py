@@ -78,7 +78,7 @@ class Ranges:
             sources += [(loop.index, ops.number(0)), (loop.index, ops.arithmetic("-", loop.count, 1))]
         indexes = {s.index for s in statements if isinstance(s, For)}
         for var, _ in sources:
-            self._vars[var] = self.of(var.first) if var.first else NO_VALUE
+            self._vars[var] = self.of(var.initial) if var.initial else NO_VALUE
         grown: Counter[Var] = Counter()
         pending = sources
         while pending:

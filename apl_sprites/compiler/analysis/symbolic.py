@@ -15,7 +15,7 @@ from apl_sprites.compiler.ir.nodes import SELF, Assign, Body, Call, Effect, Expr
 MAX_UNROLLED_TURNS = 128
 MAX_UNROLLED_TERMS = 5_000
 MAX_STATEMENTS = 2_000
-"""A longer run is one bail-out. Each slot would parse its formulas, and finding their guards is quadratic."""
+"""A longer run is one bail-out. Each slot would parse its bindings, and finding their guards is quadratic."""
 
 State = ChainMap[Var, Expr]
 

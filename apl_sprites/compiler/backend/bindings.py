@@ -1,4 +1,4 @@
-"""Declare variables and formulas."""
+"""Declare variables and bindings."""
 
 import json
 from collections.abc import Sequence
@@ -10,18 +10,18 @@ from apl_sprites.compiler.backend.expressions import Writer
 from apl_sprites.compiler.backend.geometry import UNSEEN
 from apl_sprites.compiler.backend.names import HANDLE, NEAR_ROOT, ROOT, SLOTS
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import Formula, Pool, Sieve, Var
+from apl_sprites.compiler.ir.nodes import Binding, Pool, Sieve, Var
 from apl_sprites.compiler.ir.types import zero
 
 UP = {"name": NEAR_ROOT, "value": f"${{{ROOT}}}"}
-"""When what a formula depends on changes, the engine searches all else that does. So each has a handle of its own."""
+"""When what a binding depends on changes, the engine searches all else that does. So each has a handle of its own."""
 
 
-def formula_bindings(writer: Writer, formulas: list[Formula]) -> list[Json]:
+def computed_bindings(writer: Writer, bindings: list[Binding]) -> list[Json]:
     return [
-        {"name": writer.names.of(formula.var), "value": writer.value(formula.value, in_formula=True)}
-        | ({"onChange": Commands(writer).statement(formula.on_change)} if formula.on_change else {})
-        for formula in formulas
+        {"name": writer.names.of(binding.var), "value": writer.value(binding.value, in_binding=True)}
+        | ({"onChange": Commands(writer).statement(binding.on_change)} if binding.on_change else {})
+        for binding in bindings
     ]
 
 
@@ -32,16 +32,16 @@ def queue_binding(writer: Writer, inbox: Var) -> Json:
 
 
 def sieve_component(writer: Writer, sieve: Sieve) -> Json:
-    turn = UNSEEN | {"bind": [UP, *formula_bindings(writer, [sieve.formula])]}
-    writer.names.forget(sieve.formula.var)
+    turn = UNSEEN | {"bind": [UP, *computed_bindings(writer, [sieve.binding])]}
+    writer.names.forget(sieve.binding.var)
     return UNSEEN | {"display": "none", **over(range(sieve.count), turn)}
 
 
 def bindings(writer: Writer, pool: Pool | None, computed: Sequence[Json] = ()) -> list[Json]:
-    """Those of a sprite or of the game: handles, then what commands set, then its formulas, which are `computed`."""
-    derived = {formula.var for formula in pool.formulas} if pool else set()
+    """Those of a sprite or of the game: handles, then what commands set, then its bindings, which are `computed`."""
+    derived = {binding.var for binding in pool.bindings} if pool else set()
     stored = [
-        {"name": name, "value": writer.value(var.first or ops.const(zero(var.type), var.type))}
+        {"name": name, "value": writer.value(var.initial or ops.const(zero(var.type), var.type))}
         for var, name in writer.names.declared.get(pool, {}).items()
         if var not in derived
     ]

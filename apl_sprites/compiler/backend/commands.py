@@ -11,7 +11,7 @@ from apl_sprites.compiler.backend.names import FUEL, HANDLE, SLOTS
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import Assign, Body, Call, Effect, Expr, For, If, Procedure, Statement, While
 from apl_sprites.compiler.ir.types import INT, RAW
-from apl_sprites.limits import MOST_LOOP_TURNS
+from apl_sprites.limits import MAX_LOOP_TURNS
 
 LOOP = "Loop"
 LOOP_RUNS = ((3,), (4, 4), (6, 6, 6), (10, 10, 10, 10))
@@ -58,7 +58,7 @@ def _loop() -> Json:
         for count in counts:
             run = _sequence([run], when=RUNNING, repeatCount=count - 1)
         runs.append(run)
-    assert sum(map(math.prod, LOOP_RUNS)) > MOST_LOOP_TURNS
+    assert sum(map(math.prod, LOOP_RUNS)) > MAX_LOOP_TURNS
     return {"parameters": ["do"], "commands": [*runs, set_value(FUEL, f"${{-{FUEL}}}")]}
 
 

@@ -24,7 +24,7 @@ class Drawing:
 
     def follow(self, expr: Expr) -> Any:
         """A property that keeps up with the game."""
-        return self.writer.value(ops.watch(ops.bare(expr)), in_formula=True)
+        return self.writer.value(ops.watch(ops.bare(expr)), in_binding=True)
 
     def length(self, units: Expr) -> Any:
         if units.constant:

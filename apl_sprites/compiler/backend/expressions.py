@@ -81,7 +81,7 @@ def _as_json(value: Any) -> Any:
 
 
 class Writer:
-    """A command reads the game's variables by name. A formula does so only for those that it watches."""
+    """A command reads the game's variables by name. A binding does so only for those that it watches."""
 
     def __init__(self, names: Names) -> None:
         self.names = names
@@ -91,23 +91,23 @@ class Writer:
         self._new_keys = (
             letter + suffix for suffix in itertools.chain([""], map(str, itertools.count())) for letter in letters
         )
-        self._in_formula = self._watching = False
+        self._in_binding = self._watching = False
 
-    def value(self, expr: Expr, in_formula: bool = False) -> Any:
+    def value(self, expr: Expr, in_binding: bool = False) -> Any:
         """JSON for a property. Arrays are joined by the way that APL splices one into another."""
         expr = ops.bare(expr)
         if expr.op == "concat":
-            return [f"${{{self.text(part, in_formula)}}}" for part in expr.args]
+            return [f"${{{self.text(part, in_binding)}}}" for part in expr.args]
         if expr.constant and (isinstance(expr.value, bool | int | str) or expr.value == ()):
             return _as_json(expr.value)
-        return f"${{{self.text(expr, in_formula)}}}"
+        return f"${{{self.text(expr, in_binding)}}}"
 
     def condition(self, expr: Expr) -> str:
-        self._in_formula = False
+        self._in_binding = False
         return f"${{{self._test(expr).text}}}"
 
-    def text(self, expr: Expr, in_formula: bool = False, level: int = CHOICE) -> str:
-        self._in_formula = in_formula
+    def text(self, expr: Expr, in_binding: bool = False, level: int = CHOICE) -> str:
+        self._in_binding = in_binding
         return self._write(expr).at(level)
 
     def table(self, value: Any) -> str:
@@ -149,7 +149,7 @@ class Writer:
         name = self.names.of(var)
         if owner is not None and owner is not SELF:
             return Text(f"{self._path(owner)}.{name}")
-        is_plain = self._watching if self._in_formula else owner is None
+        is_plain = self._watching if self._in_binding else owner is None
         return Text(name if is_plain else f"{HANDLE if owner else NEAR_ROOT}.{name}")
 
     def _write(self, expr: Expr) -> Text:
@@ -171,7 +171,7 @@ class Writer:
                 self._watching = outer
                 return written
             case "slot":
-                return Text(f"{NEAR_ROOT + '.' if self._in_formula else ''}{SLOTS}[{self._write(args[0]).text}]")
+                return Text(f"{NEAR_ROOT + '.' if self._in_binding else ''}{SLOTS}[{self._write(args[0]).text}]")
             case "fault":
                 return Text(f"{FAULT_TRAP}[{expr.value}]??{self._write(args[0]).at(COALESCE)}", COALESCE)
             case "select":

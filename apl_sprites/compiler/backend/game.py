@@ -14,9 +14,9 @@ from apl_sprites.compiler.backend.names import FUEL, ROOT, SLOTS
 from apl_sprites.compiler.backend.preload import preloaded
 from apl_sprites.compiler.backend.sprites import class_layouts, name_frames
 from apl_sprites.compiler.ir.nodes import SLOT_WIDTH, Program
-from apl_sprites.limits import MOST_LOOP_TURNS
+from apl_sprites.limits import MAX_LOOP_TURNS
 
-FULL_TANK = MOST_LOOP_TURNS + 1
+FULL_TANK = MAX_LOOP_TURNS + 1
 MAX_CATCH_UP_SECONDS = 0.1
 """The most game time that one frame runs, though it may always run two ticks. Past that, the game slows down."""
 PACE = "pace"

@@ -43,9 +43,9 @@ class QueryWriter(Writer):
             return node("fault", part.type, part.args, self._first_fault + part.value)
         if part.op == "read" and part.value not in self.names.declared.get(part.value.pool, ()):
             var: Var = part.value
-            if var.first is None:
+            if var.initial is None:
                 raise _Unwritable
-            return var.first  # No command sets it.
+            return var.initial  # No command sets it.
         return part
 
     def _constant(self, value: Any) -> Text:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from apl_sprites.bundle.shapes import Json
-from apl_sprites.compiler.backend.bindings import bindings, formula_bindings, queue_binding
+from apl_sprites.compiler.backend.bindings import bindings, computed_bindings, queue_binding
 from apl_sprites.compiler.backend.commands import set_value
 from apl_sprites.compiler.backend.drawing import Drawing, in_groups, over
 from apl_sprites.compiler.backend.geometry import OVERSIZED, UPRIGHT
@@ -56,16 +56,18 @@ def slots_component(drawing: Drawing, slots: Slots, draw: Callable[[Node], Json]
     sprite = {"type": _layout_name(pool)}
     if len(pool.slots) <= GROUP and not slots.size:
         return component | over(pool.slots, sprite)
-    triggers = formula_bindings(drawing.writer, [each for each in pool.formulas if each.of_group])
+    triggers = computed_bindings(drawing.writer, [each for each in pool.bindings if each.of_group])
     group = (UPRIGHT if slots.size else {}) | ({"bind": triggers} if triggers else {})
     return component | in_groups(pool.slots, sprite, group)
 
 
 def class_layouts(drawing: Drawing) -> Json:
-    """Only what is named is declared, and one class's formulas may be the first to name another's variable."""
+    """Only what is named is declared, and one class's bindings may be the first to name another's variable."""
     writer, pools = drawing.writer, drawing.items
-    formulas = {pool: formula_bindings(writer, [each for each in pool.formulas if not each.of_group]) for pool in pools}
-    return {_layout_name(pool): _layout(item, bindings(writer, pool, formulas[pool])) for pool, item in pools.items()}
+    computed = {
+        pool: computed_bindings(writer, [each for each in pool.bindings if not each.of_group]) for pool in pools
+    }
+    return {_layout_name(pool): _layout(item, bindings(writer, pool, computed[pool])) for pool, item in pools.items()}
 
 
 def _layout(item: Json, state: list[Json]) -> Json:

@@ -15,7 +15,7 @@ from apl_sprites.compiler.frontend.aliasing.check import copies_that_show
 from apl_sprites.compiler.frontend.aliasing.sharing import CopyShows
 from apl_sprites.compiler.frontend.builtins import clock, intrinsics, introspection, library  # noqa: F401 - They fill the tables.
 from apl_sprites.compiler.frontend.context import Context
-from apl_sprites.compiler.frontend.convert import first_value, heap_at_start
+from apl_sprites.compiler.frontend.convert import heap_at_start, initial_value
 from apl_sprites.compiler.frontend.objects import check_class
 from apl_sprites.compiler.frontend.source import attribute_place, is_ours
 from apl_sprites.compiler.frontend.syntax import patterns  # noqa: F401 - They fill the tables.
@@ -54,17 +54,17 @@ def _settle(world: World, game: Game, namespace: dict[str, Any]) -> tuple[World,
     except Unsettled:
         cause = "the types of this game's fields never settle"
         raise BuildError(world.game.where, cause, "Keep each to one type.") from None
-    errors = world.round.errors or copies_that_show(world)
+    errors = [*world.round.errors, *copies_that_show(world)]
     copies = [error for error in errors if isinstance(error, CopyShows)]
     if copies and world.origins.share(origin for error in copies for origin in error.origins):
         raise Restart
     if errors:
         raise errors[0]
     for entity in world.entities.values():
-        _set_first_values(world, entity)
+        _set_initial_values(world, entity)
     for cell in world.heaps.values():
         assert cell.heap
-        cell.heap.items.first = ops.bare(heap_at_start(Context(world, "heaps", world.game, world.game.where), cell))
+        cell.heap.items.initial = ops.bare(heap_at_start(Context(world, "heaps", world.game, world.game.where), cell))
     return world, program
 
 
@@ -88,11 +88,11 @@ def _sprite_classes(namespace: dict[str, Any]) -> dict[str, type]:
     return {cls.__name__: cls for cls in classes if cls is not Sprite and not is_ours(cls._where.file)}
 
 
-def _set_first_values(world: World, entity: Entity) -> None:
-    cx = Context(world, "first values", entity, entity.where)
+def _set_initial_values(world: World, entity: Entity) -> None:
+    cx = Context(world, "initial values", entity, entity.where)
     for cell in entity.cells.values():
         if cell.varies:
-            cell.first = ops.bare(first_value(cx, cell))
+            cell.initial = ops.bare(initial_value(cx, cell))
     if entity.pool:
         slots = entity.pool.slots
-        entity.pool.free.first = ops.call("Array.range", RAW, *map(ops.number, (slots.start, slots.stop, slots.step)))
+        entity.pool.free.initial = ops.call("Array.range", RAW, *map(ops.number, (slots.start, slots.stop, slots.step)))

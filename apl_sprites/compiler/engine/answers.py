@@ -11,9 +11,9 @@ from apl_sprites.compiler.engine.shapes import holds_sprites
 from apl_sprites.compiler.engine.templates import is_member, pieces, value_of
 from apl_sprites.compiler.frontend.attributes import declared, grid_cells
 from apl_sprites.compiler.frontend.context import Context
-from apl_sprites.compiler.frontend.convert import first_value, to_expr
+from apl_sprites.compiler.frontend.convert import initial_value, to_expr
 from apl_sprites.compiler.frontend.storage import store, widen
-from apl_sprites.compiler.model.values import Part
+from apl_sprites.compiler.model.values import GridField
 from apl_sprites.compiler.model.world import Cell, World
 from apl_sprites.errors import Where
 
@@ -91,8 +91,8 @@ def _publish(cx: Context, name: str, source: str, question: Question) -> Cell:
     game = cx.world.game
     found = declared(cx, game, name)
     if isinstance(found, Grid):
-        cell = grid_cells(cx, Part(cx.game, name, found))
-        widen(cx, cell, first_value(cx, cell).type)
+        cell = grid_cells(cx, GridField(cx.game, name, found))
+        widen(cx, cell, initial_value(cx, cell).type)
         return cell
     if game.varying(name):
         return game.cells[name]

@@ -45,7 +45,7 @@ class SpriteBody:
     drawn: Outline
     solid: Outline
     """What walls and edges stop: the hit box, at the scale that the class starts with, flipped either way."""
-    feelers: tuple[list[float], list[float]]
+    probes: tuple[list[float], list[float]]
     """The collision probes. By axis, points along the solid box that no tile can slip between."""
     walls: bool
     edges: tuple[str, str]
@@ -102,7 +102,7 @@ def _body(world: World, entity: Entity, flips: tuple[bool, ...]) -> SpriteBody:
     if any(2 * solid.half[axis] > MAX_TILES_ACROSS * min(terrain.tile[axis]) for axis in AXES):
         cause = f"{entity.name}'s box is more than {MAX_TILES_ACROSS} tiles or stages across"
         raise BuildError(entity.where, cause, "Make its hitbox or its scale smaller.")
-    across, down = (_feelers(2 * solid.half[axis], min(terrain.tile[axis])) for axis in AXES)
+    across, down = (_probes(2 * solid.half[axis], min(terrain.tile[axis])) for axis in AXES)
     edges, top = physics.edges, physics.top_speed
     on_wall, on_land, on_tap, on_drag = (
         [Handler(method) for method in declarations.hooks(entity, kind)]
@@ -124,7 +124,7 @@ def _body(world: World, entity: Entity, flips: tuple[bool, ...]) -> SpriteBody:
     )
 
 
-def _feelers(length: float, tile: float) -> list[float]:
+def _probes(length: float, tile: float) -> list[float]:
     last = max(length - GAP, GAP)
     return [GAP + step * tile for step in range(math.ceil((last - GAP) / tile))] + [last]
 

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from apl_sprites.api.sprite import Sprite
-from apl_sprites.compiler.engine.timeline import Reel, clips_of, no_such_clip, reel_of
+from apl_sprites.compiler.engine.timeline import Timeline, clips_of, no_such_clip, timeline_of
 from apl_sprites.compiler.frontend import declarations
 from apl_sprites.compiler.frontend.attributes import cell_of, sole_entity
 from apl_sprites.compiler.frontend.comparisons import position
@@ -26,9 +26,9 @@ ANY = None
 """In a fact, stands for a clip or a cell that is known only on the device."""
 
 
-@built_in(intrinsics.reel_of)
-def _reel_of(cx: Context, sprite: Value) -> Reel:
-    return reel_of(cx.world, sole_entity(cx, sprite))
+@built_in(intrinsics.timeline_of)
+def _timeline_of(cx: Context, sprite: Value) -> Timeline:
+    return timeline_of(cx.world, sole_entity(cx, sprite))
 
 
 @built_in(intrinsics.show)
@@ -39,7 +39,7 @@ def _show(cx: Context, sprite: Value, cell: Value) -> None:
 @built_in(intrinsics.clip_number)
 def _clip_number(cx: Context, sprite: Value, name: Value) -> Value:
     entity = sole_entity(cx, sprite)
-    names = reel_of(cx.world, entity).names
+    names = timeline_of(cx.world, entity).names
     if name is not None and kind_of(name) != "str":
         cx.refuse(f"a clip's name is needed here, not {describe(name)}", 'Give text, such as "walk".')
     if not isinstance(name, Expr):
@@ -72,9 +72,9 @@ def _note_names(world: World, entity: Entity, file: str, trees: list[ast.expr | 
 
 def _start_on_first_cell(world: World, entity: Entity) -> None:
     """Start `frame` on the first clip's first cell, so that even a free slot shows a cell that is in the image."""
-    cells, frame = reel_of(world, entity).cells, entity.cells.get("frame")
+    cells, frame = timeline_of(world, entity).cells, entity.cells.get("frame")
     if frame and len(cells) > 1:
-        world.solver.update(frame, initial=cells[1])
+        world.solver.update(frame, declared=cells[1])
 
 
 def note_poses(world: World, entity: Entity) -> None:

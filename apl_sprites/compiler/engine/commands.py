@@ -12,7 +12,7 @@ from typing import Any
 
 from apl_sprites import bundle
 from apl_sprites.api.declaration import Phrase
-from apl_sprites.api.handlers import Command
+from apl_sprites.api.handlers import CommandDecorator
 from apl_sprites.compiler.engine.locales import by_locale, locales_of
 from apl_sprites.compiler.engine.viewing import stages_of
 from apl_sprites.compiler.frontend import declarations
@@ -51,10 +51,10 @@ class Parameter:
 
 
 @dataclass(eq=False)
-class Order:
+class Command:
     number: int
     method: str
-    trigger: Command
+    decorator: CommandDecorator
     parameters: list[Parameter]
     keys: list[str]
     entities: list[Entity] = field(default_factory=list)
@@ -76,40 +76,42 @@ class Order:
         return f"{self.entities[0].name}.{self.method}"
 
 
-def orders_of(world: World) -> list[Order]:
-    return remembered(world.round.memo, "orders", lambda: _orders(world))
+def commands_of(world: World) -> list[Command]:
+    return remembered(world.round.memo, "commands", lambda: _commands(world))
 
 
-def orders_on(entity: Entity) -> list[Order]:
+def commands_on(entity: Entity) -> list[Command]:
     """One class's commands, which have no number or stages yet."""
     found = []
-    for method, trigger in declarations.triggers(entity, Command):
-        _check(entity, method, trigger)
-        keys = [_key(name, trigger.where) for name in trigger.keys]
-        found.append(Order(0, method, trigger, _parameters(getattr(entity.cls, method), trigger), keys))
+    for method, decorator in declarations.decorators(entity, CommandDecorator):
+        _check(entity, method, decorator)
+        keys = [_key(name, decorator.where) for name in decorator.keys]
+        found.append(Command(0, method, decorator, _parameters(getattr(entity.cls, method), decorator), keys))
     return found
 
 
-def _orders(world: World) -> list[Order]:
-    found: dict[Command, Order] = {}
+def _commands(world: World) -> list[Command]:
+    found: dict[CommandDecorator, Command] = {}
     for entity in [*world.sprites, world.game, *world.scenes]:
-        for own in orders_on(entity):
-            order = found.setdefault(own.trigger, replace(own, number=len(found)))
-            order.entities.append(entity)
-            order.stages[:] = dict.fromkeys([*order.stages, *stages_of(world, entity)])
+        for own in commands_on(entity):
+            command = found.setdefault(own.decorator, replace(own, number=len(found)))
+            command.entities.append(entity)
+            command.stages[:] = dict.fromkeys([*command.stages, *stages_of(world, entity)])
     return list(found.values())
 
 
-def _check(entity: Entity, method: str, trigger: Command) -> None:
+def _check(entity: Entity, method: str, decorator: CommandDecorator) -> None:
     if method in ("start", "update", "pose"):
-        raise BuildError(trigger.where, f"{method} is a hook, and cannot be a command", "Give the method another name.")
-    for phrase in trigger.phrases:
+        raise BuildError(
+            decorator.where, f"{method} is a hook, and cannot be a command", "Give the method another name."
+        )
+    for phrase in decorator.phrases:
         if phrase in NAMED_KEYS and re.search(".[A-Z]", str(phrase)):
-            raise BuildError(trigger.where, f'"{phrase}" stands where a spoken phrase does', f'Write key="{phrase}".')
-    if trigger.release and not inspect.isfunction(getattr(entity.cls, trigger.release, None)):
+            raise BuildError(decorator.where, f'"{phrase}" stands where a spoken phrase does', f'Write key="{phrase}".')
+    if decorator.release and not inspect.isfunction(getattr(entity.cls, decorator.release, None)):
         methods = [name for name, value in inspect.getmembers(entity.cls, inspect.isfunction) if name[0] != "_"]
-        cause = f'{entity.name} has no method "{trigger.release}"'
-        raise BuildError(trigger.where, cause, did_you_mean(trigger.release, methods) or "Define it.")
+        cause = f'{entity.name} has no method "{decorator.release}"'
+        raise BuildError(decorator.where, cause, did_you_mean(decorator.release, methods) or "Define it.")
 
 
 def _key(name: str, where: Where) -> str:
@@ -122,23 +124,23 @@ def _key(name: str, where: Where) -> str:
     return known.get(plain, plain)
 
 
-def _parameters(function: FunctionType, trigger: Command) -> list[Parameter]:
+def _parameters(function: FunctionType, decorator: CommandDecorator) -> list[Parameter]:
     declared = dict(list(inspect.signature(function, annotation_format=Format.FORWARDREF).parameters.items())[1:])
     if any(each.kind not in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD) for each in declared.values()):
-        raise BuildError(trigger.where, "a command takes only plain parameters", "Remove the * or the **.")
-    for name in trigger.values:
+        raise BuildError(decorator.where, "a command takes only plain parameters", "Remove the * or the **.")
+    for name in decorator.values:
         if name not in declared:
             cause = f'{function.__name__} has no parameter "{name}"'
-            raise BuildError(trigger.where, cause, did_you_mean(name, declared) or "Add it to the method.")
+            raise BuildError(decorator.where, cause, did_you_mean(name, declared) or "Add it to the method.")
     return [
-        Parameter(name, trigger.values[name], is_slot=False)
-        if name in trigger.values
-        else _spoken(function, parameter, trigger)
+        Parameter(name, decorator.values[name], is_slot=False)
+        if name in decorator.values
+        else _spoken(function, parameter, decorator)
         for name, parameter in declared.items()
     ]
 
 
-def _spoken(function: FunctionType, parameter: inspect.Parameter, trigger: Command) -> Parameter:
+def _spoken(function: FunctionType, parameter: inspect.Parameter, decorator: CommandDecorator) -> Parameter:
     name, default, kind = parameter.name, parameter.default, parameter.annotation
     if kind is parameter.empty:
         kind = type(default) if isinstance(default, Enum | str) else int
@@ -147,8 +149,8 @@ def _spoken(function: FunctionType, parameter: inspect.Parameter, trigger: Comma
         choices = _choices(kind)
     except (NameError, SyntaxError) as error:
         remedy = "Define the type at module level."
-        raise BuildError(trigger.where, f"the type of {name} is unknown: {error}", remedy) from None
-    is_said = f"{{{name}}}" in str(trigger.phrases)
+        raise BuildError(decorator.where, f"the type of {name} is unknown: {error}", remedy) from None
+    is_said = f"{{{name}}}" in str(decorator.phrases)
     if choices is None and default is not NO_DEFAULT and not is_said:
         return Parameter(name, default, is_slot=False)
     if choices is None:
@@ -156,16 +158,16 @@ def _spoken(function: FunctionType, parameter: inspect.Parameter, trigger: Comma
         if str in (kind, *typing.get_args(kind)):
             cause = f"a command cannot be given {name} as free text: Alexa must be told every word"
         remedy = f'Write {name}: Literal["red", "blue"], with Literal from typing. An Enum or int works too.'
-        raise BuildError(trigger.where, cause, remedy)
-    if default is NO_DEFAULT and (trigger.keys or trigger.button or trigger.tap):
+        raise BuildError(decorator.where, cause, remedy)
+    if default is NO_DEFAULT and (decorator.keys or decorator.button or decorator.tap):
         cause = f"a key, a button or a tap gives no value for {name}"
         first = choices[0] if choices else 1
         example = f"{type(first).__name__}.{first.name}" if isinstance(first, Enum) else repr(first)
         remedy = f'Give it a default, as in {name}={example}, pass values={{"{name}": {example}}}, or remove it.'
-        raise BuildError(trigger.where, cause, remedy)
+        raise BuildError(decorator.where, cause, remedy)
     if default is NO_DEFAULT and not is_said:
         remedy = f"Write {{{name}}} in a phrase, give it a default, or remove it."
-        raise BuildError(trigger.where, f"no phrase gives a value for {name}", remedy)
+        raise BuildError(decorator.where, f"no phrase gives a value for {name}", remedy)
     return Parameter(name, default, choices)
 
 
@@ -190,19 +192,21 @@ def _choices(kind: object) -> tuple[Enum | str, ...] | None:
     return tuple(dict.fromkeys(values)) if is_uniform else None
 
 
-def selected(world: World, stage: Entity) -> list[Order]:
+def selected(world: World, stage: Entity) -> list[Command]:
     """What a remote's Select gives there: Enter's command, or else Space's, or else those of a tap."""
-    working = [order for order in orders_of(world) if stage in order.stages]
-    enter, space = ([order for order in working if key in order.keys] for key in (SELECT, "Space"))
-    return enter or space or [order for order in working if order.trigger.tap]
+    working = [command for command in commands_of(world) if stage in command.stages]
+    enter, space = ([command for command in working if key in command.keys] for key in (SELECT, "Space"))
+    return enter or space or [command for command in working if command.decorator.tap]
 
 
-def _is_on_remote(world: World, order: Order, stage: Entity) -> bool:
+def _is_on_remote(world: World, command: Command, stage: Entity) -> bool:
     """A phrase with no key, button or tap also counts if the remote runs its method, as "stay" does by `release`."""
-    given = [*selected(world, stage), *(each for each in orders_of(world) if REMOTE_KEYS.intersection(each.keys))]
-    if order.keys or order.trigger.button or order.trigger.tap:
-        return order in given
-    return any(order.method in (each.method, each.trigger.release) for each in given if each.entities == order.entities)
+    given = [*selected(world, stage), *(each for each in commands_of(world) if REMOTE_KEYS.intersection(each.keys))]
+    if command.keys or command.decorator.button or command.decorator.tap:
+        return command in given
+    return any(
+        command.method in (each.method, each.decorator.release) for each in given if each.entities == command.entities
+    )
 
 
 def phrases_of(world: World, given: Sequence[Phrase], where: Where) -> dict[str, list[str]]:
@@ -215,30 +219,30 @@ def phrases_of(world: World, given: Sequence[Phrase], where: Where) -> dict[str,
 
 def described(world: World) -> list[bundle.Command]:
     """A command that works in several scenes, but not in all, is listed for each."""
-    orders = orders_of(world)
-    _check_keys(orders)
-    commands = []
-    for order in orders:
-        trigger = order.trigger
-        phrases = phrases_of(world, trigger.phrases, trigger.where)
-        everywhere = world.game in order.stages or not order.stages
-        commands += [
+    commands = commands_of(world)
+    _check_keys(commands)
+    found = []
+    for command in commands:
+        decorator = command.decorator
+        phrases = phrases_of(world, decorator.phrases, decorator.where)
+        everywhere = world.game in command.stages or not command.stages
+        found += [
             bundle.Command(
-                number=order.number,
-                name=order.name,
-                owner=order.owner,
+                number=command.number,
+                name=command.name,
+                owner=command.owner,
                 scene=scene,
                 phrases=phrases,
-                slots=[_slot(world, value, trigger.where) for value in order.slots],
-                keys=order.keys,
-                button=by_locale(world, trigger.button, trigger.where) if trigger.button else None,
-                off_remote=[stage.name for stage in order.stages if not _is_on_remote(world, order, stage)],
-                file=trigger.where.file,
-                line=trigger.where.line,
+                slots=[_slot(world, value, decorator.where) for value in command.slots],
+                keys=command.keys,
+                button=by_locale(world, decorator.button, decorator.where) if decorator.button else None,
+                off_remote=[stage.name for stage in command.stages if not _is_on_remote(world, command, stage)],
+                file=decorator.where.file,
+                line=decorator.where.line,
             )
-            for scene in ([None] if everywhere else [stage.name for stage in order.stages])
+            for scene in ([None] if everywhere else [stage.name for stage in command.stages])
         ]
-    return commands
+    return found
 
 
 def _slot(world: World, value: Parameter, where: Where) -> bundle.Slot:
@@ -258,14 +262,14 @@ def _slot(world: World, value: Parameter, where: Where) -> bundle.Slot:
     return bundle.Slot(name=value.name, words=words)
 
 
-def _check_keys(orders: list[Order]) -> None:
-    taken: dict[tuple[str, Entity], Order] = {}
-    for order in orders:
-        for key in order.keys:
-            for stage in order.stages:
-                other = taken.setdefault((key, stage), order)
-                if other is not order:
-                    cause = f'the key "{key}" is taken by {other.name}, at {other.trigger.where}'
+def _check_keys(commands: list[Command]) -> None:
+    taken: dict[tuple[str, Entity], Command] = {}
+    for command in commands:
+        for key in command.keys:
+            for stage in command.stages:
+                other = taken.setdefault((key, stage), command)
+                if other is not command:
+                    cause = f'the key "{key}" is taken by {other.name}, at {other.decorator.where}'
                     raise BuildError(
-                        order.trigger.where, cause, "Change one, or make them commands of different scenes."
+                        command.decorator.where, cause, "Change one, or make them commands of different scenes."
                     )

@@ -4,7 +4,7 @@ from apl_sprites import bundle
 from apl_sprites.api.skill import Question
 from apl_sprites.compiler.engine import link
 from apl_sprites.compiler.engine.answers import for_skill, questions_of
-from apl_sprites.compiler.engine.commands import described, orders_of, phrases_of
+from apl_sprites.compiler.engine.commands import commands_of, described, phrases_of
 from apl_sprites.compiler.engine.locales import by_locale, locales_of
 from apl_sprites.compiler.engine.opening import opening_stages, spawned_unasked
 from apl_sprites.compiler.frontend.source import attribute_place
@@ -23,7 +23,7 @@ def skill_of(world: World) -> bundle.Skill:
         name_line=where.line,
         commands=described(world),
         opening=[None if stage is world.game else stage.name for stage in opening],
-        waiting=[order.number for order in orders_of(world) if present.isdisjoint(order.entities)],
+        waiting=[command.number for command in commands_of(world) if present.isdisjoint(command.entities)],
         questions=[_question(world, each) for each in questions_of(world)],
         locales=locales_of(world),
         saved=link.saved_shapes(world),

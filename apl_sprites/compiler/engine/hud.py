@@ -20,7 +20,7 @@ from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.heaps import reachable_heaps
 from apl_sprites.compiler.ir.nodes import Assign, Expr, For, If, Var, While
 from apl_sprites.compiler.ir.types import STR
-from apl_sprites.compiler.model.values import Instance, Part, Value
+from apl_sprites.compiler.model.values import GridField, Instance, Value
 from apl_sprites.compiler.model.world import Cell, Entity, World
 from apl_sprites.runtime.stdlib import formats
 
@@ -74,7 +74,7 @@ def unless_unchanged(cx: Context, name: str, lower: Callable[[], object]) -> Non
     if not has_loops or changes_fields or any(var.pool or var is cx.world.clock for var in inputs):
         cx.out += body
         return
-    now, seen = ops.array(map(ops.read, inputs)), cx.world.var(f"{name} inputs", first=ops.NULL)
+    now, seen = ops.array(map(ops.read, inputs)), cx.world.var(f"{name} inputs", initial=ops.NULL)
     cx.emit(If(cx.where, ops.not_(ops.same_items(now, ops.read(seen))), [Assign(cx.where, seen, now), *body]))
 
 
@@ -86,7 +86,7 @@ def publish_labels(cx: Context, stage: Entity) -> None:
     for labels in groups.values():
         name = f"{stage.name}.labels from {labels[0][0]}"
         with cx.at(labels[0][1].where), cx.having(capping=False):
-            unless_unchanged(cx, name, partial(_publish, cx, stage, labels, cx.world.var(name, first=ops.NULL)))
+            unless_unchanged(cx, name, partial(_publish, cx, stage, labels, cx.world.var(name, initial=ops.NULL)))
 
 
 def _publish(cx: Context, stage: Entity, labels: list[tuple[int, Label]], last: Var) -> None:
@@ -127,7 +127,7 @@ def _filled(cx: Context, values: Mapping[str, Value], template: str) -> Value:
 def publish_grids(cx: Context, stage: Entity) -> None:
     """Cells watch a copy, so that many writes in one tick wake them once."""
     for name, grid in drawn_grids(stage).items():
-        part = Part(Instance(stage), name, grid)
+        part = GridField(Instance(stage), name, grid)
         cells = to_expr(cx, attribute(cx, part, "cells"))
         if grid_cells(cx, part).varies:
             cx.emit(Assign(grid.where, grid_copy(cx.world, stage, name), ops.bare(cells)))

@@ -1,4 +1,4 @@
-"""Obey the entries that speech, keys and touch have queued."""
+"""Dispatch the entries that speech, keys and touch have queued."""
 
 from collections.abc import Callable, Sequence
 from enum import Enum
@@ -6,9 +6,9 @@ from functools import partial
 
 from apl_sprites import bundle
 from apl_sprites.api import handlers as api
-from apl_sprites.compiler.engine import link, newborn, scripts, sound
+from apl_sprites.compiler.engine import link, pending_spawns, scripts, sound
 from apl_sprites.compiler.engine.bodies import body_of
-from apl_sprites.compiler.engine.commands import NO_DEFAULT, SELECT, Order, orders_of, orders_on
+from apl_sprites.compiler.engine.commands import NO_DEFAULT, SELECT, Command, commands_of, commands_on
 from apl_sprites.compiler.engine.messages import run_on_all
 from apl_sprites.compiler.frontend.assigning import assign_attribute
 from apl_sprites.compiler.frontend.attributes import attribute, cell_of, field, split_sprite
@@ -43,22 +43,22 @@ def inbox_of(world: World) -> Var:
     return world.var("inbox")
 
 
-def is_holdable(world: World, order: Order) -> bool:
-    return bool(order.trigger.release) or world.solver.holds(facts.IsHeld(order.trigger))
+def is_holdable(world: World, command: Command) -> bool:
+    return bool(command.decorator.release) or world.solver.holds(facts.IsHeld(command.decorator))
 
 
-def hold_bit(order: Order, source: str) -> int:
+def hold_bit(command: Command, source: str) -> int:
     """`source` is a key, FINGER or ITS_BUTTON. Each has a bit, so that letting go of one leaves the others down."""
-    return 1 << [ITS_BUTTON, FINGER, *order.keys, SELECT].index(source)
+    return 1 << [ITS_BUTTON, FINGER, *command.keys, SELECT].index(source)
 
 
-def hold_entries(world: World, kind: int, orders: Sequence[Order], source: str) -> list[list[int]]:
+def hold_entries(world: World, kind: int, commands: Sequence[Command], source: str) -> list[list[int]]:
     """`kind` is HOLD or LET_GO."""
-    return [[kind, order.number, hold_bit(order, source)] for order in orders if is_holdable(world, order)]
+    return [[kind, command.number, hold_bit(command, source)] for command in commands if is_holdable(world, command)]
 
 
-def press_entries(world: World, orders: Sequence[Order], source: str) -> list[list[int]]:
-    return hold_entries(world, HOLD, orders, source) + [[order.number] for order in orders]
+def press_entries(world: World, commands: Sequence[Command], source: str) -> list[list[int]]:
+    return hold_entries(world, HOLD, commands, source) + [[command.number] for command in commands]
 
 
 def shares_taps(world: World) -> bool:
@@ -92,20 +92,22 @@ def has_entries(world: World) -> Expr:
     return ops.truth(ops.length(ops.read(inbox_of(world))))
 
 
-def obey_all(cx: Context) -> None:
-    callee = procedure(cx.world, cx.world.game, "obey", _obey)
+def dispatch_all(cx: Context) -> None:
+    callee = procedure(cx.world, cx.world.game, "dispatch", _dispatch)
     flow.when(cx, has_entries(cx.world), lambda: cx.emit(Call(cx.where, callee)))
 
 
-def _obey(cx: Context) -> None:
-    world, orders = cx.world, orders_of(cx.world)
+def _dispatch(cx: Context) -> None:
+    world, commands = cx.world, commands_of(cx.world)
     entries = cx.capture(ops.read(inbox_of(world)), "entries")
     cx.emit(Assign(cx.where, inbox_of(world), ops.EMPTY))
-    holdable = [order for order in orders if is_holdable(world, order)]
-    cases: list[Case] = [(order.number, partial(_unless_paused, cx, partial(_give, cx, order))) for order in orders]
+    holdable = [command for command in commands if is_holdable(world, command)]
+    cases: list[Case] = [
+        (command.number, partial(_unless_paused, cx, partial(_give, cx, command))) for command in commands
+    ]
     for kind, action in ((HOLD, _hold), (LET_GO, _let_go)) if holdable else ():
-        by_order: list[Case] = [(order.number, partial(action, cx, order)) for order in holdable]
-        cases.append((kind, partial(_switch, cx, _item(world, 1, INT), by_order)))
+        by_command: list[Case] = [(command.number, partial(action, cx, command)) for command in holdable]
+        cases.append((kind, partial(_switch, cx, _item(world, 1, INT), by_command)))
     if follows_finger(world):
         cases += [(kind, partial(_finger, cx, kind)) for kind in (FINGER_DOWN, FINGER_MOVES, FINGER_UP)]
     cases += [
@@ -120,7 +122,7 @@ def _obey(cx: Context) -> None:
         kind = _item(world, 0, INT)
         flow.when(cx, link.is_input(kind), lambda: link.note_input(cx))
         _switch(cx, kind, cases)
-        newborn.start(cx)
+        pending_spawns.start(cx)
 
     loops.count(cx, ops.length(entries), (), each)
 
@@ -129,22 +131,22 @@ def _unless_paused(cx: Context, action: Callable[[], object]) -> None:
     flow.when(cx, negate(cx, truth(cx, attribute(cx, cx.game, "_paused"))), action)
 
 
-def _give(cx: Context, order: Order) -> None:
-    for entity in order.entities:
-        run_on_all(cx, entity, handler(cx.world, entity, order))
+def _give(cx: Context, command: Command) -> None:
+    for entity in command.entities:
+        run_on_all(cx, entity, handler(cx.world, entity, command))
 
 
-def handler(world: World, entity: Entity, order: Order) -> Procedure:
+def handler(world: World, entity: Entity, command: Command) -> Procedure:
     """The procedure that runs a command on one of the entities that have it."""
 
     def run(cx: Context) -> None:
-        cx.where = order.trigger.where
+        cx.where = command.decorator.where
         arguments, heard = [], []
-        for value in order.parameters:
+        for value in command.parameters:
             if not value.is_slot:
                 arguments.append(value.default)
                 continue
-            number = order.slots.index(value) + 1
+            number = command.slots.index(value) + 1
             given = cx.capture(_said(cx, number, value.choices), value.name)
             type_ = given.type.required
             if value.default is NO_DEFAULT:
@@ -154,9 +156,9 @@ def handler(world: World, entity: Entity, order: Order) -> Procedure:
                 default = to_expr(cx, value.default)
                 type_ = join(cx, type_, default.type, what=value.name)
                 arguments.append(settle(cx, ops.make("coalesce", type_, given, coerce(cx, default, type_))))
-        flow.when(cx, ops.and_(*heard), lambda: _run(cx, order, arguments))
+        flow.when(cx, ops.and_(*heard), lambda: _run(cx, command, arguments))
 
-    return procedure(world, entity, order.method, run, order.trigger)
+    return procedure(world, entity, command.method, run, command.decorator)
 
 
 def _said(cx: Context, number: int, choices: tuple[Enum | str, ...]) -> Expr:
@@ -169,9 +171,9 @@ def _said(cx: Context, number: int, choices: tuple[Enum | str, ...]) -> Expr:
     return ops.index(words, place, words.type.item)
 
 
-def _run(cx: Context, order: Order, arguments: list[Value]) -> None:
+def _run(cx: Context, command: Command, arguments: list[Value]) -> None:
     """Each command has its own copy of a short method, with its values folded in. A long one is written once."""
-    world, entity, method = cx.world, cx.entity, order.method
+    world, entity, method = cx.world, cx.entity, command.method
     errors = len(world.round.errors)
     if world.solver.holds(facts.IsLongMethod(entity, method)) and not world.solver.holds(
         facts.NeedsConstants(entity, method)
@@ -184,15 +186,15 @@ def _run(cx: Context, order: Order, arguments: list[Value]) -> None:
             world.solver.learn(facts.NeedsConstants(entity, method))
         return
     scripts.invoke(cx, cx.actor, method, arguments, again=False)
-    twins = [other for other in orders_on(entity) if other.method == method]
+    twins = [other for other in commands_on(entity) if other.method == method]
     is_long = len(twins) > 1 and len(list(walk.statements(cx.out))) > MAX_COPIED
     if is_long and len(world.round.errors) == errors and all(map(_has_plain_values, twins)):
         world.solver.learn(facts.IsLongMethod(entity, method))
 
 
-def _has_plain_values(order: Order) -> bool:
+def _has_plain_values(command: Command) -> bool:
     """A variable can hold these with no change in how they behave. A float might be shown as an int."""
-    values = [each.default for each in order.parameters if each.default is not NO_DEFAULT]
+    values = [each.default for each in command.parameters if each.default is not NO_DEFAULT]
     parts = [part for value in values for part in (value if type(value) is tuple else [value])]
     return all(type(part) in (int, str) or isinstance(part, Enum) for part in parts)
 
@@ -211,68 +213,70 @@ def _run_shared(cx: Context, method: str, arguments: list[Value]) -> None:
     scripts.call_on(cx, procedure(world, entity, method, run, "shared"), cx.actor)
 
 
-def _held_field(order: Order) -> str:
-    return f"_held.{order.name}.{order.trigger.where.line}"
+def _held_field(command: Command) -> str:
+    return f"_held.{command.name}.{command.decorator.where.line}"
 
 
 def _change_hold(
-    cx: Context, order: Order, bit: Expr, is_down: bool, then: Callable[[], object] = lambda: None
+    cx: Context, command: Command, bit: Expr, is_down: bool, then: Callable[[], object] = lambda: None
 ) -> None:
     """The field has a bit for each thing that holds the command down."""
-    bits = as_number(cx, attribute(cx, cx.game, _held_field(order)))
+    bits = as_number(cx, attribute(cx, cx.game, _held_field(command)))
 
     def change() -> None:
-        assign_attribute(cx, cx.game, _held_field(order), ops.arithmetic("+" if is_down else "-", bits, bit, INT))
+        assign_attribute(cx, cx.game, _held_field(command), ops.arithmetic("+" if is_down else "-", bits, bit, INT))
         then()
 
     lower_bits = ops.arithmetic("rem", bits, ops.arithmetic("*", bit, 2, INT), INT)
     flow.when(cx, ops.compare("<" if is_down else ">=", lower_bits, bit), change)
 
 
-def _hold(cx: Context, order: Order) -> None:
-    _change_hold(cx, order, _item(cx.world, 2, INT), is_down=True)
+def _hold(cx: Context, command: Command) -> None:
+    _change_hold(cx, command, _item(cx.world, 2, INT), is_down=True)
 
 
-def _let_go(cx: Context, order: Order) -> None:
+def _let_go(cx: Context, command: Command) -> None:
     """If a key with the same release is still down, as when turning round, its command takes over."""
-    release = order.trigger.release
+    release = command.decorator.release
 
     def run_release() -> None:
         assert release
-        for entity in order.entities:
+        for entity in command.entities:
             callee = procedure(cx.world, entity, release, lambda cx: scripts.invoke(cx, cx.actor, release), "release")
             run_on_all(cx, entity, callee)
 
-    def take_over(other: Order) -> None:
+    def take_over(other: Command) -> None:
         cx.emit(Assign(cx.where, cx.world.var("entry"), ops.EMPTY))
         _give(cx, other)
 
     def let_go() -> None:
         if release:
-            others = [o for o in orders_of(cx.world) if o.trigger.release == release and o.entities == order.entities]
-            cases = [(_is_held(cx, o), partial(take_over, o)) for o in others if o is not order]
-            flow.choose(cx, [(_is_held(cx, order), lambda: None), *cases, (ops.TRUE, run_release)])
+            others = [
+                o for o in commands_of(cx.world) if o.decorator.release == release and o.entities == command.entities
+            ]
+            cases = [(_is_held(cx, o), partial(take_over, o)) for o in others if o is not command]
+            flow.choose(cx, [(_is_held(cx, command), lambda: None), *cases, (ops.TRUE, run_release)])
 
-    _change_hold(cx, order, _item(cx.world, 2, INT), is_down=False, then=let_go)
+    _change_hold(cx, command, _item(cx.world, 2, INT), is_down=False, then=let_go)
 
 
-def _is_held(cx: Context, order: Order) -> Expr:
-    return to_expr(cx, truth(cx, attribute(cx, cx.game, _held_field(order))))
+def _is_held(cx: Context, command: Command) -> Expr:
+    return to_expr(cx, truth(cx, attribute(cx, cx.game, _held_field(command))))
 
 
 @built_in(api.held)
 def _held(cx: Context, method: Value) -> Value:
     function = method.function if isinstance(method, Bound) else method
-    orders = [
-        order
-        for order in orders_of(cx.world)
-        if any(getattr(entity.cls, order.method) is function for entity in order.entities)
+    commands = [
+        command
+        for command in commands_of(cx.world)
+        if any(getattr(entity.cls, command.method) is function for entity in command.entities)
     ]
-    if not orders:
+    if not commands:
         cx.refuse("held needs a method that has @command", "Name it with no brackets, as in held(self.walk_left).")
-    for order in orders:
-        cx.world.solver.learn(facts.IsHeld(order.trigger))
-    return settle(cx, ops.or_(*(_is_held(cx, order) for order in orders)))
+    for command in commands:
+        cx.world.solver.learn(facts.IsHeld(command.decorator))
+    return settle(cx, ops.or_(*(_is_held(cx, command) for command in commands)))
 
 
 @built_in(intrinsics.depth)
@@ -312,11 +316,11 @@ def _finger(cx: Context, kind: int) -> None:
 
 def _tap_anywhere(cx: Context) -> None:
     """No sprite took it."""
-    tapped = [order for order in orders_of(cx.world) if order.trigger.tap]
-    if any(order.slots for order in tapped):
+    tapped = [command for command in commands_of(cx.world) if command.decorator.tap]
+    if any(command.slots for command in tapped):
         cx.emit(Assign(cx.where, cx.world.var("entry"), ops.EMPTY))  # Its place is no slot's value.
-    for order in tapped:
-        with cx.within(order.number):
-            if is_holdable(cx.world, order):
-                _change_hold(cx, order, ops.number(hold_bit(order, FINGER)), is_down=True)
-            _give(cx, order)
+    for command in tapped:
+        with cx.within(command.number):
+            if is_holdable(cx.world, command):
+                _change_hold(cx, command, ops.number(hold_bit(command, FINGER)), is_down=True)
+            _give(cx, command)

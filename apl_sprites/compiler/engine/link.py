@@ -16,7 +16,7 @@ from apl_sprites.bundle.shapes import Shape
 from apl_sprites.bundle.values import to_python
 from apl_sprites.compiler.engine import mirrors, serializing
 from apl_sprites.compiler.engine.answers import answer_cells
-from apl_sprites.compiler.engine.commands import orders_of
+from apl_sprites.compiler.engine.commands import commands_of
 from apl_sprites.compiler.engine.locales import spoken
 from apl_sprites.compiler.engine.serializing import Text, array_text, joined, text_of
 from apl_sprites.compiler.engine.shapes import from_outside, holds_sprites, shape_of
@@ -24,7 +24,7 @@ from apl_sprites.compiler.engine.shrinking import Path, Shrinking
 from apl_sprites.compiler.engine.viewing import showing
 from apl_sprites.compiler.frontend.attributes import cell_of, declared, grid_cells
 from apl_sprites.compiler.frontend.context import Context, built_in, procedure
-from apl_sprites.compiler.frontend.convert import first_value, heap_at_start, settle, to_expr, to_stored
+from apl_sprites.compiler.frontend.convert import heap_at_start, initial_value, settle, to_expr, to_stored
 from apl_sprites.compiler.frontend.storage import widen
 from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.ir import ops
@@ -32,7 +32,7 @@ from apl_sprites.compiler.ir.heaps import Emitter
 from apl_sprites.compiler.ir.nodes import FIRST_FAULT, Assign, Call, Effect, Expr, Var
 from apl_sprites.compiler.ir.types import INT, NUMBER, RAW, STR, Type
 from apl_sprites.compiler.model import facts
-from apl_sprites.compiler.model.values import Coroutine, Part, Value
+from apl_sprites.compiler.model.values import Coroutine, GridField, Value
 from apl_sprites.compiler.model.world import Cell, World
 
 NOW = ops.outside("elapsedTime", NUMBER)
@@ -71,9 +71,9 @@ def share_fields(cx: Context) -> None:
                 cx.refuse("a sprite's fields cannot be saved or exposed", f"Make {name} a field of the game.")
     for name, shared in game.cls._shared.items():
         found = declared(cx, game, name)
-        cell = grid_cells(cx, Part(cx.game, name, found)) if isinstance(found, Grid) else cell_of(cx, game, name)
+        cell = grid_cells(cx, GridField(cx.game, name, found)) if isinstance(found, Grid) else cell_of(cx, game, name)
         with cx.at(shared.where):
-            widen(cx, cell, first_value(cx, cell).type)
+            widen(cx, cell, initial_value(cx, cell).type)
             if holds_sprites(cell.type):
                 cx.refuse(
                     f"{name} holds a sprite, which means nothing to the skill", "Keep the sprite's fields instead."
@@ -96,7 +96,7 @@ def saved_shapes(world: World) -> dict[str, Shape]:
     loading = [world.round.procedures.get((world.game, role, None)) for role in ("load", "restore")]
     shrinking = Shrinking(each for each in world.round.procedures.values() if fields and each not in loading)
     for name, field in fields.items():
-        initial = ops.bare(first_value(cx, field))
+        initial = ops.bare(initial_value(cx, field))
         shapes[name]["initial"] = as_json(to_python(_flattened(cx, initial.value, field.type), shapes[name]))
         _mark_lists(shapes[name], shrinking.stable_lists(field, initial))
     return shapes
@@ -270,14 +270,14 @@ def await_parts(cx: Context, inbox: Var) -> None:
     taken, taken_at = number_var(world, "parts taken"), number_var(world, "part taken at")
 
     def take(entry: Expr) -> None:
-        its_origin, part = _field(entry, messages.Part, "origin"), _field(entry, messages.Part, "part")
+        its_origin, part = _field(entry, messages.GridField, "origin"), _field(entry, messages.GridField, "part")
 
         def add() -> None:
             before = ops.select(ops.truth(part), ops.read(text), ops.const("", STR))
-            _assign(cx, text, joined([before, _field(entry, messages.Part, "text")]))
+            _assign(cx, text, joined([before, _field(entry, messages.GridField, "text")]))
             _assign(cx, origin, its_origin)
             _assign(cx, taken, ops.arithmetic("+", part, 1))
-            _assign(cx, left, ops.arithmetic("-", _field(entry, messages.Part, "parts"), ops.read(taken)))
+            _assign(cx, left, ops.arithmetic("-", _field(entry, messages.GridField, "parts"), ops.read(taken)))
             _assign(cx, taken_at, NOW)
             _assign(cx, _reported_at(world), ops.arithmetic("-", NOW, 2 * bundle.REPORT_SECONDS * MS))
 
@@ -286,7 +286,7 @@ def await_parts(cx: Context, inbox: Var) -> None:
 
     def sort(index: Expr) -> None:
         entry = cx.capture(ops.index(entries, index), "entry")
-        is_part = ops.compare("==", ops.index(entry, 0, INT), messages.TAGS[messages.Part])
+        is_part = ops.compare("==", ops.index(entry, 0, INT), messages.TAGS[messages.GridField])
         waiting = ops.concat(RAW, ops.read(inbox), ops.array([entry]))
         flow.branch(cx, is_part, lambda: take(entry), lambda: _assign(cx, inbox, waiting))
 
@@ -385,8 +385,10 @@ def publish(cx: Context) -> None:
 
 
 def entity_value(world: World) -> Expr | None:
-    local = [order for order in orders_of(world) if order.trigger.phrases and world.game not in order.stages]
-    scenes = [scene for scene in world.scenes if any(scene in order.stages for order in local)]
+    local = [
+        command for command in commands_of(world) if command.decorator.phrases and world.game not in command.stages
+    ]
+    scenes = [scene for scene in world.scenes if any(scene in command.stages for command in local)]
     if not (shared_cells(world) or scenes):
         return None
     scene_name = ops.const("", STR)

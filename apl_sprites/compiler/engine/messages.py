@@ -3,7 +3,7 @@
 from functools import partial
 
 from apl_sprites.api import handlers as api
-from apl_sprites.compiler.engine import newborn, scripts, spawning
+from apl_sprites.compiler.engine import pending_spawns, scripts, spawning
 from apl_sprites.compiler.engine.viewing import showing
 from apl_sprites.compiler.frontend import declarations, sequences
 from apl_sprites.compiler.frontend.aliasing.heap import duplicated
@@ -20,11 +20,11 @@ from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import Value
 from apl_sprites.compiler.model.world import Cell, Entity, World
 from apl_sprites.errors import did_you_mean
-from apl_sprites.limits import MOST_QUEUED
+from apl_sprites.limits import MAX_QUEUED
 
 
 def _received(world: World) -> list[str]:
-    hooks = (hook for entity in world.entities.values() for _, hook in declarations.triggers(entity, api.Hook))
+    hooks = (hook for entity in world.entities.values() for _, hook in declarations.decorators(entity, api.Hook))
     return [hook.name for hook in hooks if hook.kind == "on_message"]
 
 
@@ -54,9 +54,9 @@ def _broadcast(cx: Context, name: Value, *arguments: Value) -> None:
 
     flow.branch(
         cx,
-        ops.compare("<", ops.length(ops.read(mail)), MOST_QUEUED),
+        ops.compare("<", ops.length(ops.read(mail)), MAX_QUEUED),
         send,
-        lambda: cx.raise_fault(f"more than {MOST_QUEUED} messages were sent in one tick", "Send fewer."),
+        lambda: cx.raise_fault(f"more than {MAX_QUEUED} messages were sent in one tick", "Send fewer."),
     )
     known = _received(cx.world)
     if name not in known:
@@ -84,7 +84,7 @@ def forget_mail(cx: Context) -> None:
 
 def _in_the_mail(world: World, argument: Cell) -> Var:
     """The values that were sent for an argument. The mail has no type, so the garbage collector finds them here."""
-    var = world.remember(("in the mail", argument), lambda: Var("in the mail", first=ops.EMPTY))
+    var = world.remember(("in the mail", argument), lambda: Var("in the mail", initial=ops.EMPTY))
     var.type = list_of(argument.type)
     return var
 
@@ -127,7 +127,7 @@ def deliver(cx: Context) -> None:
         cx.emit(Assign(cx.where, letter, ops.index(ops.read(letters), at)))
         kind = ops.index(ops.read(letter), 0, INT)
         flow.choose(cx, [(ops.compare("==", kind, n), partial(to_receivers, name)) for n, name in enumerate(sent)])
-        newborn.start(cx)
+        pending_spawns.start(cx)
 
     def all_letters() -> None:
         loops.count(cx, ops.length(ops.read(letters)), (), each)

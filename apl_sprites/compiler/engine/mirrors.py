@@ -19,7 +19,7 @@ from apl_sprites.compiler.ir.nodes import Call, Expr, Heap
 from apl_sprites.compiler.ir.types import INT, RAW, Type, list_of, tuple_of
 from apl_sprites.compiler.model.world import Cell, World
 from apl_sprites.errors import BuildError, Where
-from apl_sprites.limits import MOST_TABLE_ITEMS
+from apl_sprites.limits import MAX_TABLE_ITEMS
 
 REPEATS = "repeated objects"
 """A saved field of pairs: the ordinal of an object among those of all saved fields, and that of its first mention."""
@@ -88,7 +88,7 @@ def _mirror(world: World, cell: Cell) -> Cell:
 
 def _repeats(world: World) -> Cell:
     type_ = list_of(tuple_of(INT, INT))
-    return world.remember(REPEATS, lambda: Cell(REPEATS, type_, varies=True, external=True, capacity=MOST_TABLE_ITEMS))
+    return world.remember(REPEATS, lambda: Cell(REPEATS, type_, varies=True, external=True, capacity=MAX_TABLE_ITEMS))
 
 
 def _identity(world: World, reference: Expr, heap: Heap) -> Expr:
@@ -150,7 +150,7 @@ def _restore(cells: list[Cell], cx: Context) -> None:
         return ops.read(reference)
 
     # What is loaded takes the places of what the fields started with, which other fields may be declared to share.
-    held = (each for cell in cells for each in (cell.initial, *constants.within(world, cell.initial)))
+    held = (each for cell in cells for each in (cell.declared, *constants.within(world, cell.declared)))
     places = dict.fromkeys(to_stored(cx, each) for each in held if constants.is_shared(world, each))
     heaps = reachable_heaps(cell.type for cell in cells)
     for heap in heaps:

@@ -10,14 +10,14 @@ from apl_sprites.api.sprite import Sprite
 from apl_sprites.compiler.engine.bodies import Outline, body_of, box_on
 from apl_sprites.compiler.engine.spawning import pool_of
 from apl_sprites.compiler.engine.terrain import extent, map_of
-from apl_sprites.compiler.engine.viewing import expression_of, is_restless, stages_of
+from apl_sprites.compiler.engine.viewing import expression_of, is_mutable, stages_of
 from apl_sprites.compiler.frontend import declarations
 from apl_sprites.compiler.frontend.attributes import split, varies_in_class
 from apl_sprites.compiler.frontend.context import Context, built_in
 from apl_sprites.compiler.frontend.convert import to_expr
 from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import SELF, Assign, Effect, Expr, Formula, Var
+from apl_sprites.compiler.ir.nodes import SELF, Assign, Binding, Effect, Expr, Var
 from apl_sprites.compiler.ir.types import INT, RAW, list_of
 from apl_sprites.compiler.model.values import Value
 from apl_sprites.compiler.model.world import Entity, World, remembered
@@ -51,23 +51,23 @@ class Watch:
 
 def watches(world: World, entity: Entity) -> list[Watch]:
     found = []
-    for number, (method, trigger) in enumerate(declarations.triggers(entity, Overlap)):
-        box = _attack_box(world, entity, trigger) if trigger.box else body_of(world, entity).box
-        for target in world.family(declarations.sprite_class(world, trigger.other, trigger.where)):
+    for number, (method, decorator) in enumerate(declarations.decorators(entity, Overlap)):
+        box = _attack_box(world, entity, decorator) if decorator.box else body_of(world, entity).box
+        for target in world.family(declarations.sprite_class(world, decorator.other, decorator.where)):
             theirs, cell = body_of(world, target).box, None
             if not any(box.half) and not any(theirs.half):
                 remedy = "Give one of them a sheet, or a hitbox = (width, height)."
-                raise BuildError(trigger.where, f"{entity.name} and {target.name} have no size", remedy)
+                raise BuildError(decorator.where, f"{entity.name} and {target.name} have no size", remedy)
             if target.capacity > MAX_TESTED_DIRECTLY and not (entity.varying("scale") or target.varying("scale")):
                 own, other = abs(entity.cls.scale), abs(target.cls.scale)
                 width, height = (2 * (box.half[axis] * own + theirs.half[axis] * other) for axis in (0, 1))
                 cell = (width, height) if width and height else None
-            name, switch = f"{number}.{target.name}", trigger.box and f"_box.{trigger.box}"
+            name, switch = f"{number}.{target.name}", decorator.box and f"_box.{decorator.box}"
             if target.capacity:
                 fields = f"_met.{name}", f"_was.{name}"
                 near = _crowding(world, entity, target, cell)
                 turns = _enough(near * overlaps.KEYS_EACH) + (target is entity), _enough(near)
-                found.append(Watch(method, target.cls, box, switch, trigger.first, cell, *fields, *turns))
+                found.append(Watch(method, target.cls, box, switch, decorator.first, cell, *fields, *turns))
     return found
 
 
@@ -81,12 +81,12 @@ def _enough(mean: float) -> int:
     return min(max(math.floor(mean + 2 * math.sqrt(mean) + 0.5), 1), MAX_LIFTED_TURNS)
 
 
-def _attack_box(world: World, entity: Entity, trigger: Overlap) -> Outline:
+def _attack_box(world: World, entity: Entity, decorator: Overlap) -> Outline:
     boxes = {name: box for name in dir(entity.cls) if isinstance(box := getattr(entity.cls, name), Box)}
-    if trigger.box not in boxes:
-        cause = f'{entity.name} has no box "{trigger.box}"'
-        raise BuildError(trigger.where, cause, did_you_mean(trigger.box, boxes, "Its boxes"))
-    return box_on(world, entity, boxes[trigger.box])
+    if decorator.box not in boxes:
+        cause = f'{entity.name} has no box "{decorator.box}"'
+        raise BuildError(decorator.where, cause, did_you_mean(decorator.box, boxes, "Its boxes"))
+    return box_on(world, entity, boxes[decorator.box])
 
 
 def _keys(world: World, watch: Watch) -> Var:
@@ -106,9 +106,9 @@ def _gather(cx: Context, watch: Watch) -> None:
     corner, own = Var("corner", INT, pool), Var("keys", RAW, pool)
     first = expression_of(world, target, lambda cx: cx.call(overlaps.cell_key, cx.actor, box, watch.cell, 0.5))
     around = (0, 1, overlaps.CELLS_A_ROW, overlaps.CELLS_A_ROW + 1)
-    pool.formulas.append(Formula(corner, ops.watch(first)))
-    pool.formulas.append(
-        Formula(own, ops.watch(ops.array(ops.arithmetic("+", ops.read(corner, SELF), n) for n in around)))
+    pool.bindings.append(Binding(corner, ops.watch(first)))
+    pool.bindings.append(
+        Binding(own, ops.watch(ops.array(ops.arithmetic("+", ops.read(corner, SELF), n) for n in around)))
     )
     living, at_once = ops.read(pool.living), min(GATHERED_AT_ONCE, target.capacity)
 
@@ -122,7 +122,7 @@ def _gather(cx: Context, watch: Watch) -> None:
         cx.emit(Assign(cx.where, keys, ops.EMPTY))
         loops.count(cx, ops.call("Math.ceil", INT, ops.arithmetic("/", ops.length(living), at_once)), (), chunk)
 
-    if is_restless(first):
+    if is_mutable(first):
         anew()
         return
     gathered = world.var(keys.name + " of")

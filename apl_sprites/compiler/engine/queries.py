@@ -27,10 +27,10 @@ MAX_TERMS = 20_000
 ROLES = {
     role: words
     for words, roles in {
-        "start": "enter begin start_newborn",
+        "start": "enter begin start_pending",
         "update": "step",
         "scripts": "resume",
-        "commands": "obey",
+        "commands": "dispatch",
         "touches": "tapped dragged",
         "motion": "move",
         "on_wall and on_land": "bump",

@@ -16,7 +16,7 @@ from apl_sprites.compiler.frontend.storage import store, widen
 from apl_sprites.compiler.frontend.syntax import flow
 from apl_sprites.compiler.frontend.syntax.calls import inline
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import SELF, Call, Effect, Expr, Machine, Procedure, Try, Yield
+from apl_sprites.compiler.ir.nodes import SELF, Call, CoroutineState, Effect, Expr, Procedure, Try, Yield
 from apl_sprites.compiler.ir.types import INT
 from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import (
@@ -69,7 +69,7 @@ def _procedure(cx: Context, entity: Entity, script: ScriptVariant) -> Procedure:
         prologue = len(cx.out)
         wake, place = (_cell(cx, entity, script, role) for role in ("wake", "place"))
         made = cx.world.round.procedures[cx.key]
-        made.machine = Machine(cx.where, place, wake, cx.world.clock, prologue)
+        made.coroutine = CoroutineState(cx.where, place, wake, cx.world.clock, prologue)
         arguments = {
             name: _argument(cx, entity, script, number)
             for number, name in enumerate(inspect.signature(script.function, follow_wrapped=False).parameters)

@@ -19,7 +19,7 @@ from apl_sprites.compiler.frontend import declarations
 from apl_sprites.compiler.frontend.source import attribute_place, has_yield_in
 from apl_sprites.compiler.model.world import Entity
 from apl_sprites.errors import BuildError, did_you_mean, listed
-from apl_sprites.limits import MOST_FPS, MOST_SPRITES
+from apl_sprites.limits import MAX_FPS, MAX_SPRITES
 
 
 def _is_size(value: Any) -> bool:
@@ -53,7 +53,7 @@ RULES: dict[str, dict[str, tuple[Any, str]]] = {
             'a dict of clips, such as {"walk": Clip([0, 1], fps=8)}',
         ),
         "anchor": (lambda v: isinstance(v, str) and v in ANCHORS, listed(ANCHORS, "or")),
-        "pool": (lambda v: v is None or (type(v) is int and 0 < v <= MOST_SPRITES), f"from 1 to {MOST_SPRITES}"),
+        "pool": (lambda v: v is None or (type(v) is int and 0 < v <= MAX_SPRITES), f"from 1 to {MAX_SPRITES}"),
         "hitbox": (lambda v: isinstance(v, Box | None) or _is_size(v), "a width and a height, or a Box"),
         "frame": (lambda v: isinstance(v, int) and v >= 0, "a cell's number"),
         **dict.fromkeys(["layer", "x", "y", "vx", "vy", "scale", "angle", "opacity"], _NUMBER),
@@ -64,7 +64,7 @@ RULES: dict[str, dict[str, tuple[Any, str]]] = {
         **_STAGE,
         "name": (is_text, 'the words that open the skill, such as "rabbit meadow"'),
         "size": (_is_size, "a width and a height, such as (320, 160)"),
-        "fps": (lambda v: is_number(v) and 1 <= v <= MOST_FPS, f"ticks a second, from 1 to {MOST_FPS}"),
+        "fps": (lambda v: is_number(v) and 1 <= v <= MAX_FPS, f"ticks a second, from 1 to {MAX_FPS}"),
     },
 }
 
@@ -109,7 +109,7 @@ def check_settings(entity: Entity) -> None:
         if isinstance(grid := getattr(cls, name), Grid) and grid.sheet:
             raise refuse(name, "a sprite's grid cannot be drawn", "Make it a field of the game or of a scene.")
     if not entity.pool:
-        hooks = [each for _, each in declarations.triggers(entity, Hook) if each.kind != "on_message"]
-        for trigger in [*hooks, *(each for _, each in declarations.triggers(entity, Overlap))]:
+        hooks = [each for _, each in declarations.decorators(entity, Hook) if each.kind != "on_message"]
+        for decorator in [*hooks, *(each for _, each in declarations.decorators(entity, Overlap))]:
             remedy = "Move the method to a sprite class. For a tap anywhere, use @command(tap=True) and game.pointer_x."
-            raise BuildError(trigger.where, "only a sprite can have this kind of handler", remedy)
+            raise BuildError(decorator.where, "only a sprite can have this kind of handler", remedy)

@@ -6,14 +6,14 @@ from functools import partial
 from apl_sprites.api.physics import Physics
 from apl_sprites.api.sprite import Sprite
 from apl_sprites.compiler.engine import scripts
-from apl_sprites.compiler.engine.timeline import reel_of
+from apl_sprites.compiler.engine.timeline import timeline_of
 from apl_sprites.compiler.frontend import declarations, sequences
 from apl_sprites.compiler.frontend.aliasing import constants
 from apl_sprites.compiler.frontend.aliasing.heap import duplicated
 from apl_sprites.compiler.frontend.assigning import assign_attribute
 from apl_sprites.compiler.frontend.attributes import cell_of, field, sole_entity
 from apl_sprites.compiler.frontend.context import Context, built_in, procedure
-from apl_sprites.compiler.frontend.convert import contents, first_value, heap_at_start, load, to_expr, to_stored
+from apl_sprites.compiler.frontend.convert import contents, heap_at_start, initial_value, load, to_expr, to_stored
 from apl_sprites.compiler.frontend.operators import truth
 from apl_sprites.compiler.frontend.storage import is_list, store
 from apl_sprites.compiler.frontend.syntax import flow, loops
@@ -29,7 +29,7 @@ from apl_sprites.runtime.engine import clips
 from apl_sprites.runtime.stdlib import chance
 
 UNSTARTED, UNDRAWN = "_unstarted", "_undrawn"
-"""The game's queues of sprites that `newborn` has yet to start, and to show."""
+"""The game's queues of sprites that `pending_spawns` has yet to start, and to show."""
 MAX_INLINED = 2
 """A class that is spawned in more places than this has one procedure for it, which is slower but shorter."""
 
@@ -45,17 +45,21 @@ def _newest(world: World) -> Var:
 
 def _needs_first_look(world: World, entity: Entity) -> bool:
     """Otherwise the first frame that it shows is known at build time."""
-    reel = reel_of(world, entity)
+    timeline = timeline_of(world, entity)
     physics = declarations.setting(entity, "physics", Physics)
     falls = entity.varying("_gravity") or (physics and physics.gravity)
     return bool(
-        falls or reel.posed or reel.cued or entity.solver.holds(facts.PlaysClips(entity)) or entity.varying("_owner")
+        falls
+        or timeline.posed
+        or timeline.cued
+        or entity.solver.holds(facts.PlaysClips(entity))
+        or entity.varying("_owner")
     )
 
 
 def _initialising(cx: Context, entity: Entity, sprite_id: Expr) -> Expr:
     sprite = sequences.trusted(cx, entity, sprite_id)
-    cx.newborn.add(ops.bare(sprite))
+    cx.just_spawned.add(ops.bare(sprite))
     return sprite
 
 
@@ -63,22 +67,22 @@ def reset_fields(cx: Context, entity: Entity, handle: Expr | None, kept: frozens
     cells = [
         cell
         for name, cell in entity.cells.items()
-        if cell.varies and name.partition(".")[0] not in kept and (cell.initial is not MISSING or cell.inherited)
+        if cell.varies and name.partition(".")[0] not in kept and (cell.declared is not MISSING or cell.inherited)
     ]
-    values = {cell: first_value(cx, cell) for cell in cells}
+    values = {cell: initial_value(cx, cell) for cell in cells}
     if entity is cx.world.game:
         _reset_heaps(cx)
     else:  # Each sprite, and each visit to a scene, has lists and objects of its own.
-        owning = (cell for cell in cells if constants.holds_shared(cx.world, cell.initial))
+        owning = (cell for cell in cells if constants.holds_shared(cx.world, cell.declared))
         copies = duplicated(cx, {cell: _model(cx, entity, cell) for cell in owning})
         values |= {cell: to_expr(cx, copy) for cell, copy in copies.items()}
     for cell, value in values.items():
-        cx.emit(Assign(cx.where, cell, ops.bare(value), handle, newborn=bool(handle)))
+        cx.emit(Assign(cx.where, cell, ops.bare(value), handle, just_spawned=bool(handle)))
 
 
 def _model(cx: Context, entity: Entity, cell: Cell) -> Expr:
-    """What a field's first value is copied from. Code can reach `cell.initial`, through a sprite that is inert."""
-    declared = entity.members.get(cell.name, cell.initial)
+    """What a field's first value is copied from. Code can reach `cell.declared`, through a sprite that is inert."""
+    declared = entity.members.get(cell.name, cell.declared)
     held = to_stored(cx, constants.own_copy(cx.world, entity, cell.name, declared, "model"))
     return coerce(cx, held, join(cx, cell.type, held.type))
 
@@ -99,15 +103,15 @@ def _take(cx: Context, entity: Entity, given: frozenset[str], give: Callable[[Ex
     world, pool = cx.world, pool_of(entity)
     sprite = _initialising(cx, entity, ops.index(ops.read(pool.free), 0, INT))
     handle, own_id = cx.handles[ops.bare(sprite)], ops.bare(sprite)
-    cx.emit(Assign(cx.where, pool.id, own_id, handle, newborn=True))
+    cx.emit(Assign(cx.where, pool.id, own_id, handle, just_spawned=True))
     reset_fields(cx, entity, handle, given | {"_seed", "_place"})
-    reel, looks = reel_of(world, entity), _needs_first_look(world, entity)
-    if len(reel.names) > 1:
-        store(cx, cell_of(cx, entity, "_at"), sprite, (reel.waiting if looks else reel.firsts)[1])
-        store(cx, cell_of(cx, entity, "frame"), sprite, reel.cells[reel.firsts[1]])
+    timeline, looks = timeline_of(world, entity), _needs_first_look(world, entity)
+    if len(timeline.names) > 1:
+        store(cx, cell_of(cx, entity, "_at"), sprite, (timeline.waiting if looks else timeline.firsts)[1])
+        store(cx, cell_of(cx, entity, "frame"), sprite, timeline.cells[timeline.firsts[1]])
     seed(cx, entity, sprite)
     give(sprite)
-    cx.emit(Assign(cx.where, pool.born, ops.read(world.clock), handle, newborn=True))
+    cx.emit(Assign(cx.where, pool.born, ops.read(world.clock), handle, just_spawned=True))
     for queue in [UNSTARTED] * declarations.overrides(entity, "start") + [UNDRAWN] * looks:
         cx.call(intrinsics.splice, field(cx, cell_of(cx, world.game, queue), None), None, None, (sprite,))
     cx.emit(Assign(cx.where, pool.living, ops.bare(ops.concat(RAW, ops.read(pool.living), ops.array([own_id])))))

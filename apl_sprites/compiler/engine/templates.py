@@ -16,7 +16,7 @@ from apl_sprites.compiler.frontend.context import BUILT_INS, Context
 from apl_sprites.compiler.frontend.convert import contents
 from apl_sprites.compiler.frontend.lazy_imports import finish_import
 from apl_sprites.compiler.frontend.source import REFUSED, assigned_names, count_of
-from apl_sprites.compiler.model.values import Frame, Instance, Value
+from apl_sprites.compiler.model.values import CallFrame, Instance, Value
 from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.errors import BuildError, Where
 
@@ -58,7 +58,7 @@ def value_of(cx: Context, stage: Entity, source: str, declared_by: Template) -> 
                 cx.refuse(f"{name} is a class, and {field} belongs to each of its sprites", remedy)
     names = {each.id for each in parts if isinstance(each, ast.Name)}
     bound = {name for each in parts if isinstance(each, ast.comprehension) for name in assigned_names(each.target)}
-    frame = Frame(cast(FunctionType, value_of), frozenset(names), 0)
+    frame = CallFrame(cast(FunctionType, value_of), frozenset(names), 0)
     values = {(frame, name): _named(cx, stage, name, declared_by) for name in sorted(names - bound)}
     if cx.env is not None:
         cx.env.update(values)

@@ -10,7 +10,7 @@ from apl_sprites.compiler.frontend.context import Context, built_in
 from apl_sprites.compiler.model.values import Value
 from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.errors import BuildError, did_you_mean
-from apl_sprites.limits import MOST_CELLS
+from apl_sprites.limits import MAX_CELLS
 from apl_sprites.runtime import intrinsics
 from apl_sprites.runtime.engine import tiles
 
@@ -48,8 +48,8 @@ def map_of(world: World, stage: Entity) -> TileMap | None:
 def level_of(world: World, tilemap: TileMap) -> Level:
     level = world.remember(tilemap, lambda: read_map(tilemap, list(world.known)))
     world.files.update(dict.fromkeys(level.files))
-    if len(level.changeable) > MOST_CELLS:
-        cause = f"this map has {len(level.changeable):,} changeable tiles, and the limit is {MOST_CELLS:,}"
+    if len(level.changeable) > MAX_CELLS:
+        cause = f"this map has {len(level.changeable):,} changeable tiles, and the limit is {MAX_CELLS:,}"
         raise BuildError(tilemap.where, cause, "Each is drawn by itself, so mark only those that code changes.")
     return level
 

@@ -10,15 +10,15 @@ from apl_sprites.compiler.engine import (
     inbox,
     link,
     messages,
-    newborn,
     overlaps,
+    pending_spawns,
     scripts,
     spawning,
     stages,
 )
 from apl_sprites.compiler.engine.clips import note_poses
-from apl_sprites.compiler.engine.commands import orders_on
-from apl_sprites.compiler.engine.timeline import reel_of
+from apl_sprites.compiler.engine.commands import commands_on
+from apl_sprites.compiler.engine.timeline import timeline_of
 from apl_sprites.compiler.engine.viewing import showing, stages_of
 from apl_sprites.compiler.frontend import declarations
 from apl_sprites.compiler.frontend.attributes import attribute
@@ -54,8 +54,8 @@ def explore(world: World, entity: Entity) -> None:
         with suppress(BuildError):  # The next round reports it.
             stages.entering(world, entity)
             procedure(world, entity, "step", _update)
-            for order in orders_on(entity):
-                inbox.handler(world, entity, order)
+            for command in commands_on(entity):
+                inbox.handler(world, entity, command)
             for message in world.messages:
                 messages.handlers(world, entity, message)
 
@@ -98,7 +98,7 @@ def _tick(steps: Procedure, cx: Context) -> None:
         return ops.or_(to_expr(cx, attribute(cx, cx.game, "_paused")), link.is_suspended(cx.world))
 
     def while_paused() -> None:
-        inbox.obey_all(cx)
+        inbox.dispatch_all(cx)
         _finish(cx)
 
     def going() -> None:
@@ -126,7 +126,7 @@ def _steps(cx: Context) -> None:
         _run(cx, entity, "resume", scripts.resume)
     for entity in world.stages:
         _run(cx, entity, "step", _update)
-    newborn.start(cx)
+    pending_spawns.start(cx)
     for entity in sprites:
         _run(cx, entity, "step", partial(_awake, _update)).snapshot = True
     for role, build in (("move", partial(_awake, _behave(motion.move))), ("bump", _behave(motion.bump))):
@@ -135,7 +135,7 @@ def _steps(cx: Context) -> None:
     for entity in sprites:
         _run(cx, entity, "animate", _animate).snapshot = True
     for entity in sprites:
-        _each(cx, entity, newborn.firing(world, entity))
+        _each(cx, entity, pending_spawns.firing(world, entity))
     for entity in sprites:
         if entity.varying("_owner"):
             _run(cx, entity, "follow", _behave(cues.follow))
@@ -150,11 +150,11 @@ def _handlers(cx: Context, sprites: list[Entity]) -> None:
             shown = spawning.pool_of(cx.world.entity(watch.target)).showing
             flow.when(cx, shown or True, partial(overlaps.gather, cx, watch))
     _each_watch(cx, watches, "detect", contact.detect)
-    inbox.obey_all(cx)
+    inbox.dispatch_all(cx)
     messages.deliver(cx)
     _each_watch(cx, watches, "meet", contact.meet)
     if any(watches.values()):
-        newborn.start(cx)
+        pending_spawns.start(cx)
 
 
 def _watches(cx: Context, entity: Entity) -> list[overlaps.Watch]:
@@ -191,8 +191,8 @@ def _update(cx: Context) -> None:
 
 def _animate(cx: Context) -> None:
     note_poses(cx.world, cx.entity)
-    if declarations.overrides(cx.entity, "pose") or len(reel_of(cx.world, cx.entity).names) > 1:
-        newborn.animate(cx)
+    if declarations.overrides(cx.entity, "pose") or len(timeline_of(cx.world, cx.entity).names) > 1:
+        pending_spawns.animate(cx)
 
 
 def _finish(cx: Context) -> None:
@@ -204,11 +204,11 @@ def _finishing(cx: Context) -> None:
     world = cx.world
 
     def settle() -> None:
-        newborn.start(cx)
-        newborn.show(cx)
+        pending_spawns.start(cx)
+        pending_spawns.show(cx)
         flow.when(cx, stages.is_switching(cx), partial(stages.switch, cx))
 
-    loops.repeat(cx, lambda: ops.or_(newborn.any_waiting(cx), stages.is_switching(cx)), (), settle)
+    loops.repeat(cx, lambda: ops.or_(pending_spawns.any_waiting(cx), stages.is_switching(cx)), (), settle)
     stages.move_camera(cx)
     for entity in world.stages:
 

@@ -16,7 +16,7 @@ from apl_sprites.compiler.frontend import declarations
 from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.errors import BuildError, Where, did_you_mean
-from apl_sprites.limits import MOST_CLIP_TICKS
+from apl_sprites.limits import MAX_CLIP_TICKS
 from apl_sprites.runtime.engine import cues
 
 FOR_EVER = 10**9
@@ -32,7 +32,7 @@ class Cue:
 
 
 @dataclass(eq=False)
-class Moment:
+class Keyframe:
     """The events of one tick of one clip."""
 
     number: int
@@ -64,7 +64,7 @@ class Timed:
 
 
 @dataclass(eq=False)
-class Reel:
+class Timeline:
     """A class's clips as tables, with one entry for each tick of each clip.
 
     Clip 0 and entry 0 mean that nothing plays. A clip's `waiting` entry comes just before its first.
@@ -87,7 +87,7 @@ class Reel:
     """The clip, on the last entry of a pass that ends it or loops it."""
     cues: list[int] = field(default_factory=lambda: [0])
 
-    cued: list[Moment] = field(default_factory=list)
+    cued: list[Keyframe] = field(default_factory=list)
     enders: list[Ender] = field(default_factory=list)
     timed: list[Timed] = field(default_factory=list)
     grounds: list[str] = field(default_factory=list)
@@ -114,9 +114,9 @@ def no_such_clip(world: World, entity: Entity, name: object, where: Where) -> Bu
     return BuildError(where, f'{entity.name} has no clip "{name}"', remedy)
 
 
-def reel_of(world: World, entity: Entity) -> Reel:
+def timeline_of(world: World, entity: Entity) -> Timeline:
     uses = (world.solver.holds(facts.PlaysClips(entity)), world.solver.holds(facts.StopsClips(entity)))
-    return world.remember(("reel", entity, uses), lambda: _Builder(world, entity, *uses).reel)
+    return world.remember(("timeline", entity, uses), lambda: _Builder(world, entity, *uses).timeline)
 
 
 def _pass_of(clip: Clip) -> tuple[list[int], list[float]]:
@@ -130,7 +130,7 @@ def _pass_of(clip: Clip) -> tuple[list[int], list[float]]:
 class _Builder:
     def __init__(self, world: World, entity: Entity, played: bool, stops: bool) -> None:
         self.world, self.entity = world, entity
-        self.reel = Reel(declarations.overrides(entity, "pose"), played, stops)
+        self.timeline = Timeline(declarations.overrides(entity, "pose"), played, stops)
         self.events = declarations.setting(entity, "events", Events)
         clips = clips_of(world, entity)
         rows, files = read_events(self.events) if self.events else ([], [])
@@ -143,16 +143,16 @@ class _Builder:
         for name, clip in clips.items():
             self.add_clip(name, clip, by_clip[name])
         self.check_boxes()
-        for method, hook in declarations.triggers(entity, Hook):
+        for method, hook in declarations.decorators(entity, Hook):
             if hook.kind == "on_clip_end":
                 if hook.name not in clips:
                     raise no_such_clip(world, entity, hook.name, hook.where)
-                self.reel.enders.append(Ender(self.reel.names.index(hook.name), method))
+                self.timeline.enders.append(Ender(self.timeline.names.index(hook.name), method))
 
     def check_boxes(self) -> None:
-        for _, watch in declarations.triggers(self.entity, Overlap):
+        for _, watch in declarations.decorators(self.entity, Overlap):
             is_box = watch.box and declarations.setting(self.entity, watch.box, Box)
-            if is_box and Timed(f"_box.{watch.box}") not in self.reel.timed:
+            if is_box and Timed(f"_box.{watch.box}") not in self.timeline.timed:
                 cause = f'nothing switches on {self.entity.name}\'s box "{watch.box}"'
                 remedy = f'Add an event such as Event("slash", 0.1, "hit", "{watch.box}", 0.2) to its Events.'
                 raise BuildError(watch.where, cause, remedy)
@@ -161,27 +161,27 @@ class _Builder:
         return round(round(seconds * self.world.fps, 9))
 
     def add_clip(self, name: str, clip: Clip, rows: list[Event]) -> None:
-        reel, (cells, ends) = self.reel, _pass_of(clip)
+        timeline, (cells, ends) = self.timeline, _pass_of(clip)
         self.check_cells(name, clip)
         passes = clip.repeat or 1
         length = max(self.ticks(ends[-1]), 1)
-        if length * passes > MOST_CLIP_TICKS:
-            cause = f'the clip "{name}" lasts {length * passes} ticks, and the limit is {MOST_CLIP_TICKS}'
+        if length * passes > MAX_CLIP_TICKS:
+            cause = f'the clip "{name}" lasts {length * passes} ticks, and the limit is {MAX_CLIP_TICKS}'
             raise BuildError(clip.where, cause, "Shorten it, or change frames from a script.")
-        moments = self.moments(name, rows, ends[-1], length)
+        keyframes = self.keyframes(name, rows, ends[-1], length)
         last_ticks = [max(self.ticks(end), 1) for end in ends[:-1]]
-        reel.names.append(name)
-        reel.ending.append(clip.mode == "once" or bool(clip.repeat))
-        reel.waiting.append(len(reel.cells))
-        reel.add_entry(cells[0])
-        reel.firsts.append(len(reel.cells))
+        timeline.names.append(name)
+        timeline.ending.append(clip.mode == "once" or bool(clip.repeat))
+        timeline.waiting.append(len(timeline.cells))
+        timeline.add_entry(cells[0])
+        timeline.firsts.append(len(timeline.cells))
         for tick in list(range(length)) * passes:
-            reel.add_entry(cells[bisect_right(last_ticks, tick)], moments.get(tick, 0))
-        reel.ends[-1] = len(reel.names) - 1
-        if reel.ending[-1]:
-            reel.add_entry(cells[0 if clip.mode == "pingpong" else -1], done=True)
+            timeline.add_entry(cells[bisect_right(last_ticks, tick)], keyframes.get(tick, 0))
+        timeline.ends[-1] = len(timeline.names) - 1
+        if timeline.ending[-1]:
+            timeline.add_entry(cells[0 if clip.mode == "pingpong" else -1], done=True)
         else:
-            reel.following[-1] = reel.firsts[-1]
+            timeline.following[-1] = timeline.firsts[-1]
 
     def check_cells(self, name: str, clip: Clip) -> None:
         frames = declarations.frames(self.world, self.entity.cls.sheet)
@@ -190,8 +190,8 @@ class _Builder:
             remedy = f"Its cells are 0 to {len(frames.images) - 1}. Check the Sheet's columns and rows."
             raise BuildError(clip.where, cause, remedy)
 
-    def moments(self, name: str, rows: list[Event], seconds: float, length: int) -> dict[int, int]:
-        """The number of the moment that fires at each tick."""
+    def keyframes(self, name: str, rows: list[Event], seconds: float, length: int) -> dict[int, int]:
+        """The number of the keyframe that fires at each tick."""
         numbers: dict[int, int] = {}
         for row in sorted(rows, key=lambda row: row.time):
             if row.time > seconds + 1e-9:
@@ -199,9 +199,9 @@ class _Builder:
                 raise BuildError(row.where, cause, f"Give a time from 0 to {seconds:g}.")
             tick = min(self.ticks(row.time), length - 1)
             if tick not in numbers:
-                numbers[tick] = len(self.reel.cued) + 1
-                self.reel.cued.append(Moment(numbers[tick], []))
-            self.reel.cued[-1].cues += self.cues(row)
+                numbers[tick] = len(self.timeline.cued) + 1
+                self.timeline.cued.append(Keyframe(numbers[tick], []))
+            self.timeline.cued[-1].cues += self.cues(row)
         return numbers
 
     def cues(self, row: Event) -> list[Cue]:
@@ -236,7 +236,7 @@ class _Builder:
                 return cue(cues.footstep, [self.footstep(kind, steps[kind], row) for kind in kinds])
         methods = declarations.hooks(self.entity, "on_event", row.kind)
         if not methods:
-            own = [hook.name for _, hook in declarations.triggers(self.entity, Hook) if hook.kind == "on_event"]
+            own = [hook.name for _, hook in declarations.decorators(self.entity, Hook) if hook.kind == "on_event"]
             remedy = (
                 did_you_mean(row.kind, [*BUILT_IN_KINDS, *own]) or f'Give it a method with @on_event("{row.kind}").'
             )
@@ -244,8 +244,8 @@ class _Builder:
         return [each for method in methods for each in cue(cues.custom, method)]
 
     def timed(self, name: str) -> str:
-        if Timed(name) not in self.reel.timed:
-            self.reel.timed.append(Timed(name))
+        if Timed(name) not in self.timeline.timed:
+            self.timeline.timed.append(Timed(name))
         return name
 
     def effect(self, given: object, row: Event) -> EffectSprite:
@@ -259,5 +259,5 @@ class _Builder:
     def footstep(self, kind: str, given: object, row: Event) -> StepEffect:
         parts = given if isinstance(given, tuple | list) else [given]
         sound = next((part for part in parts if isinstance(part, Sound)), None)
-        self.reel.grounds.append(kind)
+        self.timeline.grounds.append(kind)
         return StepEffect(kind, sound, next((self.effect(part, row) for part in parts if part is not sound), None))

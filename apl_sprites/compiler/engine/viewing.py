@@ -35,9 +35,9 @@ def field_of(world: World, entity: Entity, name: str) -> Expr:
     return expression_of(world, entity, lambda cx: reduce(partial(attribute, cx), name.split("."), cx.actor))
 
 
-def is_restless(expr: Expr) -> bool:
+def is_mutable(expr: Expr) -> bool:
     """Whether it reads a field that can change after its sprite is spawned."""
-    return any(isinstance(var, Cell) and var.restless for var in expr.reads)
+    return any(isinstance(var, Cell) and var.mutable for var in expr.reads)
 
 
 def showing(world: World, stages: list[Entity]) -> Expr:

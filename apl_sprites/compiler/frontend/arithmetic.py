@@ -10,7 +10,7 @@ from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import BOOL, FLOAT, INT, NUMBER, Type
 from apl_sprites.compiler.model.values import Value, is_kind
 from apl_sprites.compiler.model.world import values_of
-from apl_sprites.limits import MOST_FLAG_BITS
+from apl_sprites.limits import MAX_FLAG_BITS
 from apl_sprites.runtime.stdlib import builtins
 
 
@@ -88,7 +88,7 @@ def flag_of(cx: Context, *values: Value) -> type[Flag] | None:
 def combine_flags(cx: Context, flag: type[Flag], op: str, left: Value, right: Value) -> Expr:
     """A Flag's symbols are numbered in a row, so that a symbol's distance from the first has the value's bits."""
     if values_of(flag)[0]:
-        cx.refuse(f"{flag.__name__} has more than {MOST_FLAG_BITS} bits", "Use a set of an Enum's members.")
+        cx.refuse(f"{flag.__name__} has more than {MAX_FLAG_BITS} bits", "Use a set of an Enum's members.")
     first, type_ = cx.world.symbol(values_of(flag)[0])
     a, b = (ops.arithmetic("-", ops.cast(required(cx, to_expr(cx, each)), INT), first) for each in (left, right))
     return ops.cast(ops.arithmetic("+", _bitwise(cx, op, a, b), first), type_)

@@ -30,7 +30,7 @@ from apl_sprites.compiler.frontend.storage import changeable, follow, set_part, 
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.solver import Restart
-from apl_sprites.compiler.model.values import Part, Place, Value, describe
+from apl_sprites.compiler.model.values import GridField, Place, Value, describe
 from apl_sprites.compiler.model.world import MISSING, Cell, Entity
 from apl_sprites.errors import did_you_mean
 
@@ -41,7 +41,7 @@ def assign_global(cx: Context, namespace: dict[str, Any], name: str, value: Valu
 
 def assign_attribute(cx: Context, owner: Value, name: str, value: Value) -> None:
     entity = entity_of(cx, owner)
-    if isinstance(owner, Part) and name == "cells":
+    if isinstance(owner, GridField) and name == "cells":
         store(cx, grid_cells(cx, owner), owner.owner, value)
     elif entity:
         _assign_field(cx, entity, owner, name, value)
@@ -118,7 +118,7 @@ def witness_of(cx: Context, entity: Entity, name: str) -> Cell:
 
 def _assign_cell(cx: Context, place: Place, value: Value) -> None:
     cell, owner = place.cell, place.owner
-    is_spawning = owner and ops.bare(owner) in cx.newborn and not isinstance(cx.node, ast.stmt)
+    is_spawning = owner and ops.bare(owner) in cx.just_spawned and not isinstance(cx.node, ast.stmt)
     if cell.drops and value is not None and not maxlen_of(value):
         cause = f"{cell.name} is a deque with a maxlen elsewhere, and would have none here"
         cx.refuse(cause, f"Change it in place, or assign deque(maxlen={cell.capacity}).")

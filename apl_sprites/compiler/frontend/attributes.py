@@ -28,9 +28,9 @@ from apl_sprites.compiler.ir.types import INT, NEVER
 from apl_sprites.compiler.model.values import (
     Bound,
     Dispatch,
+    GridField,
     Instance,
     Lowered,
-    Part,
     Place,
     Super,
     Unplaced,
@@ -188,10 +188,10 @@ def cell_of(cx: Context, entity: Entity, name: str, initial: Value = MISSING) ->
         if initial is MISSING:
             initial = declared(cx, entity, name)
         if initial is MISSING:
-            initial = builtin_fields.first_value(entity, name)
-        cell = entity.cells[name] = Cell(name, pool=entity.pool, initial=initial)
+            initial = builtin_fields.initial_value(entity, name)
+        cell = entity.cells[name] = Cell(name, pool=entity.pool, declared=initial)
         if not name.startswith("_module."):
-            cell.initial = constants.own_copy(cx.world, entity, name, initial)
+            cell.declared = constants.own_copy(cx.world, entity, name, initial)
         cell.scratch = name.partition(".")[0] in builtin_fields.SCRATCH
         cell.inherited = not builtin_fields.is_bookkeeping(name)
         adopt_capacity(cx, cell, initial)
@@ -202,9 +202,9 @@ def cell_of(cx: Context, entity: Entity, name: str, initial: Value = MISSING) ->
 def field(cx: Context, cell: Cell, owner: Value) -> Value:
     owner = cell.owner_among(owner)
     cx.world.solver.depend(cell)
-    if not cell.varies and constants.holds_shared(cx.world, cell.initial):
+    if not cell.varies and constants.holds_shared(cx.world, cell.declared):
         widen(cx, cell, NEVER)
-    if objects.is_changeable(cell.type) if cell.varies else can_change(cx, cell.initial):
+    if objects.is_changeable(cell.type) if cell.varies else can_change(cx, cell.declared):
         cell.was_read = True
         return Place(cell, owner)
     value = load(cx, cell, owner)
@@ -307,9 +307,9 @@ def attribute(cx: Context, owner: Value, name: str) -> Value:
     match owner:
         case Super(after=after, receiver=receiver):
             return _of_super(cx, after, receiver, name)
-        case Part() if name == "cells":
+        case GridField() if name == "cells":
             return field(cx, grid_cells(cx, owner), owner.owner)
-        case Part(declared=grid):
+        case GridField(declared=grid):
             return _of_object(cx, grid, name, owner)
         case ModuleType() if is_users_module(owner) and hasattr(owner, name):
             return read_global(cx, vars(owner), name)
@@ -324,7 +324,7 @@ def attribute(cx: Context, owner: Value, name: str) -> Value:
     return _of_object(cx, owner, name, owner)
 
 
-def grid_cells(cx: Context, grid: Part) -> Cell:
+def grid_cells(cx: Context, grid: GridField) -> Cell:
     entity = entity_of(cx, grid.owner)
     assert entity
     cell = cell_of(cx, entity, grid.name + ".cells", grid.declared.cells)
@@ -362,13 +362,13 @@ def _of_entity(cx: Context, entity: Entity, owner: Value, name: str, found: Any)
         reader = builtin_fields.READERS.get(name)
         return cx.call(reader, owner) if reader else attribute(cx, owner, found.field)
     if isinstance(found, Grid):
-        return Part(owner, name, found)
+        return GridField(owner, name, found)
     if entity.pool and _is_class_state(cx, entity.cls, name):
         if entity.varying(name):
             cx.refuse(f"{name} is assigned both on a class and on its sprites", "Give the two different names.")
         return read_global(cx, class_state(cx, entity.cls, name), name)
     cell = cell_of(cx, entity, name)
-    if cell.initial is MISSING and not cell.varies:
+    if cell.declared is MISSING and not cell.varies:
         raise no_such_field(cx, entity, name)
     return field(cx, cell, owner)
 

@@ -13,7 +13,7 @@ from apl_sprites.compiler.ir.types import INT
 from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import Value
 from apl_sprites.compiler.model.world import MISSING, Entity
-from apl_sprites.limits import MOST_QUEUED
+from apl_sprites.limits import MAX_QUEUED
 from apl_sprites.runtime.engine import clips, stage
 
 NUMBERS = {"x", "y", "vx", "vy", "frame", "scale", "angle", "opacity"} | {
@@ -57,7 +57,7 @@ _PRIVATE: dict[str, Value] = (
     | dict.fromkeys(["_scene", "_next", "_music", "_owner", "_dragged"], None)
     | dict.fromkeys(["_stood_x", "_stood_y", "_stood_at"], 0)
     | dict.fromkeys(["_wall_x", "_wall_y"], "")
-    | dict.fromkeys(["_met", "_was", "_tiles", "_unstarted", "_undrawn"], List[Value](capacity=MOST_QUEUED))
+    | dict.fromkeys(["_met", "_was", "_tiles", "_unstarted", "_undrawn"], List[Value](capacity=MAX_QUEUED))
     | dict.fromkeys(["_epoch", "_seed", "_spawner"], 1)
 )
 """What the engine's own fields start as. After a dot comes what one of several is for."""
@@ -73,7 +73,7 @@ def is_bookkeeping(name: str) -> bool:
     return kind in _PRIVATE and name not in _COPIED_BY_CLONE and not is_timed_state
 
 
-def first_value(entity: Entity, name: str) -> Value:
+def initial_value(entity: Entity, name: str) -> Value:
     """What one of the engine's own fields starts as."""
     if name in ("_gravity", "_friction"):
         return getattr(declarations.setting(entity, "physics", Physics), name[1:], 0)

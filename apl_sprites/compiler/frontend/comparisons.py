@@ -44,10 +44,10 @@ from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import INT, Mismatch, Type
 from apl_sprites.compiler.model.values import (
     Fresh,
+    GridField,
     Instance,
     Living,
     Lowered,
-    Part,
     Place,
     Test,
     Value,
@@ -185,7 +185,7 @@ def _equal_as_held(cx: Context, left: Value, right: Value) -> Value:
         return left is right if left is None or right is None else left == right
     if (left is None or right is None) and not isinstance(left, Expr) and not isinstance(right, Expr):
         return False
-    if isinstance(left, Instance | Part) or isinstance(right, Instance | Part):
+    if isinstance(left, Instance | GridField) or isinstance(right, Instance | GridField):
         return left == right
     if type(left) is type(right) is tuple:
         return _equal_items(cx, left, right)
@@ -326,7 +326,7 @@ def _contains(cx: Context, items: Value, item: Value) -> Value:
         return equal(cx, combine_flags(cx, flag, "&", items, item), item)
     if is_kind(items, "symbol"):
         return split(cx, items, lambda each: contains(cx, each, item))
-    if isinstance(items, Part):
+    if isinstance(items, GridField):
         return cx.call(type(items.declared).__contains__, items, item)
     if isinstance(items, range) and type(item) is not int and is_static(item):  # Python would try every number.
         return isinstance(item, int | float) and item % 1 == 0 and int(item) in items

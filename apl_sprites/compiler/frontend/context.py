@@ -13,13 +13,13 @@ from apl_sprites.compiler.ir.nodes import SELF, Assign, Body, Effect, Expr, Proc
 from apl_sprites.compiler.ir.types import Type
 from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.facts import Site
-from apl_sprites.compiler.model.values import Frame, Instance, Place, Value
+from apl_sprites.compiler.model.values import CallFrame, Instance, Place, Value
 from apl_sprites.compiler.model.world import Cell, Entity, World
 from apl_sprites.errors import BuildError, Where
-from apl_sprites.limits import MOST_STATEMENTS
+from apl_sprites.limits import MAX_STATEMENTS
 
 MAX_CALLERS = 4
-Env = dict[tuple[Frame, str], Value]
+Env = dict[tuple[CallFrame, str], Value]
 
 SYNTAX: dict[type[ast.AST], Callable[..., Value]] = {}
 """How each kind of syntax node is lowered. Any other is refused."""
@@ -56,7 +56,7 @@ class Mode(TypedDict, total=False):
     loops: tuple[object, ...]
     unrolled: int
     """How many copies of this code the unrolled loops around it make."""
-    carried: frozenset[tuple[Frame, str]]
+    carried: frozenset[tuple[CallFrame, str]]
     """The locals that the loop bodies around a generator assign, which the generator's own loops must carry."""
     classes: tuple[tuple[Value, type], ...]
     """Objects of a family whose own class is known here."""
@@ -108,7 +108,7 @@ class Context:
         self.out: Body = []
         self.where = where
         self.site: Site = (key,)
-        self.frame = Frame(cast(FunctionType, procedure), frozenset(), 0)
+        self.frame = CallFrame(cast(FunctionType, procedure), frozenset(), 0)
         self.mode = _OUTERMOST
         self.node: ast.AST | None = None
         self.env: Env | None = {}
@@ -117,7 +117,7 @@ class Context:
         self.aliases: dict[Cell, list[Place]] = {}
         self.handles: dict[Expr, Expr] = {}
         """Sprites whose slot is known."""
-        self.newborn: set[Expr] = set()
+        self.just_spawned: set[Expr] = set()
         self.is_script = False
         self.actor: Value = Instance(entity)
         """Whose code this is, and so whose random numbers it draws."""
@@ -180,7 +180,7 @@ class Context:
     def into(self, body: Body) -> _Scoped:
         return _Scoped(self, "out", body)
 
-    def inside(self, frame: Frame) -> _Scoped:
+    def inside(self, frame: CallFrame) -> _Scoped:
         return _Scoped(self, "frame", frame)
 
     def having(self, **changes: Unpack[Mode]) -> _Scoped:
@@ -205,8 +205,8 @@ class Context:
     def count_statement(self) -> None:
         self.world.round.statements += 1
         self.world.round.sizes[self.key] += 1
-        if self.world.round.statements > MOST_STATEMENTS:
-            cause = f"with every helper written out where it is called, the game passes {MOST_STATEMENTS} statements"
+        if self.world.round.statements > MAX_STATEMENTS:
+            cause = f"with every helper written out where it is called, the game passes {MAX_STATEMENTS} statements"
             raise TooLarge(self.where, cause, "Call large helpers from fewer places, for instance from one loop.")
 
     def capture(self, expr: Expr, name: str = "t") -> Expr:

@@ -39,7 +39,7 @@ from apl_sprites.compiler.model.values import (
 )
 from apl_sprites.compiler.model.world import MISSING, Cell, HeapCell
 from apl_sprites.errors import BuildError
-from apl_sprites.limits import LOCAL_CAPACITY, MOST_TABLE_ITEMS
+from apl_sprites.limits import LOCAL_CAPACITY, MAX_TABLE_ITEMS
 from apl_sprites.runtime.stdlib.collections import Method
 
 NOT_SHOWN_AS_TYPED = re.compile(r"""[<>&{@'"\t\r\n]|^ | $|  """)
@@ -139,7 +139,7 @@ def heap_of(cx: Context, origin: Hashable) -> HeapCell:
     found, origin = cx.world.heaps, cx.world.origins.find(origin)
     if origin not in found:
         cell = found[origin] = HeapCell("this", varies=True, capacity=LOCAL_CAPACITY, where=cx.where)
-        items, free = (Var(f"_heap{len(found)}{part}", RAW, first=ops.EMPTY, external=True) for part in ("", ".free"))
+        items, free = (Var(f"_heap{len(found)}{part}", RAW, initial=ops.EMPTY, external=True) for part in ("", ".free"))
         cx.world.solver.update(cell, heap=Heap(origin, cell, items, free))
     cx.world.solver.depend(found[origin])
     return found[origin]
@@ -310,7 +310,9 @@ def locate(cx: Context, sprite: Expr, pool: Pool) -> tuple[Expr, Expr]:
     if handle is None:
         known = ops.make("coalesce", INT, sprite, ops.number(0)) if sprite.type.optional else sprite
         handle = ops.handle(known, cx.world.slots)
-    elif sprite_id in cx.newborn or ((handle is SELF or not cx.is_script) and not cx.may(facts.Spawns(cx.key, pool))):
+    elif sprite_id in cx.just_spawned or (
+        (handle is SELF or not cx.is_script) and not cx.may(facts.Spawns(cx.key, pool))
+    ):
         return handle, ops.TRUE
     return handle, ops.compare("==", ops.read(pool.id, handle), sprite_id)
 
@@ -319,7 +321,7 @@ def load(cx: Context, cell: Cell, owner: Expr | None = None) -> Value:
     cell.was_read = True
     cx.world.solver.depend(cell)
     if not cell.varies and not (owner and owner.type.optional):
-        return cell.initial
+        return cell.declared
     type_ = cell.type._replace(most=min(cell.type.most, cell.capacity))
     if not owner:
         return cx.capture(ops.cast(ops.read(cell), type_), cell.name)
@@ -333,7 +335,7 @@ def load(cx: Context, cell: Cell, owner: Expr | None = None) -> Value:
     handle, valid = locate(cx, owner, cell.pool)
     if valid is ops.TRUE:
         return cx.capture(ops.cast(ops.read(cell, handle), type_), cell.name)
-    otherwise = first_value(cx, cell)
+    otherwise = initial_value(cx, cell)
     current = ops.read(cell, handle) if cell.varies else otherwise
     if cell.varies and cx.world.solver.holds(facts.IsMortal(cell.pool)):
         if cx.is_script or ops.bare(owner) not in cx.handles:
@@ -347,10 +349,10 @@ def load(cx: Context, cell: Cell, owner: Expr | None = None) -> Value:
     return cx.capture(ops.select(valid, current, otherwise, type_ if cell.varies else otherwise.type), cell.name)
 
 
-def first_value(cx: Context, cell: Cell) -> Expr:
-    if cell.initial is MISSING:
+def initial_value(cx: Context, cell: Cell) -> Expr:
+    if cell.declared is MISSING:
         return ops.const(types.zero(cell.type), cell.type)
-    first = to_stored(cx, cell.initial)
+    first = to_stored(cx, cell.declared)
     return coerce(cx, first, cell.type) if cell.varies else first
 
 
@@ -372,8 +374,8 @@ def item_of(cx: Context, items: Expr, at: Value) -> Expr:
 
 
 def _array(cx: Context, items: Any) -> Expr:
-    if len(items) > MOST_TABLE_ITEMS:
-        cx.refuse(f"this has {len(items)} items, and the limit is {MOST_TABLE_ITEMS}", "Use a smaller table.")
+    if len(items) > MAX_TABLE_ITEMS:
+        cx.refuse(f"this has {len(items)} items, and the limit is {MAX_TABLE_ITEMS}", "Use a smaller table.")
     exprs = [to_attribute(cx, item) if isinstance(item, deque) else to_stored(cx, item) for item in items]
     if isinstance(items, tuple):
         type_ = types.tuple_of(*(expr.type for expr in exprs))

@@ -2,7 +2,7 @@
 
 from types import FunctionType
 
-from apl_sprites.api.handlers import Hook, Trigger
+from apl_sprites.api.handlers import Decorator, Hook
 from apl_sprites.api.pictures import Sheet
 from apl_sprites.api.sprite import Actor, Sprite
 from apl_sprites.art.sheets import Frames, read_sheet
@@ -28,21 +28,21 @@ def overrides(entity: Entity, hook: str) -> bool:
     return getattr(entity.cls, hook, None) not in (None, getattr(Actor, hook, None), getattr(Sprite, hook))
 
 
-def triggers[R: Trigger](entity: Entity, kind: type[R]) -> list[tuple[str, R]]:
-    """A class's triggers of one kind, each with its method's name. An override with none of its own inherits them."""
-    found: dict[str, list[Trigger]] = {}
+def decorators[R: Decorator](entity: Entity, kind: type[R]) -> list[tuple[str, R]]:
+    """A class's decorators of one kind, each with its method's name. An override with none of its own inherits them."""
+    found: dict[str, list[Decorator]] = {}
     for cls in reversed(entity.cls.__mro__):
         for name, value in vars(cls).items():
             if not isinstance(value, FunctionType):
                 found.pop(name, None)
-            elif hasattr(value, "triggers"):
-                found[name] = value.triggers
-    return [(name, trigger) for name, each in found.items() for trigger in each if isinstance(trigger, kind)]
+            elif hasattr(value, "decorators"):
+                found[name] = value.decorators
+    return [(name, decorator) for name, each in found.items() for decorator in each if isinstance(decorator, kind)]
 
 
 def hooks(entity: Entity, kind: str, name: str = "") -> list[str]:
     """The methods that `@on_wall` and its like have marked."""
-    return [method for method, hook in triggers(entity, Hook) if (hook.kind, hook.name) == (kind, name)]
+    return [method for method, hook in decorators(entity, Hook) if (hook.kind, hook.name) == (kind, name)]
 
 
 def sprite_class(world: World, given: object, where: Where) -> type[Sprite]:

@@ -47,7 +47,7 @@ from apl_sprites.compiler.model.values import (
     is_static,
 )
 from apl_sprites.compiler.model.world import values_of
-from apl_sprites.limits import MOST_TABLE_ITEMS, MOST_TEXT_LENGTH
+from apl_sprites.limits import MAX_TABLE_ITEMS, MAX_TEXT_LENGTH
 from apl_sprites.runtime.stdlib import builtins, formats
 
 BINARY: dict[type, tuple[str, Callable[[Any, Any], Any]]] = {
@@ -236,8 +236,8 @@ def concatenate(cx: Context, left: Value, right: Value) -> Expr:
 def capped_text(cx: Context, text: Expr) -> Value:
     if cx.mode["printing"]:
         return settle(cx, text)
-    fault = cx.fault(text.type, f"this text is longer than {MOST_TEXT_LENGTH} characters", "Keep only the end of it.")
-    return settle(cx, ops.select(ops.compare(">", ops.call("String.length", INT, text), MOST_TEXT_LENGTH), fault, text))
+    fault = cx.fault(text.type, f"this text is longer than {MAX_TEXT_LENGTH} characters", "Keep only the end of it.")
+    return settle(cx, ops.select(ops.compare(">", ops.call("String.length", INT, text), MAX_TEXT_LENGTH), fault, text))
 
 
 def _concatenate_sequences(cx: Context, a: Expr, b: Expr) -> Value:
@@ -260,9 +260,9 @@ def _repeat(cx: Context, items: Value, times: Value) -> Value:
             builtins.repeat_text if kind_of(items) == "str" else builtins.repeat, items, as_index(cx, times)
         )
         return as_frozen(cx, result) if kind_of(items) == "tuple" or is_frozen(cx, items) else result
-    if not isinstance(times, int) or len(items) * times > MOST_TABLE_ITEMS:
+    if not isinstance(times, int) or len(items) * times > MAX_TABLE_ITEMS:
         cx.refuse(
-            f"this cannot be repeated {times!r} times", f"Give a whole number, for {MOST_TABLE_ITEMS} items at most."
+            f"this cannot be repeated {times!r} times", f"Give a whole number, for {MAX_TABLE_ITEMS} items at most."
         )
     return Fresh(list(items) * times) if isinstance(items, list) else items * times
 

@@ -26,12 +26,12 @@ from apl_sprites.compiler.ir.types import INT, MARKUP, Mismatch
 from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import (
     Bound,
+    CallFrame,
     Coroutine,
-    Frame,
     Fresh,
+    GridField,
     Indexed,
     Living,
-    Part,
     Place,
     Unplaced,
     Value,
@@ -39,12 +39,12 @@ from apl_sprites.compiler.model.values import (
     is_kind,
 )
 from apl_sprites.compiler.model.world import Entity
-from apl_sprites.limits import MOST_TABLE_ITEMS
+from apl_sprites.limits import MAX_TABLE_ITEMS
 from apl_sprites.runtime.stdlib import builtins, strings
 
 SHORT = 4
 MAX_UNROLLED = 9
-Keys = Iterable[tuple[Frame, str]]
+Keys = Iterable[tuple[CallFrame, str]]
 
 
 def _iterator_of(cx: Context, value: Value) -> Value:
@@ -65,7 +65,7 @@ def known_items(cx: Context, value: Value) -> Sequence[Value] | None:
         return objects.in_order(held)
     if isinstance(held, Mapping | EnumMeta):
         return list(held)
-    if not isinstance(held, Sequence) or (isinstance(held, range) and held[MOST_TABLE_ITEMS:]):
+    if not isinstance(held, Sequence) or (isinstance(held, range) and held[MAX_TABLE_ITEMS:]):
         return None
     if isinstance(value, Place | Unplaced) and any(can_change(cx, item) for item in held):
         return [part(cx, value, number) for number in range(len(held))]
@@ -242,7 +242,7 @@ def _each_sprite(cx: Context, entity: Entity, ids: Expr, assigned: Keys, each: C
 
 
 def length(cx: Context, value: Value) -> Value:
-    if isinstance(value, Part):
+    if isinstance(value, GridField):
         cx.refuse("a Grid has no length", "Use its columns and rows.")
     if method := special(cx, value, "__len__"):
         return cx.call(method)
@@ -276,7 +276,7 @@ def unpack(cx: Context, value: Value, count: int) -> Sequence[Value]:
 
 
 def subscript(cx: Context, owner: Value, at: Value) -> Value:
-    if isinstance(owner, Part):
+    if isinstance(owner, GridField):
         return cx.call(type(owner.declared).__getitem__, owner, _place_in_grid(cx, at))
     if varies_in_class(owner):
         return look_up(cx, owner, lambda each: subscript(cx, each, at))
@@ -347,7 +347,7 @@ def _slice(cx: Context, items: Value, cut: slice) -> Value:
 
 
 def assign_item(cx: Context, owner: Value, at: Value, value: Value) -> None:
-    if isinstance(owner, Part):
+    if isinstance(owner, GridField):
         cx.call(type(owner.declared).__setitem__, owner, _place_in_grid(cx, at), value)
     elif method := special(cx, owner, "__setitem__"):
         cx.call(method, at, value)

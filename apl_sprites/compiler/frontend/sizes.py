@@ -7,26 +7,26 @@ from collections.abc import Collection, Sequence
 
 from apl_sprites.compiler.frontend.context import Context
 from apl_sprites.compiler.model.values import Value
-from apl_sprites.limits import DEEPEST_TYPE, MOST_TABLE_ITEMS, MOST_TEXT_LENGTH
+from apl_sprites.limits import DEEPEST_TYPE, MAX_TABLE_ITEMS, MAX_TEXT_LENGTH
 
-MOST_BITS = 1_024
+MAX_BITS = 1_024
 SEQUENCES = (list, tuple, deque)
 
 
 def bounded[V: Value](cx: Context, value: V) -> V:
     """Return a constant, or refuse it if it is too large. A row that appears twice counts twice."""
-    if isinstance(value, int) and value.bit_length() > MOST_BITS:
+    if isinstance(value, int) and value.bit_length() > MAX_BITS:
         too_large(cx)
-    if isinstance(value, str) and len(value) > MOST_TABLE_ITEMS:
-        cx.refuse(f"this text has {len(value)} characters, and the limit is {MOST_TABLE_ITEMS}", "Shorten it.")
+    if isinstance(value, str) and len(value) > MAX_TABLE_ITEMS:
+        cx.refuse(f"this text has {len(value)} characters, and the limit is {MAX_TABLE_ITEMS}", "Shorten it.")
     rows: list[Collection[Value]] = [value] if isinstance(value, SEQUENCES) else []
     count = 0
     for _ in range(DEEPEST_TYPE + 1):
         if not rows:
             break
         count += sum(map(len, rows))
-        if count > MOST_TABLE_ITEMS:
-            cx.refuse(f"this has {count} items, and the limit is {MOST_TABLE_ITEMS}", "Use a smaller table.")
+        if count > MAX_TABLE_ITEMS:
+            cx.refuse(f"this has {count} items, and the limit is {MAX_TABLE_ITEMS}", "Use a smaller table.")
         rows = [item for row in rows for item in row if isinstance(item, SEQUENCES)]
     else:
         cx.refuse(f"this would be nested more than {DEEPEST_TYPE} deep", "Use a flat list.")
@@ -38,8 +38,8 @@ def too_large(cx: Context) -> None:
 
 
 def check_spec(cx: Context, spec: str) -> None:
-    if any(float(digits) > MOST_TEXT_LENGTH for digits in re.findall("[0-9]+", spec)):
-        cx.refuse(f'"{spec:.20}" makes text longer than {MOST_TEXT_LENGTH} characters', "Use a smaller width.")
+    if any(float(digits) > MAX_TEXT_LENGTH for digits in re.findall("[0-9]+", spec)):
+        cx.refuse(f'"{spec:.20}" makes text longer than {MAX_TEXT_LENGTH} characters', "Use a smaller width.")
 
 
 def check_call(cx: Context, function: object, args: Sequence[Value]) -> None:
@@ -53,5 +53,5 @@ def check_call(cx: Context, function: object, args: Sequence[Value]) -> None:
             size = min(whole, chosen, whole - chosen if function is math.comb and chosen <= whole else whole)
         case _:
             return
-    if abs(size) > MOST_BITS:
+    if abs(size) > MAX_BITS:
         too_large(cx)

@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 from apl_sprites.api.game import Game
 from apl_sprites.api.sprite import Actor
 from apl_sprites.errors import PACKAGE, BuildError, Where
-from apl_sprites.limits import MOST_NESTING
+from apl_sprites.limits import MAX_NESTING
 
 Definition = ast.FunctionDef | ast.Lambda
 SCOPES = (ast.FunctionDef, ast.Lambda, ast.ListComp, ast.GeneratorExp, ast.SetComp, ast.DictComp)
@@ -128,8 +128,8 @@ def _check(file: str, root: ast.AST) -> None:
         if (kind := ast.AsyncFunctionDef if getattr(tree, "is_async", False) else type(tree)) in REFUSED:
             name, remedy = REFUSED[kind]
             raise BuildError(where_of(file, placed), f"{name} cannot be used in a game's methods", remedy)
-        if depth > MOST_NESTING:
-            cause = f"this code is nested more than {MOST_NESTING} deep"
+        if depth > MAX_NESTING:
+            cause = f"this code is nested more than {MAX_NESTING} deep"
             raise BuildError(where_of(file, placed), cause, "Give some of its parts names of their own.")
         links = len(getattr(tree, CHAINS.get(type(tree), ""), ()))
         for child in reversed(list(ast.iter_child_nodes(tree))):

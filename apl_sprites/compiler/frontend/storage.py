@@ -68,7 +68,7 @@ def widen(cx: Context, cell: Cell, type_: Type) -> None:
         return with_sources(type_, lambda sources: frozenset(each for each in sources if _remembers(cell, each)))
 
     if not cell.varies:
-        first = cell.type if cell.initial is MISSING else its_own(to_stored(cx, cell.initial).type)
+        first = cell.type if cell.declared is MISSING else its_own(to_stored(cx, cell.declared).type)
         cx.world.solver.update(cell, type=first, varies=True, where=cell.where or cx.where)
     what = cell.name.rpartition(".")[2].lstrip("_")
     cx.world.solver.update(cell, type=join(cx, cell.type, its_own(type_), what=what, widen=True))
@@ -85,7 +85,7 @@ def store(cx: Context, cell: Cell, owner: Value, value: Value, fits: bool = Fals
     if isinstance(value, Place) and maxlen_of(value):
         adopt_capacity(cx, cell, value)
     value = storable(cx, value)
-    if not cell.varies and _is_same(value, cell.initial):
+    if not cell.varies and _is_same(value, cell.declared):
         return
     if cell.mutated and not cell.temporary:
         value = cx.capture(value) if isinstance(value, Expr) else value
@@ -113,10 +113,10 @@ def write(cx: Context, cell: Cell, owner: Expr | None, expr: Expr, fits: bool = 
             too_long = ops.compare(">", ops.length(expr), cell.capacity)
     expr = ops.bare(coerce(cx, expr, cell.type))
     handle, valid = locate(cx, owner, cell.pool) if cell.pool and owner else (None, ops.TRUE)
-    newborn = owner is not None and ops.bare(owner) in cx.newborn
-    if not newborn:
-        cx.world.solver.update(cell, restless=True)
-    body: Body = [Assign(cx.where, cell, expr, handle, newborn)]
+    just_spawned = owner is not None and ops.bare(owner) in cx.just_spawned
+    if not just_spawned:
+        cx.world.solver.update(cell, mutable=True)
+    body: Body = [Assign(cx.where, cell, expr, handle, just_spawned)]
     if cell.heap and owner:
         body = [heaps.replacing(cx.where, cell.heap, owner, expr)]
         valid = ops.compare("!=", owner, ops.NULL) if owner.type.optional else ops.TRUE

@@ -21,7 +21,7 @@ class Var:
     type: Type = NEVER
     pool: Pool | None = None
     temporary: bool = False
-    first: Expr | None = None
+    initial: Expr | None = None
     """Its value when the document loads."""
     external: bool = False
     """Something other than an Assign gives it values."""
@@ -92,7 +92,7 @@ def node(op: str, type_: Type, args: tuple[Expr, ...] = (), value: Any = None) -
 def forget_unused() -> None:
     """Call this between builds. A table that let go by itself would take a tenth of a build's time.
 
-    What reads a variable, or has a list's type, can lead back to itself through a pool's formulas, and so would always
+    What reads a variable, or has a list's type, can lead back to itself through a pool's bindings, and so would always
     seem to be in use. Only a module's constants are, and they do neither.
     """
     plain = ((key, expr) for key, expr in _INTERNED.items() if not expr.reads and not expr.type.items)
@@ -102,8 +102,8 @@ def forget_unused() -> None:
 
 
 SELF = node("self", RAW)
-"""The handle of the sprite that a procedure or a formula belongs to."""
-FIRST_FAULT = Var("first fault", INT, first=node("const", INT, (), 0), external=True)
+"""The handle of the sprite that a procedure or a binding belongs to."""
+FIRST_FAULT = Var("first fault", INT, initial=node("const", INT, (), 0), external=True)
 """One more than the index in `Bundle.faults` of the first fault since the launch, or 0 while there has been none."""
 
 
@@ -120,7 +120,7 @@ class Assign(Statement):
     var: Var
     value: Expr
     owner: Expr | None = None
-    newborn: bool = False
+    just_spawned: bool = False
     """The owner was spawned in this tick, so no step that is under way can be disturbed."""
 
 
@@ -205,7 +205,7 @@ class Each(Statement):
 
 
 @dataclass
-class Machine:
+class CoroutineState:
     """A script is due when `wake` equals the clock, and then goes on from `place`. It is idle while `wake` is 0."""
 
     where: Where
@@ -221,15 +221,15 @@ class Procedure:
     name: str
     body: Body = field(default_factory=list)
     pool: Pool | None = None
-    newborn: bool = False
+    just_spawned: bool = False
     """Its SELF was spawned in this tick."""
     snapshot: bool = False
     """What it only reads of others, it sees as it was when the sprites' updates began."""
-    machine: Machine | None = None
+    coroutine: CoroutineState | None = None
 
 
 @dataclass(eq=False)
-class Formula:
+class Binding:
     """A variable that the engine recomputes when something that it watches changes."""
 
     var: Var
@@ -258,7 +258,7 @@ class Pool:
     """The ids of the living, oldest first."""
     free: Var
     """The ids to give out next."""
-    formulas: list[Formula] = field(default_factory=list)
+    bindings: list[Binding] = field(default_factory=list)
     showing: Expr | None = None
     """Whether the scene on screen is one in which the class can live."""
 
@@ -282,10 +282,10 @@ class Heap:
 
 @dataclass(eq=False)
 class Sieve:
-    """A formula for each turn of a loop, with the turn's number as `data`."""
+    """A binding for each turn of a loop, with the turn's number as `data`."""
 
     count: int
-    formula: Formula
+    binding: Binding
 
 
 @dataclass

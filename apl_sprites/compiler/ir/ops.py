@@ -7,7 +7,7 @@ from typing import Any
 
 from apl_sprites.compiler.ir.nodes import Expr, Var, node
 from apl_sprites.compiler.ir.types import BOOL, INT, NONE, NUMBER, RAW, STR, Type, zero
-from apl_sprites.limits import MOST_FPS
+from apl_sprites.limits import MAX_FPS
 
 MAX_CHOICES = 8
 
@@ -162,7 +162,7 @@ def join_text(left: Expr, right: Expr, type_: Type = STR) -> Expr:
 
 
 def watch(expr: Expr) -> Expr:
-    """In a formula: the same value, and a reason to compute the formula again when what it reads changes."""
+    """In a binding: the same value, and a reason to compute the binding again when what it reads changes."""
     return make("watch", expr.type, expr) if expr.reads else expr
 
 
@@ -272,7 +272,7 @@ def _conjuncts(test: Expr, depth: int = 8) -> set[Expr]:
 
 def _unscaled(expr: Expr) -> Expr:
     """What has the same sign."""
-    return expr.args[0] if expr.op == "/" and expr.args[1].constant and 0 < expr.args[1].value <= MOST_FPS else expr
+    return expr.args[0] if expr.op == "/" and expr.args[1].constant and 0 < expr.args[1].value <= MAX_FPS else expr
 
 
 def _sign_test(op: str) -> Callable[..., Expr | None]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from apl_sprites.bundle.text import from_device
 from apl_sprites.compiler.ir import nodes, view, walk
-from apl_sprites.compiler.ir.nodes import Body, Expr, Formula, Observer, Pool, Procedure, Program, Statement, Var
+from apl_sprites.compiler.ir.nodes import Binding, Body, Expr, Observer, Pool, Procedure, Program, Statement, Var
 
 INFIX = {"+", "-", "*", "/", "rem", "mod", "<", "<=", ">", ">=", "==", "!=", "and", "or"}
 MAX_LISTED = 12
@@ -20,12 +20,12 @@ class Printer:
 
     def program(self, program: Program) -> str:
         sections = [self.procedure(procedure) for procedure in walk.reachable(program.boot, program.tick)]
-        for name, formulas in [
-            ("loops", [sieve.formula for sieve in program.sieves]),
-            *((pool.name, pool.formulas) for pool in program.pools),
+        for name, bindings in [
+            ("loops", [sieve.binding for sieve in program.sieves]),
+            *((pool.name, pool.bindings) for pool in program.pools),
         ]:
-            if formulas:
-                sections.append("\n".join([f"formulas of {name}:", *map(self._formula, formulas)]))
+            if bindings:
+                sections.append("\n".join([f"bindings of {name}:", *map(self._binding, bindings)]))
         if isinstance(program.view, view.View):
             sections += self._view(program.view)
         return "\n\n".join(sections) + "\n"
@@ -63,9 +63,9 @@ class Printer:
                 return f"[{', '.join(map(self._field, value))}]"
         return f"{value:g}" if isinstance(value, float) else repr(value)
 
-    def _formula(self, formula: Formula) -> str:
-        line = f"    {self._name(formula.var)} := {self.expr(formula.value)}"
-        return f"{line}\n        on change: {self._statement(formula.on_change)}" if formula.on_change else line
+    def _binding(self, binding: Binding) -> str:
+        line = f"    {self._name(binding.var)} := {self.expr(binding.value)}"
+        return f"{line}\n        on change: {self._statement(binding.on_change)}" if binding.on_change else line
 
     def _name(self, var: Var) -> str:
         if var not in self._names:

@@ -20,7 +20,7 @@ def without_base(file: str, own: list[Any]) -> Iterator[Lint]:
         members, name = vars(cls), cls.__name__
         is_sprite = isinstance(members.get("sheet"), Sheet)
         has_hud = isinstance(hud := members.get("hud"), list | tuple) and any(isinstance(each, Label) for each in hud)
-        is_declared = is_sprite or has_hud or any(hasattr(each, "triggers") for each in members.values())
+        is_declared = is_sprite or has_hud or any(hasattr(each, "decorators") for each in members.values())
         if is_declared and not issubclass(cls, Actor) and not cls.__subclasses__():
             remedy = f"Write class {name}(Sprite){'' if is_sprite else f', or class {name}(Scene)'}."
             for tree in nodes_in(file):

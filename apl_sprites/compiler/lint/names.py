@@ -17,7 +17,7 @@ from apl_sprites.api.pictures import Sheet
 from apl_sprites.api.sound import Music
 from apl_sprites.api.sprite import Sprite
 from apl_sprites.compiler.engine.terrain import terrain_of
-from apl_sprites.compiler.engine.timeline import reel_of
+from apl_sprites.compiler.engine.timeline import timeline_of
 from apl_sprites.compiler.frontend.attributes import public_names
 from apl_sprites.compiler.frontend.builtin_fields import settings
 from apl_sprites.compiler.frontend.source import attribute_place, is_ours, where_of
@@ -67,7 +67,7 @@ def _is_typo(typed: str, meant: str) -> bool:
 
 def _is_used(world: World, entity: Entity, name: str) -> bool:
     is_read = name in entity.cells and entity.cells[name].was_read
-    is_handler = hasattr(entity.members.get(name), "triggers")
+    is_handler = hasattr(entity.members.get(name), "decorators")
     is_setting = name in OPTIONAL_SETTINGS[entity.kind]  # Code that reads such a name means another class's.
     is_named = name in names_read(world) and not is_setting
     return is_read or is_handler or is_named or (entity.cls, name) in world.used
@@ -105,7 +105,7 @@ def _unread_fields(world: World, entity: Entity) -> Iterator[Lint]:
     """Fields that code or `spawn` assigns, but that are neither declared nor read."""
     fields = [each for each in public_names(entity) if _is_field(entity, each)]
     for name, cell in entity.cells.items():
-        if cell.where and cell.varies and cell.initial is MISSING and not cell.was_read and name[0] != "_":
+        if cell.where and cell.varies and cell.declared is MISSING and not cell.was_read and name[0] != "_":
             if meant := _closest(name, fields):
                 remedy = f'Did you mean "{meant}"? If not, declare it in the class: {name} = 0.'
                 yield Lint(cell.where, f'{entity.name} has no field "{name}" that anything reads', remedy)
@@ -134,7 +134,7 @@ def _set_on_the_game(world: World) -> Iterator[Lint]:
 def _footstep_tiles(world: World) -> Iterator[Lint]:
     """One table of footsteps may serve several games, so only a kind that is nearly one of this game's is reported."""
     for entity in (each for each in world.sprites if each.spawners):
-        named = set(reel_of(world, entity).grounds)
+        named = set(timeline_of(world, entity).grounds)
         kinds = set(terrain_of(world).kinds) if named else set()
         for name in sorted(named - kinds):
             if remedy := did_you_mean(name, kinds - named, cutoff=MIN_SIMILARITY):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import apl_sprites
 from apl_sprites.api.game import Game
 from apl_sprites.compiler.engine.terrain import terrain_of
-from apl_sprites.compiler.engine.timeline import reel_of
+from apl_sprites.compiler.engine.timeline import timeline_of
 from apl_sprites.compiler.frontend.attributes import public_names
 from apl_sprites.compiler.frontend.source import is_ours, own_nodes, where_of
 from apl_sprites.compiler.lint.common import Lint, nodes_in
@@ -69,7 +69,7 @@ def _in_method(world: World, entity: Entity, method: ast.FunctionDef) -> Iterato
     kept |= {each.target.id for each in nodes if isinstance(each, ast.AugAssign) and isinstance(each.target, ast.Name)}
     kept |= {name for each in nodes if isinstance(each, ast.Global | ast.Nonlocal) for name in each.names}
     first = next((each.arg for each in method.args.args), "self")
-    is_handler = hasattr(entity.members.get(method.name), "triggers")
+    is_handler = hasattr(entity.members.get(method.name), "decorators")
     if is_handler and first not in ("self", "this", "me", *string.ascii_lowercase, "_"):
         yield Found(method, f"{first} stands in the place of self", f"Write def {method.name}(self, {first}).")
     for tree in own_nodes(method.body):
@@ -136,7 +136,7 @@ def _never_equal(world: World, entity: Entity, subject: ast.expr, other: ast.exp
                 remedy = close or f'{known}A legend names one with Tile(kind="...").'
                 yield Found(other, f'tile_at never gives "{word}", since no map has that kind of tile', remedy)
         case ast.Attribute(ast.Name("self"), "clip") if entity.pool and not entity.varying("clip"):
-            clips = [name for each in world.sprites for name in reel_of(world, each).names if name]
+            clips = [name for each in world.sprites for name in timeline_of(world, each).names if name]
             if word not in clips and (remedy := did_you_mean(word, clips, cutoff=MIN_SIMILARITY)):
                 yield Found(other, f'this is never "{word}"', remedy)
 

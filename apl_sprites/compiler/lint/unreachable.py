@@ -9,7 +9,7 @@ from typing import Any
 
 from apl_sprites.api.events import Events
 from apl_sprites.api.game import Scene
-from apl_sprites.api.handlers import Command, Hook, Overlap, Trigger
+from apl_sprites.api.handlers import CommandDecorator, Decorator, Hook, Overlap
 from apl_sprites.art.events import BUILT_IN_KINDS, read_events
 from apl_sprites.compiler.frontend import declarations
 from apl_sprites.compiler.frontend.source import own_nodes
@@ -21,14 +21,14 @@ from apl_sprites.errors import Where, did_you_mean
 def check(world: World, own: list[Any]) -> Iterator[Lint]:
     """`own` are the classes and functions of the game's file."""
     for entity in world.entities.values() if own else ():
-        for _, hook in declarations.triggers(entity, Hook):
+        for _, hook in declarations.decorators(entity, Hook):
             if hook.kind == "on_message" and entity.cls in own and not _is_sent(world, hook.name):
                 yield Lint(hook.where, f'nothing sends "{hook.name}"', f'Call broadcast("{hook.name}").')
             if hook.kind == "on_event":
                 yield from _event_without_row(world, entity, hook)
         yield from _methods_without_trigger(world, entity)
     for each in (each for each in own if each.__name__ not in names_read(world)):
-        name, is_handler = each.__name__, hasattr(each, "triggers")
+        name, is_handler = each.__name__, hasattr(each, "decorators")
         if (is_handler or name in ("start", "update", "draw")) and (found := _find_def(each)):
             remedy = "Indent it into the class of a sprite or of the game, and give it self."
             yield Lint(found[0], f"{name} is in no class, and never runs", remedy, is_certain=is_handler)
@@ -37,7 +37,7 @@ def check(world: World, own: list[Any]) -> Iterator[Lint]:
             yield Lint(each._where, f"nothing shows the scene {name}", remedy)
     targets, has_sprites = overlap_targets(world), any(each.spawners for each in world.sprites)
     for entity in (each for each in world.sprites if each.cls in own):
-        is_awaited = entity.cls in targets or declarations.triggers(entity, Command)
+        is_awaited = entity.cls in targets or declarations.decorators(entity, CommandDecorator)
         if (is_awaited or not has_sprites) and not _may_be_spawned(entity):
             remedy = f"Call {entity.name}.spawn(x=..., y=...) in the game's start, or place it on a map."
             yield Lint(entity.where, f"nothing spawns {entity.name}", remedy)
@@ -46,16 +46,16 @@ def check(world: World, own: list[Any]) -> Iterator[Lint]:
 def overlap_targets(world: World) -> dict[type, Where]:
     """The classes that a spawned sprite's `@overlaps` names, each with the place of one that does."""
     return {
-        declarations.sprite_class(world, trigger.other, trigger.where): trigger.where
+        declarations.sprite_class(world, decorator.other, decorator.where): decorator.where
         for entity in world.sprites
         if entity.spawners
-        for _, trigger in declarations.triggers(entity, Overlap)
+        for _, decorator in declarations.decorators(entity, Overlap)
     }
 
 
 def _event_without_row(world: World, entity: Entity, hook: Hook) -> Iterator[Lint]:
     """A base class's handler needs a row in only one of the classes that inherit it."""
-    heirs = [each for each in world.sprites if hook in (found for _, found in declarations.triggers(each, Hook))]
+    heirs = [each for each in world.sprites if hook in (found for _, found in declarations.decorators(each, Hook))]
     tables = filter(None, (declarations.setting(each, "events", Events) for each in heirs))
     kinds = [row.kind for events in tables for row in read_events(events)[0]]
     if hook.name.lower() in BUILT_IN_KINDS:
@@ -68,8 +68,10 @@ def _event_without_row(world: World, entity: Entity, hook: Hook) -> Iterator[Lin
 
 def _methods_without_trigger(world: World, entity: Entity) -> Iterator[Lint]:
     """Methods that look like handlers, by their name or by taking another sprite, and that nothing names."""
-    named = {method for method, _ in declarations.triggers(entity, Trigger)} | names_read(world)
-    named |= {trigger.release for _, trigger in declarations.triggers(entity, Command) if trigger.release}
+    named = {method for method, _ in declarations.decorators(entity, Decorator)} | names_read(world)
+    named |= {
+        decorator.release for _, decorator in declarations.decorators(entity, CommandDecorator) if decorator.release
+    }
     for name, method in vars(entity.cls).items() if entity.spawners or not entity.pool else ():
         if name[0] == "_" or name in named or not inspect.isfunction(method) or method in world.functions:
             continue

@@ -49,7 +49,7 @@ class AlphabetExceeds(Fact):
 class IsHeld(Fact):
     """Code asks whether this command's key, button or finger is down."""
 
-    trigger: Hashable
+    decorator: Hashable
 
 
 # Of a class. An entity is typed as Hashable, since its own module builds on this one.

@@ -153,7 +153,7 @@ class Instance(Lowered):
 
 
 @dataclass(eq=False)
-class Part(Lowered):
+class GridField(Lowered):
     """A grid that is a field."""
 
     owner: Value
@@ -185,14 +185,14 @@ class Super(Lowered):
 
 
 @dataclass(eq=False)
-class Frame:
+class CallFrame:
     """One inlined call, or one comprehension."""
 
     function: FunctionType
     """It gives the globals, the closure and the file."""
     names: frozenset[str]
     depth: int
-    parent: Frame | None = None
+    parent: CallFrame | None = None
     on_yield: Callable[[Value], Value] | None = None
     returned: Any = None
     loops: list[Any] = field(default_factory=list)
@@ -200,7 +200,7 @@ class Frame:
     shared: frozenset[str] = frozenset()
     """Its locals that the functions inside it assign."""
 
-    def holding(self, name: str) -> Frame | None:
+    def holding(self, name: str) -> CallFrame | None:
         """The frame whose local a name is, if it is not global."""
         return self if name in self.names else self.parent.holding(name) if self.parent else None
 
@@ -208,7 +208,7 @@ class Frame:
 @dataclass(eq=False)
 class Closure(Lowered):
     tree: ast.FunctionDef | ast.Lambda
-    frame: Frame
+    frame: CallFrame
     defaults: dict[str, Value]
 
 
@@ -238,7 +238,7 @@ _KINDS = dict.fromkeys([Place, Unplaced, Living, Fresh], "list") | {
     Closure: "a function",
     Coroutine: "a generator",
     Indexed: "a range",
-    Part: "a Grid",
+    GridField: "a Grid",
     Wait: "a wait",
 }
 
@@ -251,7 +251,7 @@ def describe(value: Value) -> str:
         return (
             str(value.cell.type)
             if value.cell.varies
-            else describe(value.cell.initial if value.fixed is MISSING else value.fixed)
+            else describe(value.cell.declared if value.fixed is MISSING else value.fixed)
         )
     if isinstance(value, Instance):
         return value.entity.name

@@ -19,7 +19,7 @@ from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.origins import Origins
 from apl_sprites.compiler.model.solver import Solver
 from apl_sprites.errors import BuildError, Where
-from apl_sprites.limits import DEFAULT_CAPACITY, MOST_FLAG_BITS, MOST_LOOP_TURNS, MOST_SPRITES
+from apl_sprites.limits import DEFAULT_CAPACITY, MAX_FLAG_BITS, MAX_LOOP_TURNS, MAX_SPRITES
 
 MISSING = sentinel("MISSING")
 """The value of a field or a local that has none yet."""
@@ -37,7 +37,7 @@ def values_of(enum: type[Enum]) -> tuple[Enum, ...]:
     if not issubclass(enum, Flag):
         return tuple(enum)
     mask = reduce(or_, (member.value for member in enum.__members__.values()), 0)
-    if mask < 0 or mask.bit_count() > MOST_FLAG_BITS:
+    if mask < 0 or mask.bit_count() > MAX_FLAG_BITS:
         return tuple(enum)
     values = [0]
     for bit in (1 << n for n in range(mask.bit_length()) if mask >> n & 1):
@@ -62,7 +62,7 @@ class Cell(Var):
     """How many levels of it can be changed in place: 1 for a list's items, 2 for theirs too."""
     inherited: bool = True
     """A clone takes its value."""
-    restless: bool = False
+    mutable: bool = False
     """It can change after its sprite is spawned."""
     heap: Heap | None = None
 
@@ -184,7 +184,7 @@ class World:
         self.locales: tuple[str, ...] = ()
         self.messages: dict[str, list[Cell]] = {}
         """For each message that is sent, cells that have the types of its arguments."""
-        self.clock = Var("clock", INT, first=ops.number(1))
+        self.clock = Var("clock", INT, initial=ops.number(1))
         self.slots = SLOT_WIDTH
         self.round = Round()
         self.game = self.entity(type(game))
@@ -199,10 +199,10 @@ class World:
             self._names.add(name)
             entity = Entity(cls, name, len(self.entities), self.solver)
             if issubclass(cls, Sprite):
-                born = Var("born", INT, first=ops.number(0))
-                living, free = Var(f"{name}.living", first=ops.EMPTY), Var(f"{name}.free", RAW, external=True)
+                born = Var("born", INT, initial=ops.number(0))
+                living, free = Var(f"{name}.living", initial=ops.EMPTY), Var(f"{name}.free", RAW, external=True)
                 entity.pool = Pool(
-                    name, range(0), Var("id", INT, first=ops.number(0), external=True), born, living, free
+                    name, range(0), Var("id", INT, initial=ops.number(0), external=True), born, living, free
                 )
                 entity.pool.id.pool = entity.pool.born.pool = entity.pool
                 entity.pool.living.type = list_of(entity.type, 1)
@@ -231,9 +231,9 @@ class World:
     def family(self, cls: type) -> list[Entity]:
         return [entity for entity in self.sprites if issubclass(entity.cls, cls)]
 
-    def var(self, name: str, type_: Type = RAW, first: Expr = ops.EMPTY, external: bool = True) -> Var:
+    def var(self, name: str, type_: Type = RAW, initial: Expr = ops.EMPTY, external: bool = True) -> Var:
         """One of the engine's own variables, which no game's code can name."""
-        return self.remember(("var", name), lambda: Var(name, type_, first=first, external=external))
+        return self.remember(("var", name), lambda: Var(name, type_, initial=initial, external=external))
 
     def remember[T](self, key: Hashable, make: Callable[[], T]) -> T:
         """What is worked out once for the whole build."""
@@ -247,13 +247,13 @@ class World:
             # With a slot to spare, a sprite that is destroyed can still be read after its successor is spawned.
             count = entity.capacity and entity.capacity + self.solver.holds(facts.IsDestroyed(entity))
             entity.pool.slots = range(self.slots, self.slots + count * SLOT_WIDTH, SLOT_WIDTH)
-            entity.pool.formulas = []
+            entity.pool.bindings = []
             entity.pool.living.type = list_of(entity.type, entity.capacity)
             self.slots = entity.pool.slots.stop
         total = sum(entity.capacity for entity in self.sprites)
-        if total > MOST_SPRITES:
+        if total > MAX_SPRITES:
             largest = max(self.sprites, key=lambda entity: entity.capacity)
-            cause = f"the pools hold {total} sprites, and the limit is {MOST_SPRITES}"
+            cause = f"the pools hold {total} sprites, and the limit is {MAX_SPRITES}"
             raise BuildError(largest.where, cause, f"Make {largest.name}'s pool smaller.")
 
     def symbol(self, value: Any) -> tuple[int, Type]:
@@ -272,7 +272,7 @@ class World:
         return len(self.round.faults) - 1
 
     def endless(self, where: Where) -> int:
-        cause = f"loops took more than {MOST_LOOP_TURNS} turns in one tick"
+        cause = f"loops took more than {MAX_LOOP_TURNS} turns in one tick"
         return self.fault(where, cause, "Make sure that this loop ends, or yield in it.")
 
     def asset(self, asset: Asset, prefix: str = "a") -> str:

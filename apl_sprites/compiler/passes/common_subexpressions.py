@@ -4,7 +4,7 @@ A named part is computed ahead of its uses, outside the conditions that stood ov
 conditions that all its uses have in common. That saves work, and keeps a fault from being raised too eagerly.
 
 Afterward no expression is much deeper than `MAX_DEPTH`, and a concat stands only at the top of an assigned value, as
-APL needs. `formulas` uses the same method on bindings.
+APL needs. `bindings` uses the same method on bindings.
 """
 
 import math

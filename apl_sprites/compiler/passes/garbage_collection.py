@@ -28,7 +28,7 @@ def add_collector(program: Program) -> None:
     for heap in growing:
         _sweep(emit, heap, ops.read(search.seen[heap]))
     used = total(map(_in_use, growing))
-    due = Var("collect at", INT, first=ops.number(2 * sum(heap.constants for heap in growing) + SLACK))
+    due = Var("collect at", INT, initial=ops.number(2 * sum(heap.constants for heap in growing) + SLACK))
     emit.assign(due, ops.arithmetic("+", ops.arithmetic("*", used, 2), SLACK))
     Emitter(where, program.tick.body).when(ops.compare(">=", used, ops.read(due))).body.append(Call(where, collect))
 

@@ -38,7 +38,11 @@ class _Converter:
 
     def converted(self, branch: If, start: int) -> Assign | None:
         match branch.then, branch.otherwise:
-            case [Assign() as a], [Assign() as b] if (a.var, a.owner, a.newborn) == (b.var, b.owner, b.newborn):
+            case [Assign() as a], [Assign() as b] if (a.var, a.owner, a.just_spawned) == (
+                b.var,
+                b.owner,
+                b.just_spawned,
+            ):
                 if a.var.type.kind not in ("list", "raw") and "concat" not in (a.value.op, b.value.op):
                     return replace(a, value=ops.bare(ops.select(branch.test, a.value, b.value, a.var.type)))
         arms: list[dict[Var, Expr]] = []

@@ -1,9 +1,9 @@
 """Lifting: move what each sprite does every tick out of commands and into bindings.
 
-A command is parsed each time that it runs, and a binding only once. One SetValue, the pulse, then steps a whole class.
-A sprite that meets something impure, or a fault, keeps its old fields and bails out to the same code as commands. So
-lifting changes only the cost. Neighbouring steps are fused into one batch, with one pulse, if nothing between them can
-tell. This module plans the batches, `formulas` writes their bindings, and `records` redirects other code to them.
+A command is parsed each time that it runs, and a binding only once. One SetValue, the trigger, steps a whole class. A
+sprite that meets something impure, or a fault, keeps its old fields and bails out to the same code as commands. So
+lifting changes only the cost. Neighbouring steps are fused into one batch, with one trigger, if nothing between them
+can tell. This module plans the batches, `bindings` writes their bindings, and `records` redirects other code to them.
 """
 
 from collections.abc import Callable
@@ -26,18 +26,18 @@ from apl_sprites.compiler.ir.nodes import (
     Var,
 )
 from apl_sprites.compiler.ir.types import HANDLE, INT, RAW
-from apl_sprites.compiler.passes.formulas import Pulsed, bind
+from apl_sprites.compiler.passes.bindings import Triggered, bind
 from apl_sprites.compiler.passes.records import store_in_records
 
 FEW_SLOTS = 2
-"""A pool of no more slots is cheaper to visit slot by slot than through a pulse and a queue."""
+"""A pool of no more slots is cheaper to visit slot by slot than through a trigger and a queue."""
 MAX_REPLAYED = 160
 """Steps are fused only if a bail-out from one does not force more than this many terms of the others into commands."""
 
 
 @dataclass(eq=False)
-class Batch(Pulsed):
-    """Steps of one class that one pulse computes."""
+class Batch(Triggered):
+    """Steps of one class that one trigger computes."""
 
     steps: list[Each] = field(default_factory=list)
     between: Footprint = field(default_factory=Footprint)
@@ -144,9 +144,9 @@ def _visiting(program: Program, step: Each, count: Expr, sprite: Callable[[Expr]
 
 
 def _driver(program: Program, batch: Batch, step: Each) -> Body:
-    """What the tick does in the step's place: pulse the class, and run the sprites that bailed out."""
+    """What the tick does in the step's place: trigger the class, and run the sprites that bailed out."""
     where = step.where
-    body: Body = [Assign(where, batch.pulse, ops.read(program.clock))] if step is batch.steps[0] else []
+    body: Body = [Assign(where, batch.trigger, ops.read(program.clock))] if step is batch.steps[0] else []
     if batch.outcome.bails is not ops.FALSE:
         queue = ops.read(batch.queue)
         run = _visiting(program, step, ops.length(queue), lambda turn: ops.index(queue, turn, HANDLE))

@@ -11,7 +11,7 @@ from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import Assign, Body, For, If, Statement, Var, While
 from apl_sprites.compiler.ir.types import INT
 from apl_sprites.errors import Where
-from apl_sprites.limits import MOST_LOOP_TURNS
+from apl_sprites.limits import MAX_LOOP_TURNS
 
 MAX_SKIPPED = 24
 """Past this many turns, stopping is cheaper than skipping the rest."""
@@ -34,7 +34,7 @@ def lower_loops(body: Body, endless: Callable[[Where], int], capped: bool = Fals
     """Leave only loops that are short whatever happens, and While loops, which share the tick's cap on turns."""
     result: Body = []
     for statement in body:
-        long = capped or (isinstance(statement, For) and _turns(statement) > MOST_LOOP_TURNS)
+        long = capped or (isinstance(statement, For) and _turns(statement) > MAX_LOOP_TURNS)
         inner = long and _turns(statement) > MAX_SKIPPED
         statement = walk.with_bodies(statement, partial(lower_loops, endless=endless, capped=inner))
         if not isinstance(statement, For):

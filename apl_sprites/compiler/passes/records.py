@@ -1,7 +1,7 @@
 """Where the fields that lifted code writes are kept, and how a command changes them.
 
-They are formulas, and a SetValue would cut a formula off for good. So a command sets `written`, an array
-`[stamp, field, field, ...]`, which the formulas follow until the next pulse.
+They are bindings, and a SetValue would cut a binding off for good. So a command sets `written`, an array
+`[stamp, field, field, ...]`, which the bindings follow until the next trigger.
 """
 
 from abc import ABC, abstractmethod
@@ -19,8 +19,8 @@ MAX_SPELT = 3
 class Home(ABC):
     def __init__(self, pool: Pool, fields: list[Var]) -> None:
         self.fields = fields
-        first = [var.first or ops.const(zero(var.type), var.type) for var in fields]
-        self.written = Var("written", RAW, pool, first=ops.array([ops.number(1), *first]))
+        first = [var.initial or ops.const(zero(var.type), var.type) for var in fields]
+        self.written = Var("written", RAW, pool, initial=ops.array([ops.number(1), *first]))
 
     def field(self, array: Expr, var: Var) -> Expr:
         return ops.bare(ops.index(array, self.fields.index(var) + 1, var.type))
@@ -29,25 +29,25 @@ class Home(ABC):
         return ops.read(var, owner)
 
     @abstractmethod
-    def write(self, owner: Expr, values: dict[Var, Expr], newborn: bool) -> Expr:
+    def write(self, owner: Expr, values: dict[Var, Expr], just_spawned: bool) -> Expr:
         """The next value of `written`."""
 
 
 class Loose(Home):
-    """A formula for each field. The stamp is the last pulse that the fields have had, or must sit out."""
+    """A binding for each field. The stamp is the last trigger that the fields have had, or must sit out."""
 
-    def __init__(self, pool: Pool, fields: list[Var], pulse: Var, clock: Var) -> None:
+    def __init__(self, pool: Pool, fields: list[Var], trigger: Var, clock: Var) -> None:
         super().__init__(pool, fields)
-        self.pulse, self.clock = pulse, clock
+        self.trigger, self.clock = trigger, clock
 
-    def write(self, owner: Expr, values: dict[Var, Expr], newborn: bool) -> Expr:
-        kept = ops.call("Math.max", INT, ops.read(self.pulse), ops.index(ops.read(self.written, owner), 0))
-        stamp = ops.read(self.clock) if newborn else kept
+    def write(self, owner: Expr, values: dict[Var, Expr], just_spawned: bool) -> Expr:
+        kept = ops.call("Math.max", INT, ops.read(self.trigger), ops.index(ops.read(self.written, owner), 0))
+        stamp = ops.read(self.clock) if just_spawned else kept
         return ops.array([stamp, *(values.get(var) or ops.read(var, owner) for var in self.fields)])
 
 
 class Record(Home):
-    """One formula for all the fields, as an array like `written`. The stamp counts its changes."""
+    """One binding for all the fields, as an array like `written`. The stamp counts its changes."""
 
     def __init__(self, pool: Pool, fields: list[Var]) -> None:
         super().__init__(pool, fields)
@@ -68,7 +68,7 @@ class Record(Home):
                 return ops.bare(ops.select(test, *arms, RAW))
         return ops.array([stamp, *values])
 
-    def write(self, owner: Expr, values: dict[Var, Expr], newborn: bool) -> Expr:
+    def write(self, owner: Expr, values: dict[Var, Expr], just_spawned: bool) -> Expr:
         old = ops.read(self.current, owner)
         parts: list[Expr] = []
         items = [ops.arithmetic("+", ops.index(old, 0, INT), 1)]
@@ -118,7 +118,7 @@ def store_in_records(program: Program, records: list[Home]) -> None:
             return []
         record, owner = homes[pending.first.var], pending.first.owner
         assert owner
-        value = record.write(owner, pending.values, pending.first.newborn)
+        value = record.write(owner, pending.values, pending.first.just_spawned)
         return [Assign(pending.first.where, record.written, value, owner)]
 
     def parting(statement: Statement) -> Body:
@@ -154,8 +154,8 @@ def store_in_records(program: Program, records: list[Home]) -> None:
     program.view = view.rewritten(program.view, relocated)
     for procedure in program.procedures:
         procedure.body = walk.rewrite_body(change(procedure.body), relocated)
-    for formula in [
-        *(sieve.formula for sieve in program.sieves),
-        *(f for pool in program.pools for f in pool.formulas),
+    for binding in [
+        *(sieve.binding for sieve in program.sieves),
+        *(f for pool in program.pools for f in pool.bindings),
     ]:
-        formula.value = relocated(formula.value)
+        binding.value = relocated(binding.value)

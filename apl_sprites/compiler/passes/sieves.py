@@ -1,7 +1,7 @@
 """Loop sieving: let bindings find the turns of a loop in which anything happens, and run only those as commands.
 
 A scan of a board tests much and does little. Its test becomes a binding on an empty component for each turn, which the
-engine compiles once with the turn's number folded in. A pulse makes those whose test holds queue their number.
+engine compiles once with the turn's number folded in. A trigger makes those whose test holds queue their number.
 
 A loop is sieved only if its count is constant, its test reads nothing that it assigns, and no temporary is carried from
 one turn to the next or out of it. A turn that would fault counts as one in which something happens.
@@ -15,7 +15,7 @@ from apl_sprites.compiler.analysis.symbolic import Contested, evaluate
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import SELF, Assign, Body, Expr, For, Program, Sieve, Statement, Var, While
 from apl_sprites.compiler.ir.types import INT, RAW
-from apl_sprites.compiler.passes.formulas import alarm, watch
+from apl_sprites.compiler.passes.bindings import alarm, watch
 
 TURNS = range(16, 401)
 TEST_SIZES = range(40, 600)
@@ -82,12 +82,12 @@ class _Siever:
         if not assigned.isdisjoint(exposed(numbered) | exposed(afterward)):  # Last, since it reads all that follows.
             return None
         where, at = loop.where, Var("turn", INT, temporary=True)
-        pulse, queue = Var("sieve", INT, first=ops.number(0)), Var("found", RAW, first=ops.EMPTY)
-        found = ops.select(ops.and_(ops.truth(watch(pulse)), test), watch(pulse), ops.number(0), INT)
+        trigger, queue = Var("sieve", INT, initial=ops.number(0)), Var("found", RAW, initial=ops.EMPTY)
+        found = ops.select(ops.and_(ops.truth(watch(trigger)), test), watch(trigger), ops.number(0), INT)
         self.program.sieves.append(Sieve(count, alarm(Var("found", INT), found, queue, ops.DATA)))
         body: list[Statement] = _indexes(loops, ops.index(ops.read(queue), ops.read(at), INT)) + turn
         return [
             Assign(where, queue, ops.EMPTY),
-            Assign(where, pulse, ops.arithmetic("+", ops.read(pulse), 1)),
+            Assign(where, trigger, ops.arithmetic("+", ops.read(trigger), 1)),
             For(where, at, ops.length(ops.read(queue)), body, most=count),
         ]

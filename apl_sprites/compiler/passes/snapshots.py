@@ -32,13 +32,13 @@ def _read_copies(program: Program, procedure: Procedure, stale: set[Var], copies
         if expr.op != "read" or expr.value not in stale or expr.args == (SELF,):
             return expr
         var: Var = expr.value
-        copy = copies.setdefault(var, Var("old " + var.name, var.type, var.pool, first=var.first))
+        copy = copies.setdefault(var, Var("old " + var.name, var.type, var.pool, initial=var.initial))
         if not var.pool:
             return ops.read(copy)
         owner = expr.args[0]
-        newborn = ops.compare("==", ops.read(var.pool.born, owner), ops.read(program.clock))
-        # The step that copies passes over newborns, and so does every step that could change them.
-        old = ops.select(newborn, ops.make("settled", var.type, expr), ops.read(copy, owner))
+        just_spawned = ops.compare("==", ops.read(var.pool.born, owner), ops.read(program.clock))
+        # The step that copies passes over pending spawns, and so does every step that could change them.
+        old = ops.select(just_spawned, ops.make("settled", var.type, expr), ops.read(copy, owner))
         if var.pool is procedure.pool:
             is_self = ops.compare("==", ops.read(var.pool.id, owner), ops.read(var.pool.id, SELF))
             return ops.select(is_self, ops.read(var, SELF), old)

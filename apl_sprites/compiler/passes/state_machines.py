@@ -19,11 +19,11 @@ from apl_sprites.compiler.ir.nodes import (
     Assign,
     Block,
     Body,
+    CoroutineState,
     Exit,
     Expr,
     For,
     If,
-    Machine,
     Program,
     Statement,
     Try,
@@ -49,36 +49,36 @@ class Segment:
 
 def lower_scripts(program: Program, endless: Callable[[Where], int]) -> None:
     footprints = Footprints()
-    scripts = {each: each.machine for each in walk.reachable(program.boot, program.tick) if each.machine}
+    scripts = {each: each.coroutine for each in walk.reachable(program.boot, program.tick) if each.coroutine}
     # These may stop or restart themselves.
-    interrupted = {each for each, machine in scripts.items() if machine.wake in footprints.assigned(each.body)}
-    for script, machine in scripts.items():
-        prologue, body = script.body[: machine.prologue], script.body[machine.prologue :]
+    interrupted = {each for each, coroutine in scripts.items() if coroutine.wake in footprints.assigned(each.body)}
+    for script, coroutine in scripts.items():
+        prologue, body = script.body[: coroutine.prologue], script.body[coroutine.prologue :]
         given = {statement.var for statement in prologue if isinstance(statement, Assign)}
-        script.body = prologue + _Cutter(machine, endless, script in interrupted).build(body, given)
+        script.body = prologue + _Cutter(coroutine, endless, script in interrupted).build(body, given)
 
 
 class _Cutter:
-    def __init__(self, machine: Machine, endless: Callable[[Where], int], interrupted: bool) -> None:
-        self.machine, self.endless, self.interrupted = machine, endless, interrupted
-        self.where = machine.where
-        self.owner = SELF if machine.wake.pool else None
+    def __init__(self, coroutine: CoroutineState, endless: Callable[[Where], int], interrupted: bool) -> None:
+        self.coroutine, self.endless, self.interrupted = coroutine, endless, interrupted
+        self.where = coroutine.where
+        self.owner = SELF if coroutine.wake.pool else None
         self.done = object()
         self.resumed: list[Segment] = []
 
     def build(self, body: Body, given: set[Var]) -> Body:
         self.resumed.append(first := Segment())
-        first.body = self.cut(body, Segment(self.suspend(self.where, {self.machine.wake: ops.number(0)})), {})
+        first.body = self.cut(body, Segment(self.suspend(self.where, {self.coroutine.wake: ops.number(0)})), {})
         entries = [Segment([Exit(self.where, segment)]) for segment in self.resumed]
         joins = _inline(entries)
         self.keep_locals([*entries, *joins], given)
-        *ending, _ = self.suspend(self.where, {self.machine.wake: ops.number(0)})
+        *ending, _ = self.suspend(self.where, {self.coroutine.wake: ops.number(0)})
         return [Try(self.where, self.assemble(entries, joins), ending)]
 
     def suspend(self, where: Where, values: dict[Var, Expr]) -> Body:
         stores: Body = [Assign(where, var, value, self.owner) for var, value in values.items()]
         if self.interrupted:
-            undisturbed = ops.compare("==", ops.read(self.machine.wake, self.owner), ops.read(self.machine.clock))
+            undisturbed = ops.compare("==", ops.read(self.coroutine.wake, self.owner), ops.read(self.coroutine.clock))
             stores = [If(where, undisturbed, stores)]
         return [*stores, Exit(where, self.done)]
 
@@ -101,12 +101,12 @@ class _Cutter:
         return result
 
     def cut_statement(self, statement: Statement, rest: Segment, targets: dict[object, Segment]) -> Body:
-        where, machine = statement.where, self.machine
+        where, coroutine = statement.where, self.coroutine
         match statement:
             case Yield(ticks=ticks):
                 self.resumed.append(rest)
-                wake = ops.arithmetic("+", ops.read(machine.clock), ticks)
-                return self.suspend(where, {machine.place: ops.number(len(self.resumed) - 1), machine.wake: wake})
+                wake = ops.arithmetic("+", ops.read(coroutine.clock), ticks)
+                return self.suspend(where, {coroutine.place: ops.number(len(self.resumed) - 1), coroutine.wake: wake})
             case If():
                 return [walk.with_bodies(statement, lambda arm: self.cut(arm, rest, targets))]
             case Block(label=label):
@@ -127,7 +127,7 @@ class _Cutter:
         kept: dict[Var, Var] = {}
         for segment in segments:
             for var in exposed(segment.body) - given:
-                kept.setdefault(var, Var(var.name, var.type, self.machine.wake.pool))
+                kept.setdefault(var, Var(var.name, var.type, self.coroutine.wake.pool))
 
         def as_field(expr: Expr) -> Expr:
             return ops.read(kept[expr.value], self.owner) if expr.op == "read" and expr.value in kept else expr
@@ -164,7 +164,7 @@ class _Cutter:
             if high - low == 1:
                 return closed(entries[low])
             middle = (low + high) // 2
-            early = ops.compare("<", ops.read(self.machine.place, self.owner), middle)
+            early = ops.compare("<", ops.read(self.coroutine.place, self.owner), middle)
             return [If(where, early, dispatch(low, middle), dispatch(middle, high))]
 
         def in_turn(order: list[Segment]) -> Body:

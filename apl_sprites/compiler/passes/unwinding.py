@@ -48,7 +48,7 @@ def unwind(program: Program) -> None:
 
 class _Unwinder:
     def __init__(self) -> None:
-        self.raised = Var("raised", CODE, first=ops.NULL)
+        self.raised = Var("raised", CODE, initial=ops.NULL)
         self.failed = ops.truth(ops.read(self.raised))
         where, first = Where(""), ops.read(FIRST_FAULT)
         kept = Assign(where, FIRST_FAULT, ops.bare(ops.select(ops.truth(first), first, ops.read(self.raised), INT)))

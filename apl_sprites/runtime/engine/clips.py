@@ -2,74 +2,74 @@
 
 from typing import Any
 
-from apl_sprites.runtime.intrinsics import clip_number, now, peek, reel_of, show, used
+from apl_sprites.runtime.intrinsics import clip_number, now, peek, show, timeline_of, used
 
 DEAD_ZONE = 1
 """Slower than this, in units a second, a platformer's hero stands."""
 
 
 def name_of(self: Any) -> Any:
-    reel = reel_of(self)
-    return peek(reel.names, peek(reel.clips, self._at))
+    timeline = timeline_of(self)
+    return peek(timeline.names, peek(timeline.clips, self._at))
 
 
 def is_done(self: Any) -> Any:
-    return peek(reel_of(self).done, self._at)
+    return peek(timeline_of(self).done, self._at)
 
 
 def play(self: Any, name: Any, restart: Any) -> None:
-    reel = reel_of(self)
+    timeline = timeline_of(self)
     wanted = clip_number(self, name)
-    if restart or wanted != peek(reel.clips, self._at):
-        _interrupt(self, reel)
-        self._at = peek(reel.waiting, wanted)
-    if reel.posed:
-        self._locked = peek(reel.ending, wanted)
+    if restart or wanted != peek(timeline.clips, self._at):
+        _interrupt(self, timeline)
+        self._at = peek(timeline.waiting, wanted)
+    if timeline.posed:
+        self._locked = peek(timeline.ending, wanted)
 
 
 def animate(self: Any) -> None:
-    reel = reel_of(self)
+    timeline = timeline_of(self)
     name = self.pose()
-    at = peek(reel.following, self._at)
-    if reel.enders:
-        self._ended = peek(reel.ends, self._at)
+    at = peek(timeline.following, self._at)
+    if timeline.enders:
+        self._ended = peek(timeline.ends, self._at)
     if self._locked:
-        self._locked = not peek(reel.done, at)
+        self._locked = not peek(timeline.done, at)
     if name is not None and not self._locked:
         wanted = clip_number(self, name)
-        if wanted != peek(reel.clips, at):
-            if not peek(reel.done, at):
-                _interrupt(self, reel)
-            at = peek(reel.firsts, wanted)
-    _arrive(self, reel, at)
+        if wanted != peek(timeline.clips, at):
+            if not peek(timeline.done, at):
+                _interrupt(self, timeline)
+            at = peek(timeline.firsts, wanted)
+    _arrive(self, timeline, at)
 
 
 def begin_at_once(self: Any) -> None:
     """Show the first frame of a clip that was played after this tick's animation step."""
-    reel = reel_of(self)
-    if reel.played and self._at == peek(reel.waiting, peek(reel.clips, self._at)):
-        _arrive(self, reel, peek(reel.following, self._at))
+    timeline = timeline_of(self)
+    if timeline.played and self._at == peek(timeline.waiting, peek(timeline.clips, self._at)):
+        _arrive(self, timeline, peek(timeline.following, self._at))
 
 
-def _arrive(self: Any, reel: Any, at: Any) -> None:
+def _arrive(self: Any, timeline: Any, at: Any) -> None:
     self._at = at
-    if reel.cued:
-        self._cue = peek(reel.cues, at)
-    if len(reel.names) > 1 and (not reel.stops or at):  # With no clip playing, `frame` is the game's to set.
-        show(self, peek(reel.cells, at))
+    if timeline.cued:
+        self._cue = peek(timeline.cues, at)
+    if len(timeline.names) > 1 and (not timeline.stops or at):  # With no clip playing, `frame` is the game's to set.
+        show(self, peek(timeline.cells, at))
 
 
-def _interrupt(self: Any, reel: Any) -> None:
-    for field in reel.timed:
+def _interrupt(self: Any, timeline: Any) -> None:
+    for field in timeline.timed:
         _switch_off(self, field.name)
 
 
 def end_states(self: Any) -> None:
-    _interrupt(self, reel_of(self))
+    _interrupt(self, timeline_of(self))
 
 
 def expire(self: Any) -> None:
-    for field in reel_of(self).timed:
+    for field in timeline_of(self).timed:
         if getattr(self, "_until." + field.name) <= now():
             _switch_off(self, field.name)
 

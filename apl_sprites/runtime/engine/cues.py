@@ -4,7 +4,7 @@ from typing import Any
 
 from apl_sprites.runtime.engine.clips import begin_at_once, expire
 from apl_sprites.runtime.engine.motion import centre, span
-from apl_sprites.runtime.intrinsics import body_of, game, invoke, now, reel_of, seldom
+from apl_sprites.runtime.intrinsics import body_of, game, invoke, now, seldom, timeline_of
 
 UNDERFOOT = 0.5
 TAKE_OFF = 0.25
@@ -12,17 +12,17 @@ TAKE_OFF = 0.25
 
 
 def fire(self: Any) -> None:
-    reel = reel_of(self)
+    timeline = timeline_of(self)
     expire(self)
-    for ender in reel.enders:
+    for ender in timeline.enders:
         if self._ended == ender.clip and self:
             invoke(self, ender.method)
             begin_at_once(self)
     if self._cue:
         seldom()
-        for moment in reel.cued:
-            if self._cue == moment.number:
-                for cue in moment.cues:
+        for keyframe in timeline.cued:
+            if self._cue == keyframe.number:
+                for cue in keyframe.cues:
                     if self:
                         cue.action(self, cue)
 

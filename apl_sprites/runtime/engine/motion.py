@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from apl_sprites.runtime.engine.tiles import code_at
-from apl_sprites.runtime.intrinsics import body_of, game, invoke, now, peek, reel_of, terrain, used
+from apl_sprites.runtime.intrinsics import body_of, game, invoke, now, peek, terrain, timeline_of, used
 
 GAP = 0.001
 """Boxes that only share an edge do not meet, whatever rounding has done to them."""
@@ -40,7 +40,7 @@ def move(self: Any) -> None:
         self._wall_y = "top" if side < 0 else "bottom" if side > 0 and not falls else ""
     if body.on_land:
         self._landed = side > 0 and not self._on_ground
-    if falls and reel_of(self).grounds and self._on_ground and side <= 0:
+    if falls and timeline_of(self).grounds and self._on_ground and side <= 0:
         self._stood_x, self._stood_y, self._stood_at = x, y, now()
     if falls or body.on_land:
         self._on_ground = side > 0
@@ -137,7 +137,7 @@ def _wall_ahead(self: Any, body: Any, axis: int, edge: Any, step: Any, way: Any)
     least = maps.first_floor if axis and way > 0 else maps.first_wall
     for line in range(math.ceil((edge * way - GAP) / size), math.floor((edge + step) * way / size) + 1):
         ahead = line if way > 0 else -1 - line
-        for offset in body.feelers[1 - axis]:
+        for offset in body.probes[1 - axis]:
             other = math.floor((beside + offset) / across)
             if (code_at(other, ahead) if axis else code_at(ahead, other)) >= least:
                 return line * way * size

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from apl_sprites import bundle
 from apl_sprites.compiler.engine import inbox
-from apl_sprites.compiler.engine.commands import Order, orders_of
+from apl_sprites.compiler.engine.commands import Command, commands_of
 from apl_sprites.compiler.engine.hud import as_markup
 from apl_sprites.compiler.engine.inbox import FINGER, ITS_BUTTON
 from apl_sprites.compiler.engine.locales import by_locale
@@ -19,7 +19,7 @@ def _constant(entries: Sequence[Sequence[int]]) -> Entries:
 
 
 def touch_area(world: World) -> TouchArea:
-    tapped = [order for order in orders_of(world) if order.trigger.tap]
+    tapped = [command for command in commands_of(world) if command.decorator.tap]
     down = [] if inbox.shares_taps(world) else _constant(inbox.press_entries(world, tapped, FINGER))
     up = _constant(inbox.hold_entries(world, inbox.LET_GO, tapped, FINGER))
     move: Entries = []
@@ -33,36 +33,36 @@ def touch_area(world: World) -> TouchArea:
 
 def buttons(world: World) -> list[ScreenButton]:
     """Each stage has a row of them. Stages that put a command in the same place share its button."""
-    places: dict[tuple[Order, float, float, bool], list[Entity]] = {}
+    places: dict[tuple[Command, float, float, bool], list[Entity]] = {}
     for stage in world.stages:
-        own = [order for order in orders_of(world) if order.trigger.button and stage in order.stages]
-        widths = [_width(world, order) + BUTTON_GAP for order in own]
-        for number, order in enumerate(own):
+        own = [command for command in commands_of(world) if command.decorator.button and stage in command.stages]
+        widths = [_width(world, command) + BUTTON_GAP for command in own]
+        for number, command in enumerate(own):
             start, length = (round(sum(some) + BUTTON_GAP, 4) for some in (widths[:number], widths))
-            places.setdefault((order, start, length, number >= len(own) / 2), []).append(stage)
+            places.setdefault((command, start, length, number >= len(own) / 2), []).append(stage)
     return [
         ScreenButton(
-            id=f"button{order.number}",
+            id=f"button{command.number}",
             visible=showing(world, stages),
-            description=order.method.replace("_", " "),
-            queue=order.owner,
-            down=_constant(inbox.press_entries(world, [order], ITS_BUTTON)),
-            up=_constant(inbox.hold_entries(world, inbox.LET_GO, [order], ITS_BUTTON)),
-            captions=tuple(map(as_markup, _captions(world, order))),
-            width=_width(world, order),
+            description=command.method.replace("_", " "),
+            queue=command.owner,
+            down=_constant(inbox.press_entries(world, [command], ITS_BUTTON)),
+            up=_constant(inbox.hold_entries(world, inbox.LET_GO, [command], ITS_BUTTON)),
+            captions=tuple(map(as_markup, _captions(world, command))),
+            width=_width(world, command),
             start=start,
             row_length=length,
             keeps_right=keeps_right,
         )
-        for (order, start, length, keeps_right), stages in places.items()
+        for (command, start, length, keeps_right), stages in places.items()
     ]
 
 
-def _captions(world: World, order: Order) -> list[str]:
-    return list(by_locale(world, order.trigger.button, order.trigger.where).values())
+def _captions(world: World, command: Command) -> list[str]:
+    return list(by_locale(world, command.decorator.button, command.decorator.where).values())
 
 
-def _width(world: World, order: Order) -> float:
+def _width(world: World, command: Command) -> float:
     """In heights. A character of Chinese or Japanese is twice as wide as others."""
-    lengths = [sum(2 if ord(each) >= 0x2E80 else 1 for each in text) for text in _captions(world, order)]
+    lengths = [sum(2 if ord(each) >= 0x2E80 else 1 for each in text) for text in _captions(world, command)]
     return max(1, 0.4 + 0.28 * max(lengths))

@@ -8,12 +8,12 @@ from apl_sprites.api.game import Camera
 from apl_sprites.art.sheets import Frames
 from apl_sprites.compiler.engine.bodies import ANCHORS
 from apl_sprites.compiler.engine.clips import cells_shown
-from apl_sprites.compiler.engine.commands import orders_of, pool_id
+from apl_sprites.compiler.engine.commands import commands_of, pool_id
 from apl_sprites.compiler.engine.spawning import pool_of
 from apl_sprites.compiler.engine.stages import setting_of
 from apl_sprites.compiler.engine.terrain import extent, map_of
 from apl_sprites.compiler.engine.view.common import against, atlas_of, camera, point
-from apl_sprites.compiler.engine.viewing import field_of, is_restless, stages_of
+from apl_sprites.compiler.engine.viewing import field_of, is_mutable, stages_of
 from apl_sprites.compiler.frontend import declarations
 from apl_sprites.compiler.frontend.source import attribute_place
 from apl_sprites.compiler.ir import ops
@@ -30,7 +30,7 @@ MAX_PADDING = 8
 
 def pools(world: World) -> list[tuple[float, Node]]:
     """With its layer, each class that has slots or takes commands."""
-    queues = {order.owner for order in orders_of(world)}
+    queues = {command.owner for command in commands_of(world)}
     return [
         (entity.cls.layer, _slots(world, entity, pool_id(entity) in queues))
         for entity in world.sprites
@@ -52,7 +52,7 @@ def _fixed_on_map(world: World, entity: Entity) -> Pair | None:
     # A Camera stays inside the map. Code that scrolls by hand may not.
     stages = stages_of(world, entity)
     maps = [map_of(world, stage) if setting_of(world, stage, "camera", Camera) else None for stage in stages]
-    moves = any(is_restless(field_of(world, entity, name)) for name in "xy")
+    moves = any(is_mutable(field_of(world, entity, name)) for name in "xy")
     if moves or all(each.constant for each in camera(world)) or not (maps and all(maps)):
         return None
     sizes = [extent(world, tilemap) for tilemap in maps]
@@ -94,7 +94,7 @@ def _placed(world: World, entity: Entity, window: Window, scrolled: Point) -> Wi
     at = list(point(-across * width, -down * height))
     offset = [ops.arithmetic("-", field(name), shift, NUMBER) for name, shift in zip("xy", scrolled, strict=True)]
     # Each key of a transform costs the engine, so a sprite that moves along one axis is laid out along the other.
-    if len(still := [axis for axis in (0, 1) if not is_restless(offset[axis])]) == 1:
+    if len(still := [axis for axis in (0, 1) if not is_mutable(offset[axis])]) == 1:
         edge = ops.arithmetic("+", offset[axis := still[0]], at[axis])
         # A slot that is used again would cost a layout each time.
         if edge.constant or not world.solver.holds(facts.IsDestroyed(entity)):

@@ -35,7 +35,7 @@ def copies_that_show(world: World) -> list[CopyShows]:
 def _declared(world: World) -> Iterator[tuple[AliasPair, Where]]:
     """What fields start out holding twice, as with `[[0] * 3] * 3`, or `HERO = Foe()` and `TEAM = [HERO]`."""
     cells = [cell for entity in world.entities.values() for cell in entity.cells.values()]
-    queue = [(cell.initial, Spot(cell)) for cell in cells]
+    queue = [(cell.declared, Spot(cell)) for cell in cells]
     for cell in world.heaps.values():
         for _, held in cell.constants.values():
             queue += _parts(world, held, Spot(cell, (WHOLE,)))

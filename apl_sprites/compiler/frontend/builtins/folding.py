@@ -10,7 +10,7 @@ from apl_sprites.compiler.frontend.convert import contents
 from apl_sprites.compiler.frontend.sizes import check_call
 from apl_sprites.compiler.frontend.syntax.parameters import Arguments, Keywords
 from apl_sprites.compiler.model.values import Fresh, Value, describe, is_static
-from apl_sprites.limits import MOST_TABLE_ITEMS
+from apl_sprites.limits import MAX_TABLE_ITEMS
 
 PURE_MODULES = ("math", "math.integer", "builtins", "operator", "_operator", "itertools", "string", "colorsys", None)
 
@@ -58,7 +58,7 @@ def at_build_time(cx: Context, callee: Any, args: Arguments, kwargs: Keywords) -
     except Exception as error:
         cx.refuse(f"{name} fails here: {error}", "Check its arguments.")
     if isinstance(result, Iterator):
-        result = tuple(islice(result, MOST_TABLE_ITEMS + 1))
-        if len(result) > MOST_TABLE_ITEMS:
-            cx.refuse(f"{name} gives more than {MOST_TABLE_ITEMS} items", "Count in a while loop.")
+        result = tuple(islice(result, MAX_TABLE_ITEMS + 1))
+        if len(result) > MAX_TABLE_ITEMS:
+            cx.refuse(f"{name} gives more than {MAX_TABLE_ITEMS} items", "Count in a while loop.")
     return Fresh(result) if isinstance(result, list) else result

@@ -36,7 +36,7 @@ from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import BOOL, FLOAT, INT, NUMBER
 from apl_sprites.compiler.model.values import Coroutine, Fresh, Value, is_static
 from apl_sprites.compiler.model.world import MISSING
-from apl_sprites.limits import MOST_TABLE_ITEMS
+from apl_sprites.limits import MAX_TABLE_ITEMS
 from apl_sprites.runtime import intrinsics
 from apl_sprites.runtime.stdlib import builtins, chance, collections, standard
 
@@ -45,7 +45,7 @@ def _is_plain(value: Value) -> bool:
     """Whether a value is constant data, which a built-in can take at build time without running the user's code."""
     if isinstance(value, list | tuple):
         return all(type(item) in (int, float, bool, str) or (type(item) is tuple and _is_plain(item)) for item in value)
-    return len(value) <= MOST_TABLE_ITEMS if isinstance(value, range) else isinstance(value, int | float | str)
+    return len(value) <= MAX_TABLE_ITEMS if isinstance(value, range) else isinstance(value, int | float | str)
 
 
 def written_as(original: Any, replacement: Callable[..., Any], folds: bool = True) -> None:

@@ -28,7 +28,7 @@ from apl_sprites.compiler.frontend.syntax import flow
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Effect, Expr
 from apl_sprites.compiler.ir.types import RAW, STR, Type
-from apl_sprites.compiler.model.values import Lowered, Part, Spread, Value, describe, is_static
+from apl_sprites.compiler.model.values import GridField, Lowered, Spread, Value, describe, is_static
 from apl_sprites.errors import did_you_mean
 from apl_sprites.runtime.stdlib import formats, standard, strings
 
@@ -169,7 +169,7 @@ def _unshown(cx: Context, value: Value, remedy: str) -> Value:
     """Refuse to show a value that Python writes as an address, unless it is for `print`, which gets its name."""
     if not cx.mode["printing"]:
         cx.refuse(f"{describe(value)} cannot be shown as text", remedy)
-    if isinstance(value, Part):
+    if isinstance(value, GridField):
         return cx.call(formats.rows_of, value)
     if varies_in_class(value):
         return split(cx, value, lambda each: _unshown(cx, each, remedy))

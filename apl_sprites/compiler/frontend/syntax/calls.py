@@ -53,10 +53,10 @@ from apl_sprites.compiler.ir.nodes import Assign, Body, Expr
 from apl_sprites.compiler.ir.types import NUMERIC
 from apl_sprites.compiler.model.values import (
     Bound,
+    CallFrame,
     Closure,
     Coroutine,
     Dispatch,
-    Frame,
     Indexed,
     Place,
     Value,
@@ -286,14 +286,18 @@ def _closure(cx: Context, callee: Closure, args: Arguments, kwargs: Keywords) ->
     return inline(cx, callee.frame.function, callee.tree, callee.frame, bound.arguments)
 
 
-def inline(cx: Context, function: FunctionType, tree: Definition, parent: Frame | None, arguments: Keywords) -> Value:
+def inline(
+    cx: Context, function: FunctionType, tree: Definition, parent: CallFrame | None, arguments: Keywords
+) -> Value:
     assigned, yields = scope_of(tree)
     names = assigned.union(arguments)
     with cx.at_site(cx.unique_site(tree)):
         arguments = {name: pinned(cx, name, value) for name, value in arguments.items()}
 
     def lower(on_yield: Callable[[Value], Value] | None = None) -> Value:
-        frame = Frame(function, names, len(cx.site), parent, on_yield, flow.JumpTarget(), shared=nonlocal_names(tree))
+        frame = CallFrame(
+            function, names, len(cx.site), parent, on_yield, flow.JumpTarget(), shared=nonlocal_names(tree)
+        )
         frame.first_argument = parent.first_argument if parent else next(iter(arguments.values()), None)
         cx.count_statement()  # A call that folds away takes time too.
         if len(cx.site) > LONGEST_SITE:

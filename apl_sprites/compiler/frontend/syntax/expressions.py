@@ -30,9 +30,9 @@ from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import (
     Bound,
+    CallFrame,
     Closure,
     Coroutine,
-    Frame,
     Fresh,
     FreshDict,
     Place,
@@ -44,7 +44,7 @@ from apl_sprites.compiler.model.world import MISSING
 from apl_sprites.errors import did_you_mean
 from apl_sprites.runtime.stdlib import builtins, collections
 
-MOST_FOLDED = 4_096
+MAX_FOLDED = 4_096
 Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
 
 
@@ -95,7 +95,7 @@ def _name(cx: Context, tree: ast.Name) -> Value:
     return value
 
 
-def _use_up(cx: Context, frame: Frame, name: str, iterator: Coroutine) -> None:
+def _use_up(cx: Context, frame: CallFrame, name: str, iterator: Coroutine) -> None:
     """Refuse an iterator's second use: on a device it would start again, where Python would go on."""
     env = cx.env or {}
     if (frame, "used " + name) in env or len(cx.mode["loops"]) > iterator.loops:
@@ -371,7 +371,7 @@ def generator(cx: Context, tree: Comprehension, first: Value = MISSING, unroll: 
     def run(on_yield: Callable[[Value], Value]) -> None:
         names = assigned_names(*(loop.target for loop in tree.generators))
         outer_assigned = [(outer.holding(name) or outer, name) for name in assigned_names(tree)]
-        frame = Frame(outer.function, names, outer.depth + 1, outer, first_argument=outer.first_argument)
+        frame = CallFrame(outer.function, names, outer.depth + 1, outer, first_argument=outer.first_argument)
 
         def loop(position: int) -> None:
             if position == len(tree.generators):
@@ -411,7 +411,7 @@ def _comprehension(cx: Context, tree: ast.ListComp) -> Value:
             n.id for n in ast.walk(tree.elt) if isinstance(n, ast.Name)
         }
         is_plain = not any(isinstance(part, ast.Call | ast.Attribute) for part in ast.walk(tree.elt))
-        if len(items) <= sequences.SHORT or (is_plain and not uses_target and len(items) <= MOST_FOLDED):
+        if len(items) <= sequences.SHORT or (is_plain and not uses_target and len(items) <= MAX_FOLDED):
             result = Fresh()
             generator(cx, tree, first, unroll=True).run(lambda item: result.append(stored_away(cx, item)))
             return result

@@ -21,7 +21,7 @@ from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Exit, Expr, If, Var
 from apl_sprites.compiler.ir.types import INT
 from apl_sprites.compiler.model.facts import Site
-from apl_sprites.compiler.model.values import Coroutine, Frame, Place, Test, Unplaced, Value, as_test
+from apl_sprites.compiler.model.values import CallFrame, Coroutine, Place, Test, Unplaced, Value, as_test
 from apl_sprites.compiler.model.world import MISSING, Cell
 from apl_sprites.errors import Where
 
@@ -120,7 +120,7 @@ def _merge(cx: Context, arrivals: list[Arrival]) -> Value:
     return Phi(cx.site, cx.where, "result", [(each.tail, each.value) for each in arrivals]).value(cx)
 
 
-def _differences(env: Env, other: Env) -> Iterator[tuple[Frame, str]]:
+def _differences(env: Env, other: Env) -> Iterator[tuple[CallFrame, str]]:
     """This sees every local at every branch, so it takes no step in Python for those that are alike."""
     return itertools.compress(
         env, map(is_not, env.values(), map(other.get, env, itertools.repeat(MISSING)), strict=False)

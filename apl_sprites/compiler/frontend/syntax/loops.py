@@ -11,7 +11,7 @@ from apl_sprites.compiler.frontend.syntax.flow import Lazy, placeholder, resolve
 from apl_sprites.compiler.ir import ops, types, walk
 from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Exit, Expr, For, If, Var, While, Yield
 from apl_sprites.compiler.ir.types import INT
-from apl_sprites.compiler.model.values import Frame, Place, Test, Unplaced, Value
+from apl_sprites.compiler.model.values import CallFrame, Place, Test, Unplaced, Value
 from apl_sprites.compiler.model.world import MISSING, Cell
 
 
@@ -68,10 +68,10 @@ class Carried(Lazy):
 class _Loop:
     """Carries the locals that a loop assigns from each turn to the next, and out of it."""
 
-    def __init__(self, cx: Context, assigned: Iterable[tuple[Frame, str]]) -> None:
+    def __init__(self, cx: Context, assigned: Iterable[tuple[CallFrame, str]]) -> None:
         assert cx.env is not None
         self.entry = placeholder(cx)
-        self.carried: dict[tuple[Frame, str], Carried] = {}
+        self.carried: dict[tuple[CallFrame, str], Carried] = {}
         frames = {frame for frame, _ in cx.env if frame.shared}
         assigned = [*assigned, *((frame, name) for frame in frames for name in frame.shared if name in frame.names)]
         for position, key in enumerate(
@@ -91,7 +91,7 @@ class _Loop:
 def count(
     cx: Context,
     turns: Value,
-    assigned: Iterable[tuple[Frame, str]],
+    assigned: Iterable[tuple[CallFrame, str]],
     turn: Callable[[Expr], object],
     live: Callable[[], Value] | None = None,
     is_over: Callable[[Expr], Expr] | None = None,
@@ -120,7 +120,7 @@ def _may_change(body: Body, value: Expr) -> bool:
 
 
 def repeat(
-    cx: Context, test: Callable[[], Test], assigned: Iterable[tuple[Frame, str]], turn: Callable[[], object]
+    cx: Context, test: Callable[[], Test], assigned: Iterable[tuple[CallFrame, str]], turn: Callable[[], object]
 ) -> None:
     loop = _Loop(cx, assigned)
     with cx.into([]), cx.having(loops=(*cx.mode["loops"], loop)):

@@ -19,7 +19,7 @@ from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.frontend.syntax.expressions import closure, operand, test
 from apl_sprites.compiler.frontend.syntax.targets import assign, bind_local, pinned
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.model.values import Bound, Coroutine, Frame, Place, Value, Wait
+from apl_sprites.compiler.model.values import Bound, CallFrame, Coroutine, Place, Value, Wait
 from apl_sprites.compiler.model.world import MISSING
 from apl_sprites.errors import BuildError
 from apl_sprites.runtime.stdlib import lists, standard
@@ -162,7 +162,7 @@ def _if(cx: Context, tree: ast.If) -> None:
 
 
 def _loop(
-    cx: Context, tree: ast.For | ast.While, lower: Callable[[Callable[[], None], list[tuple[Frame, str]]], None]
+    cx: Context, tree: ast.For | ast.While, lower: Callable[[Callable[[], None], list[tuple[CallFrame, str]]], None]
 ) -> None:
     frame, leave = cx.frame, flow.JumpTarget()
 
@@ -193,7 +193,7 @@ def _loop_items(cx: Context, tree: ast.expr) -> Value:
 def _for(cx: Context, tree: ast.For) -> None:
     iterable = _loop_items(cx, tree.iter)
 
-    def lower(turn: Callable[[], None], assigned: list[tuple[Frame, str]]) -> None:
+    def lower(turn: Callable[[], None], assigned: list[tuple[CallFrame, str]]) -> None:
         def each(item: Value) -> None:
             assign(cx, tree.target, item)
             turn()

@@ -3,14 +3,14 @@
 A binding that reads through a handle (`me.x`) sees the current value without depending on it, so bindings can compute
 a sprite's next state from its last. A few fields are cheapest loose:
 
-    going := the sprite lives, and the class has been pulsed since a command last wrote to it
+    going := the sprite lives, and the class has been triggered since a command last wrote to it
     part  := something that is worth computing once
-    bail  := the pulse, if this step needs a command      (a change queues the sprite)
-    x     := its next value at each pulse while going, else what was written
+    bail  := the trigger, if this step needs a command      (a change queues the sprite)
+    x     := its next value at each trigger while going, else what was written
 
-More fields, or those that several pulses write, are cheaper as one record:
+More fields, or those that several triggers write, are cheaper as one record:
 
-    old   := now, each time that the class is pulsed while this sprite lives
+    old   := now, each time that the class is triggered while this sprite lives
     now   := what was written, if its stamp is past old's; else the next fields
 """
 
@@ -20,7 +20,7 @@ from collections.abc import Callable, Sequence
 
 from apl_sprites.compiler.analysis.symbolic import Outcome
 from apl_sprites.compiler.ir import ops, walk
-from apl_sprites.compiler.ir.nodes import GROUP, SELF, Assign, Expr, Formula, If, Pool, Var
+from apl_sprites.compiler.ir.nodes import GROUP, SELF, Assign, Binding, Expr, If, Pool, Var
 from apl_sprites.compiler.ir.types import BOOL, INT, RAW
 from apl_sprites.compiler.passes.common_subexpressions import Prices, guarded, share
 from apl_sprites.compiler.passes.records import Home, Loose, Record
@@ -32,13 +32,13 @@ MAX_LOOSE = 3
 
 
 @dataclasses.dataclass(eq=False)
-class Pulsed:
-    """What one pulse computes for each sprite of a pool. Those that bail out go in `queue`."""
+class Triggered:
+    """What one trigger computes for each sprite of a pool. Those that bail out go in `queue`."""
 
     pool: Pool
     outcome: Outcome
-    pulse: Var = dataclasses.field(default_factory=lambda: Var("pulse", INT, first=ops.number(0)))
-    queue: Var = dataclasses.field(default_factory=lambda: Var("queue", RAW, first=ops.EMPTY))
+    trigger: Var = dataclasses.field(default_factory=lambda: Var("trigger", INT, initial=ops.number(0)))
+    queue: Var = dataclasses.field(default_factory=lambda: Var("queue", RAW, initial=ops.EMPTY))
 
     @property
     def writes(self) -> dict[Var, Expr]:
@@ -49,49 +49,49 @@ def watch(var: Var) -> Expr:
     return ops.watch(ops.read(var, SELF if var.pool else None))
 
 
-def alarm(var: Var, value: Expr, queue: Var, item: Expr) -> Formula:
-    """A formula that queues an item each time that it changes to anything but 0."""
+def alarm(var: Var, value: Expr, queue: Var, item: Expr) -> Binding:
+    """A binding that queues an item each time that it changes to anything but 0."""
     enqueue = Assign(Where(""), queue, ops.concat(RAW, ops.read(queue), ops.array([item])))
-    return Formula(var, ops.bare(value), If(Where(""), ops.truth(ops.outside("event.current", INT)), [enqueue]))
+    return Binding(var, ops.bare(value), If(Where(""), ops.truth(ops.outside("event.current", INT)), [enqueue]))
 
 
-def bind(pool: Pool, batches: Sequence[Pulsed], clock: Var) -> list[Home]:
-    """Add a pool's formulas, and give its fields' new homes. Batches that write the same field share one record."""
-    groups: list[list[Pulsed]] = []
+def bind(pool: Pool, batches: Sequence[Triggered], clock: Var) -> list[Home]:
+    """Add a pool's bindings, and give its fields' new homes. Batches that write the same field share one record."""
+    groups: list[list[Triggered]] = []
     for batch in batches:
         writes = batch.writes.keys()
         touching = [group for group in groups if any(writes & other.writes.keys() for other in group)]
         merged = sorted([batch, *(other for group in touching for other in group)], key=batches.index)
         groups = [group for group in groups if group not in touching] + [merged]
     homes: list[Home] = []
-    derived, pool.formulas = pool.formulas, []  # A formula can watch only those before it.
+    derived, pool.bindings = pool.bindings, []  # A binding can watch only those before it.
     for group in groups:
         fields = list({var: None for batch in group for var in batch.writes})
         if not fields:
-            tick = _when_due(group[0], "tick", lambda pulse: pulse)
+            tick = _when_due(group[0], "tick", lambda trigger: trigger)
             _share(group[0], tick, tick, ops.NULL)
         elif values := len(group) == 1 and len(fields) <= MAX_LOOSE and _in_turn(group[0].writes):
             homes.append(_bind_loose(group[0], values, clock))
         else:
             homes.append(_bind_record(pool, group, fields))
-    pool.formulas += derived
+    pool.bindings += derived
     return homes
 
 
-def _pulse(batch: Pulsed) -> Expr:
+def _trigger(batch: Triggered) -> Expr:
     if len(batch.pool.slots) <= GROUP:
-        return watch(batch.pulse)
-    near = Var("pulse", INT, batch.pool)  # The engine's queue of bindings is a sorted array, so keep it short.
-    batch.pool.formulas.append(Formula(near, watch(batch.pulse), of_group=True))
+        return watch(batch.trigger)
+    near = Var("trigger", INT, batch.pool)  # The engine's queue of bindings is a sorted array, so keep it short.
+    batch.pool.bindings.append(Binding(near, watch(batch.trigger), of_group=True))
     return watch(near)
 
 
-def _when_due(batch: Pulsed, name: str, value: Callable[[Expr], Expr]) -> Expr:
-    """A formula that takes a value at each pulse, if the sprite was born before this tick."""
-    pool, pulse = batch.pool, _pulse(batch)
+def _when_due(batch: Triggered, name: str, value: Callable[[Expr], Expr]) -> Expr:
+    """A binding that takes a value at each trigger, if the sprite was born before this tick."""
+    pool, trigger = batch.pool, _trigger(batch)
     var = Var(name, RAW, pool)
-    due = ops.and_(ops.truth(watch(pool.born)), ops.compare(">", pulse, watch(pool.born)))
-    pool.formulas.append(Formula(var, ops.select(due, value(pulse), ops.read(var, SELF), RAW)))
+    due = ops.and_(ops.truth(watch(pool.born)), ops.compare(">", trigger, watch(pool.born)))
+    pool.bindings.append(Binding(var, ops.select(due, value(trigger), ops.read(var, SELF), RAW)))
     return watch(var)
 
 
@@ -118,31 +118,31 @@ def _replaced(root: Expr, known: dict[Expr, Expr]) -> Expr:
     return done[root]
 
 
-def _bind_loose(batch: Pulsed, values: dict[Var, Expr], clock: Var) -> Loose:
-    pool, pulse = batch.pool, _pulse(batch)
-    home, going = Loose(pool, list(values), batch.pulse, clock), Var("going", BOOL, pool)
+def _bind_loose(batch: Triggered, values: dict[Var, Expr], clock: Var) -> Loose:
+    pool, trigger = batch.pool, _trigger(batch)
+    home, going = Loose(pool, list(values), batch.trigger, clock), Var("going", BOOL, pool)
     written = watch(home.written)
-    # Once the first test holds, this no longer watches the pulse, and so costs nothing until the next write.
-    past = (ops.compare("<", ops.index(written, 0, INT), each) for each in (pulse.args[0], pulse))
-    pool.formulas.append(Formula(going, ops.and_(ops.truth(watch(pool.born)), ops.or_(*past))))
-    tick = ops.and_(watch(going), ops.truth(pulse))
-    first_part = len(pool.formulas)
-    bailed, shared = _share(batch, tick, ops.select(watch(going), pulse, ops.number(0)), *values.values())
-    parts, pool.formulas = pool.formulas[first_part:], pool.formulas[:first_part]
+    # Once the first test holds, this no longer watches the trigger, and so costs nothing until the next write.
+    past = (ops.compare("<", ops.index(written, 0, INT), each) for each in (trigger.args[0], trigger))
+    pool.bindings.append(Binding(going, ops.and_(ops.truth(watch(pool.born)), ops.or_(*past))))
+    tick = ops.and_(watch(going), ops.truth(trigger))
+    first_part = len(pool.bindings)
+    bailed, shared = _share(batch, tick, ops.select(watch(going), trigger, ops.number(0)), *values.values())
+    parts, pool.bindings = pool.bindings[first_part:], pool.bindings[:first_part]
     for field, value in zip(values, shared, strict=True):
         # A part that reads a field's new value waits for the first field that needs it.
         needed = set(value.reads | bailed.reads)
         for part in reversed(parts):
             needed |= part.value.reads if part.var in needed else set()
-        pool.formulas += [part for part in parts if part.var in needed]
+        pool.bindings += [part for part in parts if part.var in needed]
         parts = [part for part in parts if part.var not in needed]
         stepped = ops.select(bailed, ops.read(field, SELF), value, field.type)
-        pool.formulas.append(Formula(field, ops.bare(ops.select(ops.truth(tick), stepped, home.field(written, field)))))
+        pool.bindings.append(Binding(field, ops.bare(ops.select(ops.truth(tick), stepped, home.field(written, field)))))
     return home
 
 
-def _bind_record(pool: Pool, batches: list[Pulsed], fields: list[Var]) -> Record:
-    """Keep the fields in one array. Before its first pulse a stamp is null, which is less than any number."""
+def _bind_record(pool: Pool, batches: list[Triggered], fields: list[Var]) -> Record:
+    """Keep the fields in one array. Before its first trigger a stamp is null, which is less than any number."""
     record = Record(pool, fields)
     written, stamps, steps = watch(record.written), [], []
     for batch in batches:
@@ -153,11 +153,11 @@ def _bind_record(pool: Pool, batches: list[Pulsed], fields: list[Var]) -> Record
     value = steps[-1]
     for position in reversed(range(len(batches) - 1)):
         value = ops.select(ops.compare("<", stamps[position + 1], stamps[position]), steps[position], value)
-    pool.formulas.append(Formula(record.current, ops.bare(value)))
+    pool.bindings.append(Binding(record.current, ops.bare(value)))
     return record
 
 
-def _step(batch: Pulsed, record: Record, old: Expr, may_rest: bool) -> Expr:
+def _step(batch: Triggered, record: Record, old: Expr, may_rest: bool) -> Expr:
     def from_old(expr: Expr) -> Expr:
         is_field = expr.op == "read" and expr.args == (SELF,) and expr.value in record.fields
         return record.field(old, expr.value) if is_field else expr
@@ -173,9 +173,9 @@ def _step(batch: Pulsed, record: Record, old: Expr, may_rest: bool) -> Expr:
 
 
 def _share(
-    batch: Pulsed, trigger: Expr, stamp: Expr, *values: Expr, rewrite: Callable[[Expr], Expr] = lambda expr: expr
+    batch: Triggered, trigger: Expr, stamp: Expr, *values: Expr, rewrite: Callable[[Expr], Expr] = lambda expr: expr
 ) -> tuple[Expr, list[Expr]]:
-    """Adds the formulas that lead up to some values. Gives whether the sprite has bailed out, and the values."""
+    """Adds the bindings that lead up to some values. Gives whether the sprite has bailed out, and the values."""
     pool, outcome = batch.pool, batch.outcome
     # A concat cannot stand inside the choice that each value goes into. In a box it is an inner part, and gets a name.
     boxed = [ops.array([value]) if value.op == "concat" else value for value in values]
@@ -186,19 +186,19 @@ def _share(
         ops.bare(ops.index(new, 0)) if old.op == "concat" else new for old, new in zip(values, shared, strict=True)
     ]
     for var, guard, part in named:
-        pool.formulas.append(Formula(var, ops.bare(_kept_fresh(trigger, guard, part))))
+        pool.bindings.append(Binding(var, ops.bare(_kept_fresh(trigger, guard, part))))
     if bails is ops.FALSE:
         return bails, shared
     bail = Var("bail", INT, pool)
     stamped = ops.select(bails, stamp, ops.number(0), INT)
-    pool.formulas.append(alarm(bail, _kept_fresh(trigger, [], stamped), batch.queue, SELF))
+    pool.bindings.append(alarm(bail, _kept_fresh(trigger, [], stamped), batch.queue, SELF))
     return ops.truth(watch(bail)), shared
 
 
 def _kept_fresh(trigger: Expr, guard: list[Expr], value: Expr) -> Expr:
-    """A formula's value, made to rerun at each pulse if it reads through a handle, and not to fault before the first.
+    """A binding's value, made to rerun at each trigger if it reads through a handle, and not to fault before the first.
 
-    While a guard that is watched is false, the engine does not so much as look at the formula.
+    While a guard that is watched is false, the engine does not so much as look at the binding.
     """
     watched = [test for test in guard if not _fetches(test) and not test.faults and guard.index(test) == 0]
     value = guarded(ops.and_(*guard[len(watched) :]), value)

@@ -6,7 +6,7 @@ from apl_sprites.compiler.engine import scripts
 from apl_sprites.compiler.engine.spawning import UNDRAWN, UNSTARTED, pool_of
 from apl_sprites.compiler.frontend.attributes import field, sole_entity, split_sprite
 from apl_sprites.compiler.frontend.context import Context, procedure
-from apl_sprites.compiler.frontend.convert import first_value, locate, to_expr
+from apl_sprites.compiler.frontend.convert import initial_value, locate, to_expr
 from apl_sprites.compiler.frontend.operators import truth
 from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.ir import ops
@@ -18,7 +18,7 @@ from apl_sprites.runtime.engine import clips, cues, motion
 
 
 def _waiting(cx: Context, queue: str) -> Test:
-    """Whether a queue of newborn sprites holds any."""
+    """Whether a queue of pending spawns holds any."""
     return cx.world.game.varying(queue) and truth(cx, field(cx, cx.world.game.cells[queue], None))
 
 
@@ -35,7 +35,7 @@ def _drain(cx: Context, queue: str, role: str, run: Callable[[Context], object])
         entity = sole_entity(cx, sprite)
         pool = pool_of(entity)
         callee = procedure(cx.world, entity, role, run)
-        callee.newborn = True
+        callee.just_spawned = True
         handle, valid = locate(cx, sprite, pool)
         alive = ops.and_(valid, ops.truth(ops.read(pool.born, handle)))
         flow.when(cx, alive, lambda: cx.emit(Call(cx.where, callee, handle)))
@@ -55,7 +55,7 @@ def start(cx: Context) -> None:
         loops.repeat(cx, lambda: _waiting(cx, UNSTARTED), (), lambda: batch(cx))
 
     if cx.world.game.varying(UNSTARTED):
-        callee = procedure(cx.world, cx.world.game, "start_newborn", build)
+        callee = procedure(cx.world, cx.world.game, "start_pending", build)
         cx.world.solver.learn(facts.CallsOut(cx.key))
         flow.when(cx, _waiting(cx, UNSTARTED), lambda: cx.emit(Call(cx.where, callee)))
 
@@ -71,7 +71,7 @@ def animate(cx: Context) -> None:
     with cx.into(step.body):
         cx.call(clips.animate, cx.actor)
     for cell in (cx.entity.cells[name] for name in ("_cue", "_ended") if cx.entity.varying(name)):
-        step.rescue.append(Assign(cx.where, cell, ops.bare(first_value(cx, cell)), SELF))
+        step.rescue.append(Assign(cx.where, cell, ops.bare(initial_value(cx, cell)), SELF))
 
 
 def show(cx: Context) -> None:
