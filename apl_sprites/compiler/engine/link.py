@@ -270,14 +270,14 @@ def await_parts(cx: Context, inbox: Var) -> None:
     taken, taken_at = number_var(world, "parts taken"), number_var(world, "part taken at")
 
     def take(entry: Expr) -> None:
-        its_origin, part = _field(entry, messages.GridField, "origin"), _field(entry, messages.GridField, "part")
+        its_origin, part = _field(entry, messages.Part, "origin"), _field(entry, messages.Part, "part")
 
         def add() -> None:
             before = ops.select(ops.truth(part), ops.read(text), ops.const("", STR))
-            _assign(cx, text, joined([before, _field(entry, messages.GridField, "text")]))
+            _assign(cx, text, joined([before, _field(entry, messages.Part, "text")]))
             _assign(cx, origin, its_origin)
             _assign(cx, taken, ops.arithmetic("+", part, 1))
-            _assign(cx, left, ops.arithmetic("-", _field(entry, messages.GridField, "parts"), ops.read(taken)))
+            _assign(cx, left, ops.arithmetic("-", _field(entry, messages.Part, "parts"), ops.read(taken)))
             _assign(cx, taken_at, NOW)
             _assign(cx, _reported_at(world), ops.arithmetic("-", NOW, 2 * bundle.REPORT_SECONDS * MS))
 
@@ -286,7 +286,7 @@ def await_parts(cx: Context, inbox: Var) -> None:
 
     def sort(index: Expr) -> None:
         entry = cx.capture(ops.index(entries, index), "entry")
-        is_part = ops.compare("==", ops.index(entry, 0, INT), messages.TAGS[messages.GridField])
+        is_part = ops.compare("==", ops.index(entry, 0, INT), messages.TAGS[messages.Part])
         waiting = ops.concat(RAW, ops.read(inbox), ops.array([entry]))
         flow.branch(cx, is_part, lambda: take(entry), lambda: _assign(cx, inbox, waiting))
 

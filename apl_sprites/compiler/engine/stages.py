@@ -15,13 +15,13 @@ from apl_sprites.compiler.frontend.assigning import assign_attribute
 from apl_sprites.compiler.frontend.attributes import attribute
 from apl_sprites.compiler.frontend.comparisons import equal
 from apl_sprites.compiler.frontend.context import Context, built_in, procedure
-from apl_sprites.compiler.frontend.convert import describe, to_expr
+from apl_sprites.compiler.frontend.convert import to_expr
 from apl_sprites.compiler.frontend.operators import items_of_tuple, negate, truth
 from apl_sprites.compiler.frontend.syntax import flow
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Call, Expr, Procedure
 from apl_sprites.compiler.ir.types import INT
-from apl_sprites.compiler.model.values import Fresh, Instance, Value
+from apl_sprites.compiler.model.values import Fresh, Instance, Value, describe
 from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.runtime.engine import stage
 from apl_sprites.runtime.stdlib import chance

@@ -23,8 +23,7 @@ from apl_sprites.compiler.frontend.builtin_fields import settings
 from apl_sprites.compiler.frontend.source import attribute_place, is_ours, where_of
 from apl_sprites.compiler.frontend.syntax.expressions import outer_names
 from apl_sprites.compiler.lint.common import Lint, names_read, nodes_in
-from apl_sprites.compiler.model.values import MISSING
-from apl_sprites.compiler.model.world import Entity, World
+from apl_sprites.compiler.model.world import MISSING, Entity, World
 from apl_sprites.errors import Where, did_you_mean
 
 MIN_SIMILARITY = 0.8

@@ -49,7 +49,7 @@ def values_of(enum: type[Enum]) -> tuple[Enum, ...]:
 class Cell(Var):
     """A field, or a local that is assigned in a loop or changed in place."""
 
-    initial: object = MISSING
+    declared: object = MISSING
     varies: bool = False
     capacity: int = DEFAULT_CAPACITY
     stated: bool = False
