@@ -318,3 +318,21 @@ def test_mistakes():
     refuses(with_one(BadCell), "shows cell 8", "0 to 7")
     refuses(with_one(Endless), "the limit is 6000")
     refuses(with_one(NotText), "a clip's name is needed")
+
+
+def test_a_fault_in_a_pose_keeps_the_frame():
+    class Posed(Dancer):
+        ticks = 0
+
+        def update(self):
+            self.ticks += 1
+
+        def pose(self):
+            return ("spin", "sway")[self.ticks]
+
+    p = play(with_one(Posed)())
+    p.step()
+    before = p.one(Posed).clip, p.one(Posed).frame
+    with pytest.raises(GameFault, match="out of range"):
+        p.step()
+    assert (p.one(Posed).clip, p.one(Posed).frame) == before

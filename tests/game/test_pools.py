@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from apl_sprites import Game, Sprite, command, wait
+from apl_sprites import Game, Scene, Sprite, command, wait
 from apl_sprites.errors import GameFault
 from apl_sprites.testing import play
 from tests.game.helpers import SMALL, cells, game, refuses, seen, trace, warns, work
@@ -303,3 +303,36 @@ def test_mistakes():
     refuses(Positional, "spawn takes fields by name")
     warns(Misspelt, '"sped"', '"speed"')
     refuses(Called, "by name")
+
+
+@pytest.mark.parametrize("room", [2, 50])
+@pytest.mark.parametrize("by_scene", [False, True])
+def test_a_destroyed_sprite_can_be_read_for_the_rest_of_the_tick_and_never_again(room, by_scene):
+    class Foe(Sprite):
+        pool = room
+        bounty = 0
+
+    class Later(Scene):
+        pass
+
+    class Hunt(Game):
+        foe = None
+        paid = []
+
+        def start(self):
+            self.foe = Foe.spawn(bounty=5)
+            yield
+            if by_scene:
+                self.go(Later)
+            else:
+                self.foe.destroy()
+                Foe.spawn(bounty=6)
+            self.paid.append(self.foe.bounty)
+            yield
+            self.paid.append(self.foe.bounty)
+
+    p = play(Hunt())
+    p.step()
+    with pytest.raises(GameFault, match="this sprite was destroyed"):
+        p.step()
+    assert p.game.paid == [5]
