@@ -158,5 +158,10 @@ def _members(value: object) -> list[Any]:
     return [(member, None) for member in value] if isinstance(value, list) else []
 
 
+def initial_values(shapes: Mapping[str, Shape]) -> dict[str, Any]:
+    """What a launch has for a field that no launch has changed, and that is therefore in no save."""
+    return {name: shape["initial"] for name, shape in shapes.items() if "initial" in shape}
+
+
 def as_held(fields: Mapping[str, Any], shapes: Mapping[str, Shape]) -> dict[str, Any]:
     return {name: to_held(value, shapes[name]) for name, value in fields.items()}

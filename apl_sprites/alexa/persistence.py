@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from apl_sprites.alexa.launches import Launches, new_id
 from apl_sprites.alexa.merging import Origin, Update, digest, merge
-from apl_sprites.alexa.migration import SET_ASIDE, as_held, migrate, set_aside
+from apl_sprites.alexa.migration import SET_ASIDE, as_held, initial_values, migrate, set_aside
 from apl_sprites.alexa.reports import read_fields
 from apl_sprites.alexa.retrying import retry
 from apl_sprites.alexa.saves import Save, Store, to_record
@@ -26,7 +26,7 @@ class SaveTooLarge(Exception):
 
 
 class Loaded(NamedTuple):
-    """What a launch starts from. `text` is the expression that gives the device the fields in `held`."""
+    """What a launch starts from. `held` has every field, and `text` is an expression for those that were stored."""
 
     origin: str = NO_ORIGIN
     held: dict[str, Any] = {}
@@ -69,7 +69,8 @@ class Persistence:
         held = as_held(fields, self._shapes)
         # A field is wrapped in an array, because a device could not tell a saved None from no value.
         text = wire.literal([[held[name]] if name in held else None for name in self._shapes])
-        return Loaded(self._launches.write_origin(origin), held, text)
+        unchanged = as_held(initial_values(self._shapes), self._shapes)
+        return Loaded(self._launches.write_origin(origin), unchanged | held, text)
 
     def part(self, turn: Turn, request: Load) -> Part | None:
         loaded = self.load(turn, self._launches.read_origin(request.origin))

@@ -139,7 +139,8 @@ class Suspend(NamedTuple):
 
 
 def field_types(message: type) -> dict[str, type]:
-    return {name: getattr(hint, "__origin__", hint) for name, hint in message.__annotations__.items()}
+    hints: dict[str, Any] = message.__annotations__
+    return {name: hint if isinstance(hint, type) else hint.__origin__ for name, hint in hints.items()}
 
 
 def position(message: type, name: str) -> int:

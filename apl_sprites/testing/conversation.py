@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from uuid import uuid4
 
 from apl_sprites.alexa.handler import MAX_SEED, fresh_seed
-from apl_sprites.alexa.migration import as_held, migrate
+from apl_sprites.alexa.migration import as_held, initial_values, migrate
 from apl_sprites.alexa.persistence import SaveTooLarge
 from apl_sprites.alexa.saves import MemoryStore, Save, Store
 from apl_sprites.alexa.turn import APL, Turn, find
@@ -148,9 +148,10 @@ def store_with(bundle: Bundle, values: Mapping[str, object]) -> Store:
 
 
 def held_saves(bundle: Bundle, store: Store) -> dict[str, Any]:
-    """The saved fields that the player's next launch would get, as a device holds them."""
+    """The saved fields that the player's next launch would get, as a device holds them. Empty until it saves."""
     save, shapes = store.read(USER) or Save({}), bundle.skill["saved"]
-    return as_held(migrate(save.fields, shapes), shapes)
+    unchanged = initial_values(shapes) if save.history["writers"] else {}
+    return as_held(unchanged | migrate(save.fields, shapes), shapes)
 
 
 def _as_typed(component: Json) -> Json:

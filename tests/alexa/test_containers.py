@@ -41,5 +41,5 @@ def test_they_outlive_a_change_of_their_fields():
     fields = store.read("player").fields
     assert (fields["hero"]["coins"], fields["hero"]["lives"]) == (13, 3)
     assert fields["bag"] == {"rope": 2, "@gem": 2}
-    assert fields["seen"] == [{"x": 1, "y": 2}, {"x": 4, "y": 0}]
+    assert fields["seen"] == [{"x": 0, "y": 0}, {"x": 1, "y": 2}, {"x": 4, "y": 0}]
     assert {name: fields[f"{name} (set aside)"][0] for name in old} == old

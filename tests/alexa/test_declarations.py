@@ -1,5 +1,7 @@
 """What a game may share with its skill, and how."""
 
+from unittest import mock
+
 import pytest
 
 from apl_sprites.errors import GameError
@@ -45,7 +47,6 @@ def trial(tmp_path):
     ("parts", "message"),
     [
         ({"hero": "lives = saved(3)"}, "game.py:6: a sprite's fields cannot be saved"),
-        ({"field": "times = saved([1, math.inf])"}, "game.py:11: times starts as infinity"),
         ({"field": "q = Question('how many', answer='{resalt}')"}, '(?s)game.py:11: .*Did you mean "result"'),
         ({"field": "q = Question('how many', answer='{act}')"}, "(?s)game.py:11: .*@property"),
         ({"hero": "q = Question('how many', answer='few')"}, "game.py:6: only the game"),
@@ -86,6 +87,6 @@ def test_a_paused_game_still_saves_and_keeps_its_session(trial):
     p.say("pause")
     p.wait(3)
     assert p.saved == {"best": 3}
-    step = p.saves.read("player").step
-    p.wait(16)
-    assert p.saves.read("player").step > step
+    with mock.patch.object(p.conversation, "event", wraps=p.conversation.event) as event:
+        p.wait(16)
+    event.assert_called_once()

@@ -117,8 +117,10 @@ def test_an_idle_document_closes_itself_if_the_skill_never_answers():
     silence = p.conversation.event([])
     p.conversation.event = lambda arguments: silence
     p.stall(IDLE_SECONDS)
+    p.step()
     assert not p.finished
     p.stall(KEEP_ALIVE_SECONDS)
+    p.step()
     assert p.finished
 
 

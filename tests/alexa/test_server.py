@@ -53,9 +53,11 @@ def test_a_function_gets_python_values_and_its_text_stays_text(tmp_path):
 
 def test_an_answer_to_an_earlier_launch_does_not_reach_this_one(tmp_path):
     conversation = talk(tmp_path, "def rank(n): return n", RANK)
+    token = conversation.launch().directives[0]["token"]
     conversation.launch()
-    conversation.launch()
-    assert conversation.event([EVENT, pack(Report(0, [pack(Call(5, 0, [1]))], 0))]).directives == []
+    arguments = [EVENT, pack(Report(0, [pack(Call(5, 0, [1]))], 0))]
+    reply = conversation._send({"type": "Alexa.Presentation.APL.UserEvent", "token": token, "arguments": arguments})
+    assert ([each["token"] for each in reply.response["response"]["directives"]], reply.directives) == ([token], [])
 
 
 def test_each_game_has_its_own_neighbours(tmp_path):
