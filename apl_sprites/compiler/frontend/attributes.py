@@ -1,5 +1,6 @@
 """Read attributes: fields, constants, properties and methods."""
 
+from apl_sprites.compiler.frontend.aliasing import sharing
 import ast
 import inspect
 from collections.abc import Callable
@@ -208,6 +209,8 @@ def field(cx: Context, cell: Cell, owner: Value) -> Value:
         cell.was_read = True
         return Place(cell, owner)
     value = load(cx, cell, owner)
+    if isinstance(value, Expr) and value.type.items:  # A tuple or a frozen object may hold what can change.
+        value = sharing.taken_from(value, sharing.region_of(Place(cell, owner)), cell)
     return settle(cx, value) if isinstance(value, Expr) else wrapped(cx, value)
 
 

@@ -89,6 +89,7 @@ def to_expr(cx: Context, value: Value) -> Expr:
         case Instance(entity=entity):
             return ops.const(*cx.world.symbol(cx.world.instance if entity is cx.world.game else entity.cls))
         case Bound(function=function, receiver=receiver):
+            function = cx.world.remember(("method", function), lambda: function)  # Equal `Dispatch`es are one symbol.
             return record(cx, Method, {"_function": function, "_receiver": receiver})
         case Closure():
             cx.refuse("a lambda or an inner function cannot be stored", "Make it a method, and store that.")

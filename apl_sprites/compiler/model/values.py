@@ -168,7 +168,7 @@ class Bound(Lowered):
 
     @property
     def name(self) -> str:
-        return self.function.name if isinstance(self.function, Dispatch) else str(self.function.__name__)
+        return str(self.function.__name__)
 
 
 @dataclass(frozen=True)
@@ -176,6 +176,10 @@ class Dispatch:
     """As a function: the method of this name that its first argument's class has."""
 
     name: str
+
+    @property
+    def __name__(self) -> str:
+        return self.name
 
 
 @dataclass(eq=False)

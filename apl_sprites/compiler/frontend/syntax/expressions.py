@@ -182,6 +182,8 @@ def _short_circuit(
         return _short_circuit(cx, op, operands[1:], lower)
 
     def stop() -> Value:
+        if isinstance(op, ast.And) and _is_false_only_if_none(cx, first):
+            return None
         if not isinstance(first, Expr):
             return first
         if first.type == ops.TRUE.type:
@@ -189,6 +191,11 @@ def _short_circuit(
         return ops.cast(first, first.type.required) if isinstance(op, ast.Or) else first
 
     return flow.branch(cx, holds, *((rest, stop) if isinstance(op, ast.And) else (stop, rest)))
+
+
+def _is_false_only_if_none(cx: Context, value: Value) -> bool:
+    is_object = operators.kind_of(peek(cx, value)) == "object"
+    return is_object and not (special(cx, value, "__bool__") or special(cx, value, "__len__"))
 
 
 @syntax(ast.BoolOp)
