@@ -307,3 +307,37 @@ def test_a_field_stays_a_part_of_the_saved_field_that_it_was_declared_in():
 def test_objects_that_lead_to_their_own_class_cannot_be_saved():
     message, _ = refusal(updating("self.first = Node(self.n)", "first = saved(Node(0))", RING))
     assert "lead back to their own class" in message
+
+
+def test_a_list_can_be_filled_only_through_a_second_name():
+    body = """
+    self.current = self.players[self.n % 2]
+    self.current.hand.append(Pawn(self.n))
+    self.scores = [pawn.score for pawn in self.players[0].hand]
+    """
+    assert_agrees(updating(body, 'players = [Player("a"), Player("b")]', PLAYER))
+
+
+def test_and_gives_none_or_the_attribute_of_an_object():
+    body = "self.current = Player('a') if self.n % 2 else None\nself.who = self.current and self.current.name"
+    assert_agrees(updating(body, before=PLAYER))
+
+
+def test_a_method_of_an_object_of_several_classes_can_be_stored():
+    before = """
+    class Rock:
+        uses = 0
+        def use(self):
+            self.uses += 1
+    class Rope(Rock):
+        def use(self):
+            self.uses += 2
+    """
+    body = "self.act = self.bag[self.n % 2].use\nself.act()\nself.uses = [each.uses for each in self.bag]"
+    assert_agrees(updating(body, "bag = [Rock(), Rope()]", before))
+
+
+def test_a_frozen_constant_shows_a_change_to_its_list():
+    before = "@dataclass(frozen=True)\nclass Kind:\n    tags: list\nKINDS = [Kind([0]), Kind([])]"
+    body = "self.kind = KINDS[self.n % 2]\nself.tags = self.kind.tags\nself.tags.append(1)"
+    assert_agrees(updating(body, before=before))

@@ -171,6 +171,10 @@ SHARING = [
     "self.table.hand = self.table.deck[:2]",
     "row = [0]\nself.rows = copy.deepcopy([row, row])",
     "for row in ROWS[:2]:\n    row += [0]",
+    "self.rows = [[0] * 2] * 2",
+    "self.rows = [self.a] * (j + 2)",
+    "self.pair = self.dots[0], self.dots[j]\none, other = self.pair\nother.x += 1\nself.same = one is other",
+    "if self.n == 1:\n    self.pair = [1], [j]\nself.pair[0].append(i)",
 ]
 
 

@@ -90,7 +90,7 @@ def _in_the_mail(world: World, argument: Cell) -> Var:
 
 
 def collect_mail(cx: Context) -> None:
-    """What is sent from now on waits for the next tick."""
+    """Take the queued messages for delivery. Any that are sent later wait for the next tick."""
     mail = ops.read(cx.world.var("mail"))
 
     def collect() -> None:

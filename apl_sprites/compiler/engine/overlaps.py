@@ -33,7 +33,7 @@ MAX_LIFTED_TURNS = 6
 
 @dataclass(eq=False)
 class Watch:
-    """One handler's watch on one class. `met` and `before` name the fields that hold what it found."""
+    """One overlap handler and the class that it looks for. `met` and `before` name the fields of its results."""
 
     method: str
     target: type
@@ -46,7 +46,7 @@ class Watch:
     before: str
     candidates: int
     contacts: int
-    """How many of each a sprite seldom has more than. With more, it takes the slower way, through commands."""
+    """How many overlaps are found by bindings. A sprite with more falls back on commands, which are slower."""
 
 
 def watches(world: World, entity: Entity) -> list[Watch]:

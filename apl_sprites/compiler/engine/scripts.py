@@ -37,7 +37,7 @@ from apl_sprites.runtime.engine import stage
 
 @dataclass(frozen=True)
 class ScriptVariant:
-    """One that an entity can run. `fixed` has the arguments that are known at build time, and MISSING for others."""
+    """A script, specialised. `fixed` has the arguments that are known at build time, and MISSING for others."""
 
     function: FunctionType
     fixed: tuple[Hashable, ...]
@@ -46,7 +46,7 @@ class ScriptVariant:
 OWNER = sentinel("OWNER")
 """In `ScriptVariant.fixed`, the sprite that runs the script."""
 NO_KEYWORDS = sentinel("NO_KEYWORDS")
-"""There, an empty `**kwargs`, which a decorator can pass on."""
+"""In `ScriptVariant.fixed`, an empty `**kwargs`, which a decorator can pass on."""
 
 
 def _cell(cx: Context, entity: Entity, script: ScriptVariant, role: str) -> Cell:
@@ -59,7 +59,7 @@ def _cell(cx: Context, entity: Entity, script: ScriptVariant, role: str) -> Cell
 
 
 def call_on(cx: Context, callee: Procedure, owner: Value) -> None:
-    """The caller must know that a sprite is still in its slot."""
+    """Call a procedure on a sprite or a stage. The caller must know that a sprite is still in its slot."""
     cx.emit(Call(cx.where, callee, locate(cx, to_expr(cx, owner), callee.pool)[0] if callee.pool else None))
 
 
@@ -99,7 +99,7 @@ def _on_yield(cx: Context, value: Value) -> Value:
 
 
 def start(cx: Context, coroutine: Coroutine, again: bool = True) -> None:
-    """It runs at once, up to its first yield. Without `again`, one that is running is left alone."""
+    """Start a script, and run it to its first yield. Without `again`, one that is running is left alone."""
     if coroutine.choose:
         coroutine.choose(lambda each: start(cx, each, again))
         return
@@ -141,7 +141,7 @@ def start(cx: Context, coroutine: Coroutine, again: bool = True) -> None:
 
 
 def _fixed(value: Value, owner: Value, is_built_in: bool) -> Value:
-    """Tweens of two fields are two scripts, but a user's method is one, whatever it is given."""
+    """An argument's entry in `ScriptVariant.fixed`. Only built-ins, such as tweens, specialise on constants."""
     if value is owner:
         return OWNER
     if isinstance(value, Place) and isinstance(value.fixed, FreshDict) and not value.fixed and not value.cell.mutated:

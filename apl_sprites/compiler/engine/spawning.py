@@ -44,7 +44,7 @@ def _newest(world: World) -> Var:
 
 
 def _needs_first_look(world: World, entity: Entity) -> bool:
-    """Otherwise the first frame that it shows is known at build time."""
+    """Whether a new sprite must be animated before it is drawn. If not, the build knows its first frame."""
     timeline = timeline_of(world, entity)
     physics = declarations.setting(entity, "physics", Physics)
     falls = entity.varying("_gravity") or (physics and physics.gravity)
@@ -99,7 +99,7 @@ def seed(cx: Context, entity: Entity, owner: Value) -> None:
 
 
 def _take(cx: Context, entity: Entity, given: frozenset[str], give: Callable[[Expr], None]) -> Expr:
-    """There must be room. `give` sets the fields in `given`, which then need no reset."""
+    """Take a free slot, which must exist. `give` sets the fields in `given`, which then need no reset."""
     world, pool = cx.world, pool_of(entity)
     sprite = _initialising(cx, entity, ops.index(ops.read(pool.free), 0, INT))
     handle, own_id = cx.handles[ops.bare(sprite)], ops.bare(sprite)
@@ -120,7 +120,7 @@ def _take(cx: Context, entity: Entity, given: frozenset[str], give: Callable[[Ex
 
 
 def _taking(world: World, entity: Entity) -> Procedure:
-    """Leaves the id of a fresh sprite in `newest`."""
+    """The procedure that takes a slot and leaves the new sprite's id in `newest`."""
 
     def build(cx: Context) -> None:
         cx.where = entity.where

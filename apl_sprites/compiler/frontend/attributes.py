@@ -1,6 +1,5 @@
 """Read attributes: fields, constants, properties and methods."""
 
-from apl_sprites.compiler.frontend.aliasing import sharing
 import ast
 import inspect
 from collections.abc import Callable
@@ -15,7 +14,7 @@ from apl_sprites.api.game import Game, Scene
 from apl_sprites.api.other_engines import instead_of
 from apl_sprites.api.sprite import Alias, Sprite
 from apl_sprites.compiler.frontend import builtin_fields, objects
-from apl_sprites.compiler.frontend.aliasing import constants
+from apl_sprites.compiler.frontend.aliasing import constants, sharing
 from apl_sprites.compiler.frontend.classes import class_of
 from apl_sprites.compiler.frontend.context import BUILT_INS, Context
 from apl_sprites.compiler.frontend.convert import contents, load, part_of, peek, settle, shared_place, table, to_expr
@@ -50,7 +49,7 @@ def wrapped(cx: Context, value: Value) -> Value:
 
 
 def entity_of(cx: Context, owner: Value) -> Entity | None:
-    """For the game, a scene, or a sprite of one known class."""
+    """The entity of the game, a scene, or a sprite of one known class. None for any other value."""
     if isinstance(owner, Instance):
         return owner.entity
     if isinstance(owner, type) and issubclass(owner, Scene) and owner in cx.world.entities:
@@ -133,7 +132,7 @@ def look_up(cx: Context, symbol: Expr, use: Callable[[Value], Value]) -> Value:
 
 
 def those_with(cx: Context, owner: Expr, name: str) -> Expr:
-    """`game.scene.lives` is good Python if the scene that is showing has it, whatever the others have."""
+    """Narrow a sprite or a symbol to the options that have an attribute, with a fault for the others."""
 
     def has(option: Value) -> bool:
         entity = option if isinstance(option, Entity) else entity_of(cx, wrapped(cx, option))
@@ -173,7 +172,7 @@ def _is_class_state(cx: Context, cls: type, name: str) -> bool:
 
 
 def _is_shared(cx: Context, cls: type, name: str) -> bool:
-    """A list or a dict that a plain class has is one for all its objects."""
+    """Whether a plain class's attribute is a list, a dict or a set, which all its objects then share."""
     return isinstance(objects.class_member(cls, name), list | dict | set) and objects.is_users(cls)
 
 
@@ -201,7 +200,7 @@ def cell_of(cx: Context, entity: Entity, name: str, initial: Value = MISSING) ->
 
 
 def field(cx: Context, cell: Cell, owner: Value) -> Value:
-    owner = cell.owner_among(owner)
+    owner = cell.owner_for(owner)
     cx.world.solver.depend(cell)
     if not cell.varies and constants.holds_shared(cx.world, cell.declared):
         widen(cx, cell, NEVER)
@@ -215,7 +214,7 @@ def field(cx: Context, cell: Cell, owner: Value) -> Value:
 
 
 def global_cell(cx: Context, namespace: dict[str, Any], name: str) -> Cell:
-    """Module-level state is a hidden field of the game. A list is one field, whatever each module calls it."""
+    """The hidden field of the game that holds a module's variable. A list has one, whatever its names."""
     value = namespace.get(name, MISSING)
     key = id(value) if can_change(cx, value) else (id(namespace), name)
     if key not in cx.world.globals:

@@ -48,7 +48,7 @@ READERS: dict[str, Callable[[Any], Any]] = {"clip": clips.name_of, "clip_done": 
 
 _COPIED_BY_CLONE = {"_ax", "_ay", "_gravity", "_friction", "_on_ground", "_at", "_locked"}
 SCRATCH = ("_met", "_cue", "_ended", "_wall_x", "_wall_y", "_landed")
-"""Only statements read these: no view and no tool."""
+"""Fields that only statements read, so the view and the tools need not see them."""
 _PRIVATE: dict[str, Value] = (
     dict.fromkeys(["_ax", "_ay", "_gravity", "_friction", "_at", "_cue", "_ended", "_until", "_wake", "_place"], 0)
     | dict.fromkeys(["_camera_x", "_camera_y", "_pointer_x", "_pointer_y", "_map", "_ticket"], 0)

@@ -124,6 +124,9 @@ def _constant_object(cx: Context, value: Value) -> Expr:
                 raise
             if isinstance(value, FreshDict):
                 raise mixed_dict(conflict) from None
+    parts = getattr(value, "__dict__", {}).values() if objects.is_users(type(value)) else ()
+    if any(constants.holds_shared(cx.world, part) for part in parts):
+        objects.hold_by_value(cx.world, type(value))  # A part of it changes, so it is no constant.
     return ops.const(*cx.world.symbol(value))
 
 
@@ -147,7 +150,7 @@ def heap_of(cx: Context, origin: Hashable) -> HeapCell:
 
 
 def fits_heap(cx: Context, cell: Cell, value: Value) -> None:
-    """The lists in a heap have one capacity."""
+    """Raise a heap's capacity to fit a value, since all the lists in one heap have the same capacity."""
     maxlen, stated = maxlen_of(value), getattr(value, "capacity", None) if isinstance(value, list) else None
     if cell.stated and maxlen != (cell.capacity if cell.drops else None):
         cause = "a deque with a maxlen would be shared, and mixed with others that have another maxlen or none"

@@ -18,7 +18,7 @@ def is_family(cls: type | None) -> TypeGuard[type[Family]]:
 
 
 def unite(world: World, a: Type, b: Type) -> None:
-    """Two types have no common one. If that is only for their objects' classes, begin again with those as a family."""
+    """If two types differ only in their objects' classes, make those one family and raise `Restart`."""
     for one, other in _side_by_side(a, b):
         classes = [cls for each in (one, other) for cls in _classes(world, each)]
         if (one.cls or other.cls) and one.cls is not other.cls and all(map(objects.is_users, classes)):

@@ -126,7 +126,7 @@ def is_changeable(type_: Type) -> bool:
 
 
 def class_member(cls: type, name: str, default: Any = None) -> Any:
-    """As it was written, with no descriptor run. `inspect.getattr_static` takes ten times as long."""
+    """A class's attribute, with no descriptor run. `inspect.getattr_static` takes ten times as long."""
     for base in cls.__mro__:
         if name in base.__dict__:
             return base.__dict__[name]
@@ -146,7 +146,7 @@ def is_users_function(found: object) -> bool:
 
 
 def user_method(cls: type, name: str) -> FunctionType | None:
-    """Not one that Python or `dataclass` wrote."""
+    """A class's method, unless Python or `dataclass` generated it."""
     found = class_member(cls, name)
     if not _is_written(found):
         return None
@@ -205,7 +205,7 @@ def in_order(items: Any) -> list[Any]:
 
 
 def attributes_of(world: World, value: Any) -> dict[str, Value]:
-    """Those of a build-time object. One that is not set yet is left out."""
+    """The attributes of a build-time object, without those that are not set yet."""
 
     def find() -> dict[str, Value]:
         if isinstance(value, Mapping):

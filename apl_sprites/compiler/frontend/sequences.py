@@ -132,7 +132,7 @@ def _as_table(items: Sequence[Value]) -> Value:
 
 
 def _indexed_place(cx: Context, place: Place) -> Indexed:
-    """As in Python, a loop sees what its body does to the list."""
+    """Walk a list in its place, so that the loop sees what its body does to the list."""
     array = required(cx, to_expr(cx, place))
     if array.type.kind != "list":
         return indexed(cx, array)

@@ -47,7 +47,7 @@ def can_change(cx: Context, value: Value) -> bool:
 
 
 def adopt_capacity(cx: Context, cell: Cell, value: Value) -> None:
-    """A list can hold what its declaration says, or else the default or what it starts with."""
+    """Set a cell's capacity from a list that it is given: as declared, or else at least the list's length."""
     maxlen = maxlen_of(value)
     if maxlen and cell.drops and maxlen != cell.capacity:
         cause = f"{cell.name} would be a deque with a maxlen of both {cell.capacity} and {maxlen}"
@@ -76,7 +76,7 @@ def widen(cx: Context, cell: Cell, type_: Type) -> None:
 
 
 def _remembers(cell: Cell, source: Region | Cell | None) -> bool:
-    """A field owns what it is given. A local only borrows it."""
+    """Whether a cell's type keeps this source. A local's does, since it only borrows; a field owns its value."""
     return cell.temporary and source is not cell and not isinstance(source, Region)
 
 
@@ -89,9 +89,9 @@ def store(cx: Context, cell: Cell, owner: Value, value: Value, fits: bool = Fals
         return
     if cell.mutated and not cell.temporary:
         value = cx.capture(value) if isinstance(value, Expr) else value
-        displace(cx, cell, cell.owner_among(owner), ())
+        displace(cx, cell, cell.owner_for(owner), ())
     adopt_capacity(cx, cell, value)
-    write(cx, cell, cell.owner_among(owner), to_stored(cx, value), fits)
+    write(cx, cell, cell.owner_for(owner), to_stored(cx, value), fits)
 
 
 def _is_same(a: Value, b: Value) -> bool:
@@ -144,7 +144,7 @@ def local_cell(cx: Context, name: str, *steps: Hashable) -> Cell:
 
 
 def housed(cx: Context, name: str, value: Value, *key: object) -> Value:
-    """Give a list or an object that has just been made a home, in case it is changed in place."""
+    """Put a new list or object in a local cell, so that it can be changed in place. Others pass through."""
     value = cx.result(value)
     if not isinstance(value, Fresh | FreshDict | Living | Expr):
         return value
@@ -205,13 +205,13 @@ def capacity_of(place: Place) -> int:
 
 
 def named_cells(cx: Context) -> set[Cell]:
-    """Those that locals stand for."""
+    """The cells that local names refer to now."""
     values = [getattr(value, "known", value) for value in (cx.env or {}).values()]
     return {value.cell for value in values if isinstance(value, Place)}
 
 
 def make_state(cx: Context, place: Place, levels: int = 1) -> None:
-    """So many levels of its cell may be changed in place."""
+    """Record that a place's cell varies, and may be changed in place down to this many levels."""
     if not place.cell.varies:
         widen(cx, place.cell, types.NEVER if place.fixed is MISSING else to_expr(cx, place.fixed).type)
     cx.world.solver.update(place.cell, mutated=max(place.cell.mutated, levels))
@@ -357,7 +357,7 @@ def is_local(value: Value) -> TypeGuard[Place]:
 
 
 def stored_away(cx: Context, value: Value) -> Value:
-    """A value as it goes into a list or an object. Changing the original would no longer reach it."""
+    """The value to put in a list or an object. The locals that named it become read-only, until `follow`."""
     check_unbounded(cx, value)
     held = storable(cx, value)
     if not is_local(value):
@@ -367,13 +367,14 @@ def stored_away(cx: Context, value: Value) -> Value:
 
 
 def given_up(held: Value, cell: Cell) -> Value:
+    """Mark a value as no longer borrowed from a cell, because it has moved out."""
     if not isinstance(held, Expr):
         return held
     return ops.cast(held, with_sources(held.type, lambda sources: sources - {cell}))
 
 
 def follow(cx: Context, value: Value, home: Place) -> None:
-    """A local list has been stored in a place, so its names mean that from now on."""
+    """After a local list or object is stored in `home`, point the names that it had at that place."""
     if is_local(value):
         env = cx.env or {}
         for key, each in env.items():

@@ -51,7 +51,7 @@ def join(cx: Context, *each: Type, what: str = "this", widen: bool = False) -> T
 
 
 def _unite_origins(origins: Origins, meeting: Iterable[Type]) -> bool:
-    """Values of these types meet in one variable. Returns whether that changes how any is held."""
+    """Unite the origins of types that meet in one variable. Returns whether that moves any into a heap."""
     kinds: dict[object, list[Hashable]] = defaultdict(list)
     inside: dict[object, list[Type]] = defaultdict(list)
     meeting = list(dict.fromkeys(meeting))

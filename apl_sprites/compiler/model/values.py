@@ -34,7 +34,7 @@ class Fresh(list[Value]):
 
 
 class FreshDict(dict[Value, Value]):
-    """The same for a dict. Its keys are known at build time."""
+    """A dict that the game's code has just made, and that nothing else refers to. The build knows its keys."""
 
     home: Any = None
     origin: Hashable = None
@@ -42,13 +42,13 @@ class FreshDict(dict[Value, Value]):
 
 @dataclass(eq=False)
 class Borrow:
-    """Ties a name to what stood `depth` steps inside a cell when the name was bound, within `loops`."""
+    """A local name for something `depth` steps inside a cell. `loops` are those that the name was bound in."""
 
     key: Site
     depth: int
     loops: tuple[object, ...]
     displaced: bool = False
-    """Code that may replace that has been lowered since."""
+    """Since the name was bound, code has been lowered that may replace what it names."""
     looping: object = None
     """The outermost later loop in which it was last used."""
     at: Cell | None = None
@@ -71,12 +71,12 @@ class Place(Lowered):
     """The cell's value, for as long as nothing is found to change it in place."""
     borrows: tuple[Borrow, ...] = ()
     name: tuple[Cell, int] | None = None
-    """What stands, in `sharing`'s notes, for the name that was bound so many steps along the path."""
+    """For alias analysis: a cell that stands for the local name, and how many steps of the path the name covers."""
 
     @classmethod
     def of(cls, cell: Cell, actor: Value) -> Place:
         """A field of a sprite, a scene or the game."""
-        return cls(cell, cell.owner_among(actor))
+        return cls(cell, cell.owner_for(actor))
 
     def inside(self, step: Value) -> Place:
         return Place(self.cell, self.owner, (*self.path, step), self.fixed, self.borrows, self.name)
@@ -94,7 +94,7 @@ class Unplaced(Lowered):
 
     value: Value
     was: Place | None = None
-    """Its home before it was stored."""
+    """Where it was before it was stored in a list or an object."""
     holder: type | None = None
     """The class of the build-time object that has it."""
     whole: Value = None
@@ -154,7 +154,7 @@ class Instance(Lowered):
 
 @dataclass(eq=False)
 class GridField(Lowered):
-    """A grid that is a field."""
+    """A Grid that is a field of a sprite, a scene or the game."""
 
     owner: Value
     name: str
@@ -173,7 +173,7 @@ class Bound(Lowered):
 
 @dataclass(frozen=True)
 class Dispatch:
-    """As a function: the method of this name that its first argument's class has."""
+    """A method that is looked up by name, in the class of its first argument, when it is called."""
 
     name: str
 
@@ -193,7 +193,7 @@ class CallFrame:
     """One inlined call, or one comprehension."""
 
     function: FunctionType
-    """It gives the globals, the closure and the file."""
+    """The function whose globals, closure and file the code uses."""
     names: frozenset[str]
     depth: int
     parent: CallFrame | None = None

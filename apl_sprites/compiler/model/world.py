@@ -33,7 +33,7 @@ def remembered[T](memo: dict[Hashable, Any], key: Hashable, make: Callable[[], T
 
 @lru_cache(maxsize=256)
 def values_of(enum: type[Enum]) -> tuple[Enum, ...]:
-    """A Flag's are all combinations of its bits, in such an order that a value's position has the same bits."""
+    """An Enum's members. For a Flag, every combination of its bits, ordered so that the index has the same bits."""
     if not issubclass(enum, Flag):
         return tuple(enum)
     mask = reduce(or_, (member.value for member in enum.__members__.values()), 0)
@@ -70,8 +70,8 @@ class Cell(Var):
     def has_owner(self) -> bool:
         return bool(self.pool or self.heap)
 
-    def owner_among(self, actor: object) -> Expr | None:
-        """The actor, if each sprite has its own value of this cell. The game and a scene are not told apart so."""
+    def owner_for(self, actor: object) -> Expr | None:
+        """The actor, if the cell has a value for each sprite or reference. None for the game's or a scene's."""
         return actor if self.has_owner and isinstance(actor, Expr) else None
 
 
@@ -97,7 +97,7 @@ class Entity:
     scripts: tuple[Any, ...] = ()
     placed: int = 0
     spawners: tuple[Entity, ...] = ()
-    """Whose code spawns it. With none, it needs no slots."""
+    """The entities whose code spawns this class. A class that none spawns needs no slots."""
 
     @property
     def kind(self) -> str:
@@ -146,7 +146,7 @@ class Round:
     notes: dict[Hashable, list[Any]] = field(default_factory=dict)
     """What each procedure does with lists and objects."""
     signed: dict[Expr, Expr] = field(default_factory=dict)
-    """Indexes that count from the start, as they were written."""
+    """For each index that was converted to count from the start, the index as it was written."""
     wanted: dict[type, None] = field(default_factory=dict)
     """Sprite classes that code looks for, and that nothing is known to spawn."""
     statements: int = 0
@@ -236,7 +236,7 @@ class World:
         return self.remember(("var", name), lambda: Var(name, type_, initial=initial, external=external))
 
     def remember[T](self, key: Hashable, make: Callable[[], T]) -> T:
-        """What is worked out once for the whole build."""
+        """Call `make` the first time that a key is asked for, and return that result for the rest of the build."""
         return remembered(self.memo, key, make)
 
     def begin_round(self) -> None:

@@ -29,7 +29,7 @@ class Onward(NamedTuple):
 
 
 def tied[V: Value](cx: Context, place: V, name: str, *key: object) -> V | Place:
-    """The value, as a name that is bound to it now sees it."""
+    """Bind a name to a place, so that it keeps this object even if the place is given another."""
     if not isinstance(place, Place) or (place.cell.heap and not place.path):
         return place
     return _tied(cx, place, name, key)
@@ -63,7 +63,7 @@ def _tied(cx: Context, place: Place, name: str, key: tuple[object, ...]) -> Plac
 
 
 def displace(cx: Context, cell: Cell, owner: Expr | None, path: tuple[Value, ...], count: Count = None) -> None:
-    """Call this just before what stands at a path is replaced."""
+    """Give the names for what is at a path a copy of their own. Call this just before that is replaced."""
     for alias in reversed(cx.aliases.get(cell, ())):  # A later one may be inside an earlier one, whose index moves.
         borrow = alias.borrows[-1]
         if len(alias.path) < len(path):
@@ -91,7 +91,7 @@ def _may_be_displaced(cx: Context, borrow: Borrow) -> None:
 
 
 def _quiet(alias: Place) -> tuple[Borrow, ...]:
-    """Borrows whose reading counts as no use."""
+    """The alias's outer borrows, copied so that reading through them does not count as a use."""
     return tuple(replace(borrow, displaced=False) for borrow in alias.borrows[:-1])
 
 

@@ -17,7 +17,7 @@ from apl_sprites.errors import Where
 
 
 def copies_that_show(world: World) -> list[CopyShows]:
-    """The first in each procedure."""
+    """For each procedure, the first place where a copy would behave differently from a shared object."""
     between_fields = dict(_declared(world))
     while True:
         known, found = len(between_fields), []

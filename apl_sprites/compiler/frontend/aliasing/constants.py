@@ -36,7 +36,7 @@ def within(world: World, value: object) -> Iterator[Any]:
 
 
 def origin_of(world: World, value: Any) -> Any:
-    """A class's objects have one origin, so that a table of them that refer to each other is shared all at once."""
+    """A constant's origin. A class's objects have one, so those that refer to each other are shared at once."""
     if not world.origins.tracked or not is_changeable(world, value):
         return None
     if type(value) in world.records:

@@ -50,7 +50,7 @@ def _taken(notes: list[Note]) -> set[Cell]:
 
 
 def _origins(region: Region, deep: bool = False) -> OriginSet:
-    """Those of what stands in a region. A dict or a set answers for the lists that it is made of."""
+    """The origins of the values in a region. A dict's or a set's inner lists count as the dict or the set."""
     held = [region.cell.type]
     for step in region.steps[region.cell.has_owner :]:
         if not isinstance(step, str):
@@ -197,14 +197,14 @@ class Follower:
                     state.part_from_others(spot.cell)
 
     def _write_through_copy(self, note: Note, state: AliasState) -> None:
-        """A device takes a write to a name's own copy for one to its old place, and lets go of the names in there."""
+        """Handle a write through a name that has its own copy, which also displaces the names for its old place."""
         if Spot(note.region.cell) in state.ties.get(note.region.cell, ()):
             written = _anywhere(note.home).inside((WHOLE,) if isinstance(note, Reorder) else ())
             homes = {name: self.names[name].home for name in state.ties}
             state.stale |= {name: _origins(home) for name, home in homes.items() if written.may_hold(_anywhere(home))}
 
     def interrupted(self, statement: Yield | Call, state: AliasState) -> None:
-        """Other code runs here."""
+        """Apply what other procedures may do at a call or a yield."""
         position = self.positions[statement]
         state.values |= {var: just(Unknown(var, position)) for var in self.indexes if not var.temporary}
         if not (state.pairs or state.ties or self.shared):
@@ -238,7 +238,7 @@ class Follower:
         state.store(written, [], where, surely=False)
 
     def _leave_fields(self, state: AliasState) -> None:
-        """What two fields still share, all other code may find them sharing."""
+        """Record the pairs of fields that still hold one object, for the analysis of every other procedure."""
         for (a, b), where in state.pairs.items():
             if not a.cell.temporary and not b.cell.temporary:
                 self.shared.setdefault((a.with_spans(lambda _: WHOLE), b.with_spans(lambda _: WHOLE)), where)

@@ -20,7 +20,7 @@ from apl_sprites.errors import BuildError, Where
 
 
 class Cut(NamedTuple):
-    """As a step: the items of a slice. None is an end of the list."""
+    """A step of a region's path that picks a slice. None is an end of the list."""
 
     start: Expr | Literal["end"] | None = None
     stop: Expr | Literal["end"] | None = None
@@ -43,7 +43,7 @@ class Region(NamedTuple):
 CONSTANT = Region(Cell("a constant"))
 TWICE = Region(Cell("another of its items"))
 Provenance = tuple[tuple[Any, ...], Region]
-"""Where in a value something stands, and where it came from."""
+"""The path to a part of a value, and the region that the part came from."""
 
 
 class CopyShows(BuildError):
@@ -58,7 +58,7 @@ class CopyShows(BuildError):
 
 @dataclass(eq=False)
 class Note:
-    """`region` goes through the name that the code used, and `home` through the field or local behind that."""
+    """An event for alias analysis. `region` starts at the name that the code used, and `home` at its cell."""
 
     region: Region
     home: Region
@@ -137,7 +137,7 @@ def note_use(cx: Context, value: Value) -> None:
 
 
 def held_apart(cx: Context, value: Value, name: str) -> Region:
-    """A home for a value that a device holds in no cell."""
+    """A new region for a value that is in no cell, so that alias analysis can follow it."""
     place = Place(Cell(name, temporary=True))
     note_store(cx, place, value)
     return Region(place.cell)
@@ -150,7 +150,7 @@ def deep_copy(cx: Context, value: Expr) -> Expr:
 
 
 def parts_of(cx: Context, value: Value, at: tuple[Any, ...] = ()) -> Iterator[Provenance]:
-    """What Python would share, were the value stored."""
+    """The lists and objects in a value that storing it would share, each with its path and its source."""
     if isinstance(value, Expr):
         yield from _parts_in(value.type, at, set())
     elif isinstance(value, Place):
@@ -175,7 +175,7 @@ def _steps_into(type_: Type) -> Iterator[tuple[Any, Type]]:
 
 
 def _parts_in(type_: Type, at: tuple[Any, ...], outer: set[Region]) -> Iterator[Provenance]:
-    """What stands inside a shared part is shared with it, and is left out."""
+    """As `parts_of`, for a type. A part inside one that is already listed is left out."""
     if not type_.items or isinstance(type_.origin, Expr):  # Storing what was read from a heap stores the reference.
         return
     own = {source for source in type_.sources if isinstance(source, Region)}
@@ -204,7 +204,7 @@ def _labelled(type_: Type, region: Region, lenders: frozenset[Any]) -> Type:
 
 
 def taken_from(expr: Expr, region: Region, *lenders: Cell | None) -> Expr:
-    """The value, as what stands in a region. `lenders` are fields and locals that own it, or None for a constant."""
+    """Mark a value as read from a region. `lenders` are the cells that own it, or None for a constant."""
     return ops.cast(expr, _labelled(expr.type, region, frozenset(lenders)))
 
 
@@ -215,7 +215,7 @@ def cut_from(items: Expr, item: Type, *bounds: Expr) -> Type:
 
 
 def move_in(value: Value, region: Region) -> Value:
-    """What has just been made is at home in a local from now on."""
+    """Mark a new value, and its parts, as living in a local's region."""
     if isinstance(value, Expr):
         return taken_from(value, region)
     if type(value) is tuple:

@@ -57,7 +57,7 @@ class Span(NamedTuple):
         return Span(self.start and self.start.where(unknown, value), self.stop and self.stop.where(unknown, value))
 
     def next_turn(self, strides: dict[Unknown, float], loop: int) -> Span:
-        """As the next turn of the loop that begins at a position sees it. `strides` are how its counters move."""
+        """Restate this for the next turn of a loop. `strides` say how the loop's counters move."""
         inside = {unknown for unknown in self.unknowns if unknown.since >= loop}
         if not inside:
             return self
@@ -83,7 +83,7 @@ class Spot(NamedTuple):
         return Spot(self.cell, self.steps + steps)
 
     def meets(self, other: Spot) -> bool:
-        """May one be the other, or hold it?"""
+        """Whether the two may be the same, or one may be inside the other."""
         return self.cell is other.cell and not any(map(_apart, self.steps, other.steps, strict=False))
 
     def may_hold(self, other: Spot) -> bool:

@@ -74,7 +74,7 @@ class AliasState:
         return frozenset().union(*found) if found else None
 
     def tie(self, name: Cell, spot: Spot, where: Where) -> None:
-        """What is inside a name's own copy is copied in turn."""
+        """Bind a name to a spot. If that is inside another name's copy, the new name is a copy too."""
         spots = self.behind(spot)
         copies = [each for each in spots if each.cell in self.ties]
         self.ties.pop(name, None)

@@ -159,7 +159,7 @@ def _change_list(cx: Context, place: Place, name: str, args: Arguments, kwargs: 
 
 
 def split_call(cx: Context, owner: Expr, use: Callable[[Value], Value]) -> Value:
-    """Scripts cannot be merged into one value, so for them the choice of class is made again when they run."""
+    """As `split`, for calls. Scripts cannot be merged, so for them the class is tested again when they run."""
     scripts = []
 
     def plain(each: Value) -> Value:
@@ -180,7 +180,7 @@ def split_call(cx: Context, owner: Expr, use: Callable[[Value], Value]) -> Value
 
 
 def _yield_from(cx: Context, result: Value, on_yield: Callable[[Value], Value]) -> Value:
-    """Another class's method of the same name may be no generator."""
+    """`yield from result`, where one class's method may give a generator and another's a list or None."""
     if isinstance(result, Coroutine):
         return result.run(on_yield)
     if result is not None and result is not MISSING:
@@ -251,7 +251,7 @@ def _function(cx: Context, callee: FunctionType, args: Arguments, kwargs: Keywor
 
 
 def _noted_whole(cx: Context, callee: FunctionType, items: Place, args: Arguments, kwargs: Keywords) -> Value:
-    """These take items out before they put them back or give them away, which their steps do not show."""
+    """Call `pop` or a reordering, and note it as one event. Its single steps would look like sharing."""
     with cx.having(noting=False):
         result = contents(cx, cx.call(callee, items, *args, **kwargs))
     sharing.note(cx, sharing.Change(*sharing.regions(items)))

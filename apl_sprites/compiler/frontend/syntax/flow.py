@@ -27,7 +27,7 @@ from apl_sprites.errors import Where
 
 
 class Arrival(NamedTuple):
-    """`tail` takes the statements that must run on this way in."""
+    """One path into a join point. `tail` is the end of that path, where a phi adds its assignment."""
 
     tail: Body
     env: Env
@@ -36,10 +36,13 @@ class Arrival(NamedTuple):
 
 @dataclass(eq=False)
 class JumpTarget:
+    """The end of a block, which `break`, `continue` or `return` jumps to."""
+
     arrivals: list[Arrival] = field(default_factory=list)
 
 
 def placeholder(cx: Context) -> Body:
+    """An empty body at this point of the code, which statements can be added to later."""
     block = Block(cx.where, None, [])
     cx.out.append(block)
     return block.body
@@ -121,7 +124,7 @@ def _merge(cx: Context, arrivals: list[Arrival]) -> Value:
 
 
 def _differences(env: Env, other: Env) -> Iterator[tuple[CallFrame, str]]:
-    """This sees every local at every branch, so it takes no step in Python for those that are alike."""
+    """The locals whose values differ. It runs at every branch, so it uses iterators and no Python loop."""
     return itertools.compress(
         env, map(is_not, env.values(), map(other.get, env, itertools.repeat(MISSING)), strict=False)
     )
@@ -147,6 +150,8 @@ def _alike(a: Value, b: Value) -> bool:
 
 
 class Phi(Lazy):
+    """A value that depends on the path by which control came. `ways` has each path's tail and value."""
+
     def __init__(self, site: Site, where: Where, name: str, ways: list[tuple[Body, Value]]) -> None:
         self.site, self.where, self.name, self.ways = site, where, name, ways
 
@@ -201,7 +206,7 @@ class Phi(Lazy):
         return place
 
     def _one_script(self, cx: Context, ways: list[tuple[Body, Value]]) -> Coroutine:
-        """Generators cannot be held, so the choice between them is made again when they run."""
+        """Merge generators. A device cannot hold one, so store a number that picks among them when they run."""
         which = Var("which", INT, temporary=True)
         for number, (tail, _) in enumerate(ways):
             tail.append(Assign(cx.where, which, ops.number(number)))
@@ -221,7 +226,7 @@ class Phi(Lazy):
         )
 
     def _renamed(self, cx: Context, ways: list[tuple[Body, Value]]) -> Place:
-        """One name for a place that each way has named by itself."""
+        """Every path gives the same place, under different names. Give it one name for alias analysis."""
         places = [place for _, place in ways if isinstance(place, Place)]
         if all(place.name == places[0].name for place in places):
             return places[0]
@@ -237,6 +242,6 @@ class Phi(Lazy):
 
 
 def choose(cx: Context, cases: list[tuple[Expr, Callable[[], Value]]]) -> Value:
-    """The first case whose test holds. The last needs none to."""
+    """Lower a chain of if and elif. The last case is the else, so its test is not used."""
     (test, then), *rest = cases
     return branch(cx, test, then, lambda: choose(cx, rest)) if rest else then()

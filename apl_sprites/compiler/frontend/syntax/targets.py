@@ -16,7 +16,7 @@ from apl_sprites.compiler.model.values import Coroutine, Fresh, FreshDict, Place
 
 
 def pinned(cx: Context, name: str, value: Value, *key: object) -> Value:
-    """The value, computed now and only once."""
+    """Evaluate a value now, into temporaries, so that later code cannot change it or compute it again."""
     value = cx.result(value)
     if isinstance(value, Expr):
         value = settle(cx, cx.capture(value, name))
