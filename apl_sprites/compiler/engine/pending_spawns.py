@@ -75,7 +75,7 @@ def animate(cx: Context) -> None:
 
 
 def show(cx: Context) -> None:
-    """What the tick's steps would have done for sprites that were too young for them."""
+    """Ground and animate the sprites that were spawned too late for this tick's steps, before they are drawn."""
 
     def first_look(cx: Context) -> None:
         cx.world.solver.learn(facts.CallsOut(cx.key))  # First, so that no round is spent on learning it.

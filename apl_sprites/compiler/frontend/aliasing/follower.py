@@ -1,5 +1,6 @@
 """Carry a `AliasState` through one procedure."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from functools import partial
@@ -26,6 +27,8 @@ from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Call, Exit, Expr,
 from apl_sprites.compiler.model.world import Cell, World
 from apl_sprites.errors import Where
 
+MAX_TURNS_AFTER_ERROR = 3
+"""After an error, types may not bound how deep a loop reaches. The build cannot succeed then, so a guess will do."""
 LARGEST_INDEX = 60
 """An index of more terms than this is just an unknown."""
 
@@ -153,7 +156,7 @@ class Follower:
         turn = Unknown("turn", position)
         if isinstance(loop, For):
             head.values[loop.index] = just(turn)
-        while True:
+        for _ in range(MAX_TURNS_AFTER_ERROR) if self.round.errors else itertools.count():
             size = head.size
             tested = self.body(loop.head if isinstance(loop, While) else [], head.copy())
             ended = self.body(loop.body, tested and tested.copy())
