@@ -2,8 +2,7 @@
 
 from apl_sprites.bundle import Skill
 from apl_sprites.bundle.shapes import Json
-from apl_sprites.voice.language import language_of
-from apl_sprites.voice.lines import example_phrases, lines_of
+from apl_sprites.voice.lines import lines_of, store_phrases
 
 ICONS = {"smallIconUri": ("assets/icon-108.png", 108), "largeIconUri": ("assets/icon-512.png", 512)}
 MAX_EXAMPLES = 3
@@ -52,14 +51,11 @@ def manifest(skill: Skill) -> Json:
 def _listing(skill: Skill, locale: str) -> Json:
     name = " ".join(word[:1].upper() + word[1:] for word in skill["name"][locale].split())
     lines = lines_of({**skill, "name": {locale: name}}, locale)
-    # "Ask it to" suits a command and not a question, and "go left" better than "left".
-    commands = example_phrases({**skill, "questions": []}, locale, MAX_EXAMPLES - 1, skill["opening"], longest=True)
-    one_shots = [language_of(locale).lines["one_shot"].format(name=name, phrase=phrase) for phrase in commands]
     return {
         "name": name,
         "summary": lines["summary"],
         "description": lines["description"],
-        "examplePhrases": [lines["open"], *one_shots],
+        "examplePhrases": store_phrases(skill, locale, name, MAX_EXAMPLES),
         "keywords": [],
         **{key: f"file://{path}" for key, (path, _) in ICONS.items()},
     }

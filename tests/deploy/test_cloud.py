@@ -142,7 +142,7 @@ def test_a_deployed_game_has_its_art_and_keeps_saves(home, aws):
         [render] = device.launch()["directives"]
         device.report(1, [12])
         device.launch()
-    assert device.launched["saved"] == {"best": 12}
+    assert device.restored("best") == {"best": 12}
     urls = {
         render["datasources"]["assets"]["a"]: "image/png",
         render["document"]["import"][0]["source"]: "application/json",

@@ -7,7 +7,8 @@ import sys
 import pytest
 from PIL import Image
 
-from apl_sprites.bundle import CALL, GAME, REPLY
+from apl_sprites.bundle import GAME
+from apl_sprites.bundle.messages import Call, Reply, pack
 from apl_sprites.cli.common import write_whole
 from apl_sprites.deploy.data_files import RECORD
 from apl_sprites.deploy.manifest import VIEWPORTS
@@ -103,7 +104,7 @@ def test_it_answers_under_the_runtime_client_with_its_server(project, tmp_path):
         device = Device(handler=invoke)
         assert device.launch()["directives"][0]["datasources"]["assets"] == {"a": "https://art.test/hero-0123.png"}
         assert entries(device.send(intent("ActIntent"))["directives"]) == [("Hero", [[1]])]
-        assert entries(device.report(1, [], [[CALL, 4, 0, 2]])["directives"]) == [(GAME, [[REPLY, 4, 6]])]
+        assert entries(device.report(1, [], [pack(Call(4, 0, [2]))])["directives"]) == [(GAME, [pack(Reply(4, 6))])]
         assert invoke(envelope(intent("ActIntent"), skill_id="other"))["errorType"] == "WrongSkill"
 
 
