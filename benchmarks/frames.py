@@ -5,7 +5,7 @@ python benchmarks/frames.py /path/to/apl-viewhost-web/index.js [PART ...] [--aga
 A frame's time is the CPU time of the tasks on Chromium's main thread: the engine, the host's script, style, layout and
 paint, but not raster. The host is stepped one tick a frame, and the documents take turns, so that a drift in the
 machine's speed hits all alike. Each run has fresh pages. A figure is the median of the runs, then their least and most.
-Only the part `capacity` runs in real time, and so needs an idle machine.
+Only the part `capacity` runs in real time, and so refuses a busy machine.
 """
 
 import argparse
@@ -15,6 +15,7 @@ import os
 import statistics
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -32,6 +33,7 @@ WARM_UP_TICKS, TICKS_A_TURN = 20, 20
 SCENE_TICKS, EXAMPLE_TICKS = 40, 160
 HOLD_SECONDS, HELD_SHARE = 2, 0.95
 CAPACITY_PRECISION = 1.1
+IDLE_TEST_SECONDS, IDLE_SHARE = 0.3, 0.75
 GAMES = {path.parent.relative_to(ROOT).as_posix(): path.relative_to(ROOT) for path in EXAMPLES}
 GROUPS = {"scenes": list(BASELINES), "examples": list(GAMES), "capacity": ["capacity"]}
 
@@ -124,10 +126,20 @@ def compare(host: Host, title: str, recordings: dict[str, Recording], runs: int)
     return statistics.median(ratios)
 
 
+def is_idle() -> bool:
+    """Whether a thread that wants a whole core gets most of one."""
+    started, used = time.perf_counter(), time.thread_time()
+    while time.perf_counter() - started < IDLE_TEST_SECONDS:
+        pass
+    return time.thread_time() - used >= IDLE_SHARE * IDLE_TEST_SECONDS
+
+
 def holds(host: Host, recording: Recording) -> bool:
     """Whether nearly every tick gets a frame. Ticks would not tell, since a late engine runs several in a frame."""
     with host.show(recording.document, recording.datasources) as view:
         view.replay(ticks(WARM_UP_TICKS))
+        if not is_idle():
+            raise HostError("The machine is too busy to measure in real time. Run the part `capacity` when it is idle.")
         return view.changed_frames_per_second(HOLD_SECONDS) >= HELD_SHARE * 1000 / TICK_MS
 
 
