@@ -93,6 +93,18 @@ def test_the_table_has_no_cycle_and_names_every_stage():
     assert stages <= set(order)
 
 
+def test_no_modules_import_each_other_even_lazily(imports):
+    uses = [(module.removesuffix(".__init__"), name) for pairs in imports.values() for module, name in pairs]
+    graph = {module: set() for module, _ in uses}
+    for module, name in uses:
+        graph[module].add(
+            name
+            if (ROOT / name.replace(".", "/")).with_suffix(".py").exists() or name in graph
+            else name.rpartition(".")[0]
+        )
+    assert set(graphlib.TopologicalSorter(graph).static_order()) >= graph.keys()
+
+
 @pytest.mark.parametrize("part", MAY_IMPORT)
 def test_a_stage_imports_only_those_below_it(imports, part):
     ours = [(module, name) for module, name in imports[part] if name.partition(".")[0] == "apl_sprites"]

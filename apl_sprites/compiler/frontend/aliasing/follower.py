@@ -1,4 +1,4 @@
-"""Carry a `AliasState` through one procedure."""
+"""Carry an `AliasState` through one procedure."""
 
 import itertools
 from collections import defaultdict
