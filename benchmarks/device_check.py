@@ -28,7 +28,7 @@ WALKERS, ROUNDS = 100, 3
 SLOWDOWNS = (5, 20, 50, 150)
 
 
-def open_amazon(*sources: Any, traps: object) -> AmazonEngine:
+def open_amazon(*sources: Any, **_: object) -> AmazonEngine:
     return AmazonEngine(*sources)
 
 
