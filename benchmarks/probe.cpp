@@ -191,7 +191,9 @@ private:
                            .shape(text(request, "shape", "rectangle"))
                            .mode(text(request, "mode", "hub"));
         auto config = RootConfig().mediaPlayerFactory(std::make_shared<VideoPlayers>())
-                          .audioPlayerFactory(std::make_shared<SpeechPlayers>());
+                          .audioPlayerFactory(std::make_shared<SpeechPlayers>())
+                          .set(RootProperty::kUTCTime, number(request, "utc", 0))
+                          .set(RootProperty::kLocalTimeAdjustment, number(request, "zone", 0));
         auto content = Content::create(toText(request["document"]), std::make_shared<CollectingSession>(), metrics, config);
         if (!content) return;
         addPackages(*content, request);

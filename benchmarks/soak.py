@@ -39,7 +39,7 @@ class Probe(AmazonEngine):
     directives = 0
     advancing_ms = 0.0
 
-    def __init__(self, *sources: Any, traps: object) -> None:
+    def __init__(self, *sources: Any, **_: object) -> None:
         super().__init__(*sources)
 
     def advance(self, *arguments: Any) -> None:
