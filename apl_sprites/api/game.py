@@ -104,6 +104,10 @@ class Game(Stage):
         """The kind of the tile at a point: "" where it has none, or outside the map."""
         on_device("tile_at")
 
+    def objects(self, kind: str) -> Sequence[Any]:
+        """The objects of a class in the Tiled map that is showing, such as its triggers or its paths."""
+        on_device("objects")
+
     def solid_at(self, x: float, y: float) -> bool:
         on_device("solid_at")
 

@@ -7,17 +7,18 @@ from apl_sprites.art.documents import LINE, parse_xml
 from apl_sprites.errors import BuildError, Where
 
 Json = dict[str, Any]
+GENERIC = {"w": "width", "h": "height", "oX": "frameX", "oY": "frameY", "oW": "frameWidth", "oH": "frameHeight"}
 
 
 def from_xml(text: str, path: Path) -> Json:
-    """A Starling (or Sparrow) atlas."""
+    """A Starling (or Sparrow) atlas, or TexturePacker's generic one."""
     root = parse_xml(text, path)
     if root.tag != "TextureAtlas":
         remedy = "Name an XML file whose root is <TextureAtlas>, or a JSON export."
         raise BuildError(Where(str(path)), "This is not a sheet's atlas", remedy)
     frames = []
     for element in root:
-        given = element.attrib
+        given = _as_starling(element.attrib) if element.tag == "sprite" else element.attrib
         try:
             frames.append(_frame(given))
         except KeyError, ValueError, OverflowError:
@@ -26,6 +27,12 @@ def from_xml(text: str, path: Path) -> Json:
                 Where(str(path), int(given[LINE])), cause, 'Export it as "Sparrow / Starling", or as JSON.'
             ) from None
     return {"frames": frames, "meta": {"image": root.get("imagePath", "")}}
+
+
+def _as_starling(given: dict[str, str]) -> dict[str, str]:
+    renamed = {GENERIC.get(name, name): value for name, value in given.items()}
+    offsets = {name: f"-{renamed[name]}" for name in ("frameX", "frameY") if name in renamed}
+    return renamed | offsets | {"rotated": "true" if given.get("r") == "y" else "false"}
 
 
 def _frame(given: dict[str, str]) -> Json:
@@ -43,12 +50,9 @@ def _frame(given: dict[str, str]) -> Json:
     }
 
 
-def from_phaser(export: Any, where: Where) -> Any:
-    """TexturePacker's layout for Phaser 3 lists its pictures under "textures". Any other is left as it is."""
+def pages_of(export: Any) -> list[Any]:
+    """An export for each picture. TexturePacker's layout for Phaser 3 lists them under "textures"."""
     match export:
-        case {"textures": [dict(texture)]}:
-            return {"frames": texture.pop("frames", None), "meta": texture}
-        case {"textures": [_, _, *_]}:
-            remedy = "Turn Multipack off, or give each picture an export of its own."
-            raise BuildError(where, "This export is spread over several pictures", remedy)
-    return export
+        case {"textures": [*textures]} if textures and all(isinstance(each, dict) for each in textures):
+            return [{"frames": texture.pop("frames", None), "meta": texture} for texture in textures]
+    return [export]

@@ -10,7 +10,7 @@ from PIL import Image, ImageOps
 lazy import jsonschema
 
 from apl_sprites.api.pictures import Clip
-from apl_sprites.art.atlases import Json, from_phaser, from_xml
+from apl_sprites.art.atlases import Json, from_xml, pages_of
 from apl_sprites.art.documents import parse_json
 from apl_sprites.art.files import locate, natural_order, read_text
 from apl_sprites.art.limits import MAX_FRAMES, MAX_PICTURE_PIXELS, MAX_TAGS, within
@@ -20,6 +20,7 @@ from apl_sprites.errors import BuildError, Where
 
 EXPORT_AGAIN = 'Export it again from Aseprite or TexturePacker, as "JSON (Hash)" or "JSON (Array)".'
 DEFAULT_MILLISECONDS = 100
+MAX_PAGES = 64
 CENTRE = {"x": 0.5, "y": 0.5}
 
 
@@ -27,24 +28,41 @@ def read_export(path: Path, where: Where) -> tuple[list[Image.Image], dict[str, 
     """The frames as they were before packing, a clip for each tag, and the files read."""
     text = read_text(path, where)
     here = Where(str(path))
-    export = from_xml(text, path) if path.suffix.lower() == ".xml" else from_phaser(parse_json(text, path), here)
-    _validate(export, here)
-    meta = export.get("meta", {})
+    pages = [from_xml(text, path)] if path.suffix.lower() == ".xml" else pages_of(parse_json(text, path))
+    within(MAX_PAGES, len(pages), here, "This export", "pictures", "Split it into several sheets.")
+    for page in pages:
+        _validate(page, here)
+    meta = pages[0].get("meta", {})
     tags = _tags(meta.get("frameTags", []), text, path)
-    names, frames = _in_order(export["frames"], has_tags=bool(tags))
-    image_line = _line_of(text, path, "image", meta.get("image", ""))
-    picture_path = _find_picture(path, meta.get("image", ""), image_line)
-    picture = read_picture(picture_path, image_line)
-    if "size" in meta and not _is_padded(picture, expected := _pair(meta["size"], "wh")):
-        cause = (
-            f'"{picture_path.name}" is {picture.width}×{picture.height} pixels, '
-            f"but this export describes a picture of {expected[0]}×{expected[1]}"
-        )
-        raise BuildError(image_line, cause, "Export the picture and its JSON together.")
-
+    found: list[tuple[str, Json]] = []
+    files, pixels = [path], 0
+    for page in pages:
+        picture = _picture(page.get("meta", {}), text, files)
+        pixels += picture.width * picture.height
+        within(MAX_PICTURE_PIXELS, pixels, here, "This export", "pixels or more", "Split it into several sheets.")
+        own = zip(*_in_order(page["frames"], has_tags=bool(tags)), strict=True)
+        found += [(name, frame | {"picture": picture}) for name, frame in own]
+    if len(pages) > 1:  # The packer spreads an animation's frames over them as they fit.
+        found.sort(key=lambda pair: natural_order(pair[0]))
+    within(MAX_FRAMES, len(found), here, "This export", "frames", "Split it into several sheets.")
+    names, frames = [name for name, _ in found], [frame for _, frame in found]
     seconds = [frame.get("duration", DEFAULT_MILLISECONDS) / 1000 for frame in frames]
     cells = cells_by_name(tags, names, str(meta.get("app")), str(meta.get("version")))
-    return _restore(frames, picture, here), make_clips(tags, cells, seconds), [path, picture_path]
+    return _restore(frames, here), make_clips(tags, cells, seconds), files
+
+
+def _picture(meta: Json, text: str, files: list[Path]) -> Image.Image:
+    """The picture that the export in the first of `files` names. Its file is added to them."""
+    line = _line_of(text, files[0], "image", meta.get("image", ""))
+    files.append(path := _find_picture(files[0], meta.get("image", ""), line))
+    picture = read_picture(path, line)
+    if "size" in meta and not _is_padded(picture, expected := _pair(meta["size"], "wh")):
+        cause = (
+            f'"{path.name}" is {picture.width}×{picture.height} pixels, '
+            f"but this export describes a picture of {expected[0]}×{expected[1]}"
+        )
+        raise BuildError(line, cause, "Export the picture and its JSON together.")
+    return picture
 
 
 def _in_order(frames: Json | list[Json], has_tags: bool) -> tuple[list[str], list[Json]]:
@@ -93,7 +111,7 @@ def _pair(values: Json, keys: str) -> tuple[int, int]:
     return int(values[keys[0]]), int(values[keys[1]])
 
 
-def _restore(frames: list[Json], picture: Image.Image, where: Where) -> list[Image.Image]:
+def _restore(frames: list[Json], where: Where) -> list[Image.Image]:
     """Undo trimming and rotation. Frames of different sizes are padded to one, with their pivots together."""
     sizes = [_pair(frame.get("sourceSize") or frame["frame"], "wh") for frame in frames]
     remedy = "Give each sprite an export of its own, or scale the art down."
@@ -109,7 +127,7 @@ def _restore(frames: list[Json], picture: Image.Image, where: Where) -> list[Ima
     images = []
     for number, (frame, (x, y)) in enumerate(zip(frames, corners, strict=True)):
         images.append(image := blank(width, height))
-        image.paste(_untrimmed(frame, number, picture, sizes[number], where), (x, y))
+        image.paste(_untrimmed(frame, number, frame["picture"], sizes[number], where), (x, y))
     return images
 
 

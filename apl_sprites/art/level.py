@@ -42,6 +42,25 @@ class Placement:
     strict: bool = True
 
 
+@dataclass(frozen=True)
+class MapObject:
+    """An object of a Tiled map that is no sprite. Its box, and the corners of a polygon or a line, are in stage units.
+
+    `is_noted` says that it may be left unread: it has no class of its own, or the legend or its properties explain it.
+    """
+
+    kind: str
+    name: str
+    x: float
+    y: float
+    width: float
+    height: float
+    points: tuple[Pair, ...]
+    properties: dict[str, object]
+    where: Where
+    is_noted: bool
+
+
 class Stamp(NamedTuple):
     """A picture, and its top left in the map's pixels."""
 
@@ -87,6 +106,7 @@ class Level:
     changeable: list[tuple[int, int]]
     tiles: Frames | None
     placements: list[Placement]
+    objects: list[MapObject]
     background: str | None
     files: list[Path]
     scenery: Scenery
@@ -119,6 +139,7 @@ class Draft:
     tile: Pair
     scenery: Scenery
     placements: list[Placement] = field(default_factory=list)
+    objects: list[MapObject] = field(default_factory=list)
     _meanings: dict[tuple[int, int], Meaning] = field(default_factory=dict)
     _changeable: dict[tuple[int, int], Image | None] = field(default_factory=dict)
     _named: dict[Meaning, Image | None] = field(default_factory=dict)
@@ -172,8 +193,8 @@ class Draft:
             tiles = Frames(images or [blank(*scenery.tile)], self.tile, scenery.smooth, {}, files, scenery.name)
         changeable = sorted(self._changeable, key=lambda place: place[::-1])
         return Level(
-            self.columns, self.rows, self.tile, list(indexes), grid, changeable, tiles, self.placements, background,
-            files, scenery,
+            self.columns, self.rows, self.tile, list(indexes), grid, changeable, tiles, self.placements, self.objects,
+            background, files, scenery,
         )  # fmt: skip
 
 

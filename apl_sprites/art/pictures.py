@@ -62,7 +62,7 @@ def _opened(path: Path, where: Where) -> Iterator[Image.Image]:
         cause = f"{name} has hundreds of millions of pixels, and the limit is {MAX_PICTURE_PIXELS:,}"
         raise BuildError(where, cause, SHRINK) from None
     except UnidentifiedImageError:
-        remedy = "Export it as a PNG. From Aseprite, use File > Export Sprite Sheet, with JSON data."
+        remedy = "Export it as a PNG."
         raise BuildError(where, f"{name} is not a PNG, JPEG, GIF, BMP or WebP picture", remedy) from None
     except Exception as error:  # Pillow's decoders raise many kinds of error on a damaged file.
         raise BuildError(where, f"{name} is damaged: {error}", "Export it again.") from None

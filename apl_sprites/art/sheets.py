@@ -13,6 +13,7 @@ from apl_sprites.art.files import locate, natural_order
 from apl_sprites.art.limits import MAX_FRAMES, MAX_PICTURE_PIXELS, within
 from apl_sprites.art.pictures import SUFFIXES, blank, read_frames, read_picture
 from apl_sprites.errors import BuildError, Where
+lazy from apl_sprites.art.aseprite_files import read_aseprite
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,12 @@ def read_sheet(sheet: Sheet) -> Frames:
     elif path.suffix.lower() in (".json", ".xml"):
         _refuse_grid(sheet, f'"{path.name}" says where its frames are')
         images, clips, files = read_export(path, sheet.where)
+    elif path.suffix.lower() in (".aseprite", ".ase"):
+        (images, clips), files = read_aseprite(path, sheet.where), [path]
+        if len(images) == 1 and not clips:
+            images = _cut_grid(images[0], sheet, path.name)
+        else:
+            _refuse_grid(sheet, f'"{path.name}" has frames of its own')
     else:
         (images, seconds), files = read_frames(path, sheet.where), [path]
         if len(images) == 1:

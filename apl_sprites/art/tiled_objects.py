@@ -1,7 +1,6 @@
 """A Tiled map's objects: sprites, rectangles that stand for walls, and tiles placed as scenery."""
 
 import math
-import warnings
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
@@ -9,15 +8,15 @@ from typing import Any
 from pytiled_parser import Color, ObjectLayer
 from pytiled_parser.tiled_object import TiledObject
 
-from apl_sprites.api.declaration import is_number
+from apl_sprites.api.declaration import Pair, is_number
 from apl_sprites.art.flips import FLIP_X, FLIP_Y, NUMBER_BITS
 from apl_sprites.art.legends import Legend
-from apl_sprites.art.level import NOTHING, Draft, Meaning, Placement, Stamp
+from apl_sprites.art.level import NOTHING, Draft, MapObject, Meaning, Placement, Stamp
 from apl_sprites.art.limits import MAX_LAYER_PLACES, within
 from apl_sprites.art.tiled_files import TiledFiles, blaming
 from apl_sprites.art.tiled_styles import Style, css, meaning_of, number, settings
 from apl_sprites.art.tiled_tiles import Look, Tiles
-from apl_sprites.errors import BuildError, GameWarning, Where, did_you_mean
+from apl_sprites.errors import BuildError, Where, did_you_mean
 
 Box = tuple[float, float, float, float]
 ALIGNMENTS = {
@@ -37,7 +36,6 @@ class Objects:
         self.tiled, self.tiles, self.legend, self.draft, self.sprites = tiled, tiles, legend, draft, sprites
         self.pixels = draft.scenery.tile
         self.covered = 0
-        self.warned: set[str] = set()
 
     def read(self, layer: ObjectLayer, style: Style) -> Iterator[Stamp]:
         """Place the layer's sprites and mark its walls. Its scenery is returned, in drawing order."""
@@ -77,8 +75,12 @@ class Objects:
                 raise BuildError(source.where, "Only an upright rectangle can be a wall or a kind of ground", remedy)
             if style.parallax == (1, 1):
                 self._cover(box, meaning, source.where)
-        elif shown and (name := str(thing.class_ or tile_class or thing.name)):
-            self._no_sprite(name, box, source.where, has_class=bool(thing.class_))
+        if kind := str(thing.class_ or tile_class or thing.name):
+            is_noted = meaning != NOTHING or not shown or self.legend.look_up(kind).empty
+            self._keep(thing, kind, box, style, of_tile | own, is_noted or not thing.class_)
+            # A class that is nearly a sprite's is passed on, for the compiler to refuse.
+            if not is_noted and (not thing.class_ or did_you_mean(kind, self.sprites or (), cutoff=0.75)):
+                self._place(kind, box, {}, source.where, strict=bool(thing.class_))
         if not (gid and shown):
             return None
         size = (max(1, round(box[2])), max(1, round(box[3])))
@@ -86,24 +88,33 @@ class Objects:
         middle_x, middle_y = box[0] + box[2] / 2, box[1] + box[3] / 2
         return Stamp(picture, round(middle_x - picture.width / 2), round(middle_y - picture.height / 2))
 
-    def _no_sprite(self, name: str, box: Box, where: Where, has_class: bool) -> None:
-        """A class that is nearly a sprite's is passed on, for the compiler to refuse. Any other gets one warning."""
-        if self.legend.look_up(name).empty or (has_class and name in self.warned):
-            return
-        if not has_class or did_you_mean(name, self.sprites or (), cutoff=0.75):
-            self._place(name, box, {}, where, strict=has_class)
-            return
-        self.warned.add(name)
-        remedy = f'If that is meant, put "{name:.40}": None in the map\'s legend.'
-        message = f'"{name:.40}" is not a sprite class, so its objects place no sprite. {remedy}'
-        warnings.warn_explicit(message, GameWarning, where.file, where.line)
+    def _keep(
+        self, thing: TiledObject, kind: str, box: Box, style: Style, given: dict[str, Any], is_noted: bool
+    ) -> None:
+        """Note an object that is no sprite, for `game.objects`."""
+        turn, origin = math.radians(number(thing.rotation)), [number(each) for each in thing.coordinates]
+        corners = [(number(x), number(y)) for x, y in getattr(thing, "points", ())]
+        points = [
+            self._in_units(
+                origin[0] + style.offset[0] + x * math.cos(turn) - y * math.sin(turn),
+                origin[1] + style.offset[1] + x * math.sin(turn) + y * math.cos(turn),
+            )
+            for x, y in corners
+        ]
+        area = (*self._in_units(*box[:2]), *self._in_units(*box[2:]))
+        properties = {str(name): value for name, each in given.items() if (value := _plain(each)) is not None}
+        where = self.tiled.objects[thing.id].where
+        self.draft.objects.append(MapObject(kind, str(thing.name), *area, tuple(points), properties, where, is_noted))
+
+    def _in_units(self, x: float, y: float) -> Pair:
+        x, y = (round(value * self.draft.tile[axis] / self.pixels[axis], 6) for axis, value in enumerate((x, y)))
+        return int(x) if x.is_integer() else x, int(y) if y.is_integer() else y
 
     def _sprite_named(self, name: str) -> type | str | None:
         return self.legend.look_up(name).sprite or (name if name in (self.sprites or ()) else None)
 
     def _place(self, sprite: type | str, box: Box, fields: dict[str, object], where: Where, strict: bool) -> None:
-        unit_x, unit_y = (self.draft.tile[axis] / self.pixels[axis] for axis in (0, 1))
-        area = (box[0] * unit_x, box[1] * unit_y, box[2] * unit_x, box[3] * unit_y)
+        area = (*self._in_units(*box[:2]), *self._in_units(*box[2:]))
         self.draft.placements.append(Placement(sprite, *area, fields, where, strict))
 
     def _box(self, thing: TiledObject, gid: int, style: Style) -> Box:
@@ -144,10 +155,15 @@ def _fields(thing: TiledObject, gid: int, properties: dict[str, Any], where: Whe
     if thing.rotation:
         fields["angle"] = number(thing.rotation)
     for name, value in properties.items():
-        if isinstance(value, Color | Path):
-            value = css(value) if isinstance(value, Color) else value.as_posix()
-        if not (isinstance(value, bool | str) or is_number(value)):
+        if (plain := _plain(value)) is None:
             remedy = "Give it the type bool, int, float or string in Tiled."
             raise BuildError(where, f'The property "{name}" cannot be a field of a sprite', remedy)
-        fields[str(name)] = value
+        fields[str(name)] = plain
     return fields
+
+
+def _plain(value: object) -> object:
+    """A property's value as a game holds it, or None for a custom class or a list."""
+    if isinstance(value, Color | Path):
+        return css(value) if isinstance(value, Color) else value.as_posix()
+    return value if isinstance(value, bool | str) or is_number(value) else None

@@ -67,7 +67,7 @@ def test_a_picture_too_large_to_be_real_is_never_decoded(folder, monkeypatch, si
 
 def test_files_that_are_not_one_sound_picture_are_refused(folder):
     with refused("is not a PNG"):
-        read_sheet(Sheet(save(folder / "hero.aseprite", b"\0" * 200)))
+        read_sheet(Sheet(save(folder / "hero.psd", b"\0" * 200)))
     with refused("is damaged"):
         read_sheet(Sheet(save(folder / "cut.png", (folder / "tiles.png").read_bytes()[:60])))
 
@@ -232,7 +232,7 @@ def test_frames_of_different_sizes_line_up_at_their_pivots(folder):
     [
         (export(tags=[{"name": "run", "from": 2, "to": 4}]), ["a.json:44:", '"run" runs from frame 2 to 4', "0 to 3"]),
         (export(size={"w": 16, "h": 2}), ["32×4", "16×2"]),
-        ({"textures": [{}, {}]}, ["several pictures"]),
+        ({"textures": [{}] * 65}, ["65 pictures", "limit is 64"]),
         (export(tags=[{"name": "run", "from": 0, "to": 3, "repeat": "65535"}]), ["limit is 16,384"]),
         (export(9), ["Frame 8 lies outside"]),
         (export(size={"w": 64, "h": 4}), ["32×4", "64×4"]),
@@ -278,6 +278,23 @@ def test_phasers_layout_is_read(folder):
     assert same(read_sheet(Sheet(save(folder / "a.json", data))).images[3], cell(3))
 
 
+def test_frames_that_are_spread_over_several_pictures_are_in_the_order_of_their_names(tmp_path):
+    def page(name, *numbers):
+        picture = Image.new("RGBA", (4 * len(numbers), 4))
+        for at, number in enumerate(numbers):
+            picture.paste(cell(number), (4 * at, 0))
+        save(tmp_path / name, picture)
+        places = [{"x": 4 * at, "y": 0, "w": 4, "h": 4} for at in range(len(numbers))]
+        return {
+            "image": name,
+            "frames": [{"filename": f"run{n}", "frame": p} for n, p in zip(numbers, places, strict=True)],
+        }
+
+    frames = read_sheet(Sheet(save(tmp_path / "a.json", {"textures": [page("a0.png", 0, 2), page("a1.png", 1)]})))
+    assert [same(image, cell(number)) for number, image in enumerate(frames.images)] == [True] * 3
+    assert [file.name for file in frames.files] == ["a.json", "a0.png", "a1.png"]
+
+
 def test_an_xml_atlas_is_read(tmp_path):
     element = 'SubTexture width="5" height="3" rotated="true" frameX="-4" frameY="-1" frameWidth="8" frameHeight="8"'
     part, picture, expected = art(3, 5), Image.new("RGBA", (9, 9)), Image.new("RGBA", (8, 8))
@@ -286,6 +303,9 @@ def test_an_xml_atlas_is_read(tmp_path):
     save(tmp_path / "packed.png", picture)
     atlas = f'<TextureAtlas imagePath="packed.png">\n<{element} x="1" y="2"/></TextureAtlas>'
     assert same(read_sheet(Sheet(save(tmp_path / "a.xml", atlas))).images[0], expected)
+    generic = '<sprite x="1" y="2" w="5" h="3" r="y" oX="4" oY="1" oW="8" oH="8"/>'
+    generic = f'<TextureAtlas imagePath="packed.png">{generic}</TextureAtlas>'
+    assert same(read_sheet(Sheet(save(tmp_path / "a.xml", generic))).images[0], expected)
     with refused("a.xml:2", "needs numbers"):
         read_sheet(Sheet(save(tmp_path / "a.xml", atlas.replace('x="1"', 'x="one"'))))
     with refused("not a sheet's atlas"):

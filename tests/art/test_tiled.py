@@ -223,13 +223,15 @@ def test_a_property_with_parts_is_refused(read, written, entry):
         read(tmx(objects(written("", f"<properties>{entry.replace('stats', 'kind')}</properties>"))))
 
 
-def test_a_class_that_is_no_sprite_is_left_out_with_one_warning(read, recwarn):
-    content = tmx(objects('<object type="trigger"/>', '<object type="trigger"/>', '<object type="Coin"/>'))
-    assert [each.sprite for each in read(content).placements] == ["Coin"]
-    assert [(each.lineno, str(each.message)[:31]) for each in recwarn] == [(3, '"trigger" is not a sprite class')]
-    recwarn.clear()
-    assert [each.sprite for each in read(content, legend={"trigger": None}).placements] == ["Coin"]
-    assert not recwarn
+def test_an_object_that_is_no_sprite_is_kept_apart(read):
+    line = '<object name="route" x="4" y="2" rotation="90"><polyline points="0,0 4,0"/></object>'
+    level = read(
+        tmx(objects('<object type="trigger" x="1" y="2" width="3"/>', line, '<object type="Coin"/>')), size=(8, 8)
+    )
+    assert [each.sprite for each in level.placements if each.strict] == ["Coin"]
+    trigger, route = level.objects
+    assert (trigger.kind, trigger.x, trigger.y, trigger.width, trigger.is_noted) == ("trigger", 2, 4, 6, False)
+    assert (route.kind, route.points) == ("route", ((8, 4), (8, 12)))
 
 
 def test_a_tile_object_that_is_no_sprite_is_scenery(read):

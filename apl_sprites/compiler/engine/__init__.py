@@ -7,6 +7,7 @@ from typing import Any
 
 from apl_sprites.api.game import Game
 from apl_sprites.api.sprite import Sprite
+from apl_sprites.compiler.engine import map_objects  # noqa: F401 - It fills the tables.
 from apl_sprites.compiler.engine.describing import skill_of
 from apl_sprites.compiler.engine.locales import by_locale
 from apl_sprites.compiler.engine.settings import check_settings

@@ -4,7 +4,7 @@ import warnings
 from typing import Any
 
 from apl_sprites.api.game import Game
-from apl_sprites.compiler.lint import classes, duplicates, names, statements, unreachable
+from apl_sprites.compiler.lint import classes, duplicates, maps, names, statements, unreachable
 from apl_sprites.compiler.lint.common import Lint, own_definitions
 from apl_sprites.compiler.model.world import World
 from apl_sprites.errors import BuildError, GameWarning
@@ -19,7 +19,7 @@ def lint_game(world: World, namespace: dict[str, Any]) -> None:
     """Look for the rest, once the whole game is known."""
     own = own_definitions(world.instance, namespace)
     found = [*names.check(world), *duplicates.check(world), *statements.check(world), *unreachable.check(world, own)]
-    _report([*found, *classes.incomplete(world, own)])
+    _report([*found, *classes.incomplete(world, own), *maps.check(world)])
 
 
 def _report(found: list[Lint]) -> None:
