@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
+from apl_sprites.bundle.dates import EARLIEST
 from apl_sprites.bundle.forms import ITEMS, KEYS, VALUES
 from apl_sprites.bundle.shapes import Misfit, Shape
 from apl_sprites.bundle.values import normalized, number, to_held
@@ -122,7 +123,7 @@ def _empty(shape: Shape) -> Any:
         case "symbol":
             return next(iter(shape["names"].values()))
         case kind:
-            return {"none": None, "bool": False, "str": "", "int": 0, "float": 0}.get(kind, [])
+            return {"none": None, "bool": False, "str": "", "int": 0, "float": 0, **EARLIEST}.get(kind, [])
 
 
 def _nearest_list(items: list[Any], shape: Shape, initial: Any) -> list[Any]:

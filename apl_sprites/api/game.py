@@ -64,6 +64,7 @@ class Game(Stage):
     fps: ClassVar[float] = 20
 
     time = Alias[float](writable=False)
+    locale = Alias[str](writable=False)
     camera_x = Alias[float]()
     camera_y = Alias[float]()
     pointer_x = Alias[float](writable=False)

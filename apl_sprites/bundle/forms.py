@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
+from apl_sprites.bundle import dates
 from apl_sprites.bundle.shapes import Misfit, Shape
 
 KEYS, VALUES, ITEMS = "_keys", "_values", "_items"
@@ -21,6 +22,8 @@ class Record(tuple[Any, ...]):
 
 
 def from_parts(parts: Sequence[Any], shape: Shape) -> Any:
+    if shape.get("form") in dates.EARLIEST:
+        return dates.from_counts(parts, shape["form"])
     named = dict(zip(shape.get("fields", ()), parts, strict=False))
     try:
         match shape.get("form"):
@@ -40,6 +43,8 @@ def to_parts(value: Any, shape: Shape) -> object:
     form = shape.get("form")
     if form is None or (form == "record" and isinstance(value, list | tuple) and not isinstance(value, Record)):
         return value
+    if form in dates.EARLIEST:
+        return dates.to_counts(value, form)
     try:
         if isinstance(value, str):
             raise TypeError
@@ -71,7 +76,7 @@ def as_json(value: Any) -> Any:
             return as_json(sorted(value, key=repr))
         case list() | tuple():
             return list(map(as_json, value))
-    return value
+    return dates.as_json(value) if dates.form_of(value) else value
 
 
 def _hashable(key: Any) -> Any:

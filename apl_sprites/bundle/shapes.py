@@ -8,7 +8,8 @@ class Shape(TypedDict):
 
     none, bool, int, float, str: no others. Text is held as `text.to_device` gives it.
     tuple: `items`. list: `item` and `capacity`. Both are held as arrays.
-        A tuple with a `form` holds a dict, a set or an object: `fields` names its items, and `defaults` fills some.
+        A tuple with a `form` holds a dict, a set, an object or a date: `fields` names its items, and `defaults` fills
+        some.
     grid: `item`, `columns` and `rows`, held as one array, row by row.
     symbol: an Enum's member, a class or another build-time object, held as a number. `names` maps each number, as
         text, to its name. For an Enum's members, `enum` is that class's name. `bits` spells out, as "RED|BLUE",
@@ -22,7 +23,7 @@ class Shape(TypedDict):
     kind: Literal["none", "bool", "int", "float", "str", "tuple", "list", "grid", "symbol", "sprite", "reference"]
     optional: NotRequired[bool]
     items: NotRequired[list[Shape]]
-    form: NotRequired[Literal["dict", "set", "record"]]
+    form: NotRequired[Literal["dict", "set", "record", "date", "time", "datetime", "timedelta"]]
     fields: NotRequired[list[str]]
     defaults: NotRequired[dict[str, Any]]
     item: NotRequired[Shape]

@@ -5,18 +5,18 @@ from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from enum import Enum, Flag
-from typing import Any, Literal, cast
+from typing import Any, cast
 
 from apl_sprites.api.containers import Grid
 from apl_sprites.bundle.shapes import Shape
 from apl_sprites.bundle.values import Misfit, name_of, normalized
 from apl_sprites.compiler.engine.defaults import defaults_of
-from apl_sprites.compiler.frontend.objects import is_users, members_of
+from apl_sprites.compiler.frontend.objects import STANDS_FOR, is_users, members_of
 from apl_sprites.compiler.ir.heaps import reachable_heaps
 from apl_sprites.compiler.ir.types import Type
 from apl_sprites.compiler.model.world import World
 from apl_sprites.limits import DEFAULT_CAPACITY, LOCAL_CAPACITY
-from apl_sprites.runtime.stdlib.collections import Dict, Set
+from apl_sprites.runtime.stdlib.collections import Dict
 
 _KINDS = {"number": "float", "never": "int"}
 
@@ -55,8 +55,8 @@ def _inner_capacity(type_: Type) -> int:
     return max(LOCAL_CAPACITY, int(type_.most) if math.isfinite(type_.most) else 0)
 
 
-def _form(cls: type) -> Literal["dict", "set", "record"]:
-    return "dict" if issubclass(cls, Dict) else "set" if issubclass(cls, Set) else "record"
+def _form(cls: type) -> Any:
+    return "dict" if issubclass(cls, Dict) else STANDS_FOR[cls].__name__ if cls in STANDS_FOR else "record"
 
 
 def _defaults(cls: type, fields: dict[str, Shape]) -> dict[str, object]:
