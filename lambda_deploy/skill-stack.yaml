@@ -20,6 +20,11 @@ Parameters:
     AllowedValues: ["true", "false"]
     Default: "false"
     Description: Whether the game has saved fields, and so needs a table.
+  Shared:
+    Type: String
+    AllowedValues: ["true", "false"]
+    Default: "false"
+    Description: Whether server.py uses the store that all players share, and so needs a table.
   # A new project passes "false". The default keeps CloudFront in a stack that is updated without the parameter.
   CloudFront:
     Type: String
@@ -29,6 +34,7 @@ Parameters:
 
 Conditions:
   HasSaves: !Equals [!Ref Saves, "true"]
+  HasShared: !Equals [!Ref Shared, "true"]
   HasCloudFront: !Equals [!Ref CloudFront, "true"]
 
 Resources:
@@ -54,6 +60,7 @@ Resources:
             - !Sub https://${Distribution.DomainName}
             - !Sub https://${Bucket.RegionalDomainName}
           SAVES_TABLE: !If [HasSaves, !Ref Table, ""]
+          SHARED_TABLE: !If [HasShared, !Ref SharedTable, ""]
 
   Trigger:
     Type: AWS::Lambda::Permission
@@ -92,6 +99,14 @@ Resources:
                   Action: [dynamodb:GetItem, dynamodb:UpdateItem]
                   Resource: !GetAtt Table.Arn
                 - !Ref AWS::NoValue
+              - !If
+                - HasShared
+                - Effect: Allow
+                  Action: [dynamodb:GetItem, dynamodb:UpdateItem, dynamodb:Query]
+                  Resource:
+                    - !GetAtt SharedTable.Arn
+                    - !Sub ${SharedTable.Arn}/index/by-number
+                - !Ref AWS::NoValue
 
   # Players' saves outlive the stack.
   Table:
@@ -107,6 +122,29 @@ Resources:
       KeySchema:
         - AttributeName: id
           KeyType: HASH
+
+  # The index is local, so a player's new score is in the very next top ten.
+  SharedTable:
+    Type: AWS::DynamoDB::Table
+    Condition: HasShared
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions:
+        - {AttributeName: tableName, AttributeType: S}
+        - {AttributeName: rowKey, AttributeType: S}
+        - {AttributeName: amount, AttributeType: "N"}
+      KeySchema:
+        - {AttributeName: tableName, KeyType: HASH}
+        - {AttributeName: rowKey, KeyType: RANGE}
+      LocalSecondaryIndexes:
+        - IndexName: by-number
+          KeySchema:
+            - {AttributeName: tableName, KeyType: HASH}
+            - {AttributeName: amount, KeyType: RANGE}
+          Projection:
+            ProjectionType: KEYS_ONLY
 
   Bucket:
     Type: AWS::S3::Bucket

@@ -1,5 +1,6 @@
 """The ASK SDK's dispatcher, for a game whose server.py adds handlers of its own."""
 
+import copy
 import json
 from collections.abc import Callable, Sequence
 from typing import Any, cast
@@ -14,22 +15,32 @@ from ask_sdk_model.request import Request
 from ask_sdk_model.request_envelope import RequestEnvelope
 from ask_sdk_model.response import Response
 from ask_sdk_model.response_envelope import ResponseEnvelope
+from ask_sdk_model.services.api_client import ApiClient
 from ask_sdk_model.session import Session
+lazy from ask_sdk_core.api_client import DefaultApiClient
 
+from apl_sprites.alexa import services
 from apl_sprites.alexa.turn import Rule, Turn, find
 
 
 def dispatcher(
     before: Sequence[Rule], add_handlers: Callable[[CustomSkillBuilder], object], after: Sequence[Rule]
 ) -> Callable[[Turn, Any], ResponseEnvelope]:
-    builder = CustomSkillBuilder()
+    builder = CustomSkillBuilder(api_client=AlexaApis())
     for rule in before:
         builder.add_request_handler(RuleHandler(rule))
     add_handlers(builder)
     for rule in after:
         builder.add_request_handler(RuleHandler(rule))
     skill = builder.create()
-    return lambda turn, context: skill.invoke(Envelope(turn), context)
+    return lambda turn, context: skill.invoke(Envelope(turn, after), context)
+
+
+class AlexaApis(ApiClient):
+    """The SDK's own client, which is slow to import, or else what stands in for it."""
+
+    def invoke(self, request: Any) -> Any:
+        return (services.api_client.get() or DefaultApiClient()).invoke(request)
 
 
 class RuleHandler(AbstractRequestHandler):
@@ -53,13 +64,21 @@ class UnknownRequest(Request):
 class Envelope(RequestEnvelope):
     """A request as the SDK's model. A part that the SDK cannot read is left out, and does not take the rest with it."""
 
-    def __init__(self, turn: Turn) -> None:
+    def __init__(self, turn: Turn, rules: Sequence[Rule]) -> None:
         context, request = Context(), _read(turn.request, Request) or UnknownRequest(turn)
         for name, key in Context.attribute_map.items():
             if part := find(dict, turn.context, key):
                 setattr(context, name, _read(part, Context.deserialized_types[name]))
         super().__init__(version="1.0", session=_read(turn.session or None, Session), context=context, request=request)
-        self.turn = turn
+        self.turn, self.skill, self._rules = turn, turn._skill, rules
+        self.token = turn.token
+        """That of the game's document: the one on the screen, or the one that this response draws."""
+
+    def launch(self) -> Response:
+        """The game's own answer, had this request been a launch."""
+        turn = copy.copy(self.turn)
+        turn.type, turn.intent = "LaunchRequest", ""
+        return next(rule for rule in self._rules if rule.applies(turn)).answer(turn)
 
 
 def _read(part: object, kind: Any) -> Any:

@@ -33,13 +33,15 @@ STACK_GRANTS: Grants = {
         s3:DeleteBucket""",
     "arn:aws:s3:::ask-*/*": "s3:PutObject s3:GetObject s3:GetObjectVersion",
 }
+TABLE_GRANTS: Grants = {
+    "arn:aws:dynamodb:{region}:{account}:table/ask-*": """
+        dynamodb:CreateTable dynamodb:DescribeTable dynamodb:TagResource dynamodb:ListTagsOfResource
+        dynamodb:DescribeContinuousBackups dynamodb:DescribeContributorInsights dynamodb:DescribeTimeToLive
+        dynamodb:DescribeKinesisStreamingDestination dynamodb:GetResourcePolicy dynamodb:DeleteTable"""
+}
 GRANTS_BY_PARAMETER: dict[str, Grants] = {
-    "Saves": {
-        "arn:aws:dynamodb:{region}:{account}:table/ask-*": """
-            dynamodb:CreateTable dynamodb:DescribeTable dynamodb:TagResource dynamodb:ListTagsOfResource
-            dynamodb:DescribeContinuousBackups dynamodb:DescribeContributorInsights dynamodb:DescribeTimeToLive
-            dynamodb:DescribeKinesisStreamingDestination dynamodb:GetResourcePolicy dynamodb:DeleteTable"""
-    },
+    "Saves": TABLE_GRANTS,
+    "Shared": TABLE_GRANTS,
     "CloudFront": {
         "*": """
             cloudfront:CreateDistribution cloudfront:GetDistribution cloudfront:GetDistributionConfig

@@ -40,18 +40,19 @@ def package(bundle: Bundle, folder: Path, write: Callable[[Path, bytes], None], 
     folder = folder.absolute()
     record = _read_record(folder / RECORD)
     # Once there is a table it stays, or a build that briefly saved nothing would cut players off from their saves.
-    saves = bool(record.get("saves") or bundle.skill["saved"])
-    profiles = list(dict.fromkeys([*record.get("profiles", ()), profile]))
     server = ServerCode(bundle)
+    saves = bool(record.get("saves") or bundle.skill["saved"])
+    shared = bool(record.get("shared") or server.uses_store)
+    profiles = list(dict.fromkeys([*record.get("profiles", ()), profile]))
     documents, files, hosted = _generate(bundle, server)
-    documents[RESOURCES] = resources(folder, profiles, bundle.skill["locales"], saves)
+    documents[RESOURCES] = resources(folder, profiles, bundle.skill["locales"], saves, shared)
 
     update, earlier = _Update(folder), [record, *record.get("unfinished", ())]
     for name in {*documents, *(name for each in earlier for name in each.get("documents", ()))}:
         update.document(name, [each.get("documents", {}).get(name) for each in earlier], documents.get(name))
     for name in {*files, *(name for each in earlier for name in each.get("files", ()))}:
         update.file(name, [each.get("files", {}).get(name) for each in earlier], files.get(name))
-    lasting = {"saves": saves, "profiles": profiles}
+    lasting = {"saves": saves, "shared": shared, "profiles": profiles}
     generated = {"documents": documents, "files": dict(sorted(update.digests.items()))}
 
     def apply(path: Path, content: bytes | None) -> None:

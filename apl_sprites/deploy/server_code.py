@@ -1,14 +1,18 @@
 """Loads and checks the server.py beside a game, on the developer's machine."""
 
+import ast
 import inspect
 import sys
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec, spec_from_file_location
 from modulefinder import ModuleFinder
 from pathlib import Path
 from types import ModuleType
+from typing import cast
 
 from apl_sprites.alexa.server import ADD_HANDLERS, WrongResult, wants_player
 from apl_sprites.bundle import Bundle
@@ -52,6 +56,16 @@ class ServerCode:
         return sorted(found.union(*(named_files(source, root) for source in self._sources)) - {*self._sources})
 
     @property
+    def uses_store(self) -> bool:
+        """Whether it, or a module beside it, may reach `apl_sprites.alexa.store`."""
+        for source in self._sources:
+            tree = ast.parse(source.read_bytes())
+            names = {getattr(node, key, None) for node in ast.walk(tree) for key in ("name", "attr", "module")}
+            if names & {"store", "*"} and any(str(name).startswith("apl_sprites") for name in names):
+                return True
+        return False
+
+    @property
     def files(self) -> list[Path]:
         """All that is packaged: server.py, the modules beside it that it imports, and its data files."""
         return [*self._sources, *self.data_files]
@@ -75,7 +89,7 @@ class ServerCode:
             if isinstance(error.misfit, TooLong):
                 remedy = "That is all that an answer can hold. Return less, and fetch the rest with further calls."
             raise kind(Where(error.call["file"], error.call["line"]), str(error), remedy) from None
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
             places += [(error.filename or str(self.path), error.lineno)] if isinstance(error, SyntaxError) else []
             own = [Where(file, line or 0) for file, line in places if Path(file) in {self.path, *self._sources}]
@@ -120,8 +134,9 @@ class ServerCode:
             cause = f"server.py imports {game.name if game in self._sources else tooling[0]}, which the Lambda lacks"
             remedy = "Pass values with ask_server, or move what both need to a module that imports neither."
             raise BuildError(Where(str(self.path)), cause, remedy)
-        module = self._modules["server"] = ModuleType("server")
-        module.__file__ = str(self.path)
+        module = self._modules["server"] = module_from_spec(
+            cast(ModuleSpec, spec_from_file_location("server", self.path))
+        )
         with self.running(BuildError), noting_reads(self._reads):
             exec(code, vars(module))
         return module

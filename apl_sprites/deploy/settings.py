@@ -56,19 +56,21 @@ def region_of(deployment: object) -> str:
     return "".join(find(str, deployment, "stackId").split(":")[3:4])
 
 
-def resources(folder: Path, profiles: Iterable[str], locales: list[str], saves: bool) -> Json:
+def resources(folder: Path, profiles: Iterable[str], locales: list[str], saves: bool, shared: bool) -> Json:
     """The content of ask-resources.json."""
     own = f"python3.{sys.version_info.minor}"  # Only this one can use the .pyc files that are made here.
     runtime = own if own in runtimes() else f"python3.{MIN_PYTHON_MINOR}"
 
     def of_profile(profile: str) -> Json:
         region, hosting = _placement(folder, profile, locales)
+        # A template that the user has edited may lack a parameter, so one that can be left out is.
+        tables = {"Saves": "true" if saves else "false"} | ({"Shared": "true"} if shared else {})
         settings = {
             "runtime": runtime,
             "handler": "lambda_function.lambda_handler",
             "templatePath": f"./{STACK}",
             "awsRegion": region,
-            "cfn": {"parameters": {"Saves": "true" if saves else "false", **hosting}},
+            "cfn": {"parameters": tables | hosting},
         }
         return {
             "skillMetadata": {"src": "./skill-package"},

@@ -10,7 +10,7 @@ from apl_sprites.errors import GameError, Where
 
 PROVIDED = ("boto3", "botocore", "s3transfer", "jmespath", "urllib3")
 """The libraries of Lambda's Python runtime that are not packaged too."""
-SETTINGS = {"SKILL_ID": "trial", "ASSETS_URL": "https://assets.invalid", "SAVES_TABLE": ""}
+SETTINGS = {"SKILL_ID": "trial", "ASSETS_URL": "https://assets.invalid", "SAVES_TABLE": "", "SHARED_TABLE": ""}
 MAX_SECONDS = 60
 SCRIPT = """
 import json, os, sys, traceback

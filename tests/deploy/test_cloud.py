@@ -14,6 +14,8 @@ from moto.cloudformation.models import cloudformation_backends
 from moto.core import DEFAULT_ACCOUNT_ID as ACCOUNT
 from moto.core.base_backend import BackendDict
 
+from apl_sprites.bundle import EVENT
+from apl_sprites.bundle.messages import Call, Report, pack
 from apl_sprites.cli.common import write_whole
 from apl_sprites.deploy import permissions
 from apl_sprites.deploy.cloud import Account
@@ -22,7 +24,7 @@ from apl_sprites.deploy.project import package
 from apl_sprites.deploy.settings import RESOURCES, read_settings
 from apl_sprites.errors import GameError
 from tests.alexa.aws import local_aws
-from tests.alexa.handmade import INT, SKILL_ID, Device, bundle
+from tests.alexa.handmade import INT, SKILL_ID, Device, bundle, call
 from tests.deploy import moto_gaps
 from tests.deploy.runtime import running
 
@@ -155,6 +157,28 @@ def test_a_deployed_game_has_its_art_and_keeps_saves(home, aws):
     assert "Uploading 1 of 2" in told[0]
     assert "ask deploy" in told[-1]
     assert client("s3").list_objects_v2(Bucket=bucket)["KeyCount"] == 3
+
+
+def test_a_server_that_imports_the_store_gets_a_table_that_it_may_query(home, aws):
+    (home / "server.py").write_text(
+        "from apl_sprites.alexa import store\n"
+        "def win(n):\n"
+        "    store.add('wins', 'Ann', n)\n"
+        "    return store.top('wins')[0][1]\n"
+    )
+    game = bundle(folder=home, calls=[call("win", INT)])
+    assert services(grant_what_is_asked(game, home / "project")) == {"dynamodb"}
+    deploy(game, home / "project")
+    function, policy, _ = stack_of(home / "project")
+    assert "dynamodb:Query" in policy
+    assert "/index/by-number" in policy
+    assert "Scan" not in policy
+    with running(home / "project/lambda", home, aws | function["Environment"]["Variables"]) as invoke:
+        device = Device(handler=invoke)
+        device.launch()
+        device.event([EVENT, pack(Report(0, [pack(Call(1, 0, [3])), pack(Call(2, 0, [4]))], 0))])
+    [item] = client("dynamodb").scan(TableName=function["Environment"]["Variables"]["SHARED_TABLE"])["Items"]
+    assert (item["rowKey"], float(item["amount"]["N"])) == ({"S": "Ann"}, 7)
 
 
 def test_a_game_that_saves_nothing_gets_no_table(home):
