@@ -20,6 +20,7 @@ used = _declare("used", "(value): at build time, can it ever be true?")
 is_whole = _declare("is_whole", "(number): at build time, is it an int?")
 actor = _declare("actor", "(): the sprite, scene or game whose code is running.")
 now = _declare("now", "(): the number of this tick.")
+locale = _declare("locale", "(game): the locale that the skill was launched in.")
 seldom = _declare("seldom", "(): what follows is too rare to lift into bindings.")
 rarely = _declare(
     "rarely", "(): lift this branch only if it changes a field. If not, its test alone says when to bail out."

@@ -6,8 +6,8 @@ from typing import Any
 
 from apl_sprites.compiler.frontend.attributes import split
 from apl_sprites.compiler.frontend.builtins.text import formatted
-from apl_sprites.compiler.frontend.context import Context
-from apl_sprites.compiler.frontend.convert import peek, to_expr
+from apl_sprites.compiler.frontend.context import Context, built_in
+from apl_sprites.compiler.frontend.convert import peek, settle, to_expr
 from apl_sprites.compiler.frontend.operators import unless_none
 from apl_sprites.compiler.frontend.syntax import flow
 from apl_sprites.compiler.ir import ops
@@ -16,6 +16,7 @@ from apl_sprites.compiler.ir.types import INT, STR
 from apl_sprites.compiler.model.values import Value
 from apl_sprites.compiler.model.world import World
 from apl_sprites.errors import BuildError, Where, did_you_mean
+from apl_sprites.runtime import intrinsics
 from apl_sprites.runtime.stdlib import formats
 from apl_sprites.runtime.stdlib.collections import Dict
 from apl_sprites.voice import LOCALES
@@ -26,6 +27,11 @@ LOCALE = ops.outside("launch.locale", INT)
 
 def locales_of(world: World) -> list[str]:
     return list(world.locales) or [DEFAULT]
+
+
+@built_in(intrinsics.locale)
+def _locale(cx: Context, _: Value) -> Value:
+    return settle(cx, ops.index(to_expr(cx, tuple(locales_of(cx.world))), LOCALE, STR))
 
 
 def by_locale(world: World, given: Any, where: Where) -> dict[str, Any]:
@@ -68,7 +74,7 @@ def localised(cx: Context, value: Value) -> Value:
             cx, value, lambda each: split(cx, to_expr(cx, each), lambda one: formatted(cx, localised(cx, one))), None
         )
     if held.type.cls is Dict and all(part.item.kind == "str" for part in held.type.items):
-        locale = ops.index(to_expr(cx, tuple(locales_of(cx.world))), LOCALE, STR)
+        locale = _locale(cx, cx.game)
         return unless_none(cx, value, lambda texts: cx.call(formats.in_locale, texts, locale, LOCALES), None)
     return value
 

@@ -14,6 +14,7 @@ from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import Value
 from apl_sprites.compiler.model.world import MISSING, Entity
 from apl_sprites.limits import MAX_QUEUED
+from apl_sprites.runtime import intrinsics
 from apl_sprites.runtime.engine import clips, stage
 
 NUMBERS = {"x", "y", "vx", "vy", "frame", "scale", "angle", "opacity"} | {
@@ -43,7 +44,12 @@ INSTEAD = {
     "layer": "Drawing order is fixed for each class.",
 }
 
-READERS: dict[str, Callable[[Any], Any]] = {"clip": clips.name_of, "clip_done": clips.is_done, "time": stage.seconds}
+READERS: dict[str, Callable[[Any], Any]] = {
+    "clip": clips.name_of,
+    "clip_done": clips.is_done,
+    "time": stage.seconds,
+    "locale": intrinsics.locale,
+}
 """Built-ins that are worked out from other fields."""
 
 _COPIED_BY_CLONE = {"_ax", "_ay", "_gravity", "_friction", "_on_ground", "_at", "_locked"}

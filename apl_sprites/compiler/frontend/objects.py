@@ -13,12 +13,14 @@ from types import FunctionType
 from typing import Any, ClassVar, TypeGuard
 
 from apl_sprites.api.sprite import Actor
+from apl_sprites.bundle.dates import form_of, to_counts
 from apl_sprites.compiler.frontend.source import definition, is_compilable, is_ours, method_place
 from apl_sprites.compiler.ir.types import Type
 from apl_sprites.compiler.model.solver import Restart
 from apl_sprites.compiler.model.values import Fresh, FreshDict, Value
 from apl_sprites.compiler.model.world import World
 from apl_sprites.errors import BuildError
+from apl_sprites.runtime.stdlib import dates
 from apl_sprites.runtime.stdlib.collections import Counter, DefaultDict, Dict, Method, Set
 
 STANDS_FOR: dict[type, type] = {
@@ -26,6 +28,7 @@ STANDS_FOR: dict[type, type] = {
     DefaultDict: collections.defaultdict,
     Counter: collections.Counter,
     Set: set,
+    **dates.STANDS_FOR,
 }
 _CONTAINERS = {
     collections.defaultdict: DefaultDict,
@@ -100,6 +103,8 @@ def static_class(world: World, value: object) -> type | None:
     """The class whose methods serve a build-time value that a device would hold as an object."""
     if isinstance(value, Mapping | set | frozenset):
         return next(ours for python, ours in _CONTAINERS.items() if isinstance(value, python))
+    if form_of(value):
+        return next(ours for ours, python in STANDS_FOR.items() if type(value) is python)
     return type(value) if type(value) in world.records else None
 
 
@@ -214,6 +219,8 @@ def attributes_of(world: World, value: Any) -> dict[str, Value]:
             return {"_keys": made(value), "_values": made(value.values()), "_factory": factory}
         if isinstance(value, set | frozenset):
             return {"_items": in_order(value)}
+        if (form := form_of(value)) and (cls := static_class(world, value)):
+            return dict(zip(own_layout(world, cls), to_counts(value, form), strict=True))
         names = own_layout(world, type(value))
         return {CLASS: type(value)} | {name: getattr(value, name) for name in names if hasattr(value, name)}
 

@@ -21,10 +21,7 @@ IMPURE = (print, input, open, exec, eval, id, hash)
 INSTEAD = {
     **dict.fromkeys(["logging", "warnings", "pprint"], "Use print, which shows in tests and in the preview."),
     "sleep": "Use yield wait(seconds).",
-    **dict.fromkeys(
-        ["time", "datetime"],
-        "Read game.time, or the clock with time.time(). For instance, int(time.time() // 86400) numbers the days.",
-    ),
+    **dict.fromkeys(["time", "datetime"], "Read game.time, time.time(), datetime.now() or date.today()."),
     **dict.fromkeys(["random", "secrets", "uuid", "urandom"], "Use random.random, random.randint or random.choice."),
     **dict.fromkeys(["vars", "dir", "locals", "breakpoint"], "Print fields by name, or watch them in the preview."),
     **dict.fromkeys(["complex", "SimpleNamespace"], "Use a tuple or a dataclass."),
