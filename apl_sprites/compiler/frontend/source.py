@@ -132,7 +132,12 @@ def _check(file: str, root: ast.AST) -> None:
             cause = f"this code is nested more than {MAX_NESTING} deep"
             raise BuildError(where_of(file, placed), cause, "Give some of its parts names of their own.")
         links = len(getattr(tree, CHAINS.get(type(tree), ""), ()))
-        for child in reversed(list(ast.iter_child_nodes(tree))):
+        children = list(ast.iter_child_nodes(tree))
+        if isinstance(tree, ast.Call) and ast.unparse(tree.func).endswith("ssml"):
+            children = [
+                part for each in children for part in (each.values if type(each) is ast.TemplateStr else [each])
+            ]
+        for child in reversed(children):
             chained = type(child) is type(tree) and isinstance(tree, ast.If | ast.BinOp | ast.IfExp)
             stack.append((child, placed, depth + (0.1 if chained else 1) + 0.1 * links))
 
