@@ -26,6 +26,17 @@ class Variable(Cell):
         self.is_handling = False
 
 
+class _WithLateNames(dict[str, Cell]):
+    """A binding's cells, and those that `eval` looks up afresh."""
+
+    def __init__(self, cells: Cells, scope: Cells) -> None:
+        super().__init__(cells)
+        self._scope = scope
+
+    def __missing__(self, name: str) -> Cell:
+        return self._scope[name]
+
+
 class Binding:
     """A formula that is evaluated again whenever a variable that it read last time changes."""
 
@@ -36,7 +47,9 @@ class Binding:
     def __init__(self, formula: Formula, scope: Cells, order: int, counts: Counts) -> None:
         self.formula, self.order, self.counts = formula, order, counts
         # Names keep the meaning that they have now, even if the scope defines one of them later.
-        self.cells = {name: scope[name] for name in (*formula.names, RESOURCES)}
+        self.cells = {name: scope[name] for name in (*formula.names, RESOURCES) if name[0] != "#"}
+        if len(self.cells) <= len(formula.names):
+            self.cells = _WithLateNames(self.cells, scope)
         self.inputs: set[Variable] = set()
         self.is_cut = self.is_due = False
 

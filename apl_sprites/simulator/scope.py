@@ -50,6 +50,8 @@ class Scope(dict[str, Cell]):
     parent: Cells
 
     def __missing__(self, name: str) -> Cell:
+        if name[0] == "#":
+            return self[name[1:]]
         cell = self[name] = self.parent[name]
         return cell
 

@@ -18,6 +18,7 @@ from .values import read_digits
 
 MAX_DEPTH = 40  # Python's parser allows 200 nested brackets, and a level here opens up to three.
 CACHED_EXPRESSIONS = 20_000
+LATE_TERMS = 15  # It is parsed each time, which takes as long as this many terms.
 
 NO_NAMES: frozenset[str] = frozenset()
 
@@ -172,6 +173,11 @@ class _Translator(Transformer[Token, Code]):
 
     def name(self, tokens: list[Token]) -> Code:
         return _name(tokens[0].value)
+
+    def late_name(self, tokens: list[Token]) -> Code:
+        """`eval('#{name}')` looks its name up each time that it runs. `Scope` knows such a name by its `#`."""
+        name = "#" + tokens[0].value.removeprefix("eval('#{").removesuffix("}')")
+        return _name(name)._replace(terms=LATE_TERMS, depth=1)
 
     def call(self, parts: list[Any]) -> Code:
         name = parts[0].partition("(")[0]

@@ -22,6 +22,8 @@ def write_document(program: Program, fault_count: int) -> Written:
     """The queries' own faults are numbered after the `fault_count` that the game has."""
     view, writer = program.view, Writer(Names())
     assert isinstance(view, View)
+    for kernel in program.kernels:
+        writer.names.name_members(kernel)
     writer.names.reserve_shortest(program.tick, program.boot)
     document = document_of(program, view, writer)
     queries = QueryWriter(writer, program.slots, fault_count)

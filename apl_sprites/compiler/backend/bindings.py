@@ -5,12 +5,10 @@ from collections.abc import Sequence
 
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.backend.commands import Commands, set_value
-from apl_sprites.compiler.backend.drawing import over
 from apl_sprites.compiler.backend.expressions import Writer
-from apl_sprites.compiler.backend.geometry import UNSEEN
-from apl_sprites.compiler.backend.names import HANDLE, NEAR_ROOT, ROOT, SLOTS
+from apl_sprites.compiler.backend.names import HANDLE, KERNEL, NEAR_ROOT, ROOT, SLOTS
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.nodes import Binding, Pool, Sieve, Var
+from apl_sprites.compiler.ir.nodes import Binding, Kernel, Pool, Var
 from apl_sprites.compiler.ir.types import zero
 
 UP = {"name": NEAR_ROOT, "value": f"${{{ROOT}}}"}
@@ -31,10 +29,12 @@ def queue_binding(writer: Writer, inbox: Var) -> Json:
     return {"name": "cmd", "value": [], "onChange": [emptying, set_value(name, [f"${{{name}}}", "${event.current}"])]}
 
 
-def sieve_component(writer: Writer, sieve: Sieve) -> Json:
-    turn = UNSEEN | {"bind": [UP, *computed_bindings(writer, [sieve.binding])]}
-    writer.names.forget(sieve.binding.var)
-    return UNSEEN | {"display": "none", **over(range(sieve.count), turn)}
+def kernel_component(writer: Writer, kernel: Kernel) -> Json:
+    handle = writer.names.of(kernel.handle)
+    writer.own = writer.root = KERNEL
+    bound = [{"name": KERNEL, "value": f"${{{handle}}}"}, *computed_bindings(writer, kernel.bindings)]
+    writer.own, writer.root = HANDLE, NEAR_ROOT
+    return {"type": "Container", "display": "none", "bind": bound, "onMount": set_value(handle, "${event.source.bind}")}
 
 
 def bindings(writer: Writer, pool: Pool | None, computed: Sequence[Json] = ()) -> list[Json]:

@@ -17,6 +17,7 @@ INFIX = {
     "coalesce": ("??", COALESCE),
     "or": ("||", OR),
     "and": ("&&", AND),
+    "both": ("&&", AND),
     "==": ("==", EQUALITY),
     **{op: (op, ORDER) for op in ("<", "<=", ">", ">=")},
     "+": ("+", SUM),
@@ -92,6 +93,8 @@ class Writer:
             letter + suffix for suffix in itertools.chain([""], map(str, itertools.count())) for letter in letters
         )
         self._in_binding = self._watching = False
+        self.own, self.root = HANDLE, NEAR_ROOT
+        """The handles through which a binding reads its own component's variables, and the game's."""
 
     def value(self, expr: Expr, in_binding: bool = False) -> Any:
         """JSON for a property. Arrays are joined by the way that APL splices one into another."""
@@ -150,7 +153,7 @@ class Writer:
         if owner is not None and owner is not SELF:
             return Text(f"{self._path(owner)}.{name}")
         is_plain = self._watching if self._in_binding else owner is None
-        return Text(name if is_plain else f"{HANDLE if owner else NEAR_ROOT}.{name}")
+        return Text(name if is_plain else f"{self.own if owner else self.root}.{name}")
 
     def _write(self, expr: Expr) -> Text:
         args = expr.args
@@ -160,7 +163,7 @@ class Writer:
             case "read":
                 return self._read(expr.value, args[0] if args else None)
             case "self":
-                return Text(HANDLE)
+                return Text(self.own)
             case "outside":
                 return Text(expr.value)
             case "cast" | "settled":
@@ -171,9 +174,14 @@ class Writer:
                 self._watching = outer
                 return written
             case "slot":
-                return Text(f"{NEAR_ROOT + '.' if self._in_binding else ''}{SLOTS}[{self._write(args[0]).text}]")
+                return Text(f"{self.root + '.' if self._in_binding else ''}{SLOTS}[{self._write(args[0]).text}]")
             case "fault":
                 return Text(f"{FAULT_TRAP}[{expr.value}]??{self._write(args[0]).at(COALESCE)}", COALESCE)
+            case "raise":
+                code = self._write(args[0]).at(SUM)
+                return Text(f"{FAULT_TRAP}[{code}-1]??{code}", COALESCE)
+            case "late":  # A name is looked up when it is parsed, and this parses it after all have been declared.
+                return Text(f"eval('#{{{self.names.of(args[0].value)}}}')")
             case "select":
                 then, otherwise = (self._write(arm).text for arm in args[1:])
                 return Text(f"{self._test(args[0]).at(OR)}?{then}:{otherwise}", CHOICE)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.backend import audio
-from apl_sprites.compiler.backend.bindings import bindings, queue_binding, sieve_component
+from apl_sprites.compiler.backend.bindings import bindings, kernel_component, queue_binding
 from apl_sprites.compiler.backend.commands import LOOP, Commands, SessionCommands, set_value
 from apl_sprites.compiler.backend.components import component
 from apl_sprites.compiler.backend.drawing import Drawing
@@ -13,6 +13,7 @@ from apl_sprites.compiler.backend.geometry import UNSEEN, UPRIGHT, digits
 from apl_sprites.compiler.backend.names import FUEL, ROOT, SLOTS
 from apl_sprites.compiler.backend.preload import preloaded
 from apl_sprites.compiler.backend.sprites import class_layouts, name_frames
+from apl_sprites.compiler.ir import nodes
 from apl_sprites.compiler.ir.nodes import SLOT_WIDTH, Program
 from apl_sprites.limits import MAX_LOOP_TURNS
 
@@ -45,14 +46,16 @@ def game_component(program: Program, drawing: Drawing, host: Host) -> tuple[Json
         *preloaded(drawing),
         _stage(drawing),
         *audio.players(drawing),
-        *(sieve_component(writer, sieve) for sieve in program.sieves),
+        *(kernel_component(writer, kernel) for kernel in program.kernels),
         *host.controls,
         # Last, so that every slot has been mounted.
         UNSEEN | {"onMount": [set_value(ROOT, "${event.source.bind}"), *boot, *host.launch]},
     ]
     drawing.layouts |= class_layouts(drawing)
     state = {ROOT: False, SLOTS: [0] * SLOT_WIDTH, PACE: 0} | audio.audio_state(view)
-    if LOOP in commands.defined:
+    if LOOP in commands.defined or any(
+        nodes.FUEL in each.value.reads for kernel in program.kernels for each in kernel.bindings
+    ):
         state[FUEL], tick = FULL_TANK, [set_value(FUEL, FULL_TANK), *tick]
     own = [*({"name": name, "value": value} for name, value in state.items()), queue_binding(writer, view.inbox)]
     game = {"bind": own + bindings(writer, None), "handleTick": [_tick_handler(view.fps, tick)], "items": items}

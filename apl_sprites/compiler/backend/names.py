@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 
 from apl_sprites.bundle import FAULT_TRAP, PRINT_TRAP
-from apl_sprites.compiler.ir import walk
-from apl_sprites.compiler.ir.nodes import Assign, Body, Call, For, Pool, Procedure, Statement, Var, While
+from apl_sprites.compiler.ir import nodes, walk
+from apl_sprites.compiler.ir.nodes import Assign, Body, Call, For, Kernel, Pool, Procedure, Statement, Var, While
 
 TABLES, SLOTS, ROOT = "T", "S", "G"
-HANDLE, NEAR_ROOT, FUEL = "me", "up", "go"
+HANDLE, NEAR_ROOT, KERNEL, FUEL = "me", "up", "k", "go"
 FRAME = "frame"
 
 
@@ -28,11 +28,14 @@ class Names:
         self.declared: dict[Pool | None, dict[Var, str]] = {None: {}}
         self._series: dict[Pool | None, Iterator[str]] = {None: _series(string.ascii_uppercase)}
         self._reserved: dict[Var, str] = {}
+        self._members: dict[Var, str] = {nodes.FUEL: FUEL}
         self._registers: list[Var] = []
         self._numbers: dict[Var, int] = {}
         self._highest: dict[Procedure, int] = {}
 
     def of(self, var: Var) -> str:
+        if var in self._members:
+            return self._members[var]
         var = self._storage(var)
         known = self.declared.setdefault(var.pool, {})
         if var not in known:
@@ -46,7 +49,7 @@ class Names:
         body = [each for procedure in walk.reachable(*roots) for each in walk.statements(procedure.body)]
         used = [each.var for each in body if isinstance(each, Assign)]
         used += [part.value for each in body for part in walk.parts(walk.expressions(each)) if part.op == "read"]
-        counts = Counter(self._storage(var) for var in used if not var.pool)
+        counts = Counter(self._storage(var) for var in used if not var.pool and var not in self._members)
         self._reserved = {var: self._next(var) for var, _ in counts.most_common()}
 
     def _storage(self, var: Var) -> Var:
@@ -63,9 +66,10 @@ class Names:
         """Call this before the variable is first written out."""
         self.declared.setdefault(var.pool, {})[var] = name
 
-    def forget(self, var: Var) -> None:
-        """It has been declared on a component of its own."""
-        del self.declared[var.pool][var]
+    def name_members(self, kernel: Kernel) -> None:
+        """Each kernel's bindings are on a component of their own, so all use the same names."""
+        series = _series(string.ascii_lowercase.replace(KERNEL, ""))
+        self._members.update(zip((each.var for each in kernel.bindings), series, strict=False))
 
     def allocate(self, procedure: Procedure) -> int:
         """Number its temporaries above those of all that it calls. Gives the first number left free."""

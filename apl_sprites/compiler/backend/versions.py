@@ -33,6 +33,7 @@ def _needs(document: Any) -> Iterator[str]:
     parts = [document]
     for part in parts:
         if isinstance(part, str):
+            yield from ["2023.2"] * ("eval('#{" in part)
             if "${" in part and ("String." in part or "Map." in part):
                 yield from (BY_NAME.get(name, OLDEST) for name in _CALL.findall(_TEXT.sub("", part)))
         elif isinstance(part, dict):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial, reduce
 
-from apl_sprites.compiler.analysis.symbolic import evaluate
+from apl_sprites.compiler.analysis.bail_outs import evaluate
 from apl_sprites.compiler.frontend.attributes import attribute
 from apl_sprites.compiler.frontend.context import Context
 from apl_sprites.compiler.frontend.convert import to_expr

@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 
 from apl_sprites.compiler.ir.types import INT, NEVER, RAW, Type
 from apl_sprites.errors import Where
+from apl_sprites.limits import MAX_LOOP_TURNS
 
 
 @dataclass(eq=False, repr=False)
@@ -105,6 +106,8 @@ SELF = node("self", RAW)
 """The handle of the sprite that a procedure or a binding belongs to."""
 FIRST_FAULT = Var("first fault", INT, initial=node("const", INT, (), 0), external=True)
 """One more than the index in `Bundle.faults` of the first fault since the launch, or 0 while there has been none."""
+FUEL = Var("fuel", INT, initial=node("const", INT, (), MAX_LOOP_TURNS + 1), external=True)
+"""One more than the turns that loops may still take in this tick."""
 
 
 @dataclass(eq=False)
@@ -143,6 +146,8 @@ class For(Statement):
     most: float = float("inf")
     exempt: bool = False
     """It does not count toward the cap on turns."""
+    fault: int | None = None
+    """As a While's, if it does count. `loop_lowering` decides that."""
 
 
 @dataclass(eq=False)
@@ -281,11 +286,12 @@ class Heap:
 
 
 @dataclass(eq=False)
-class Sieve:
-    """A binding for each turn of a loop, with the turn's number as `data`."""
+class Kernel:
+    """Bindings that run a region of code, on a component of their own. In them, SELF is that component's handle."""
 
-    count: int
-    binding: Binding
+    handle: Var
+    """Holds that handle once the document has loaded."""
+    bindings: list[Binding]
 
 
 @dataclass
@@ -304,7 +310,7 @@ class Program:
     slots: int
     clock: Var
     heaps: list[Heap] = field(default_factory=list)
-    sieves: list[Sieve] = field(default_factory=list)
+    kernels: list[Kernel] = field(default_factory=list)
     view: Observer | None = None
     """A `view.View`. A pass that moves a variable rewrites this too."""
 

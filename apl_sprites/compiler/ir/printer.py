@@ -8,7 +8,7 @@ from apl_sprites.bundle.text import from_device
 from apl_sprites.compiler.ir import nodes, view, walk
 from apl_sprites.compiler.ir.nodes import Binding, Body, Expr, Observer, Pool, Procedure, Program, Statement, Var
 
-INFIX = {"+", "-", "*", "/", "rem", "mod", "<", "<=", ">", ">=", "==", "!=", "and", "or"}
+INFIX = {"+", "-", "*", "/", "rem", "mod", "<", "<=", ">", ">=", "==", "!=", "and", "or", "both"}
 MAX_LISTED = 12
 SECOND_BODY = {nodes.If: "else:", nodes.While: "do:", nodes.Try: "rescue:"}
 
@@ -21,7 +21,7 @@ class Printer:
     def program(self, program: Program) -> str:
         sections = [self.procedure(procedure) for procedure in walk.reachable(program.boot, program.tick)]
         for name, bindings in [
-            ("loops", [sieve.binding for sieve in program.sieves]),
+            *((self._name(kernel.handle), kernel.bindings) for kernel in program.kernels),
             *((pool.name, pool.bindings) for pool in program.pools),
         ]:
             if bindings:

@@ -125,6 +125,14 @@ def statements(body: Body) -> Iterator[Statement]:
                 stack += getattr(statement, name)[::-1]
 
 
+def statements_with_calls(body: Body) -> Iterator[Statement]:
+    """As `statements`, with those of each procedure after its call."""
+    for statement in statements(body):
+        yield statement
+        if isinstance(statement, Call):
+            yield from statements_with_calls(statement.procedure.body)
+
+
 def copy[S: Statement](statement: S) -> S:
     """`copy.copy` takes five times as long."""
     twin = object.__new__(type(statement))

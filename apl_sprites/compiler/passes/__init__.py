@@ -17,18 +17,29 @@ from apl_sprites.compiler.passes.dead_code import eliminate_dead_code
 from apl_sprites.compiler.passes.exits import remove_exits
 from apl_sprites.compiler.passes.garbage_collection import add_collector
 from apl_sprites.compiler.passes.if_conversion import convert_branches
+from apl_sprites.compiler.passes.kernels import make_kernels
 from apl_sprites.compiler.passes.lift import lift, unroll_steps
-from apl_sprites.compiler.passes.loop_lowering import lower_loops
+from apl_sprites.compiler.passes.loop_lowering import cap_loops, lower_loops
 from apl_sprites.compiler.passes.overflow_checks import check_overflow
 from apl_sprites.compiler.passes.range_propagation import propagate_ranges
-from apl_sprites.compiler.passes.sieves import sieve_loops
+from apl_sprites.compiler.passes.records import store_in_records
 from apl_sprites.compiler.passes.snapshots import take_snapshots
 from apl_sprites.compiler.passes.state_machines import lower_scripts
 from apl_sprites.compiler.passes.unwinding import unwind
 from apl_sprites.errors import Where
 
-OPTIONAL = ("if_conversion", "copy_propagation", "range_propagation", "condition_propagation", "sieves", "lift", "fuse")
-"""The passes that only make a game faster, and that can be switched off."""
+OPTIONAL = (
+    "if_conversion",
+    "copy_propagation",
+    "range_propagation",
+    "condition_propagation",
+    "lift",
+    "fuse",
+    "kernels",
+    "cost_model",
+)
+"""The passes that only make a game faster, and that can be switched off. Without "cost_model", all code
+that can be a kernel is one."""
 MAX_CLEANUP_ROUNDS = 3
 
 
@@ -71,15 +82,18 @@ def run_passes(program: Program, faults: Faults, without: Collection[str] = ()) 
     _clean_up(program, without)
     yield "check_hoisting"
     _rewrite(program, partial(hoist_checks, footprints=Footprints()))
-    if "sieves" not in without:
-        yield "sieves"
-        sieve_loops(program)
     yield "lift"
-    if "lift" not in without:
-        lift(program, fuse="fuse" not in without)
+    derived = {each.var: each.value.reads for pool in program.pools for each in pool.bindings}
+    homes = [] if "lift" in without else lift(program, fuse="fuse" not in without)
     unroll_steps(program)
+    _rewrite(program, partial(cap_loops, endless=faults.endless))
+    if "kernels" not in without:
+        yield "kernels"
+        make_kernels(program, derived, everywhere="cost_model" in without)
+    yield "records"
+    store_in_records(program, homes)
     yield "loop_lowering"
-    _rewrite(program, partial(lower_loops, endless=faults.endless))
+    _rewrite(program, lower_loops)
     yield "unwinding"
     unwind(program)
     yield "common_subexpressions"

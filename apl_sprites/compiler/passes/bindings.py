@@ -18,7 +18,7 @@ import dataclasses
 import itertools
 from collections.abc import Callable, Sequence
 
-from apl_sprites.compiler.analysis.symbolic import Outcome
+from apl_sprites.compiler.analysis.bail_outs import Outcome
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import GROUP, SELF, Assign, Binding, Expr, If, Pool, Var
 from apl_sprites.compiler.ir.types import BOOL, INT, RAW

@@ -12,10 +12,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from apl_sprites.compiler.analysis.symbolic import Condition, tests_of
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import SELF, Assign, Body, Expr, Statement, Var, While
 
-Condition = tuple[Expr, bool]
 MAX_DEPTH = 40
 HEAVY = 40
 
@@ -150,17 +150,6 @@ def _own_size(expr: Expr, prices: Prices) -> float:
     return 1
 
 
-def _conditions(test: Expr, holds: bool) -> list[Condition]:
-    found = []
-    while test.op == "not" or test.op == ("and" if holds else "or"):
-        if test.op == "not":
-            holds = not holds
-        else:
-            found += _conditions(test.args[1], True) if holds else [(test, False)]
-        test = test.args[0]
-    return found if test.constant else [*found, (test, holds)]
-
-
 def _is_gate(test: Expr, named: set[Expr]) -> bool:
     return test in named or (bool(test.args) and all(arg.constant or arg in named for arg in test.args))
 
@@ -187,7 +176,7 @@ def _guards(
             fewest[expr] = min(fewest.get(expr, math.inf), len(conditions) if surely else math.inf)
 
     for root, given in roots:
-        reach(root, frozenset(part for test in given for part in _conditions(test, True)))
+        reach(root, frozenset(part for test in given for part in tests_of(test, True)))
     guards: dict[Expr, list[Condition]] = {}
     tests: set[Expr] = set()
     eager: set[Expr] = set()
@@ -208,7 +197,7 @@ def _guards(
             branches = number and expr.op in ("select", "and", "or") and arg.args
             reach(
                 arg,
-                conditions.union(_conditions(expr.args[0], holds)) if branches else conditions,
+                conditions.union(tests_of(expr.args[0], holds)) if branches else conditions,
                 surely or expr in named,
             )
         if expr in named:

@@ -9,8 +9,8 @@ can tell. This module plans the batches, `bindings` writes their bindings, and `
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from apl_sprites.compiler.analysis.bail_outs import Contested, Outcome, evaluate
 from apl_sprites.compiler.analysis.effects import Footprint, Footprints
-from apl_sprites.compiler.analysis.symbolic import Contested, Outcome, evaluate
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import (
     Assign,
@@ -27,7 +27,7 @@ from apl_sprites.compiler.ir.nodes import (
 )
 from apl_sprites.compiler.ir.types import HANDLE, INT, RAW
 from apl_sprites.compiler.passes.bindings import Triggered, bind
-from apl_sprites.compiler.passes.records import store_in_records
+from apl_sprites.compiler.passes.records import Home
 
 FEW_SLOTS = 2
 """A pool of no more slots is cheaper to visit slot by slot than through a trigger and a queue."""
@@ -44,16 +44,16 @@ class Batch(Triggered):
     """What the other steps that follow its first one read and write, as far as planning has got."""
 
 
-def lift(program: Program, fuse: bool = True) -> None:
+def lift(program: Program, fuse: bool = True) -> list[Home]:
+    """Gives the new homes of the fields that it lifts, for `store_in_records`."""
     batches = _Planner(program, fuse).plan()
     drivers: dict[Statement, Body] = {step: _driver(program, batch, step) for batch in batches for step in batch.steps}
     program.steps.body = [new for step in program.steps.body for new in drivers.get(step, [step])]
     for batch in batches:
         _forget_scratch(program, batch)
-    homes = [
+    return [
         home for pool in program.pools for home in bind(pool, [b for b in batches if b.pool is pool], program.clock)
     ]
-    store_in_records(program, homes)
 
 
 class _Planner:

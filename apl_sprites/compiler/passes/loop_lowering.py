@@ -30,22 +30,31 @@ def as_while(loop: For, fault: int) -> Body:
     return [*before, While(where, [], test, step + loop.body, fault)]
 
 
-def lower_loops(body: Body, endless: Callable[[Where], int], capped: bool = False) -> Body:
-    """Leave only loops that are short whatever happens, and While loops, which share the tick's cap on turns."""
+def cap_loops(body: Body, endless: Callable[[Where], int], capped: bool = False) -> Body:
+    """Give a fault to each For that is not short whatever happens, and so must share the tick's cap on turns."""
     result: Body = []
     for statement in body:
         long = capped or (isinstance(statement, For) and _turns(statement) > MAX_LOOP_TURNS)
         inner = long and _turns(statement) > MAX_SKIPPED
-        statement = walk.with_bodies(statement, partial(lower_loops, endless=endless, capped=inner))
-        if not isinstance(statement, For):
-            result.append(statement)
-        elif inner or statement.live or (statement.stop and statement.most > MAX_SKIPPED):
-            result += as_while(statement, endless(statement.where))
-        else:
-            if statement.stop:
-                statement.body, statement.stop = [If(statement.where, ops.not_(statement.stop), statement.body)], None
-            result.append(statement)
+        statement = walk.with_bodies(statement, partial(cap_loops, endless=endless, capped=inner))
+        if isinstance(statement, For) and (
+            inner or statement.live or (statement.stop and statement.most > MAX_SKIPPED)
+        ):
+            statement.fault = endless(statement.where)
+        result.append(statement)
     return result
+
+
+def lower_loops(body: Body) -> Body:
+    return walk.transform(body, _lowered)
+
+
+def _lowered(loop: Statement) -> Body:
+    if isinstance(loop, For) and loop.fault is not None:
+        return as_while(loop, loop.fault)
+    if isinstance(loop, For) and loop.stop:
+        loop.body, loop.stop = [If(loop.where, ops.not_(loop.stop), loop.body)], None
+    return [loop]
 
 
 def _turns(statement: Statement) -> float:

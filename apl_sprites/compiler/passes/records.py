@@ -155,7 +155,7 @@ def store_in_records(program: Program, records: list[Home]) -> None:
     for procedure in program.procedures:
         procedure.body = walk.rewrite_body(change(procedure.body), relocated)
     for binding in [
-        *(sieve.binding for sieve in program.sieves),
+        *(each for kernel in program.kernels for each in kernel.bindings),
         *(f for pool in program.pools for f in pool.bindings),
     ]:
         binding.value = relocated(binding.value)

@@ -1,0 +1,395 @@
+"""A region of pure code, loops included, as one graph of expressions: gated single assignment form.
+
+Three operators extend the IR's, and only `scheduling` sees them:
+
+    loop(parent, guard, *initial, again, *next)   runs if `guard` holds, and takes another turn while `again` does
+    after(loop, value)                            the value in the loop's last turn
+    given(test, value)                            the value, at a place that is reached only if the test holds
+
+Inside a loop, what it carries is read from its slots. Its test comes after each turn, so one that takes no turn costs
+only its guard.
+
+Values are worked out as if no check failed. Beside them runs a label for the first check that does: its fault code, plus
+a multiple of `Graph.codes` that counts the stores made before it. The label chooses what each stored variable is left
+with. No loop starts or goes on after a fault.
+"""
+
+from collections import ChainMap
+from collections.abc import Callable, MutableMapping, Set
+from dataclasses import dataclass, field
+from functools import reduce
+from itertools import groupby, takewhile
+from typing import NamedTuple
+
+from apl_sprites.compiler.analysis.effects import Footprints, exposed
+from apl_sprites.compiler.analysis.faults import CODE, code_if, code_of
+from apl_sprites.compiler.analysis.symbolic import Executor, State, initial
+from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir.nodes import FUEL, Assign, Body, Call, Effect, Expr, For, If, Statement, Var, While, node
+from apl_sprites.compiler.ir.types import INT, RAW, Type
+
+MAX_STATEMENTS = 3_000
+MAX_CHAINED = 12
+"""Checks in one conditional expression. A longer chain would be too deep."""
+MAX_SPLIT = 6
+"""A tuple of up to this many items is carried item by item."""
+
+
+@dataclass(eq=False)
+class Loop:
+    parent: Loop | None
+    stamp: Var = field(default_factory=lambda: Var("turn", INT, temporary=True))
+    """Stands for the turn itself, in what must be worked out again in each."""
+    slots: list[Var] = field(default_factory=list)
+
+
+class Graph(NamedTuple):
+    values: dict[Var, Expr]
+    label: Expr
+    """Null if no check failed."""
+    codes: int
+    loops: list[Loop]
+
+
+class Unrolling(NamedTuple):
+    """`whole` loops have at most so many turns, and leave no loop behind."""
+
+    turns: int
+    whole: bool
+
+
+class _Snapshot(NamedTuple):
+    """What the stored variables hold at the checks whose labels are below `limit`, which all lie under `path`."""
+
+    limit: int
+    values: dict[Var, Expr]
+    path: list[Expr]
+
+
+type Planner = Callable[[For | While, float], Unrolling]
+"""Decides how to unroll a loop that takes at most so many turns."""
+
+
+def graph_of(body: Body, live_after: Callable[[Body], Set[Var]], plan: Planner) -> Graph:
+    """`live_after` gives the temporaries that some statements assign and that others read. It may raise TooLarge."""
+    builder, results = _Builder(body, live_after, plan), live_after(body)
+    state: State = ChainMap({var: ops.read(var) for var in exposed(body) | results})
+    builder.run(body, state)
+    label = builder.label()
+    assigned = [each.var for each in _assignments(body) if not each.var.temporary or each.var in results]
+    values = {var: state.get(var) or initial(var) for var in assigned}
+    for var in values:
+        if not var.temporary and builder.snapshots:
+            values[var] = builder.phi(var, ops.truth(label), builder.at_fault(var, label), values[var])
+    if FUEL in state:
+        values[FUEL] = builder.fuel_left(state[FUEL], label)
+    return Graph(
+        {var: value for var, value in values.items() if value is not initial(var)}, label, builder.codes, builder.loops
+    )
+
+
+def _assignments(body: Body) -> list[Assign]:
+    return [each for each in walk.statements_with_calls(body) if isinstance(each, Assign)]
+
+
+class _Builder(Executor):
+    def __init__(self, body: Body, live_after: Callable[[Body], Set[Var]], plan: Planner) -> None:
+        super().__init__(MAX_STATEMENTS)
+        self.live_after, self.plan = live_after, plan
+        self.footprints = Footprints()
+        inside = list(walk.statements_with_calls(body))
+        self.caps = sorted({each.fault for each in inside if isinstance(each, For | While) and each.fault is not None})
+        faults = [
+            part.value
+            for part in walk.parts(e for each in inside for e in walk.expressions(each))
+            if part.op == "fault"
+        ]
+        self.codes = 10 ** len(str(max([0, *faults, *self.caps]) + 1))
+        self.stored = list(dict.fromkeys(each.var for each in _assignments(body) if not each.var.temporary))
+        self.accumulators = _accumulators(body)
+        self.loop: Loop | None = None
+        self.loops: list[Loop] = []
+        self.depth = 0
+        """How much of the path lies outside the present turn."""
+        self.labels: list[list[Expr]] = [[]]
+        """Those of the checks so far in this turn, for each branch on the path."""
+        self.arms: list[Expr] = []
+        self.snapshots: list[_Snapshot] = []
+        self.epoch, self.last_stored = 0, dict[Var, Expr]()
+
+    def special(self, statement: Statement, state: State) -> bool:
+        match statement:
+            case Effect(name="check", args=(code,)):
+                return self.check(statement, code, state)
+            case Call(procedure=procedure):
+                return self.run(procedure.body, state)
+            case For():
+                return self.counted(statement, state)
+            case While(where=where, head=head, test=test, body=body, fault=fault):
+                turn = [_spend(statement, ops.number(1)), *body, *head]
+                trip = turn + [If(where, test, turn)] * (self.plan(statement, float("inf")).turns - 1)
+                return self.run(head, state) and self.repeat(statement, test, trip, state, fault)
+        return True
+
+    def simplified(self, expr: Expr) -> Expr:
+        if expr.op == "length":
+            return _length(expr.args[0])
+        return super().simplified(expr)
+
+    def phi(self, var: Var, test: Expr, then: Expr, otherwise: Expr) -> Expr:
+        if var in self.accumulators and (merged := _appending(test, then, otherwise)):
+            return merged
+        return _select(test, then, otherwise, var.type)
+
+    # Checks
+
+    def check(self, check: Statement, code: Expr, state: State) -> bool:
+        if code.op == "fault":
+            self.fail(code.value, state)
+            return False
+        if code.constant:
+            return True
+        inner: Body = [Effect(check.where, "check", (arg,)) for arg in code.args[-2:]]
+        if code.op == "coalesce":
+            return self.run(inner, state)
+        return self.branch(self.value(code.args[0], state), inner[:1], inner[1:], state)
+
+    def fail(self, fault: int, state: State) -> None:
+        stored = {var: state[var] for var in self.stored if var in state}
+        self.epoch += stored != self.last_stored
+        self.last_stored = stored
+        self.snapshots.append(_Snapshot((self.epoch + 1) * self.codes, stored, self.path[self.depth :]))
+        self.labels[-1].append(ops.const(self.epoch * self.codes + fault + 1, CODE))
+
+    def arm(self, body: Body, state: State) -> MutableMapping[Var, Expr] | None:
+        self.labels.append([])
+        assigned = super().arm(body, state)
+        self.arms.append(_first(self.labels.pop()))
+        return assigned
+
+    def branch(self, test: Expr, then: Body, otherwise: Body, state: State) -> bool:
+        goes_on = super().branch(test, then, otherwise, state)
+        if not test.constant:
+            self.arms[-2:], labels = [], self.arms[-2:]
+            self.labels[-1].append(code_if(test, *labels))
+        return goes_on
+
+    def label(self) -> Expr:
+        return _first(self.labels[0])
+
+    def unharmed(self) -> Expr:
+        """Whether this turn has come here with no fault. The labels so far become one, to be worked out once."""
+        self.labels = [[_first(labels)] for labels in self.labels]
+        return ops.and_(*(ops.not_(ops.truth(label)) for (label,) in self.labels))
+
+    def at_fault(self, var: Var, label: Expr) -> Expr:
+        """What a stored variable holds at the check that has this label."""
+        result = None
+        for value, group in groupby(reversed(self.snapshots), lambda each: each.values.get(var) or initial(var)):
+            snapshots = list(group)
+            if value.args and not value.type.numeric:  # Only these are dear enough to need their guards.
+                shared = takewhile(
+                    lambda tests: len(set(tests)) == 1, zip(*(each.path for each in snapshots), strict=False)
+                )
+                value = _given(ops.and_(*(tests[0] for tests in shared)), value)
+            result = _select(ops.compare("<", label, snapshots[0].limit), value, result, var.type) if result else value
+        assert result
+        return result
+
+    def fuel_left(self, left: Expr, label: Expr) -> Expr:
+        """After a fault, `left` may be anything."""
+        before, code = ops.read(FUEL), ops.arithmetic("rem", label, self.codes, INT)
+        spent = ops.compare(">=", ops.find(ops.const(tuple(cap + 1 for cap in self.caps), RAW), code), 0)
+        plausible = ops.and_(ops.compare(">", left, 0), ops.compare("<=", left, before))
+        return ops.bare(ops.select(plausible, left, ops.select(spent, ops.number(0), before)))
+
+    # Loops
+
+    def counted(self, loop: For, state: State) -> bool:
+        where, count = loop.where, self.value(loop.count, state)
+        plan = self.plan(loop, count.value if count.constant and not loop.live else loop.most)
+        fault, body = loop.fault, loop.body
+        if fault is not None and (loop.stop or loop.live):
+            body = [_spend(loop, ops.number(1)), *body]
+        elif fault is not None:  # Its turns are known, so it pays for them all at once.
+            turns = loop.count if loop.count.op == "length" else ops.call("Math.max", INT, loop.count, ops.number(0))
+            if not self.run([_spend(loop, turns), _cap(loop, fault)], state):
+                return False
+            fault = None
+        if plan.whole:
+            (twin := walk.copy(loop)).body = body
+            return self.run(
+                self.unrolled(twin, state, plan.turns, []) + [_cap(loop, fault or 0)] * (fault is not None), state
+            )
+        turn, limit = Var("turn", INT, temporary=True), Var("count", INT, temporary=True)
+        state[turn], state[limit] = ops.number(0), count
+
+        def test(ahead: int) -> Expr:
+            within = ops.compare(
+                "<", ops.arithmetic("+", ops.read(turn), ahead), loop.count if loop.live else ops.read(limit)
+            )
+            return ops.bare(ops.and_(ops.not_(loop.stop or ops.FALSE), within))
+
+        trip: Body = []
+        for ahead in range(plan.turns):
+            one: Body = [Assign(where, loop.index, ops.arithmetic("+", ops.read(turn), ahead)), *body]
+            is_sure = not ahead or (count.constant and count.value % plan.turns == 0 and not (loop.stop or loop.live))
+            trip += one if is_sure else [If(where, test(ahead), one)]
+        trip.append(Assign(where, turn, ops.arithmetic("+", ops.read(turn), plan.turns)))
+        return self.repeat(loop, test(0), trip, state, fault)
+
+    def repeat(self, source: For | While, test: Expr, trip: Body, state: State, cap: int | None) -> bool:
+        """`if test: do trip while test`. With `cap`, the loop also ends when the tick's fuel does, with that fault."""
+        entered = self.value(test, state)
+        if entered.constant and not entered.value:
+            return True
+        guard = ops.bare(ops.and_(self.unharmed(), *self.path[self.depth :], entered))
+        whole: Body = [*trip, If(source.where, test, [])]
+        assigned = dict.fromkeys([*(each.var for each in _assignments(trip)), FUEL])
+        results = self.live_after([source])
+        wanted = exposed(whole) | results
+        carried = [var for var in assigned if not var.temporary or (var in wanted and var in state)]
+        if not any(
+            isinstance(each, For | While) and each.fault is not None for each in walk.statements_with_calls([source])
+        ):
+            carried.remove(FUEL)
+
+        outer = self.loop, self.depth, self.labels, self.snapshots, self.known, self.accumulators
+        loop = self.loop = Loop(self.loop)
+        self.depth, self.labels, self.snapshots, self.known = len(self.path), [[]], [], dict(self.known)
+        self.accumulators = _accumulators(whole)
+        inside, slots = state.new_child(), {var: _slots(var, trip) for var in carried}
+        for var, parts in slots.items():
+            inside[var] = ops.bare(ops.array(map(ops.read, parts), var.type)) if len(parts) > 1 else ops.read(parts[0])
+        self.learn(self.value(test, inside))
+        again = self.value(test, inside) if self.run(trip, inside) else ops.FALSE
+        if cap is not None:
+            again = ops.and_(again, ops.compare(">", inside[FUEL], 0))
+        again, label = ops.bare(ops.and_(self.unharmed(), again)), self.label()
+        at_fault = {var: self.at_fault(var, label) for var in self.stored} if self.snapshots else {}
+        snapshots = self.snapshots
+        self.loop, self.depth, self.labels, self.snapshots, self.known, self.accumulators = outer
+
+        firsts, nexts = {}, {}
+        for var, parts in slots.items():
+            firsts |= _spread(parts, state.get(var) or initial(var))
+            nexts |= _spread(parts, inside[var])
+        outcome = {var: value for var, value in inside.maps[0].items() if not var.temporary or var in wanted}
+        needed = set().union(*(each.reads for each in (again, *at_fault.values(), *outcome.values())))
+        loop.slots = [slot for slot in firsts if slot in needed]
+        parent = ops.read(self.loop.stamp) if self.loop else ops.NULL
+        operands = parent, guard, *(firsts[slot] for slot in loop.slots), again, *(nexts[slot] for slot in loop.slots)
+        end, own = node("loop", RAW, operands, loop), {loop.stamp, *loop.slots}
+        self.loops.append(loop)
+
+        def after(value: Expr) -> Expr:
+            if value.op == "array" and value.type.kind == "tuple":
+                return ops.bare(ops.array(map(after, value.args), value.type))
+            return value if own.isdisjoint(value.reads) else node("after", value.type, (end, value))
+
+        self.labels[-1].append(code_if(entered, after(label)))
+        if snapshots:
+            values = {var: after(value) for var, value in at_fault.items()}
+            self.snapshots.append(_Snapshot(snapshots[-1].limit, values, [*self.path[self.depth :], entered]))
+            self.last_stored = values
+        for var, value in outcome.items():
+            old = state.get(var) or (None if var.temporary else initial(var))
+            state[var] = _select(entered, after(value), old, var.type) if old else after(value)
+        return cap is None or self.step(_cap(source, cap), state)
+
+
+def _spend(loop: Statement, turns: Expr) -> Statement:
+    return Assign(loop.where, FUEL, ops.bare(ops.arithmetic("-", ops.read(FUEL), turns)))
+
+
+def _cap(loop: Statement, fault: int) -> Statement:
+    return Effect(loop.where, "check", (code_if(ops.compare(">", ops.read(FUEL), 0), ops.NULL, code_of(fault)),))
+
+
+def _first(labels: list[Expr]) -> Expr:
+    """The first label that is not null."""
+    chains: list[Expr] = []
+    length = 0
+    for label in reversed([each for each in labels if each is not ops.NULL]):
+        if (
+            chains
+            and length < MAX_CHAINED
+            and label.op == "select"
+            and label.args[1].constant
+            and label.args[2].constant
+        ):
+            chains[-1] = code_if(label.args[0], *(chains[-1] if arm.value is None else arm for arm in label.args[1:]))
+            length += 1
+        else:
+            chains.append(label)
+            length = 1
+    return reduce(lambda a, b: ops.bare(ops.make("coalesce", CODE, a, b)), reversed(chains), ops.NULL)
+
+
+def _given(test: Expr, value: Expr) -> Expr:
+    return value if test.constant else node("given", value.type, (ops.bare(test), value))
+
+
+def _select(test: Expr, then: Expr, otherwise: Expr, type_: Type) -> Expr:
+    """A choice between tuples is made item by item, so that those that agree need none."""
+    if type_.kind == "tuple" and not type_.optional and "array" in (then.op, otherwise.op) and not test.constant:
+        pairs = [
+            (ops.bare(ops.index(then, n, item)), ops.bare(ops.index(otherwise, n, item)), item)
+            for n, item in enumerate(type_.items)
+        ]
+        if any(a is b or item.kind == "list" for a, b, item in pairs):
+            return ops.bare(ops.array((_select(test, *pair) for pair in pairs), type_))
+    return ops.bare(ops.select(test, then, otherwise, type_))
+
+
+def _pieces(items: Expr) -> tuple[Expr, ...]:
+    return items.args if items.op == "concat" else () if items.constant and items.value == () else (items,)
+
+
+def _appending(test: Expr, then: Expr, otherwise: Expr) -> Expr | None:
+    """`a + b if test else a` as `a + (b if test else [])`, so that many such appends make one copy."""
+    a, b = _pieces(then), _pieces(otherwise)
+    shared = len(list(takewhile(lambda pair: pair[0] is pair[1], zip(a, b, strict=False))))
+    if not shared and a and b:
+        return None
+    added = [ops.select(test, piece, ops.EMPTY, RAW) for piece in a[shared:]]
+    added += [ops.select(test, ops.EMPTY, piece, RAW) for piece in b[shared:]]
+    return ops.bare(ops.concat(then.type, *a[:shared], *added))
+
+
+def _accumulators(body: Body) -> set[Var]:
+    """The lists that some code appends to, and of which it otherwise reads only the length."""
+    inside = list(walk.statements_with_calls(body))
+    appends = {
+        each.value: each.var
+        for each in _assignments(body)
+        if each.value.op == "concat" and each.value.args[0] is initial(each.var)
+    }
+    roots = [expr for each in inside for expr in walk.expressions(each)]
+    operands = (part.args[part in appends :] for part in walk.parts(roots) if part.op != "length")
+    return set(appends.values()) - {arg.value for args in operands for arg in args if arg.op == "read"}
+
+
+def _length(items: Expr, depth: int = 4) -> Expr:
+    """The length of a list, if possible without making the list."""
+    if items.op == "concat" and all(piece.op != "call" for piece in items.args):
+        return ops.bare(
+            reduce(lambda total, piece: ops.arithmetic("+", total, _length(piece, depth)), items.args, ops.number(0))
+        )
+    if items.op == "select" and depth and any(arm.op == "array" for arm in items.args[1:]):
+        return ops.bare(ops.select(items.args[0], *(_length(arm, depth - 1) for arm in items.args[1:])))
+    return ops.bare(ops.length(items))
+
+
+def _slots(var: Var, trip: Body) -> list[Var]:
+    type_ = var.type
+    is_split = type_.kind == "tuple" and not type_.optional and 1 < len(type_.items) <= MAX_SPLIT
+    if is_split and any(each.var is var and each.value.op == "array" for each in _assignments(trip)):
+        return [Var(var.name, item, temporary=True) for item in type_.items]
+    return [Var(var.name, type_, temporary=True)]
+
+
+def _spread(slots: list[Var], value: Expr) -> dict[Var, Expr]:
+    if len(slots) == 1:
+        return {slots[0]: value}
+    return {slot: ops.bare(ops.index(value, n, slot.type)) for n, slot in enumerate(slots)}

@@ -1,0 +1,214 @@
+"""Kernels: run regions of ordinary code as bindings, which the engine compiles once, and not as commands.
+
+A region is a run of statements that only work things out and assign them, with any loops and checks. It becomes
+
+    trigger = [a new stamp, the temporaries that it reads, ...]      which runs the whole kernel
+    variable = the kernel's result, for each one that outlives it
+    a check, if the kernel met a fault
+
+`dataflow` turns the region into a graph, and `scheduling` writes that as bindings. This module finds the regions, and
+decides where a kernel pays for its bytes and for the time that it takes to load. It needs hoisted checks.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Set
+from contextlib import suppress
+from functools import partial
+from itertools import groupby
+
+from apl_sprites.compiler.analysis.dataflow import Unrolling, graph_of
+from apl_sprites.compiler.analysis.effects import Footprints, exposed
+from apl_sprites.compiler.analysis.faults import CODE
+from apl_sprites.compiler.analysis.symbolic import HINTS, TooLarge, is_rare, usual_turns
+from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir.nodes import (
+    SELF,
+    Assign,
+    Body,
+    Call,
+    Effect,
+    For,
+    If,
+    Kernel,
+    Program,
+    Statement,
+    Try,
+    Var,
+    While,
+    node,
+)
+from apl_sprites.compiler.ir.types import INT, RAW
+from apl_sprites.compiler.passes.scheduling import schedule
+
+# Prices in commands, with a term that must be parsed as 1. On the engine that is about a microsecond.
+COMMAND, SKIP, TURN, CAPPED_TURN = 4, 2.5, 3, 18
+OPERATOR = 0.03
+"""In a binding."""
+USUAL_TURNS = 6
+MIN_SAVING = 40
+
+MAX_WHOLE_TURNS, MAX_WHOLE_TERMS = 16, 500
+"""A loop is unrolled altogether if it is within both."""
+MAX_TRIP_TURNS, MAX_TRIP_TERMS = 4, 60
+"""A short body takes several turns in each trip round its loop."""
+MAX_BINDINGS = 500
+
+
+def make_kernels(program: Program, derived: Mapping[Var, Set[Var]], everywhere: bool = False) -> None:
+    """`derived` has what each of a sprite's own bindings reads, as they were before any were lifted."""
+    program.procedures = walk.reachable(program.boot, program.tick)
+    maker = _Maker(program, derived, everywhere)
+    bodies = [maker.body(procedure.body, handled=False) for procedure in program.procedures]
+    for procedure, body in zip(program.procedures, bodies, strict=True):
+        procedure.body = body
+
+
+def _reads(body: Body) -> Counter[Var]:
+    return Counter(var for each in walk.statements_with_calls(body) for var in walk.temporaries_read(each))
+
+
+def _terms(statement: Statement) -> int:
+    return sum(expr.size for expr in walk.expressions(statement))
+
+
+def _cost(body: Body, share: float) -> float:
+    """Of running some code as commands, if the dearer arm of each branch is taken with this likelihood."""
+    total = 0.0
+    for statement in body:
+        match statement:
+            case If(then=then, otherwise=otherwise):
+                cheap, dear = sorted(_cost(arm, share) * (not is_rare(arm)) for arm in (then, otherwise))
+                total += SKIP + _terms(statement) + cheap + (dear - cheap) * share
+            case For():
+                turns = usual_turns(statement.body) or min(
+                    statement.most, 100 if statement.count.constant else USUAL_TURNS
+                )
+                total += COMMAND + turns * (
+                    (TURN if statement.fault is None else CAPPED_TURN) + _cost(statement.body, share)
+                )
+            case While():
+                turn = CAPPED_TURN + _terms(statement) + _cost(statement.head + statement.body, share)
+                total += COMMAND + (usual_turns(statement.body) or USUAL_TURNS / 2) * turn
+            case Call():
+                total += COMMAND + _cost(statement.procedure.body, share)
+            case Assign() | Effect(name="check"):
+                total += COMMAND + _terms(statement)
+    return total
+
+
+def _unrolling(budget: float, loop: For | While, most: float) -> Unrolling:
+    terms = _unrolled_terms(budget, [each for body in walk.bodies(loop) for each in body])
+    if most <= MAX_WHOLE_TURNS and most * terms <= MAX_WHOLE_TERMS * budget:
+        return Unrolling(max(int(most), 0), True)
+    if isinstance(loop, While) or any(isinstance(each, For | While) for each in walk.statements_with_calls(loop.body)):
+        return Unrolling(1, False)
+    return Unrolling(max(1, min(MAX_TRIP_TURNS, int(MAX_TRIP_TERMS * budget // terms))), False)
+
+
+def _unrolled_terms(budget: float, body: Body) -> float:
+    total = 1.0
+    for statement in body:
+        inside = [each for inner in walk.bodies(statement) for each in inner]
+        size = _unrolled_terms(budget, statement.procedure.body if isinstance(statement, Call) else inside)
+        if isinstance(statement, For | While):
+            plan = _unrolling(budget, statement, statement.most if isinstance(statement, For) else float("inf"))
+            size = size * plan.turns + 60 * (not plan.whole)
+        total += size + len(walk.parts(walk.expressions(statement)))
+    return total
+
+
+class _Maker:
+    def __init__(self, program: Program, derived: Mapping[Var, Set[Var]], everywhere: bool) -> None:
+        self.program, self.derived, self.everywhere = program, derived, everywhere
+        self.footprints = Footprints()
+        self.reads = Counter(
+            var
+            for procedure in program.procedures
+            for each in walk.statements(procedure.body)
+            for var in walk.temporaries_read(each)
+        )
+        watching = walk.parts(each.value for pool in program.pools for each in pool.bindings)
+        watched = {var for each in watching if each.op == "watch" for var in each.reads if not var.pool}
+        self.sensitive = watched | {var for pool in program.pools for var in (pool.id, pool.born)}
+        """Storing one of these does more than change it, so the store must keep its place."""
+
+    def body(self, body: Body, handled: bool) -> Body:
+        """With `handled`, the code is inside a Try."""
+        result: Body = []
+        for is_pure, group in groupby(body, partial(self.is_pure, handled=handled)):
+            run = list(group)
+            result += self.region(run, handled) if is_pure else [self.inside(each, handled) for each in run]
+        return result
+
+    def inside(self, statement: Statement, handled: bool) -> Statement:
+        return walk.with_bodies(statement, partial(self.body, handled=handled or isinstance(statement, Try)))
+
+    def is_pure(self, statement: Statement, handled: bool) -> bool:
+        if any(expr.faults for expr in walk.expressions(statement)) and not (isinstance(statement, Effect) and handled):
+            return False
+        match statement:
+            case Assign(var=var, owner=owner):
+                return owner in (None, SELF) and var not in self.sensitive and not statement.just_spawned
+            case Effect(name=name):
+                return name in (*HINTS, "seldom", "check")
+            case Call(procedure=procedure, owner=owner):
+                return owner in (None, SELF) and all(self.is_pure(each, False) for each in procedure.body)
+            case For() | While() if statement.fault is not None and not handled:
+                return False
+            case If() | For() | While():
+                return all(self.is_pure(each, handled) for body in walk.bodies(statement) for each in body)
+        return False
+
+    def region(self, run: Body, handled: bool) -> Body:
+        """A kernel for the whole run if that pays, and otherwise for its parts."""
+        if not self.everywhere and _cost(run, 0.5) < MIN_SAVING and not any(walk.bodies(each) for each in run):
+            return run
+        if kernel := self.kernel(run):
+            return kernel
+        if len(run) == 1:
+            return [self.inside(run[0], handled)]
+        dearest = max(range(len(run)), key=lambda n: (bool(walk.bodies(run[n])), _cost(run[n : n + 1], 0.5)))
+        cuts = (dearest, dearest + 1) if walk.bodies(run[dearest]) else (len(run) // 2,) * 2
+        pieces = run[: cuts[0]], run[cuts[0] : cuts[1]], run[cuts[1] :]
+        return [new for piece in pieces if piece for new in self.region(piece, handled)]
+
+    def live_after(self, body: Body) -> set[Var]:
+        inside, assigned = _reads(body), self.footprints.assigned(body)
+        again = exposed(body)
+        return {var for var in assigned if var.temporary and (self.reads[var] > inside[var] or var in again)}
+
+    def kernel(self, run: Body) -> Body | None:
+        footprint = self.footprints.of(run)
+        followed = {var for each in footprint.reads | footprint.own_reads for var in self.derived.get(each, ())}
+        if footprint.own_writes & footprint.reads or followed & (footprint.own_writes | footprint.writes):
+            return None  # It may read what it has written by another way.
+        stores = len(footprint.own_writes) * 2 + len(footprint.writes) + len(self.live_after(run))
+        fixed, usual, least = COMMAND + 4 + stores * (COMMAND + 2), _cost(run, 0.5), _cost(run, 0)
+        if not self.everywhere and (usual - fixed < MIN_SAVING or least < fixed or usual < 2 * fixed):
+            return None
+        for budget in (1, 0):
+            with suppress(TooLarge):
+                return self.written(run, budget)
+        return None
+
+    def written(self, run: Body, budget: float) -> Body:
+        graph = graph_of(run, self.live_after, partial(_unrolling, budget))
+        roots = list(dict.fromkeys(each for each in (graph.label, *graph.values.values()) if not each.constant))
+        trigger, handle = Var("trigger", RAW, initial=ops.number(0)), Var("kernel", RAW, initial=ops.number(1))
+        plan = schedule(graph, roots, trigger)
+        if len(plan.bindings) > MAX_BINDINGS:
+            raise TooLarge
+        results = {root: ops.read(var, ops.read(handle)) for root, var in zip(roots, plan.results, strict=True)}
+        where, body = run[0].where, Body()
+        if roots:
+            self.program.kernels.append(Kernel(handle, plan.bindings))
+            stamp = ops.arithmetic("+", ops.make("coalesce", INT, ops.index(ops.read(trigger), 0), ops.number(0)), 1)
+            body.append(Assign(where, trigger, ops.array([stamp, *plan.arguments])))
+        places = {each.var: each.where for each in walk.statements_with_calls(run) if isinstance(each, Assign)}
+        for var, value in graph.values.items():
+            body.append(Assign(places.get(var, where), var, results.get(value, value), SELF if var.pool else None))
+        if graph.label is not ops.NULL:
+            label = results.get(graph.label, graph.label)
+            code = node("raise", CODE, (ops.bare(ops.arithmetic("rem", label, graph.codes, INT)),))
+            body.append(If(where, ops.truth(label), [Effect(where, "check", (code,))]))
+        return body
