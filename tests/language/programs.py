@@ -220,7 +220,7 @@ class Writer:
         return head + self.block(3, depth, True, **{name: "I"}) + otherwise(*choose([[], [], ["else"]]))
 
     def scan(self):
-        """A loop that tests every cell of one grid and seldom changes another, so that it can be sieved."""
+        """A loop that tests every cell of one grid and seldom changes another."""
         near = "self.field.get(k % 6 + 1, k // 6) == self.field.get(k % 6, k // 6 - 1)"
         test = f"self.field.get(k % 6, k // 6) > self.n % {self.random.randint(2, 4)} and {near}"
         change = self.fill("self.grid[k % 3, <I> % 2] = (k + <I>) % 9", 1)

@@ -13,6 +13,7 @@ from tests.language.model import Model
 from tests.language.programs import Writer, in_game, in_sprites, society
 
 PLACES = pytest.mark.parametrize("place", [in_game, in_sprites])
+KERNELS = pytest.mark.parametrize("without", [(), ["cost_model"]], ids=["usual", "kernels"])
 
 
 def kinds_for(seed):
@@ -25,10 +26,11 @@ def test_expressions(place, seed):
     assert_agrees(place(Writer(seed, kinds_for(seed)).expressions()))
 
 
+@KERNELS
 @PLACES
 @pytest.mark.parametrize("seed", seeds(5))
-def test_statements(place, seed):
-    assert_agrees(place(Writer(seed, kinds_for(seed)).members()))
+def test_statements(place, seed, without):
+    assert_agrees(place(Writer(seed, kinds_for(seed)).members()), without=without)
 
 
 @PLACES
@@ -43,12 +45,13 @@ def test_sprites_that_read_and_write_the_game_and_each_other(seed):
     assert_agrees(source, snapshots=snapshots)
 
 
+@KERNELS
 @PLACES
 @pytest.mark.parametrize("seed", seeds(8))
-def test_a_fault_leaves_what_an_exception_would(place, seed):
+def test_a_fault_leaves_what_an_exception_would(place, seed, without):
     source = place(Writer(seed, kinds_for(seed), yields=seed % 3 == 2, faults=True).members())
     source = source.replace("while True:", "yield\n        while True:")  # A fault at the launch would end the play.
-    model, p = Model(source, survives=(*PYTHON_FAULTS, AssertionError)), play(build(source))
+    model, p = Model(source, survives=(*PYTHON_FAULTS, AssertionError)), play(build(source, without))
     for _ in range(12):
         before = model.faults
         model.step()

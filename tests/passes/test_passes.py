@@ -297,16 +297,6 @@ def test_snapshots_copy_what_an_earlier_sprite_may_have_changed():
     assert "old age" in after.partition("Bug_step:")[2]
 
 
-def test_sieves_visit_only_the_turns_that_bindings_found():
-    test = "self.board.get(k % 6, k // 6) == self.board.get(k % 6 + 1, k // 6) == self.n"
-    body = f"self.board[0, 0] = self.n\nfor k in range(18):\n    if {test}:\n        self.out += k"
-    before, after = around("sieves", game(body, "board = Grid(6, 3)"), "Test_step:", "bindings")
-    assert "for %index in range(18):" in before
-    assert "range(18)" not in after
-    assert "sieve: int = sieve + 1\n        for %turn in range(length(found)):" in after
-    assert "bindings of loops:\n    found := watch(sieve) if" in after
-
-
 def test_fusing_gives_an_update_and_a_move_one_trigger():
     source = bugs("self.age += 1\nself.vx = self.age")
     apart, fused = (around("lift", source, "Test_steps:", without=each)[1] for each in (["fuse"], []))

@@ -9,9 +9,9 @@ Three operators extend the IR's, and only `scheduling` sees them:
 Inside a loop, what it carries is read from its slots. Its test comes after each turn, so one that takes no turn costs
 only its guard.
 
-Values are worked out as if no check failed. Beside them runs a label for the first check that does: its fault code, plus
-a multiple of `Graph.codes` that counts the stores made before it. The label chooses what each stored variable is left
-with. No loop starts or goes on after a fault.
+Values are worked out as if no check failed. Beside them runs a label for the first check that does: its fault code,
+plus a multiple of `Graph.codes` that counts the stores made before it. The label chooses what each stored variable is
+left with. No loop starts or goes on after a fault.
 """
 
 from collections import ChainMap

@@ -1,7 +1,7 @@
 """Symbolic execution: run statements on expressions in place of values, to get what they do as one pure function.
 
-This is the part that straight code and branches need. `bail_outs` builds on it for a sprite's step, and `dataflow` for a
-region with loops.
+This is the part that straight code and branches need. `bail_outs` builds on it for a sprite's step, and `dataflow` for
+a region with loops.
 """
 
 from abc import ABC, abstractmethod

@@ -216,7 +216,7 @@ class _Scheduler:
             self.gate(parts, ())
 
     def gate(self, parts: dict[Expr, list[Condition]], outer: tuple[Condition, ...]) -> None:
-        """Groups parts by the first condition that each is under, and gives a gate to the groups that are worth one."""
+        """Groups parts by the first condition that each is under, and gates the groups that are worth it."""
         groups: dict[Condition, dict[Expr, list[Condition]]] = defaultdict(dict)
         for expr, under in parts.items():
             self.gates[expr] = outer
