@@ -2,8 +2,8 @@
 
 APL_PROBE=/path/to/probe python benchmarks/logic.py [--baseline CHECKOUT] [JOB ...]
 
-A job is a game whose command `play_turn`, on Space, leaves its answer in the label `result`. Each turn's answer is checked
-against CPython's. A turn's cost covers the key and the whole tick, and is its least in several rounds.
+A job is a game whose command `play_turn`, on Space, leaves its answer in the label `result`. Each turn's answer is
+checked against CPython's. A turn's cost covers the key and the whole tick, and is its least in several rounds.
 """
 
 import argparse
@@ -74,7 +74,11 @@ def main() -> None:
     parser.add_argument("--baseline", type=Path, help="another checkout of the project, to compare with")
     options = parser.parse_args()
     checkouts = [ROOT, *filter(None, [options.baseline])]
-    print(f"{'job':12}" + f"{'turn, ms':>10}{'load, ms':>10}{'KB':>7}" * len(checkouts) + "  times as fast" * (len(checkouts) - 1))
+    print(
+        f"{'job':12}"
+        + f"{'turn, ms':>10}{'load, ms':>10}{'KB':>7}" * len(checkouts)
+        + "  times as fast" * (len(checkouts) - 1)
+    )
     ratios = []
     for job in map(Path.resolve, options.jobs):
         ours, *theirs = results = measured([built(job, checkout) for checkout in checkouts], answers(job))

@@ -230,7 +230,7 @@ def test_lift_turns_a_step_into_bindings():
 
 def test_loop_lowering_makes_a_while_of_a_long_search():
     source = game("for k in range(99):\n    if k > self.n:\n        break\n    self.out += 1")
-    assert around("loop_lowering", source) == expected("""
+    assert around("loop_lowering", source, without=["kernels"]) == expected("""
         procedure Test_step:
             try:
                 %left: bool = False

@@ -270,7 +270,8 @@ class _Builder(Executor):
         snapshots = self.snapshots
         self.loop, self.depth, self.labels, self.snapshots, self.known, self.accumulators = outer
 
-        firsts, nexts = {}, {}
+        firsts: dict[Var, Expr] = {}
+        nexts: dict[Var, Expr] = {}
         for var, parts in slots.items():
             firsts |= _spread(parts, state.get(var) or initial(var))
             nexts |= _spread(parts, inside[var])
@@ -377,7 +378,8 @@ def _length(items: Expr, depth: int = 4) -> Expr:
             reduce(lambda total, piece: ops.arithmetic("+", total, _length(piece, depth)), items.args, ops.number(0))
         )
     if items.op == "select" and depth and any(arm.op == "array" for arm in items.args[1:]):
-        return ops.bare(ops.select(items.args[0], *(_length(arm, depth - 1) for arm in items.args[1:])))
+        test, then, otherwise = items.args
+        return ops.bare(ops.select(test, _length(then, depth - 1), _length(otherwise, depth - 1)))
     return ops.bare(ops.length(items))
 
 
