@@ -1,7 +1,7 @@
 """Runs APL documents: in Python, in Amazon's engine, or in both at once. It knows nothing of the compiler."""
 
 from .amazon import AmazonEngine
-from .engine import FINISH_EVENT, FOCUS_EVENT, SEND_EVENT, Engine
+from .engine import FINISH_EVENT, FOCUS_EVENT, SEND_EVENT, Engine, WallClock
 from .errors import AplError, HugeNumber, Mismatch, Unsupported
 from .page import Player
 from .screens import SCREENS, Screen
@@ -25,6 +25,7 @@ __all__ = [
     "Simulator",
     "Twin",
     "Unsupported",
+    "WallClock",
     "Work",
     "open_engine",
 ]

@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Mapping
 from typing import Any
 
-from .engine import FINISH_EVENT, FOCUS_EVENT, FRAME_MS, SEND_EVENT, Engine, KeyAction, PointerAction
+from .engine import EPOCH, FINISH_EVENT, FOCUS_EVENT, FRAME_MS, SEND_EVENT, Engine, KeyAction, PointerAction, WallClock
 from .errors import AplError
 from .screens import DEFAULT_SCREEN, Screen
 from .values import Json
@@ -24,6 +24,7 @@ class AmazonEngine(Engine):
         datasources: Json | None = None,
         packages: Mapping[str, Json] | None = None,
         screen: Screen = DEFAULT_SCREEN,
+        clock: WallClock = EPOCH,
     ) -> None:
         self.screen = screen
         self.cpu_ms = 0.0  # what the engine itself has spent
@@ -36,7 +37,7 @@ class AmazonEngine(Engine):
             raise AplError(f'{PROBE_VARIABLE} is "{program}", which cannot be run: {error.strerror}.') from None
         try:
             sources = {"document": document, "datasources": datasources or {}, "packages": dict(packages or {})}
-            self._ask("load", **sources, **screen._asdict())
+            self._ask("load", **sources, **screen._asdict(), **clock._asdict())
         except BaseException:
             self.close()
             raise

@@ -61,7 +61,7 @@ def _set_value(page: Page, command: Command, scope: Scope, run: Run) -> None:
             page.tell_player(target, "source")
         return
     cell = target.scope[name]
-    if isinstance(cell, Variable) and cell is not page.elapsed_time:
+    if isinstance(cell, Variable) and cell not in page.times.values():
         page.graph.assign(cell, value)
     else:
         problem = "no binding has that name" if isinstance(cell, Undefined) else "it is read-only"

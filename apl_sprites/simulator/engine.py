@@ -1,6 +1,7 @@
 """What every engine can do."""
 
-from typing import Any, Literal, Protocol, Self
+from datetime import UTC, datetime, timedelta
+from typing import Any, Literal, NamedTuple, Protocol, Self
 
 from .values import Json
 
@@ -13,6 +14,25 @@ FRAME_MS = 1000 / 60
 FOCUS_EVENT = 0
 SEND_EVENT = 4
 FINISH_EVENT = 5
+
+
+class WallClock(NamedTuple):
+    """What a device's clock says when a document loads, in milliseconds: since 1970, and its zone's lead on UTC."""
+
+    utc: float = 0.0
+    zone: float = 0.0
+
+    @classmethod
+    def at(cls, moment: datetime) -> Self:
+        """A moment with no time zone is in UTC."""
+        zone = (moment.utcoffset() or timedelta()).total_seconds()
+        return cls(round((moment.replace(tzinfo=UTC).timestamp() - zone) * 1000) * 1.0, zone * 1000)
+
+    def later(self, ms: float) -> Self:
+        return self._replace(utc=self.utc + ms)
+
+
+EPOCH = WallClock()
 
 
 class Engine(Protocol):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from .android import AndroidAudio
 from .bindings import Graph, Variable
 from .component import Component
-from .engine import FOCUS_EVENT
+from .engine import FOCUS_EVENT, WallClock
 from .errors import AplError, Unsupported
 from .formula import evaluate
 from .functions import MATH_CONSTANTS
@@ -51,7 +51,13 @@ class Page:
     root: Component
 
     def __init__(
-        self, document: Json, packages: Mapping[str, Json], screen: Screen, traps: Traps, disallow_video: bool
+        self,
+        document: Json,
+        packages: Mapping[str, Json],
+        screen: Screen,
+        traps: Traps,
+        disallow_video: bool,
+        clock: WallClock,
     ) -> None:
         refuse_others(document, _DOCUMENT_KEYS, "a document")
         if document.get("type") != "APL" or not {"version", "mainTemplate"} <= document.keys():
@@ -67,14 +73,14 @@ class Page:
         self.layouts: dict[str, Json] = {}
         self.macros: dict[str, Json] = {}
 
-        self.elapsed_time = Variable(0.0)
+        self._time_at_load = {"elapsedTime": 0.0, "utcTime": clock.utc, "localTime": clock.utc + clock.zone}
+        self.times = {name: Variable(ms) for name, ms in self._time_at_load.items()}
         self.scope = RootScope(traps)
         environment = {"aplVersion": "2024.3", "documentAPLVersion": document["version"]}
         self.scope.update(
             {RESOURCES: Cell({})},
             Math=Cell(MATH_CONSTANTS),
-            elapsedTime=self.elapsed_time,
-            utcTime=self.elapsed_time,
+            **self.times,
             environment=Cell(environment | {"disallowVideo": disallow_video, "lang": document.get("lang", "")}),
             viewport=Cell(_viewport(screen, document.get("theme", "dark"))),
         )
@@ -83,6 +89,11 @@ class Page:
             self.macros |= source.get("commands", {})
             for block in listed(source.get("resources")):
                 self._add_resources(block)
+
+    def publish_time(self) -> None:
+        """Bring the clocks that expressions read up to date."""
+        for name, variable in self.times.items():
+            self.graph.assign(variable, self._time_at_load[name] + self.clock.now)
 
     def find(self, name: str) -> Component:
         if name == ":root":

@@ -11,7 +11,7 @@ Traps = dict[str, Callable[[Any], object]]
 
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _LIBRARIES = frozenset(["Array", "Math", "String"])
-_UNCOVERED = frozenset(["Array", "Log", "Map", "String", "Time", "displayState", "localTime"])
+_UNCOVERED = frozenset(["Array", "Log", "Map", "String", "Time", "displayState"])
 
 
 class Cell:

@@ -6,7 +6,7 @@ from typing import Any
 from .android import AndroidAudio
 from .commands import command_list
 from .drawing import draw
-from .engine import FRAME_MS, Engine, KeyAction, PointerAction
+from .engine import EPOCH, FRAME_MS, Engine, KeyAction, PointerAction, WallClock
 from .formula import evaluate
 from .inflate import Inflater
 from .input import Input
@@ -36,6 +36,7 @@ class Simulator(Engine):
         screen: Screen = DEFAULT_SCREEN,
         *,
         traps: Traps | None = None,
+        clock: WallClock = EPOCH,
         disallow_video: bool = False,
         android: bool = False,
     ) -> None:
@@ -43,7 +44,7 @@ class Simulator(Engine):
         self.traps: Traps = {} if traps is None else traps
         # Parts of the document are cached by identity, so it must live as long as the simulator.
         self._sources = document, datasources, packages = from_json([document, datasources or {}, dict(packages or {})])
-        self._page = page = Page(document, packages, screen, self.traps, disallow_video)
+        self._page = page = Page(document, packages, screen, self.traps, disallow_video, clock)
         self.work = page.work
         self._events: list[Json] = []
         self._sequencer = Sequencer(page)
@@ -86,7 +87,7 @@ class Simulator(Engine):
         page, end = self._page, self.now + ms
         while self.now < end:
             page.clock.run_until(min(self.now + step, end))
-            page.graph.assign(page.elapsed_time, float(self.now))
+            page.publish_time()
             page.graph.spread()
             self._settle()
 

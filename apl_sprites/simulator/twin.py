@@ -6,7 +6,7 @@ from typing import Any
 
 from .amazon import PROBE_VARIABLE, AmazonEngine
 from .compare import context_difference, difference, drawing_difference
-from .engine import FRAME_MS, Engine, KeyAction, PointerAction
+from .engine import EPOCH, FRAME_MS, Engine, KeyAction, PointerAction, WallClock
 from .errors import Mismatch
 from .page import Player
 from .scope import Traps
@@ -26,9 +26,10 @@ class Twin(Engine):
         screen: Screen = DEFAULT_SCREEN,
         *,
         traps: Traps | None = None,
+        clock: WallClock = EPOCH,
     ) -> None:
-        self.simulator = Simulator(document, datasources, packages, screen, traps=traps)
-        self.amazon = AmazonEngine(document, datasources, packages, screen)
+        self.simulator = Simulator(document, datasources, packages, screen, traps=traps, clock=clock)
+        self.amazon = AmazonEngine(document, datasources, packages, screen, clock)
         self.screen, self.traps, self.work = screen, self.simulator.traps, self.simulator.work
         self._events: list[Json] = []
         self._sounds: list[str] = []
@@ -116,7 +117,8 @@ def open_engine(
     screen: Screen = DEFAULT_SCREEN,
     *,
     traps: Traps | None = None,
+    clock: WallClock = EPOCH,
 ) -> Simulator | Twin:
     """A Twin when APL_PROBE names a program that runs Amazon's engine, and otherwise a Simulator."""
     kind = Twin if os.environ.get(PROBE_VARIABLE) else Simulator
-    return kind(document, datasources, packages, screen, traps=traps)
+    return kind(document, datasources, packages, screen, traps=traps, clock=clock)

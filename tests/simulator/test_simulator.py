@@ -27,7 +27,7 @@ def test_a_warning_is_an_error(message):
         ("AnimateItem", document(top(onMount=[{"type": "AnimateItem"}]))),
         ("finally", document(top(onMount=[sequential() | {"finally": []}]))),
         ("Math.random", document(top(opacity="${Math.random()}"))),
-        ("localTime", document(top(opacity="${localTime}"))),
+        ("displayState", document(top(opacity="${displayState}"))),
         ("10dp", document(top(width="${10dp}"))),
         ("deferred", document(top(accessibilityLabel="#{1}"))),
         ("skewX", document(top(transform=[{"skewX": 1}]))),

@@ -75,7 +75,7 @@ def _is_used(world: World, entity: Entity, name: str) -> bool:
 def _unused_attributes(world: World, entity: Entity) -> Iterator[Lint]:
     base = BASES[entity.kind]
     users = [cls for cls in entity.cls.__mro__ if cls not in base.__mro__]
-    declared = {name: entity.members[name] for cls in users for name in vars(cls)}
+    declared = {name: entity.members[name] for cls in users for name in vars(cls) if name in entity.members}
     built_ins = [name for name in dir(base) if name[0] != "_"] + ["physics", "events", "camera", "music"]
     for name, value in declared.items():
         remedy = instead_of(name, bool(entity.pool))
