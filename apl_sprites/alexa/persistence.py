@@ -62,7 +62,7 @@ class Persistence:
             save = retry(lambda: store.read(turn.user), turn.began) or Save({})
             fields = migrate(save.fields, self._shapes)
         except Exception as error:
-            log.error("The save cannot be read, so this launch will not be saved: %s", turn.redact(repr(error)))
+            log.error("The save cannot be read, so this launch will not be saved: %s", _told(turn, error))
             return Loaded(failed=True)
         digests = {name: digest(fields.get(name, shape.get("initial"))) for name, shape in self._shapes.items()}
         origin = resuming if resuming and resuming.digests == digests else Origin(new_id(), save.revision, digests)
@@ -91,7 +91,7 @@ class Persistence:
         try:
             too_large += retry(lambda: self._write(store, turn.user, update), turn.began)
         except Exception as error:
-            log.error("The save cannot be written: %s", turn.redact(repr(error)))
+            log.error("The save cannot be written: %s", _told(turn, error))
             return False
         if too_large:
             self._on_error(turn, SaveTooLarge(f"{', '.join(too_large)} is too large to save"))
@@ -112,6 +112,10 @@ class Persistence:
             left_out.append(max(fields, key=lambda name: _bytes(fields[name]) - _bytes(old.fields.get(name))))
             del fields[left_out[-1]]
         return left_out
+
+
+def _told(turn: Turn, error: Exception) -> str:
+    return turn.redact(f"{type(error).__name__}: {error}")
 
 
 def _trend(held: object) -> Trend:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Protocol
 from uuid import uuid4
 
 from apl_sprites.alexa.handler import MAX_SEED, fresh_seed
@@ -20,7 +20,7 @@ from apl_sprites.bundle.values import Misfit, normalized
 from apl_sprites.deploy.program import local_handler, model_of
 from apl_sprites.deploy.server_code import ServerCode, server_file
 from apl_sprites.errors import GameError, GameFault, did_you_mean
-from apl_sprites.voice import example_phrases
+from apl_sprites.voice import Model, example_phrases
 from apl_sprites.voice.hearing import Ear
 from apl_sprites.voice.model import FALLBACK
 
@@ -46,6 +46,32 @@ class Reply:
         return find(str, self.request, "request", "intent", "name") != FALLBACK
 
 
+class Endpoint(Protocol):
+    """Where a conversation's requests go."""
+
+    def model(self, locale: str) -> Model: ...
+
+    def answer(self, envelope: Json) -> Json | None:
+        """The response's envelope, or None if it will come later, through `Conversation.receive`."""
+
+
+class LocalEndpoint:
+    """The real handler with the game's server.py, in this process. With `seed=None` each launch has a fresh seed."""
+
+    def __init__(self, bundle: Bundle, store: Store, url: Callable[[Asset], str], seed: int | None) -> None:
+        self._bundle, self.server = bundle, ServerCode(bundle)
+        seeds = fresh_seed if seed is None else lambda: (seed - 1) % MAX_SEED + 1
+        self._handler = local_handler(bundle, self.server, store, url, seeds, _surface)
+
+    def model(self, locale: str) -> Model:
+        return model_of(self._bundle, self.server, locale)
+
+    def answer(self, envelope: Json) -> Json:
+        with self.server.running(GameFault):
+            answer: Json = json.loads(json.dumps(self._handler(envelope)))
+        return answer
+
+
 class Conversation:
     """One player with one device.
 
@@ -64,6 +90,7 @@ class Conversation:
         context: Callable[[], Json | None] = lambda: None,
         user: str = USER,
         apl_version: str | None = "2024.3",
+        endpoint: Endpoint | None = None,
     ) -> None:
         locales = bundle.skill["locales"]
         self.locale = locale or locales[0]
@@ -71,10 +98,8 @@ class Conversation:
             raise GameError(None, f'the game has no locale "{locale}"', did_you_mean(locale, locales, "Its locales"))
         self.store = MemoryStore() if store is None else store
         self._skill, self._context, self._user, self._apl_version = bundle.skill, context, user, apl_version
-        self._server = ServerCode(bundle)
-        self._ear = Ear(model_of(bundle, self._server, self.locale))
-        seeds = fresh_seed if seed is None else lambda: (seed - 1) % MAX_SEED + 1
-        self._handler = local_handler(bundle, self._server, self.store, url, seeds, _surface)
+        self._endpoint = endpoint or LocalEndpoint(bundle, self.store, url, seed)
+        self._ear = Ear(self._endpoint.model(self.locale))
         self._session: Json | None = None
         self._token: str | None = None
         self.loading_ticks = 0
@@ -100,8 +125,11 @@ class Conversation:
 
     def _send(self, request: Json) -> Reply:
         envelope = self._envelope(request)
-        with self._server.running(GameFault):
-            answer: Json = json.loads(json.dumps(self._handler(envelope)))
+        answer = self._endpoint.answer(envelope)
+        return Reply([], "", False, envelope, {}) if answer is None else self.receive(envelope, answer)
+
+    def receive(self, envelope: Json, answer: Json) -> Reply:
+        """Take the skill's answer to a request."""
         response, directives = answer["response"], []
         for directive in response.get("directives", ()):
             if directive["type"] == RENDER:
@@ -111,7 +139,7 @@ class Conversation:
             if directive["type"] != EXECUTE or directive.get("token") == self._token:
                 directives.append(directive)
         self._session = envelope["session"] | {"new": False, "attributes": answer.get("sessionAttributes", {})}
-        ended = bool(response.get("shouldEndSession")) or request["type"] == "SessionEndedRequest"
+        ended = bool(response.get("shouldEndSession")) or envelope["request"]["type"] == "SessionEndedRequest"
         if ended:
             self._session = self._token = None
         return Reply(directives, _plain(response.get("outputSpeech", {})), ended, envelope, answer)

@@ -12,7 +12,7 @@ from apl_sprites.bundle.shapes import Json
 from apl_sprites.bundle.text import from_device
 from apl_sprites.errors import GameError, GameFault, Where, did_you_mean
 from apl_sprites.simulator import FINISH_EVENT, SCREENS, SEND_EVENT, Engine, HugeNumber, Screen, open_engine
-from apl_sprites.testing.conversation import EXECUTE, RENDER, Conversation, Reply
+from apl_sprites.testing.conversation import EXECUTE, RENDER, Conversation, Endpoint, Reply
 
 DEFAULT_SCREEN = "show5"
 HEAD_START_MS = 1
@@ -44,6 +44,7 @@ class Device:
         saves: Store | None = None,
         open_engine: Callable[..., Engine] = open_engine,
         prints: bool = True,
+        endpoint: Endpoint | None = None,
     ) -> None:
         self.bundle = bundle
         self.screen = screen if isinstance(screen, Screen) else find_screen(screen)
@@ -65,6 +66,7 @@ class Device:
             seed=seed,
             url=asset_url,
             store=saves,
+            endpoint=endpoint,
             context=lambda: engines[0].context() if engines else None,
         )
         self.saves = self.conversation.store
