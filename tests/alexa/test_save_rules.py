@@ -158,14 +158,14 @@ class Saving(RuleBasedStateMachine):
         assert shown(p) == expected_at_launch(self.save.fields if may_save else {}, self.build)
         assert self.read() == self.save
         launch = Launch(p, self.build, may_save, shown(p), shown(p))
-        self.handler = p.conversation._handler
+        self.handler = p.conversation._endpoint._handler
 
         def post(envelope):
             launch.observe()
             self.network.append((launch, envelope, launch.values, launch.changes, copy.deepcopy(launch.ways)))
             return {"response": {}}
 
-        p.conversation._handler = post
+        p.conversation._endpoint._handler = post
         self.launches.append(launch)
         self.open.append(launch)
 
