@@ -1,5 +1,5 @@
 """The live preview. The simulator plays the emitted document on the server; the page draws it and forwards input."""
 
-from apl_sprites.preview.server import create_app, listen, serve
+lazy from apl_sprites.preview.server import create_app, listen, serve  # Worker processes need no web server.
 
 __all__ = ["create_app", "listen", "serve"]

@@ -1,82 +1,61 @@
-"""Builds games in a process of its own, since a game's module may do anything: loop for ever, or crash Python."""
+"""Builds a game for the preview. It runs in a worker process."""
 
-import asyncio
 import linecache
-import multiprocessing
-import signal
 import traceback
-from contextlib import suppress
-from multiprocessing.connection import Connection
+import warnings
 from pathlib import Path
 from typing import NamedTuple
 
 from apl_sprites.bundle import Bundle
 from apl_sprites.bundle.sources import fingerprint
-from apl_sprites.errors import GameError
+from apl_sprites.errors import GameError, GameWarning, Where
+from apl_sprites.voice import Model
 lazy from apl_sprites import compiler
+lazy from apl_sprites.compiler.reading import noting_reads
+lazy from apl_sprites.deploy.program import model_of
 lazy from apl_sprites.deploy.server_code import ServerCode
 
 
-class Outcome(NamedTuple):
-    """A bundle or an error, and the files that are known to bear on it."""
+class Build(NamedTuple):
+    """A game that can be played. `models` has each locale's interaction model, and `digest` is of its sources."""
 
-    bundle: Bundle | None = None
+    bundle: Bundle
+    models: dict[str, Model]
+    digest: object
+
+
+class Outcome(NamedTuple):
+    """A build or an error, with the warnings, and the files and folders that bear on it."""
+
+    build: Build | None = None
     error: str | None = None
+    warnings: tuple[str, ...] = ()
     sources: frozenset[Path] = frozenset()
-    fingerprint: object = None
 
 
 def describe(error: BaseException) -> str:
     return str(error) if isinstance(error, GameError) else "".join(traceback.format_exception(error))
 
 
-class Builder:
-    """The process stays, with its caches warm, until a build is abandoned or it is closed."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._process: multiprocessing.process.BaseProcess | None = None
-
-    async def build(self) -> Outcome:
-        if not self._process:
-            context = multiprocessing.get_context("spawn")
-            self._pipe, far_end = context.Pipe()
-            self._process = context.Process(target=_serve, args=[self._path, far_end], daemon=True)
-            with far_end:
-                self._process.start()
-        try:
-            self._pipe.send(None)
-            outcome: Outcome = await asyncio.to_thread(self._pipe.recv)
-        except EOFError, OSError:
-            self.close()
-            return Outcome(error=f"{self._path.name}: Python stopped while it ran this file.")
-        except asyncio.CancelledError:
-            self.close()
-            raise
-        return outcome
-
-    def close(self) -> None:
-        if self._process:
-            self._process.kill()
-            self._process.join()
-            self._process = None
-
-
-def _serve(path: Path, pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the server too, which ends this process.
-    with suppress(EOFError, OSError):
-        while True:
-            pipe.recv()
-            pipe.send(_build(path))
-
-
-def _build(path: Path) -> Outcome:
+def build(path: Path) -> Outcome:
     linecache.clearcache()  # Messages quote the line as it is now.
+    with warnings.catch_warnings(record=True, action="always", category=GameWarning) as caught:
+        outcome = _attempt(path)
+    texts = (str(GameError(Where(each.filename, each.lineno), str(each.message))) for each in caught)
+    return outcome._replace(warnings=tuple(dict.fromkeys(texts)))
+
+
+def _attempt(path: Path) -> Outcome:
+    reads: list[Path] = []
     try:
-        bundle = compiler.build(path)
-        server_files = ServerCode(bundle).files
-        sources = frozenset([*map(Path, bundle.sources), *server_files])
-        return Outcome(bundle, None, sources, fingerprint(sources))
+        with noting_reads(reads):
+            bundle = compiler.build(path)
+            server = ServerCode(bundle)
+        models = {locale: model_of(bundle, server, locale) for locale in bundle.skill["locales"]}
+        sources = frozenset([*map(Path, bundle.sources), server.path, *server.files])
+        return Outcome(Build(bundle, models, fingerprint(sources)), sources=sources)
     except BaseException as error:
-        where = error.where if isinstance(error, GameError) else None
-        return Outcome(None, describe(error), frozenset([Path(where.file)] if where else []))
+        # A search for a missing file lists the nearest folder that exists, so that is among the reads.
+        modules = [*path.parent.glob("*.py"), *path.parent.glob("[!.]*/*.py")]
+        blamed = [Path(error.where.file)] if isinstance(error, GameError) and error.where else []
+        return Outcome(error=describe(error), sources=frozenset([*reads, *modules, *blamed, path.parent]))

@@ -2,16 +2,45 @@
 
 from typing import Any
 
+from apl_sprites import voice
+from apl_sprites.bundle import Command
 from apl_sprites.bundle.shapes import Json
+from apl_sprites.testing.device import Device
 from apl_sprites.testing.views import Cells, State, View, fields
 
 MAX_LISTED_SPRITES = 3
-MAX_VALUE_LENGTH = 200
+MAX_CHIPS = 60
+MAX_VALUE_LENGTH = 20_000
 PAINTED = {
     "Image": ("source",),
     "Frame": ("backgroundColor", "borderRadius"),
     "Text": ("lines", "color", "fontSize", "fontWeight", "textAlign", "textAlignVertical"),
 }
+
+
+def game(device: Device) -> Json:
+    """What holds for a whole launch."""
+    skill, (width, height) = device.bundle.skill, device.screen.dp
+    return {
+        "type": "game",
+        "name": skill["name"][device.locale],
+        "fps": device.bundle.fps,
+        "saves": bool(skill["saved"]),
+        "locales": skill["locales"],
+        "locale": device.locale,
+        "width": width,
+        "height": height,
+        "round": device.screen.shape == "round",
+    }
+
+
+def controls(device: Device, commands: list[Command]) -> Json:
+    """The ways to give these commands."""
+    return {
+        "type": "controls",
+        "phrases": voice.example_phrases({**device.bundle.skill, "commands": commands}, device.locale, MAX_CHIPS),
+        "keys": [(" ".join(each["keys"]), each["name"]) for each in commands if each["keys"]],
+    }
 
 
 def paint_list(drawn: list[Json]) -> list[Json]:
@@ -55,12 +84,15 @@ def field_groups(state: State) -> list[Json]:
 
 
 def _group(view: View, title: str) -> Json:
-    return {"key": title, "title": title, "values": [(name, _short(value)) for name, value in fields(view).items()]}
+    return {"key": title, "title": title, "values": [(name, _text(value)) for name, value in fields(view).items()]}
 
 
-def _short(value: Any) -> str:
-    if isinstance(value, float):
-        return repr(round(value, 3))
+def _text(value: Any) -> str:
+    """A grid has a line for each row, with its columns aligned."""
     if isinstance(value, Cells):
-        return "\n".join(" ".join(map(str, row)) for row in value)[:MAX_VALUE_LENGTH]
-    return repr(value)[:MAX_VALUE_LENGTH]
+        rows = [list(map(_text, row)) for row in value]
+        width = max(len(cell) for row in rows for cell in row)
+        text = "".join(" ".join(cell.rjust(width) for cell in row) + "\n" for row in rows)
+    else:
+        text = repr(round(value, 3) if isinstance(value, float) else value)
+    return text if len(text) <= MAX_VALUE_LENGTH else text[:MAX_VALUE_LENGTH] + "…"

@@ -25,6 +25,7 @@ from starlette.websockets import WebSocket, WebSocketClose, WebSocketDisconnect
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.preview.project import Project
 from apl_sprites.preview.session import Session
+from apl_sprites.preview.skill import Skill
 from apl_sprites.simulator import SCREENS
 from apl_sprites.testing.device import DEFAULT_SCREEN
 
@@ -55,6 +56,7 @@ def serve(game: Path, listener: socket.socket, seed: int | None = None) -> None:
 
 def create_app(game: Path, seed: int | None = None) -> Starlette:
     project = Project(game)
+    skill = Skill(project.path, seed)
     template = Environment(autoescape=True).from_string((PAGE / "index.html.jinja").read_text("utf-8"))
     html = template.render(file=game.name, stem=game.stem, screens=SCREENS, default_screen=DEFAULT_SCREEN)
     page_files = {file.name: file.read_bytes() for file in (PAGE / "static").iterdir()}
@@ -67,17 +69,18 @@ def create_app(game: Path, seed: int | None = None) -> Starlette:
         return _found(page_files.get(name), PAGE_FILE_TYPES.get(Path(name).suffix))
 
     async def asset(request: Request) -> Response:
-        name, assets = request.path_params["name"], project.bundle.assets.values() if project.bundle else ()
+        name, assets = request.path_params["name"], project.build.bundle.assets.values() if project.build else ()
         return _found(next((each.content for each in assets if each.name == name), None), mimetypes.guess_type(name)[0])
 
     async def export(_: Request) -> Response:
-        if project.error or not project.bundle:
-            return PlainTextResponse(project.error or "The game is still being built.", 409, HEADERS)
-        return _found(json.dumps(project.bundle.export()).encode(), "application/json")
+        if project.error or not project.build:
+            reason = "the game does not build" if project.error else "the game is still being built"
+            return PlainTextResponse(reason, 409, HEADERS)
+        return _found(json.dumps(project.build.bundle.export()).encode(), "application/json")
 
     async def play(connection: WebSocket) -> None:
         await connection.accept()
-        await _converse(connection, project, Session(project, seed, time.monotonic))
+        await _converse(connection, project, skill)
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
@@ -86,6 +89,7 @@ def create_app(game: Path, seed: int | None = None) -> Starlette:
         following.cancel()
         with suppress(asyncio.CancelledError):
             await following
+        await skill.close()
 
     routes = [
         Route("/", page),
@@ -101,9 +105,10 @@ def _found(content: bytes | None, kind: str | None) -> Response:
     return PlainTextResponse("Not Found", 404) if content is None else Response(content, 200, HEADERS, kind)
 
 
-async def _converse(connection: WebSocket, project: Project, session: Session) -> None:
+async def _converse(connection: WebSocket, project: Project, skill: Skill) -> None:
     inbox: list[Json] = []
     wake = asyncio.Event()
+    session = Session(project, skill, time.monotonic, wake.set)
 
     def post(message: Json) -> None:
         inbox.append(message)

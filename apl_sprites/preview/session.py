@@ -1,97 +1,86 @@
 """One page's game: it takes the page's messages, runs ticks on time, and gives messages for the page."""
 
-import math
-from collections import deque
 from collections.abc import Callable
-from typing import Any
+from contextlib import suppress
 
-from apl_sprites import voice
-from apl_sprites.alexa.saves import FileStore
 from apl_sprites.bundle import Command
 from apl_sprites.bundle.shapes import Json
+from apl_sprites.errors import GameError
 from apl_sprites.preview import display
 from apl_sprites.preview.builder import describe
+from apl_sprites.preview.device import LiveDevice
+from apl_sprites.preview.invocation import invoked, opening_phrase
+from apl_sprites.preview.metronome import Metronome
 from apl_sprites.preview.project import Project
-from apl_sprites.simulator import Simulator
-from apl_sprites.testing.device import Device, asset_url
+from apl_sprites.preview.skill import Answer, Skill
 from apl_sprites.testing.views import State
 
-MAX_TICKS_BEHIND = 3
-"""Past this the game slows down, rather than falling ever further behind."""
 FIELDS_SECONDS = 0.2
-RATE_SECONDS = 2
 FARTHEST_POINTER = 1e6
-MAX_CHIPS = 60
-
-
-class AudibleDevice(Device):
-    """Keeps changes for the page's two players, in place of a list of the sounds played."""
-
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        self.changes: list[Json] = []
-        super().__init__(*arguments, **options)
-
-    def _sound(self, verb: str, url: str) -> None:
-        loop = any(key.startswith("music") and asset_url(asset) == url for key, asset in self.bundle.assets.items())
-        if verb in ("play", "pause"):
-            self.changes.append({"player": loop, "loop": loop, "url": url if verb == "play" else None})
 
 
 class Session:
-    def __init__(self, project: Project, seed: int | None, clock: Callable[[], float]) -> None:
-        self._project, self._seed, self._clock = project, seed, clock
-        self._device: AudibleDevice | None = None
-        self._choices: Json | None = None
+    """`wake` asks for another `turn`, because something has happened that was neither a message nor a tick."""
+
+    def __init__(self, project: Project, skill: Skill, clock: Callable[[], float], wake: Callable[[], None]) -> None:
+        self._project, self._skill, self._clock, self._wake = project, skill, clock, wake
+        self._device: LiveDevice | None = None
+        self._metronome: Metronome | None = None
+        self._picked: tuple[str, str] | None = None
         self._times_forgotten = project.times_forgotten
         self._paused = self._overlay = self._changed = False
-        self._due = self._fields_due = 0.0
-        self._tick_times: deque[float] = deque()
+        self._one_shot = ""
+        self._fields_due = 0.0
         self._commands: list[Command] | None = None
         self._outbox: list[Json] = []
+        self._notices: list[str] = []
 
     @property
     def idle_seconds(self) -> float | None:
-        """How long until a tick is due, or None if only a message can change anything."""
-        return max(self._due - self._clock(), 0) if self._is_running else None
-
-    @property
-    def _is_running(self) -> bool:
-        return self._device is not None and not (self._paused or self._device.ended)
+        """How long until a tick is due, or None if the game stands still."""
+        return self._metronome.seconds_left if self._metronome else None
 
     def turn(self, messages: list[Json]) -> list[Json]:
         try:
-            if self._times_forgotten != self._project.times_forgotten:
-                self._launch()
             for message in messages:
                 self._receive(message)
             if self._device:
-                self._catch_up(self._device)
-                if self._changed:
-                    self._show(self._device)
+                self._advance(self._device)
         except Exception as error:
+            self._show_last_frame()
             self._stop("The game stopped", describe(error))
-        outbox, self._outbox = self._outbox, []
+        outbox = self._outbox + [{"type": "notice", "text": text} for text in self._notices]
+        self._outbox, self._notices = [], []
         return outbox
+
+    def close(self) -> None:
+        """End the game, and save what it shows unless saves have been forgotten since it began."""
+        device, self._device, self._metronome = self._device, None, None
+        if device:
+            device.leave(save=self._times_forgotten == self._project.times_forgotten)
+        self._times_forgotten = self._project.times_forgotten
 
     def _receive(self, message: Json) -> None:
         match message:
-            case {"op": "launch", "screen": str(), "locale": str()}:
-                self._choices = message
+            case {"op": "launch", "screen": str(screen), "locale": str(locale)}:
+                self._picked = screen, locale
                 self._launch()
             case {"op": "reload"}:
                 self._launch()
             case {"op": "forget"}:
+                self._skill.forget_saves(self._pass_on)
                 self._project.forget_saves()
-                self._launch()
+                self.close()
             case {"op": "pause", "on": bool(on)}:
                 self._paused, self._changed = on, True
-                self._start_clock()
             case {"op": "overlay", "on": bool(on)}:
                 self._overlay, self._changed = on, True
-            case _ if self._device:
+            case {"op": "say", "text": str(text)}:
+                self._hear(text)
+            case _ if self._device and self._device.has_screen and not self._device.ended:
                 self._play(self._device, message)
 
-    def _play(self, device: Device, message: Json) -> None:
+    def _play(self, device: LiveDevice, message: Json) -> None:
         match message:
             case {
                 "op": "key",
@@ -107,95 +96,95 @@ class Session:
             case {"op": "step"}:
                 device.step()
                 self._changed = True
-            case {"op": "say", "text": str(text)}:
-                had_ended = device.ended
-                device.hear(text)
-                self._changed = True
-                if had_ended:
-                    self._start_clock()
 
-    def close(self) -> None:
-        """End the game, and save what it shows unless saves have been forgotten since it began."""
-        device, self._device = self._device, None
-        if device and not device.ended and self._times_forgotten == self._project.times_forgotten:
-            device.conversation.end()
-        self._times_forgotten = self._project.times_forgotten
+    def _hear(self, text: str) -> None:
+        device, build = self._device, self._project.build
+        if not (device and build):
+            self._notices.append("Nothing heard that, because the game is not running.")
+            return
+        model = build.models[device.locale]
+        if (rest := invoked(model, text)) is not None:
+            self._launch()
+            self._one_shot = rest
+        elif device.ended:
+            self._notices.append(f'Nothing heard that, because the skill has ended. Say "{opening_phrase(model)}".')
+        elif device.has_screen:
+            device.hear(text)
+            self._changed = True
+        else:
+            self._one_shot = text
 
     def _launch(self) -> None:
         self.close()
-        bundle, error = self._project.bundle, self._project.error
-        if error:
-            self._stop("The game does not build", error)
-        elif bundle and self._choices:
-            skill, locale = bundle.skill, self._choices["locale"]
-            self._device = device = AudibleDevice(
-                bundle,
-                seed=self._seed,
-                screen=self._choices["screen"],
-                locale=locale if locale in skill["locales"] else None,
-                saves=FileStore(self._project.saves),
-                open_engine=Simulator,
-            )
-            width, height = device.screen.dp
-            self._outbox.append(
-                {"type": "game", "name": skill["name"][device.locale], "fps": bundle.fps, "saves": bool(skill["saved"])}
-                | {"locales": skill["locales"], "locale": device.locale}
-                | {"width": width, "height": height, "round": device.screen.shape == "round"}
-            )
-            self._commands, self._changed, self._fields_due = None, True, 0
-            self._start_clock()
+        project, build = self._project, self._project.build
+        self._outbox.append({"type": "warnings", "texts": project.warnings})
+        if project.error:
+            self._stop("The game does not build", project.error)
+        elif build and self._picked:
+            self._device = device = LiveDevice(build, self._skill, self._wake, *self._picked)
+            self._outbox.append(display.game(device) | {"opening": opening_phrase(build.models[device.locale])})
+            self._commands, self._one_shot, self._fields_due = None, "", 0
 
     def _stop(self, title: str, text: str) -> None:
-        self._device = None
+        if self._device:
+            self._device.leave(save=False)
+        self._device = self._metronome = None
         self._outbox.append({"type": "error", "title": title, "text": text})
 
-    def _start_clock(self) -> None:
-        self._tick_times = deque([self._clock()])
-        self._due = self._clock() + (1 / self._device.bundle.fps if self._device else 0)
+    def _pass_on(self, answer: Answer) -> None:
+        self._notices += answer.notices
+        self._wake()
 
-    def _catch_up(self, device: Device) -> None:
-        now, delay = self._clock(), 1 / device.bundle.fps
-        if not self._is_running or now < self._due:
-            return
-        self._due = max(self._due, now - (MAX_TICKS_BEHIND - 1) * delay)
-        ticks = math.floor((now - self._due) / delay) + 1
-        device.step(ticks)
-        self._due += ticks * delay
-        self._changed = True
-        self._tick_times.extend([now] * ticks)
-        while len(self._tick_times) > 2 and self._tick_times[0] < now - RATE_SECONDS:
-            self._tick_times.popleft()
+    def _advance(self, device: LiveDevice) -> None:
+        self._changed |= device.take_answers()
+        self._notices += device.notices
+        device.notices.clear()
+        if self._one_shot and device.has_screen:
+            device.hear(self._one_shot)
+            self._one_shot = ""
+        if self._paused or not device.has_screen:
+            self._metronome = None
+        else:
+            self._metronome = self._metronome or Metronome(device.bundle.fps, self._clock)
+            if ticks := self._metronome.take_ticks():
+                device.step(ticks)
+                self._changed = True
+        if device.ended:
+            self._metronome = None
+        if self._changed and device.answered:
+            self._show(device)
 
-    def _show(self, device: AudibleDevice) -> None:
-        state, drawn = State(device), device.engine.draw()
-        span = self._tick_times[-1] - self._tick_times[0]
+    def _show_last_frame(self) -> None:
+        """The screen and the fields as the tick that failed left them."""
+        self._metronome = None
+        if self._device and self._device.has_screen:
+            with suppress(GameError):
+                self._show(self._device)
+
+    def _show(self, device: LiveDevice) -> None:
         frame = {
             "type": "frame",
             "tick": device.ticks,
-            "rate": round((len(self._tick_times) - 1) / span if span else device.bundle.fps),
+            "rate": round(self._metronome.rate if self._metronome else 0),
             "ended": device.ended,
-            "items": display.paint_list(drawn),
-            "marks": display.marks(state, drawn) if self._overlay else [],
-            "sounds": device.changes,
+            "awaited": device.answered + 1 if device.is_waiting else None,
+            "items": [],
+            "sounds": device.audio,
             "speech": device.speech,
         }
-        device.changes, device.speech, self._changed = [], [], False
-        if not self._is_running or self._clock() >= self._fields_due:
-            self._fields_due = self._clock() + FIELDS_SECONDS
-            frame["fields"] = display.field_groups(state)
-            self._offer_controls(device, state.scene)
+        device.audio, device.speech, self._changed = [], [], False
+        if device.has_screen:
+            state, drawn = State(device), device.engine.draw()
+            frame |= {"items": display.paint_list(drawn), "marks": display.marks(state, drawn) if self._overlay else []}
+            if not self._metronome or self._clock() >= self._fields_due:
+                self._fields_due = self._clock() + FIELDS_SECONDS
+                frame["fields"] = display.field_groups(state)
+                self._offer_controls(device, state.scene)
         self._outbox.append(frame)
 
-    def _offer_controls(self, device: Device, scene: object) -> None:
-        """The phrases and keys that work in this scene."""
-        skill = device.bundle.skill
-        commands = [each for each in skill["commands"] if each["scene"] is None or scene == each["scene"]]
-        if commands == self._commands:
-            return
-        self._commands = commands
-        controls = {
-            "type": "controls",
-            "phrases": voice.example_phrases({**skill, "commands": commands}, device.locale, MAX_CHIPS),
-            "keys": [(" ".join(each["keys"]), each["name"]) for each in commands if each["keys"]],
-        }
-        self._outbox.append(controls)
+    def _offer_controls(self, device: LiveDevice, scene: object) -> None:
+        """Those that work in this scene, if they are not on the page already."""
+        commands = [each for each in device.bundle.skill["commands"] if each["scene"] in (None, scene)]
+        if commands != self._commands:
+            self._commands = commands
+            self._outbox.append(display.controls(device, commands))

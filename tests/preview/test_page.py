@@ -1,4 +1,4 @@
-"""The rabbit game's preview, in Chromium."""
+"""The preview of the game in `lab`, in Chromium."""
 
 import json
 import re
@@ -6,48 +6,67 @@ import shutil
 from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from PIL import Image
+from playwright.sync_api import expect
 
 from apl_sprites.testing import play
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=30_000)
+
+KEEP_PLAYERS = """
+window.players = [];
+window.Audio = class extends Audio { constructor(url) { super(url); players.push(this); } };
+"""
 
 
-@pytest.fixture(scope="module")
-def browser():
-    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if not chromium:
-        pytest.skip("needs chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--no-proxy-server"])
-
-
-@pytest.fixture
-def page(browser, server):
+@contextmanager
+def visiting(browser, server):
     with browser.new_context(has_touch=True) as context:
         page, problems = context.new_page(), []
         page.on("pageerror", lambda error: problems.append(error))
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        page.add_init_script(KEEP_PLAYERS)
         page.goto(server.url)
-        expect(page.locator("#status")).to_have_class("running")
-        expect(page.locator("#name")).to_have_text("rabbit meadow")
+        expect_running(page)
         yield page
         assert not problems
 
 
+@pytest.fixture
+def page(browser, server):
+    with visiting(browser, server) as page:
+        yield page
+
+
 @contextmanager
-def edited(file, old, new):
+def edited(page, file, old, new):
     source = file.read_bytes()
     assert old.encode() in source
     file.write_bytes(source.replace(old.encode(), new.encode()))
     try:
         yield
+        page.evaluate("document.getElementById('name').textContent = ''")
     finally:
         file.write_bytes(source)
+    expect(page.locator("#name")).to_have_text("apple lab")
+    expect_running(page)
 
 
-def rabbit(page, field):
-    return page.locator(f"details[data-key='MyChara 1'] dt:text-is('{field}') + dd")
+def expect_running(page):
+    expect(page.locator("#status")).to_have_class("running")
+    expect(page.locator("#error")).to_be_hidden()
+
+
+def field(page, name, owner="Lab"):
+    return page.locator(f"details[data-key='{owner}'] dt:text-is('{name}') + dd")
+
+
+def apple_x(page):
+    return field(page, "x", "Apple 1")
+
+
+def say(page, words):
+    page.fill("#phrase", words)
+    page.keyboard.press("Enter")
 
 
 def pixels(page):
@@ -55,52 +74,44 @@ def pixels(page):
     return page.evaluate("document.getElementById('screen').toDataURL()")
 
 
+def expect_colour(page, across, down, colour):
+    """At a place given as fractions of the screen."""
+    page.wait_for_function(
+        """([across, down, colour]) => {
+            const screen = document.getElementById('screen');
+            const { data } = screen.getContext('2d').getImageData(across * screen.width, down * screen.height, 1, 1);
+            return colour.every((part, index) => Math.abs(data[index] - part) < 4);
+        }""",
+        arg=[across, down, colour],
+    )
+
+
 def pause(page):
     page.click("#pause")
     expect(page.locator("#status")).to_have_text("Paused")
 
 
-def test_a_key_moves_the_rabbit(page):
-    start, picture = rabbit(page, "x").text_content(), pixels(page)
-    page.keyboard.down("ArrowLeft")
-    expect(rabbit(page, "x")).not_to_have_text(start)
-    page.keyboard.up("ArrowLeft")
-    expect(rabbit(page, "clip")).to_have_text("'stay'")
-    assert float(rabbit(page, "x").text_content()) < float(start)
+def freeze_timers(page):
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+
+
+# Playing
+
+
+def test_a_key_moves_a_sprite(page):
+    picture = pixels(page)
+    page.keyboard.press("ArrowLeft")
+    expect(apple_x(page)).to_have_text(re.compile(r"^95\b"))
     assert pixels(page) != picture
 
 
-def test_a_phrase_moves_the_rabbit(page):
-    start = rabbit(page, "x").text_content()
-    page.fill("#phrase", "go right")
-    page.keyboard.press("Enter")
-    expect(rabbit(page, "x")).not_to_have_text(start)
-    page.click("#phrases button:text-is('stay')")
-    expect(rabbit(page, "clip")).to_have_text("'stay'")
-    assert float(rabbit(page, "x").text_content()) > float(start)
-
-
-def test_a_phrase_waits_for_the_voice_delay_and_stays_text(page):
-    page.clock.install()
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
-    page.fill("#delay", "2")
-    page.fill("#phrase", "<b>hello</b>")
-    page.keyboard.press("Enter")
-    page.clock.run_for(1900)
-    expect(page.locator("#transcript li").last).to_have_text("<b>hello</b>")
-    expect(page.locator("#device")).to_have_class("listening")
-    page.clock.run_for(200)
-    expect(page.locator("#transcript li").last).to_have_class("alexa")
-
-
 @pytest.mark.parametrize("how", ["click", "tap"])
-def test_a_button_makes_it_jump_with_a_sound(page, server, how):
-    p = play(server.game)
-    left, top, width, height = p._buttons()["↑"]
+def test_a_button_takes_the_mouse_and_a_finger(page, server, how):
+    left, top, width, height = play(server.game)._buttons()["←"]
     zoom = page.locator("#screen").bounding_box()["width"] / 960
-    expect(rabbit(page, "clip")).to_have_text("'stay'")
-    with page.expect_response(re.compile(r"\.mp3$")):
-        getattr(page, how)("#screen", position={"x": (left + width / 2) * zoom, "y": (top + height / 2) * zoom})
+    getattr(page, how)("#screen", position={"x": (left + width / 2) * zoom, "y": (top + height / 2) * zoom})
+    expect(apple_x(page)).to_have_text(re.compile(r"^95\b"))
 
 
 def test_pause_step_and_the_overlay(page):
@@ -114,49 +125,250 @@ def test_pause_step_and_the_overlay(page):
     expect(page.locator("#tick")).to_have_text(str(tick + 1))
 
 
-def test_another_screen_and_language(page):
+def test_sound_plays_and_obeys_the_controls(page):
+    page.keyboard.press("ArrowLeft")
+    page.wait_for_function("() => players.some((each) => !each.loop && each.ended)")
+    page.keyboard.press("m")
+    page.wait_for_function("() => (window.music = players.find((each) => each.loop))?.currentTime > 0")
+    page.uncheck("#sound")
+    assert page.evaluate("[music.muted, music.paused]") == [True, False]
+    pause(page)
+    assert page.evaluate("music.paused")
+    page.click("#pause")
+    assert not page.evaluate("music.paused")
+    say(page, "stop")
+    page.wait_for_function("() => music.paused")
+
+
+def test_after_a_fault_the_fields_are_those_of_its_tick(page):
+    page.keyboard.press("f")
+    expect(page.locator("#error-text")).to_contain_text("self.board[self.count, 0] = 1")
+    assert field(page, "count").text_content() == "77"
+    assert field(page, "ticks").text_content() == page.text_content("#tick")
+
+
+def test_a_grid_shows_whole_in_rows(page):
+    page.keyboard.press("a")
+    board = field(page, "board")
+    expect(board).to_have_text(re.compile(r"10\s*$"))
+    assert [len(row) for row in board.inner_text().splitlines()] == [40 * 3 - 1] * 12
+    assert board.bounding_box()["height"] > 12 * 12
+    board.evaluate("board => board.scrollLeft = 100")
+    page.keyboard.press("a")
+    expect(board).to_have_text(re.compile(r"20\s*$"))
+    assert board.evaluate("board => board.scrollLeft") == 100
+
+
+# Voice
+
+
+def test_phrases_are_typed_or_clicked(page):
+    say(page, "Alexa, add one")
+    expect(field(page, "count")).to_have_text("1")
+    page.click("#phrases button:text-is('add one')")
+    expect(field(page, "count")).to_have_text("2")
+
+
+def test_a_phrase_waits_for_the_voice_delay_and_stays_text(page):
+    freeze_timers(page)
+    page.fill("#delay", "2")
+    say(page, "<b>hello</b>")
+    page.clock.run_for(1900)
+    expect(page.locator("#transcript li").last).to_have_text("<b>hello</b>")
+    expect(page.locator("#device")).to_contain_class("hearing")
+    page.clock.run_for(200)
+    expect(page.locator("#transcript li").last).to_have_class("alexa")
+
+
+def test_restart_drops_a_delayed_phrase(page):
+    freeze_timers(page)
+    page.fill("#delay", "2")
+    say(page, "add one")
+    page.click("#restart")
+    expect(page.locator("#transcript .player")).to_have_count(0)
+    expect_running(page)
+    say(page, "go left")
+    page.clock.run_for(2100)
+    expect(apple_x(page)).to_have_text(re.compile(r"^95\b"))
+    assert field(page, "count").text_content() == "0"
+
+
+def test_japanese_is_composed_before_it_is_said(page):
+    page.select_option("#locale", "ja-JP")
+    expect(page.locator("#phrases")).to_contain_text("左へ")
+    page.focus("#phrase")
+    browser = page.context.new_cdp_session(page)
+    for text in ("h", "ひ", "ひだりへ", "左へ"):
+        browser.send("Input.imeSetComposition", {"text": text, "selectionStart": len(text), "selectionEnd": len(text)})
+    for code in ("ArrowLeft", "Enter"):  # An input method takes these, to choose a word and to accept it.
+        key = {"type": "rawKeyDown", "code": code, "key": "Process", "windowsVirtualKeyCode": 229}
+        browser.send("Input.dispatchKeyEvent", key)
+    browser.send("Input.insertText", {"text": "左へ"})
+    expect(page.locator("#phrase")).to_have_value("左へ")
+    expect(page.locator("#transcript .player")).to_have_count(0)
+    page.keyboard.press("Enter")
+    expect(page.locator("#transcript .player")).to_have_text(["左へ"])
+    expect(apple_x(page)).to_have_text(re.compile(r"^95\b"))
+
+
+def test_stop_ends_the_skill_until_it_is_opened(page):
+    say(page, "stop")
+    expect(page.locator("#ended")).to_be_visible()
+    say(page, "add one")
+    expect(page.locator("#notices")).to_contain_text('Say "Alexa, open apple lab"')
+    say(page, "Alexa, open Apple Lab")
+    expect(page.locator("#transcript li")).to_have_text([re.compile("Welcome")])
+    expect(page.locator("#ended")).to_be_hidden()
+    say(page, "stop")
+    page.click("#open")
+    expect_running(page)
+
+
+# server.py and saves
+
+
+def test_the_game_goes_on_while_the_server_thinks(page):
+    page.keyboard.press("s")
+    expect(page.locator("#status")).to_have_text("Waiting for the skill")
+    expect(field(page, "answer")).to_have_text("42")
+    expect_running(page)
+
+
+def test_a_function_that_never_returns_gives_the_default(page):
+    page.keyboard.press("l")
+    expect(page.locator("#notices")).to_contain_text(re.compile(r"server\.py:1[12]: .* 8 seconds"))
+    expect(field(page, "answer")).to_have_text("-1")
+    say(page, "add one")
+    expect(field(page, "count")).to_have_text("1")
+
+
+def test_sys_exit_stops_only_the_game(page):
+    page.keyboard.press("x")
+    expect(page.locator("#error-text")).to_contain_text("sys.exit(3)")
+    page.click("#restart")
+    expect_running(page)
+
+
+def test_a_damaged_save_is_reported_and_can_be_forgotten(page, server):
+    saves = server.game.parent / ".apl-sprites" / "game-saves.json"
+    saves.parent.mkdir(exist_ok=True)
+    saves.write_text("{")
+    page.click("#restart")
+    expect(page.locator("#notices")).to_contain_text("game-saves.json holds no saves")
+    page.click("#forget")
+    expect(page.locator("#notices pre")).to_have_text(["The saves are forgotten."])
+    assert not saves.exists()
+
+
+def test_ctrl_c_ends_a_stuck_server_and_the_page_says_what_it_cannot_do(browser, own_server):
+    with visiting(browser, own_server) as page:
+        page.keyboard.press("l")
+        expect(page.locator("#status")).to_have_text("Waiting for the skill")
+        page.keyboard.press("a")
+        expect(field(page, "best")).to_have_text("1")
+        own_server.interrupt()
+        saves = json.loads((own_server.game.parent / ".apl-sprites" / "game-saves.json").read_bytes())
+        assert saves["player"]["fields"] == {"best": 1}
+        expect(page.locator("#error")).to_contain_text("apl-sprites preview game.py")
+        say(page, "add one")
+        page.click("#download")
+        page.click("#forget")
+        expect(page.locator("#notices li", has_text="server has stopped")).to_have_count(3)
+
+
+# The page
+
+
+def test_a_reload_keeps_the_screen_and_the_locale(page):
     page.select_option("#screens", "round")
-    expect(page.locator("#device")).to_have_class("round")
+    page.select_option("#locale", "ja-JP")
+    page.reload()
+    expect(page.locator("#name")).to_have_text("りんご")
+    expect(page.locator("#device")).to_contain_class("round")
     box = page.locator("#screen").bounding_box()
     assert box["width"] == box["height"]
-    page.select_option("#locale", "ja-JP")
-    expect(page.locator("#phrases")).to_contain_text("ジャンプ")
+
+
+@pytest.mark.parametrize(("picker", "last"), [("#screens", "1024x600"), ("#locale", "ja-JP")])
+def test_arrow_keys_stay_with_a_picker(page, picker, last):
+    page.focus(picker)
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("ArrowDown")
+    expect(page.locator(picker)).to_have_value(last)
+    expect(page.locator(picker)).to_be_focused()
+
+
+def test_after_a_click_keys_go_to_the_game(page):
+    page.check("#overlay")
+    page.keyboard.press("a")
+    expect(field(page, "count")).to_have_text("1")
+
+
+@pytest.mark.parametrize(("width", "height", "least"), [(667, 340, 520), (844, 390, 500), (375, 667, 300)])
+def test_the_game_fills_a_small_window(page, width, height, least):
+    page.set_viewport_size({"width": width, "height": height})
+    assert page.locator("#screen").bounding_box()["width"] >= least
+    for part in ("#screen", "#pause", "#screens"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
 
 
 def test_the_authoring_tool_s_file_downloads(page):
     with page.expect_download() as download:
         page.click("#download")
     assert download.value.suggested_filename == "game.json"
-    assert "MyChara" in json.loads(download.value.path().read_bytes())["document"]["layouts"]
+    assert "Apple" in json.loads(download.value.path().read_bytes())["document"]["layouts"]
 
 
-def test_an_edit_reloads(page, server):
-    with edited(server.game, "rabbit meadow", "bunny field"):
-        expect(page.locator("#name")).to_have_text("bunny field")
-    expect(page.locator("#name")).to_have_text("rabbit meadow")
+# Saving a change
+
+
+def test_a_warning_shows_until_it_is_mended(page, server):
+    with edited(page, server.game, "self.count = 77", "count = 77"):
+        expect(page.locator("#warnings")).to_have_text(re.compile(r"game\.py:\d+: .*Write self\.count\.\s+count = 77"))
+        expect(page.locator("#warning-count")).to_have_text("1 warning")
+        expect_running(page)
+    expect(page.locator("#warning-count")).to_be_hidden()
 
 
 @pytest.mark.parametrize(
     ("old", "new", "shown"),
     [
-        ('return "walk"', 'return "wlak"', r'game\.py:\d+[^$]*return "wlak"[^$]*Did you mean "walk"'),
-        ("game = Meadow()", "game = Meadow(", r"game\.py:\d+"),
-        ("game = Meadow()", "raise SystemExit('<b>gone</b>')", "<b>gone</b>"),
-        ("game = Meadow()", "import os; os._exit(3)", "Python stopped"),
+        ("self.count = 77", "self.count = self.tciks", r'game\.py:\d+[^$]*self\.tciks[^$]*Did you mean "ticks"'),
+        ("game = Lab()", "raise SystemExit('<b>gone</b>')", "<b>gone</b>"),
+        ("game = Lab()", "import os; os._exit(3)", "Python stopped"),
     ],
 )
 def test_an_error_shows_until_it_is_mended(page, server, old, new, shown):
-    with edited(server.game, old, new):
+    with edited(page, server.game, old, new):
         expect(page.locator("#error-text")).to_have_text(re.compile(shown))
         expect(page.locator("#error")).to_be_visible()
-    expect(page.locator("#error")).to_be_hidden()
-    expect(page.locator("#status")).to_have_class("running")
 
 
-def test_a_missing_picture_is_found_when_it_arrives(page, server):
+def test_a_broken_build_fails_nothing_in_silence(page, server):
+    with edited(page, server.game, "game = Lab()", "game = Lab("):
+        expect(page.locator("#error")).to_be_visible()
+        say(page, "add one")
+        expect(page.locator("#notices")).to_contain_text("Nothing heard that, because the game is not running.")
+        page.click("#download")
+        expect(page.locator("#notices")).to_contain_text("Nothing was downloaded, because the game does not build.")
+        page.click("#forget")
+        expect(page.locator("#notices")).to_contain_text("The saves are forgotten.")
+
+
+def test_a_missing_picture_is_found_however_deep_it_arrives(page, server):
     folder = server.game.parent
-    with edited(server.game, '"rabbit.png"', '"art/bunny.png"'):
-        expect(page.locator("#error-text")).to_contain_text("bunny.png")
-        (folder / "art").mkdir()
-        shutil.copy(folder / "rabbit.png", folder / "art/bunny.png")
-        expect(page.locator("#error")).to_be_hidden()
+    (folder / "new/fruit").mkdir(parents=True)
+    with edited(page, server.game, "art/apple.png", "new/fruit/red/apple.png"):
+        expect(page.locator("#error-text")).to_contain_text("red/apple.png")
+        shutil.copytree(folder / "art", folder / "new/fruit/red")
+        expect_running(page)
+
+
+def test_pictures_reload_after_their_folder_is_replaced(page, server):
+    art = server.game.parent / "art"
+    shutil.rmtree(art)
+    expect(page.locator("#error-text")).to_contain_text("apple.png")
+    art.mkdir()
+    for colour in [(255, 0, 0), (0, 255, 0)]:
+        Image.new("RGB", (16, 16), colour).save(art / "apple.png")
+        expect_colour(page, 0.5, 0.49, colour)

@@ -20,7 +20,7 @@ def test_a_module_that_never_ends_is_reported_and_a_save_mends_it(tmp_path, monk
         while await changed.get():
             pass
         following.cancel()
-        return project.bundle
+        return project.build.bundle
 
     assert asyncio.run(asyncio.wait_for(session(), 60)).fps == 7
 
@@ -36,11 +36,10 @@ def test_any_change_to_what_the_module_read_starts_the_game_again(tmp_path):
 
     async def session():
         project, changed = Project(path), asyncio.Queue()
-        project.listeners.add(lambda: changed.put_nowait(project.error or project.bundle.fps))
+        project.listeners.add(lambda: changed.put_nowait(project.error or project.build.bundle.fps))
         following = asyncio.create_task(project.follow())
         seen = [await changed.get()]
         for file, text in [(levels / "a.lvl", "9"), (levels / "b", "10"), (path, source + "# A comment\n")]:
-            await asyncio.sleep(0.3)  # for the watcher to start
             file.write_text(text)
             seen.append(await changed.get())
         following.cancel()

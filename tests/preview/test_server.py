@@ -21,7 +21,7 @@ def open_game(server, origin):
 def first_frame(server):
     with open_game(server, server.url.rstrip("/")) as connection:
         connection.send(json.dumps({"op": "launch", "screen": "show5", "locale": ""}))
-        while (message := json.loads(connection.recv(timeout=30)))["type"] != "frame":
+        while not (message := json.loads(connection.recv(timeout=30))).get("items"):
             assert message["type"] != "error", message
         return message
 
@@ -56,7 +56,7 @@ def test_only_what_the_build_made_is_served(server, first_frame):
     for path in (
         "game.py",
         "assets/game.py",
-        "assets/rabbit.png",
+        "assets/apple.png",
         "assets/..%2Fgame.py",
         "static/..%2F..%2F__init__.py",
     ):
@@ -68,4 +68,4 @@ def test_what_is_not_a_message_is_ignored(server):
         for junk in ("{", b"\xff", "[" * 4000, "null"):
             connection.send(junk)
         connection.send(json.dumps({"op": "launch", "screen": "show5", "locale": ""}))
-        assert json.loads(connection.recv(timeout=30))["type"] == "game"
+        assert [json.loads(connection.recv(timeout=30))["type"] for _ in range(2)] == ["warnings", "game"]

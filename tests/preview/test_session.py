@@ -1,34 +1,66 @@
 """A page's game, on a clock that is moved by hand."""
 
-import copy
 from pathlib import Path
 
 import pytest
 
+from apl_sprites.alexa.saves import FileStore
+from apl_sprites.preview.builder import Build
+from apl_sprites.preview.metronome import MAX_TICKS_BEHIND
 from apl_sprites.preview.project import Project
-from apl_sprites.preview.session import MAX_TICKS_BEHIND, Session
+from apl_sprites.preview.session import Session
+from apl_sprites.preview.skill import Answer
 from apl_sprites.testing import play
+from apl_sprites.testing.conversation import LocalEndpoint
+from apl_sprites.testing.device import asset_url
 
 SAMPLER = Path(__file__).parents[1] / "kit" / "sampler.py"
 
 
+class InstantSkill:
+    """Answers in this process, at once."""
+
+    def __init__(self, bundle, saves):
+        self.saves, self.endpoint = saves, LocalEndpoint(bundle, FileStore(saves), asset_url, 1)
+
+    def request(self, bundle, envelope, recipient):
+        recipient(Answer(self.endpoint.answer(envelope)))
+        return lambda: None
+
+    def forget_saves(self, recipient):
+        self.saves.unlink(missing_ok=True)
+
+
 class Page:
-    def __init__(self, saves):
-        self.now = 0.0
-        project = Project(SAMPLER)
-        project.bundle, project.saves = play(SAMPLER).bundle, saves
-        self.session = Session(project, 1, lambda: self.now)
+    """Another tab of the same preview is made `beside` the first."""
+
+    def __init__(self, saves, game=SAMPLER, beside=None):
+        self.now, self.inbox = 0.0, []
+        if beside:
+            self.project, self.skill = beside.project, beside.skill
+        else:
+            bundle = play(game).bundle
+            self.project, self.skill = Project(game), InstantSkill(bundle, saves)
+            self.project.build = Build(bundle, {at: self.skill.endpoint.model(at) for at in bundle.skill["locales"]}, 0)
+        self.project.listeners.add(lambda: self.inbox.append({"op": "reload"}))
+        self.session = Session(self.project, self.skill, lambda: self.now, lambda: self.inbox.append({}))
         self.launch()
 
     def send(self, op, **fields):
-        return {reply["type"]: reply for reply in self.session.turn([{"op": op, **fields}])}
+        self.inbox.append({"op": op, **fields})
+        return self.wait(0)
 
     def launch(self):
         return self.send("launch", screen="show5", locale="en-US")
 
     def wait(self, seconds):
         self.now += seconds
-        return {reply["type"]: reply for reply in self.session.turn([])}
+        replies = []
+        while True:
+            messages, self.inbox = self.inbox, []
+            replies += self.session.turn(messages)
+            if not self.inbox:
+                return {reply["type"]: reply for reply in replies}
 
     def press(self, letter):
         for type in ("down", "up"):
@@ -97,9 +129,7 @@ def test_starting_again_saves_first(page, op):
 
 
 def test_forgetting_holds_for_every_tab(page):
-    other = copy.copy(page)
-    other.session = Session(page.session._project, 1, lambda: other.now)
-    other.launch()
+    other = Page(None, beside=page)
     for _ in range(3):
         other.press("a")
     page.send("forget")
@@ -118,7 +148,23 @@ class Slide(Game):
     def slide(self, way: Literal["left", "right"]): pass
 game = Slide()
 """)
-    project = Project(path)
-    project.bundle = play(path).bundle
-    replies = Session(project, 1, lambda: 0.0).turn([{"op": "launch", "screen": "show5", "locale": "en-US"}])
-    assert [reply["phrases"] for reply in replies if reply["type"] == "controls"] == [["go left", "go right"]]
+    assert Page(tmp_path / "saves.json", path).launch()["controls"]["phrases"] == ["go left", "go right"]
+
+
+@pytest.mark.parametrize(
+    ("locale", "words", "count"),
+    [
+        ("en-US", "Alexa, open Kit Sampler.", "0"),
+        ("en-US", "play kit sampler", "0"),
+        ("en-US", "Alexa, ask kit sampler to add one", "1"),
+        ("ja-JP", "アレクサ、みほんを開いて", "0"),
+        ("ja-JP", "みほんを起動", "0"),
+        ("ja-JP", "アレクサ、みほんでたして", "1"),
+    ],
+)
+def test_an_invocation_opens_the_skill_again(page, locale, words, count):
+    page.send("launch", screen="show5", locale=locale)
+    assert page.send("say", text={"en-US": "stop", "ja-JP": "ストップ"}[locale])["frame"]["ended"]
+    assert "game" in page.send("say", text=words)
+    page.send("pause", on=True)
+    assert dict(page.send("step")["frame"]["fields"][0]["values"])["count"] == count

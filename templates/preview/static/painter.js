@@ -1,25 +1,37 @@
 // Paints the server's draw lists on a canvas. All places are in the device's dp.
 
 const LINE_HEIGHT = 1.25;
+// A line may break after a space, or before a Chinese or Japanese letter.
+const LINE_BREAKS = /(?<= )|(?=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])/u;
 const ALONG = { left: 0, top: 0, center: 0.5, right: 1, bottom: 1 };
 
 export class Painter {
   #pictures = new Map();
   #frame = { items: [] };
   #requested = false;
+  #width = 1;
   #scale = 1;
 
   constructor(canvas) {
     this.canvas = canvas;
     this.pen = canvas.getContext("2d", { alpha: false });
+    new ResizeObserver(() => this.#resize()).observe(canvas);
   }
 
-  /** Show a screen of `width` by `height` dp at `zoom` CSS pixels to each. */
-  resize(width, height, zoom) {
-    this.#scale = zoom * devicePixelRatio;
-    Object.assign(this.canvas, { width: Math.round(width * this.#scale), height: Math.round(height * this.#scale) });
-    Object.assign(this.canvas.style, { width: `${width * zoom}px`, height: `${height * zoom}px` });
-    this.show(this.#frame);
+  /** Show a screen of `width` by `height` dp. The style sheet fits it into the window. */
+  setScreen(width, height) {
+    this.#width = width;
+    this.canvas.style.setProperty("--width", width);
+    this.canvas.style.setProperty("--height", height);
+    this.#resize();
+  }
+
+  #resize() {
+    const { width, height } = this.canvas.getBoundingClientRect();
+    this.canvas.width = Math.round(width * devicePixelRatio);
+    this.canvas.height = Math.round(height * devicePixelRatio);
+    this.#scale = this.canvas.width / this.#width;
+    this.#paint();
   }
 
   show(frame) {
@@ -86,14 +98,14 @@ export class Painter {
   }
 
   #wrap(paragraph, width) {
-    const [first, ...words] = paragraph.split(" ");
+    const [first = "", ...words] = paragraph.split(LINE_BREAKS);
     const lines = [first];
     for (const word of words) {
-      const longer = `${lines.at(-1)} ${word}`;
-      if (this.pen.measureText(longer).width > width) lines.push(word);
+      const longer = lines.at(-1) + word;
+      if (this.pen.measureText(longer.trimEnd()).width > width) lines.push(word);
       else lines[lines.length - 1] = longer;
     }
-    return lines;
+    return lines.map((line) => line.trimEnd());
   }
 
   #mark({ box, anchor: [x, y], caption }) {

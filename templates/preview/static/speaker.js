@@ -33,6 +33,11 @@ export class Speaker {
   }
 
   stop() {
+    this.stopPlayers();
+    window.speechSynthesis?.cancel();
+  }
+
+  stopPlayers() {
     for (const player of [...this.#players.keys()]) this.change({ player });
   }
 

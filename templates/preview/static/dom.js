@@ -1,0 +1,24 @@
+// Finding and making elements. Text is only ever appended as text.
+
+export const $ = (id) => document.getElementById(id);
+
+export function make(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/** Leaves equal text alone, so that a selection in it lasts. */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** Fill a `dl` with names and values. Its elements stay, and so keep their scroll positions. */
+export function setRows(list, pairs) {
+  while (list.children.length > 2 * pairs.length) list.lastChild.remove();
+  while (list.children.length < 2 * pairs.length) list.append(make("dt"), make("dd"));
+  pairs.flat().forEach((text, place) => {
+    setText(list.children[place], text);
+    list.children[place].classList.toggle("grid", text.includes("\n"));
+  });
+}

@@ -1,0 +1,63 @@
+"""A game with one of everything that the preview shows or does. The tests copy art and sound beside it."""
+
+from apl_sprites import Game, Grid, Label, Music, Sheet, Sound, Sprite, ask_server, command, saved
+
+HOP = Sound("hop.mp3")
+TUNE = Music("tune.mp3")
+
+
+class Apple(Sprite):
+    sheet = Sheet("art/apple.png")
+
+    @command({"en-US": "go left", "ja-JP": "左へ"}, key="ArrowLeft", button="←")
+    def roll(self):
+        self.x -= 5
+        HOP.play()
+
+
+class Lab(Game):
+    name = {"en-US": "apple lab", "ja-JP": "りんご"}
+    size = (200, 100)
+    background = "#204060"
+    hud = [Label("Count {count}", at=(4, 4))]
+    count = 0
+    ticks = 0
+    answer = 0
+    best = saved(0)
+    board = Grid(40, 12)
+
+    def start(self):
+        Apple.spawn(x=100, y=50)
+
+    def update(self):
+        self.ticks += 1
+
+    @command({"en-US": "add one", "ja-JP": "たして"}, key="a")
+    def add(self):
+        self.count += 1
+        self.best = max(self.best, self.count)
+        self.board[39, 11] = 10 * self.count
+
+    @command(key="m")
+    def sing(self):
+        TUNE.play()
+
+    @command(key="f")
+    def fail(self):
+        self.count = 77
+        self.board[self.count, 0] = 1
+
+    @command(key="s")
+    def call_slow(self):
+        self.answer = yield ask_server("slow", default=-1)
+
+    @command(key="l")
+    def call_endless(self):
+        self.answer = yield ask_server("endless", default=-1)
+
+    @command(key="x")
+    def call_exit(self):
+        self.answer = yield ask_server("leave", default=-1)
+
+
+game = Lab()
