@@ -166,6 +166,7 @@ FUNCTIONS: dict[str, Function] = NUMERIC | {
     "Math.isNaN": _predicate(math.isnan),
     "Array.range": _range,
     "Array.slice": _slice_array,
+    "Map.keys": lambda *arguments: list(arguments[0]) if arguments and arguments[0].__class__ is dict else [],
     "String.charAt": _char_at,
     "String.length": lambda *arguments: float(len(as_text(arguments[0]))) if arguments else None,
     "String.slice": _slice_text,

@@ -23,7 +23,9 @@ MAX_DEPTH = 150  # of components and layouts inside one another
 
 _TOUCH_HANDLERS = ("onDown", "onMove", "onUp", "onCancel", "onPress", "handleKeyDown", "handleKeyUp")
 _OWN_HANDLERS = {"TouchWrapper": _TOUCH_HANDLERS, "Video": ("onPlay", "onPause", "onEnd")}
-_HANDLERS = {kind: ("onMount", *_OWN_HANDLERS.get(kind, ())) for kind in PROPERTIES}
+_HANDLERS = {
+    kind: ("onMount", "onLayout", "handleVisibilityChange", *_OWN_HANDLERS.get(kind, ())) for kind in PROPERTIES
+}
 _CHILD_KEYS = {"Container": {"item", "items", "data"}, "Frame": {"item", "items"}, "TouchWrapper": {"item", "items"}}
 _KEYS = {
     kind: {"type", "when", "id", "bind", "handleTick", *properties, *PLACEMENT, *_HANDLERS[kind]}

@@ -10,7 +10,7 @@ from .values import Value, View, to_json
 Traps = dict[str, Callable[[Any], object]]
 
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
-_LIBRARIES = frozenset(["Array", "Math", "String"])
+_LIBRARIES = frozenset(["Array", "Map", "Math", "String"])
 _UNCOVERED = frozenset(["Array", "Log", "Map", "String", "Time", "displayState"])
 
 

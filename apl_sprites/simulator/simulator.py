@@ -11,6 +11,7 @@ from .formula import evaluate
 from .inflate import Inflater
 from .input import Input
 from .layout import lay_out
+from .observers import Observers
 from .page import Page, Player
 from .scope import Traps
 from .screens import DEFAULT_SCREEN, Screen
@@ -53,6 +54,8 @@ class Simulator(Engine):
         self._input = Input(page, self._sequencer)
         page.root, self._main_scope = Inflater(page, self._sequencer).inflate(document["mainTemplate"], datasources)
         lay_out(page.root, screen)
+        self._observers = Observers(page, self._sequencer)
+        self._observers.report_layouts()
         self._sequencer.mount()
         self._settle()
 
@@ -138,8 +141,11 @@ class Simulator(Engine):
 
     def _settle(self) -> None:
         page = self._page
-        page.clock.run_until(self.now)
-        self.layouts += page.root.laid_out_for is None
-        lay_out(page.root, self.screen)
+        while True:
+            page.clock.run_until(self.now)
+            self.layouts += page.root.laid_out_for is None
+            lay_out(page.root, self.screen)
+            if not (self._observers.report_layouts() or self._observers.report_visibility()):
+                break
         self._events += page.events
         page.events.clear()
