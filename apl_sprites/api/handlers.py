@@ -38,10 +38,13 @@ class CommandDecorator(Decorator):
         self._require("button", self.button is None or is_text(self.button), 'the button\'s text, such as "←"')
         self._require("release", isinstance(self.release, str | None), 'a method\'s name, such as "halt"')
         self._require("values", isinstance(self.values, Mapping), 'arguments by name, such as {"way": -1}')
-        if not (self.phrases or self.keys or self.button or self.tap):
-            raise BuildError(
-                self.where, "nothing can give this command", "Give it a phrase, key=, button= or tap=True."
-            )
+        if self.release and not self.has_input:
+            raise BuildError(self.where, "nothing can hold this command down", "Give it key=, button= or tap=True.")
+
+    @property
+    def has_input(self) -> bool:
+        """Whether the player can give the command. If not, it is given only by its method's name."""
+        return bool(self.phrases or self.keys or self.button or self.tap)
 
 
 @dataclass(eq=False)
@@ -79,10 +82,11 @@ def command(
 ) -> CommandDecorator:
     """Run the method when the player says a phrase, presses a key or the button, or taps anywhere.
 
-    `values` gives its parameters, so that one method can carry several commands.
+    `values` gives its parameters, so that one method can carry several commands. A skill can also give any command
+    by its method's name, which is the only way to give a bare `@command()`.
     """
     if phrases and callable(phrases[0]):
-        raise BuildError(caller(), "@command needs a phrase or a key", 'Write @command("jump", key="Space").')
+        raise BuildError(caller(), "@command needs brackets", 'Write @command("jump", key="Space"), or @command().')
     keys = list(key) if isinstance(key, list | tuple) else [key]
     said = [way for each in phrases for way in (each if isinstance(each, list | tuple) else [each])]
     return CommandDecorator(said, keys, button, tap, release, repeat, values or {})  # type: ignore[arg-type]

@@ -390,10 +390,10 @@ def test_mistakes_in_a_method():
     refuses(Unresolved, "Wya")
 
 
-def test_a_command_that_nothing_can_give_is_refused():
-    with pytest.raises(BuildError, match="nothing can give this command"):
-        command()
-    with pytest.raises(BuildError, match="needs a phrase or a key"):
+def test_a_command_that_cannot_work_is_refused():
+    with pytest.raises(BuildError, match="nothing can hold this command down"):
+        command(release="halt")
+    with pytest.raises(BuildError, match="needs brackets"):
         command(lambda self: None)
 
 
