@@ -21,7 +21,7 @@ PLAY_COMMANDS = {"sound": "PlaySound", "music": "PlayMusic"}
 """For each channel, the command that `audio` defines."""
 
 SessionCommands = Callable[[str, list[str]], list[Json]]
-"""Writes the effects "report" and "finish", given the name and the texts of the arguments."""
+"""Writes the effects "report", "finish" and "send", given the name and the texts of the arguments."""
 
 
 def set_value(name: str, value: Any, component: str | None = None) -> Json:
@@ -152,7 +152,7 @@ class Commands:
                 return [_sequence([], when=f"${{{bundle.FAULT_TRAP}[{effect.value}]}}")]
             case "print":
                 return [_sequence([], when=f"${{{bundle.PRINT_TRAP}[{values[0]}]}}")]
-            case "report" | "finish" if self.session:
+            case "report" | "finish" | "send" if self.session:
                 return self.session(effect.name, values)
             case "play":
                 return [{"type": PLAY_COMMANDS[effect.value], **audible, "url": f"${{{values[0]}}}"}]
