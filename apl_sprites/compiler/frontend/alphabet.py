@@ -38,11 +38,16 @@ def _holds_text(type_: Type) -> bool:
     return type_.kind == "str" or any(map(_holds_text, type_.items))
 
 
+def add_languages(world: World) -> None:
+    """Record that the device may be given text in any supported language."""
+    codes = (code for ends in _OF_LANGUAGES for code in range(ord(ends[0]), ord(ends[1]) + 1))
+    world.remember("every language", lambda: add(world, "".join(map(chr, codes))))
+
+
 def characters(world: World) -> set[str]:
     shared = (world.game.cells.get(name) for name, each in world.game.cls._shared.items() if each.saved)
     if world.solver.holds(facts.CallsServer()) or any(cell and _holds_text(cell.type) for cell in shared):
-        codes = (code for ends in _OF_LANGUAGES for code in range(ord(ends[0]), ord(ends[1]) + 1))
-        world.remember("every language", lambda: add(world, "".join(map(chr, codes))))
+        add_languages(world)
     world.solver.depend(facts.AlphabetExceeds(len(_found(world))))
     return _found(world)
 
