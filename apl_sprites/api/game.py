@@ -101,6 +101,10 @@ class Game(Stage):
         """Have Alexa speak."""
         on_device("say")
 
+    def send_event(self, name: str, *values: object) -> None:
+        """Send the skill a UserEvent whose arguments are the name and the values."""
+        on_device("send_event")
+
     def tile_at(self, x: float, y: float) -> str:
         """The kind of the tile at a point: "" where it has none, or outside the map."""
         on_device("tile_at")

@@ -34,6 +34,8 @@ PRINT_TRAP = "P"
 
 PAUSE, RESUME, RESTART, NUDGE = -1, -2, -3, -5
 """Entries for the game's own `cmd`. NUDGE only notes that the player is still there."""
+BY_NAME, FIRST_PARAMETER = -60, -100
+"""An exported package's entries: what its host set `cmd` to, and, counting down, each parameter's new value."""
 
 REPORT_SECONDS = 2
 KEEP_ALIVE_SECONDS = 15
@@ -81,6 +83,15 @@ class Command(TypedDict):
     line: int
 
 
+class Named(TypedDict):
+    """A command that its method's name gives. Its entry holds the `arguments` in order, with null for one left out."""
+
+    name: str
+    number: int
+    arguments: dict[str, Shape]
+    required: list[str]
+
+
 class Question(TypedDict):
     """Phrases and an answer, by locale. The answer is a `str.format` template over the exposed fields."""
 
@@ -110,6 +121,7 @@ class Skill(TypedDict):
     name_line: int
     locales: list[str]
     commands: list[Command]
+    named: NotRequired[list[Named]]
     opening: list[str | None]
     waiting: list[int]
     questions: list[Question]
@@ -200,6 +212,11 @@ class Bundle:
 
 def datasources(tables: Json, urls: Mapping[str, str], **launch: Any) -> Json:
     return {"T": tables, "assets": dict(urls), "launch": {"seed": 1, "locale": 0, "origin": "", **launch}}
+
+
+def parameter_binding(name: str) -> str:
+    """In an exported package, the binding whose one item is a parameter's value. No other name hides it."""
+    return f"given_{name}_"
 
 
 def append(owner: str, entries: Sequence[Sequence[object]] | str) -> Json:

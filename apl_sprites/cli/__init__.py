@@ -9,6 +9,7 @@ import typer
 from apl_sprites.cli.building import build
 from apl_sprites.cli.checking import check
 from apl_sprites.cli.deploying import deploy, package
+from apl_sprites.cli.exporting import export
 from apl_sprites.cli.previewing import preview
 from apl_sprites.cli.recording import record
 from apl_sprites.cli.starting import new
@@ -21,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # Importing rich would double the time that help takes.
 )
-for command in (new, preview, build, check, record, package, deploy):
+for command in (new, preview, build, export, check, record, package, deploy):
     app.command()(command)
 
 

@@ -1,7 +1,8 @@
 """What the commands share."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
@@ -9,8 +10,16 @@ from typing import Annotated
 import typer
 
 from apl_sprites.errors import GameError, Where
+lazy from apl_sprites.bundle import Asset
 
 GameFile = Annotated[Path, typer.Argument(metavar="GAME.py", help="The file that makes `game`.", show_default=False)]
+AssetsUrl = Annotated[
+    str | None,
+    typer.Option(
+        metavar="URL", help="Link to art and sound under this URL, and write them to assets/ beside the output."
+    ),
+]
+FOLDER_URL = re.compile(r"https://[^/?#\s][^?#\s]*", re.IGNORECASE)
 
 
 @contextmanager
@@ -45,3 +54,27 @@ def protect(sources: list[str], output: Path) -> None:
         raise GameError(Where(os.path.abspath(output)), "is one of the game's own files", "Give -o another name.")
     if output.suffix.lower() == ".py":
         raise GameError(Where(os.path.abspath(output)), "is a name for Python code", "Give -o another name.")
+
+
+def asset_urls(assets_url: str | None) -> Callable[[Asset], str]:
+    """Gives each asset's URL: in the folder that `--assets-url` names, or else one that embeds it."""
+    if assets_url is None:
+        return Asset.data_url
+    if not FOLDER_URL.fullmatch(assets_url):
+        cause = f'--assets-url cannot be "{assets_url}": devices load only over HTTPS, and file names go at its end.'
+        raise GameError(None, cause, "Give the URL of a folder, such as https://example.com/my-game.")
+    return lambda asset: f"{assets_url.rstrip('/')}/{asset.name}"
+
+
+def write_assets(assets: Collection[Asset], output: Path, assets_url: str | None) -> list[str]:
+    """Writes them beside the output, unless they are embedded. Gives the lines to tell the user."""
+    if not assets:
+        return []
+    if assets_url is None:
+        return [
+            "Art and sound are embedded. Embedded art shows only on an APL 2024.3 runtime; for others use --assets-url."
+        ]
+    folder = output.parent / "assets"
+    for asset in assets:
+        write_whole(folder / asset.name, asset.content)
+    return [f"Upload the files in {folder} to {assets_url.rstrip('/')}/, and serve them with CORS headers."]

@@ -11,9 +11,13 @@ from typing import Any, cast
 from apl_sprites import voice
 from apl_sprites.api.game import Game
 from apl_sprites.bundle import Bundle, Class
-from apl_sprites.compiler.backend import write_document
-from apl_sprites.compiler.engine import assemble
+from apl_sprites.bundle.package import Package
+from apl_sprites.compiler.backend import write_document, write_package
+from apl_sprites.compiler.backend.package import COMPONENTS, RESERVED
+from apl_sprites.compiler.engine import assemble, hosts
 from apl_sprites.compiler.engine.describing import skill_of
+from apl_sprites.compiler.engine.locales import locales_of
+from apl_sprites.compiler.engine.naming import named
 from apl_sprites.compiler.engine.queries import add_queries
 from apl_sprites.compiler.engine.view import view_of
 from apl_sprites.compiler.ir.nodes import Program
@@ -22,6 +26,7 @@ from apl_sprites.compiler.lint import lint_game, lint_module
 from apl_sprites.compiler.loading import Loaded, load
 from apl_sprites.compiler.model.world import World
 from apl_sprites.compiler.passes import optimise
+from apl_sprites.errors import BuildError
 
 RECURSION_LIMIT = 20_000
 
@@ -36,6 +41,32 @@ def compile_game(game: Game, without: Collection[str] = ()) -> Bundle:
     return _compile(Loaded(game, vars(module) if module else {}, [Path(type(game)._where.file)]), without)
 
 
+def export(path: str | os.PathLike[str]) -> Package:
+    """The game as a package for another skill's document."""
+    game, namespace, files = load(Path(path))
+    with _room_to_work():
+        world, program = _lower(game, namespace, as_guest=True)
+        name, shapes = type(game).__name__, {name: shape for name, (_, shape) in hosts.parameters(world).items()}
+        _check_names(type(game), shapes)
+        commands, program.view = named(world), view_of(world)
+        optimise(program, world)
+        template = write_package(program, name, list(shapes), locales_of(world))
+    parameters = {field: shapes.get(field) for field in type(game)._shared}
+    sources = [str(path) for path in dict.fromkeys([*files, *world.files])]
+    return Package(name, template, world.round.assets, world.size, commands, parameters, sources)
+
+
+def _check_names(game: type[Game], parameters: Collection[str]) -> None:
+    """A host's document uses the names of the class and of its exposed fields."""
+    if game.__name__ in COMPONENTS:
+        raise BuildError(game._where, f"APL has a component called {game.__name__}", "Give the class another name.")
+    for name in parameters:
+        if name in RESERVED or name.endswith("_") or not name.isascii():
+            cause = f'"{name}" cannot be the name of a layout\'s parameter'
+            remedy = "Give the field a name in ASCII that is not one of APL's own, and does not end in an underscore."
+            raise BuildError(game._shared[name].where, cause, remedy)
+
+
 def explain(path: str | os.PathLike[str], without: Collection[str] = ()) -> str:
     """The game's IR as text, as the back end gets it."""
     game, namespace, _ = load(Path(path))
@@ -46,9 +77,9 @@ def explain(path: str | os.PathLike[str], without: Collection[str] = ()) -> str:
         return Printer().program(program)
 
 
-def _lower(game: Game, namespace: dict[str, Any]) -> tuple[World, Program]:
+def _lower(game: Game, namespace: dict[str, Any], as_guest: bool = False) -> tuple[World, Program]:
     lint_module(game, namespace)
-    world, program = assemble(game, namespace)
+    world, program = assemble(game, namespace, as_guest)
     lint_game(world, namespace)
     return world, program
 

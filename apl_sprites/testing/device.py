@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from typing import Any, Literal, Self
 
 from apl_sprites.alexa.saves import Store
-from apl_sprites.bundle import FAULT_TRAP, PRINT_TRAP, Asset, Bundle
-from apl_sprites.bundle.shapes import Json
+from apl_sprites.bundle import EVENT, FAULT_TRAP, HELP_EVENT, PRINT_TRAP, Asset, Bundle
+from apl_sprites.bundle.naming import queue_for
+from apl_sprites.bundle.shapes import Json, Misfit
 from apl_sprites.bundle.text import from_device
 from apl_sprites.errors import GameError, GameFault, Where, did_you_mean
 from apl_sprites.simulator import FINISH_EVENT, SCREENS, SEND_EVENT, Engine, HugeNumber, Screen, open_engine
@@ -54,6 +55,7 @@ class Device:
         self.ended = self.finished = False
         self.sounds: list[str] = []
         self.speech: list[str] = []
+        self.events: list[tuple[Any, ...]] = []
         self._open_engine, self._prints = open_engine, prints
         self._faults: list[int] = []
         # The callbacks below hold this list and not the device, so dropping a device closes its engine at once.
@@ -108,6 +110,16 @@ class Device:
         reply = self.conversation.say(utterance)
         self._obey(reply)
         return reply
+
+    def send(self, command: str, /, **arguments: object) -> None:
+        """Give a command by its method's name, as a skill would."""
+        __tracebackhide__ = True
+        try:
+            queue = queue_for(self.bundle.skill, command, arguments)
+        except Misfit as misfit:
+            raise GameError(None, f"Nothing was sent, because {misfit}.") from None
+        self.engine.execute([queue])
+        self._settle()
 
     def key(self, type: Literal["down", "up"], code: str, key: str, repeat: bool = False) -> None:
         self.engine.key(type, code, key, repeat)
@@ -166,6 +178,8 @@ class Device:
             if event["type"] == FINISH_EVENT:
                 self.ended = self.finished = True
             elif event["type"] == SEND_EVENT and not self.ended:
+                if event["arguments"][0] not in (EVENT, HELP_EVENT):
+                    self.events.append(tuple(event["arguments"]))
                 self._obey(self.conversation.event(event["arguments"]))
 
     def _sound(self, verb: str, url: str) -> None:

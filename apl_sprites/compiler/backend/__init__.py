@@ -1,10 +1,11 @@
-"""The back end: IR to APL. `shell` writes the document, around the component that `game` writes."""
+"""The back end: IR to APL. `game` writes a component, which `shell` puts in a document or `package` in a package."""
 
 from typing import NamedTuple
 
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.backend.expressions import Writer
 from apl_sprites.compiler.backend.names import Names
+from apl_sprites.compiler.backend.package import package_of
 from apl_sprites.compiler.backend.queries import QueryWriter
 from apl_sprites.compiler.backend.shell import document_of
 from apl_sprites.compiler.ir.nodes import Program
@@ -18,13 +19,22 @@ class Written(NamedTuple):
     """By class, the items of `bundle.Class` that hold expressions."""
 
 
-def write_document(program: Program, fault_count: int) -> Written:
-    """The queries' own faults are numbered after the `fault_count` that the game has."""
+def _begin(program: Program) -> tuple[View, Writer]:
     view, writer = program.view, Writer(Names())
     assert isinstance(view, View)
     for kernel in program.kernels:
         writer.names.name_members(kernel)
     writer.names.reserve_shortest(program.tick, program.boot)
+    return view, writer
+
+
+def write_package(program: Program, name: str, fields: list[str], locales: list[str]) -> Json:
+    return package_of(program, *_begin(program), name, fields, locales)
+
+
+def write_document(program: Program, fault_count: int) -> Written:
+    """The queries' own faults are numbered after the `fault_count` that the game has."""
+    view, writer = _begin(program)
     document = document_of(program, view, writer)
     queries = QueryWriter(writer, program.slots, fault_count)
     return Written(document, writer.tables, {name: queries.of_class(each) for name, each in view.queries.items()})

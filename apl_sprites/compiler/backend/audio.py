@@ -8,6 +8,7 @@ from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.backend.commands import PLAY_COMMANDS, control_media, set_value
 from apl_sprites.compiler.backend.drawing import Drawing, url
 from apl_sprites.compiler.ir import ops
+from apl_sprites.compiler.ir.types import BOOL
 from apl_sprites.compiler.ir.view import View
 
 SOUND, MUSIC = "sound", "music"
@@ -50,9 +51,19 @@ def players(drawing: Drawing) -> list[Json]:
     return [_video(channel, asset) | handlers[channel] for channel, asset in view.channels.items()]
 
 
+def while_asleep(drawing: Drawing) -> Json:
+    """The handler for a binding that is true while the game sleeps. Music goes on when it wakes."""
+    view, audible = drawing.view, "!environment.disallowVideo"
+    commands = [control_media(each, "pause") | {"when": f"${{event.current&&{audible}}}"} for each in view.channels]
+    if MUSIC in view.channels:
+        plays = drawing.writer.condition(ops.and_(ops.outside(audible, BOOL), view.music_plays))
+        commands.append(control_media(MUSIC, "play") | {"when": plays})
+    return {"onChange": commands} if commands else {}
+
+
 def _video(channel: str, asset: str) -> Json:
     """A Video is heard only while it is on screen, and at least one dp in size. A view host needs a first source."""
-    place = {"position": "absolute", "left": "50vw", "top": 0, "width": 1, "height": 1}
+    place = {"position": "absolute", "left": "50%", "top": 0, "width": 1, "height": 1}
     return {
         "type": "Video",
         "id": channel,

@@ -1,6 +1,7 @@
 """The component that is one running game: its state, its tick and its stage. It assumes nothing of the document."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from apl_sprites.bundle.shapes import Json
@@ -20,7 +21,14 @@ from apl_sprites.limits import MAX_LOOP_TURNS
 FULL_TANK = MAX_LOOP_TURNS + 1
 MAX_CATCH_UP_SECONDS = 0.1
 """The most game time that one frame runs, though it may always run two ticks. Past that, the game slows down."""
-PACE = "pace"
+PACE, OUTBOX = "pace", "outbox_"
+EACH_EVENT = {
+    "type": "Sequential",
+    "when": "${event.current}",
+    "sequencer": "events",
+    "data": "${Array.range(event.current.length)}",
+    "commands": {"type": "SendEvent", "arguments": ["${event.current[data]}"]},
+}
 
 
 class Host(NamedTuple):
@@ -31,6 +39,8 @@ class Host(NamedTuple):
     launch: list[Json]
     """Commands to run once the game has started."""
     session: SessionCommands
+    prelude: Sequence[Json] = ()
+    """Commands to run before it starts."""
 
 
 def game_component(program: Program, drawing: Drawing, host: Host) -> tuple[Json, Json]:
@@ -40,7 +50,15 @@ def game_component(program: Program, drawing: Drawing, host: Host) -> tuple[Json
     """
     view, writer = drawing.view, drawing.writer
     name_frames(drawing)
-    commands = Commands(writer, program.steps, host.session)
+    outbox: list[Json] = []
+
+    def session(effect: str, values: list[str]) -> list[Json]:
+        if effect != "send":
+            return host.session(effect, values)
+        outbox[:] = [passing_binding(OUTBOX, EACH_EVENT)]
+        return [set_value(OUTBOX, f"${{{values[0]}}}")]
+
+    commands = Commands(writer, program.steps, session)
     tick, boot = commands.of(program.tick), commands.of(program.boot)
     items = [
         *preloaded(drawing),
@@ -49,7 +67,7 @@ def game_component(program: Program, drawing: Drawing, host: Host) -> tuple[Json
         *(kernel_component(writer, kernel) for kernel in program.kernels),
         *host.controls,
         # Last, so that every slot has been mounted.
-        UNSEEN | {"onMount": [set_value(ROOT, "${event.source.bind}"), *boot, *host.launch]},
+        UNSEEN | {"onMount": [*host.prelude, set_value(ROOT, "${event.source.bind}"), *boot, *host.launch]},
     ]
     drawing.layouts |= class_layouts(drawing)
     state = {ROOT: False, SLOTS: [0] * SLOT_WIDTH, PACE: 0} | audio.audio_state(view)
@@ -58,8 +76,17 @@ def game_component(program: Program, drawing: Drawing, host: Host) -> tuple[Json
     ):
         state[FUEL], tick = FULL_TANK, [set_value(FUEL, FULL_TANK), *tick]
     own = [*({"name": name, "value": value} for name, value in state.items()), queue_binding(writer, view.inbox)]
-    game = {"bind": own + bindings(writer, None), "handleTick": [_tick_handler(view.fps, tick)], "items": items}
+    game = {
+        "bind": own + outbox + bindings(writer, None),
+        "handleTick": [_tick_handler(view.fps, tick)],
+        "items": items,
+    }
     return {"type": "Container", **UPRIGHT, **game}, commands.defined | audio.audio_commands(view)
+
+
+def passing_binding(name: str, command: Json) -> Json:
+    """A binding that runs a command for each value that it is set to, even the same twice, by becoming null again."""
+    return {"name": name, "value": None, "onChange": [set_value(name, None) | {"sequencer": name}, command]}
 
 
 def _tick_handler(fps: float, commands: list[Json]) -> Json:

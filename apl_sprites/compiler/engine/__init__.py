@@ -9,6 +9,7 @@ from apl_sprites.api.game import Game
 from apl_sprites.api.sprite import Sprite
 from apl_sprites.compiler.engine import map_objects  # noqa: F401 - It fills the tables.
 from apl_sprites.compiler.engine.describing import skill_of
+from apl_sprites.compiler.engine.guests import IsGuest
 from apl_sprites.compiler.engine.locales import by_locale
 from apl_sprites.compiler.engine.settings import check_settings
 from apl_sprites.compiler.engine.tick import explore, lower_game
@@ -28,12 +29,14 @@ from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.errors import BuildError
 
 
-def assemble(game: Game, namespace: dict[str, Any]) -> tuple[World, Program]:
-    """`namespace` is that of the game's module."""
+def assemble(game: Game, namespace: dict[str, Any], as_guest: bool = False) -> tuple[World, Program]:
+    """`namespace` is that of the game's module. A guest is for another skill's document."""
     forget_unused()
     world = None
     while True:
         world = World(game, _admit, world)
+        if as_guest:
+            world.solver.learn(IsGuest())
         with suppress(Restart):
             return _settle(world, game, namespace)
 

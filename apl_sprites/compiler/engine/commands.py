@@ -16,6 +16,7 @@ from apl_sprites.api.handlers import CommandDecorator
 from apl_sprites.compiler.engine.locales import by_locale, locales_of
 from apl_sprites.compiler.engine.viewing import stages_of
 from apl_sprites.compiler.frontend import declarations
+from apl_sprites.compiler.ir.types import BOOL, FLOAT, INT, MARKUP, NUMBER, Type
 from apl_sprites.compiler.model.world import Entity, World, remembered
 from apl_sprites.errors import BuildError, Where, did_you_mean
 
@@ -28,6 +29,8 @@ SELECT, PLAY_PAUSE = "Enter", "MediaPlayPause"
 REMOTE_KEYS = {"ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", PLAY_PAUSE, "MediaFastForward", "MediaRewind"}
 """Those that give only their own commands."""
 NO_DEFAULT = inspect.Parameter.empty
+BY_NAME_TYPES = {int: INT, float: FLOAT, int | float: NUMBER, bool: BOOL, str: MARKUP}
+"""What a command with no input of its own can be given, besides choices."""
 TAKEN_IDS = re.compile(r"game|stage|label|pad|sound|music|preload|button(\d+|Pause)")
 """Those of the document's other components."""
 
@@ -48,6 +51,8 @@ class Parameter:
     default: Any
     choices: tuple[Enum | str, ...] = ()
     is_slot: bool = True
+    held: Type = INT
+    """The type of a slot that has no choices."""
 
 
 @dataclass(eq=False)
@@ -144,12 +149,16 @@ def _spoken(function: FunctionType, parameter: inspect.Parameter, decorator: Com
     name, default, kind = parameter.name, parameter.default, parameter.annotation
     if kind is parameter.empty:
         kind = type(default) if isinstance(default, Enum | str) else int
+        if kind is int and not decorator.has_input:
+            kind = int | float if default in (NO_DEFAULT, None) else type(default)
     try:
         kind = typing.get_type_hints(function)[name] if isinstance(kind, str | ForwardRef) else kind
         choices = _choices(kind)
     except (NameError, SyntaxError) as error:
         remedy = "Define the type at module level."
         raise BuildError(decorator.where, f"the type of {name} is unknown: {error}", remedy) from None
+    if not decorator.has_input:
+        return _unspoken(Parameter(name, default, choices or ()), kind, decorator.where)
     is_said = f"{{{name}}}" in str(decorator.phrases)
     if choices is None and default is not NO_DEFAULT and not is_said:
         return Parameter(name, default, is_slot=False)
@@ -169,6 +178,17 @@ def _spoken(function: FunctionType, parameter: inspect.Parameter, decorator: Com
         remedy = f"Write {{{name}}} in a phrase, give it a default, or remove it."
         raise BuildError(decorator.where, f"no phrase gives a value for {name}", remedy)
     return Parameter(name, default, choices)
+
+
+def _unspoken(parameter: Parameter, kind: object, where: Where) -> Parameter:
+    """A parameter of a command that is given only by name."""
+    held = next((held for plain, held in BY_NAME_TYPES.items() if kind in (plain, plain | None)), None)
+    if held or parameter.choices:
+        return replace(parameter, held=held or INT)
+    if parameter.default is NO_DEFAULT:
+        remedy = "Use int, float, bool, str, an Enum or a Literal of texts."
+        raise BuildError(where, f"a command cannot be given {parameter.name} of this type", remedy)
+    return replace(parameter, is_slot=False)
 
 
 def _choices(kind: object) -> tuple[Enum | str, ...] | None:
@@ -202,6 +222,8 @@ def selected(world: World, stage: Entity) -> list[Command]:
 def _is_on_remote(world: World, command: Command, stage: Entity) -> bool:
     """A phrase with no key, button or tap also counts if the remote runs its method, as "stay" does by `release`."""
     given = [*selected(world, stage), *(each for each in commands_of(world) if REMOTE_KEYS.intersection(each.keys))]
+    if not command.decorator.has_input:  # It is not the player's to give.
+        return True
     if command.keys or command.decorator.button or command.decorator.tap:
         return command in given
     return any(

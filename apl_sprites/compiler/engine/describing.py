@@ -6,6 +6,7 @@ from apl_sprites.compiler.engine import link
 from apl_sprites.compiler.engine.answers import for_skill, questions_of
 from apl_sprites.compiler.engine.commands import commands_of, described, phrases_of
 from apl_sprites.compiler.engine.locales import by_locale, locales_of
+from apl_sprites.compiler.engine.naming import named
 from apl_sprites.compiler.engine.opening import opening_stages, spawned_unasked
 from apl_sprites.compiler.frontend.source import attribute_place
 from apl_sprites.compiler.model import facts
@@ -22,6 +23,7 @@ def skill_of(world: World) -> bundle.Skill:
         name_file=where.file,
         name_line=where.line,
         commands=described(world),
+        named=named(world),
         opening=[None if stage is world.game else stage.name for stage in opening],
         waiting=[command.number for command in commands_of(world) if present.isdisjoint(command.entities)],
         questions=[_question(world, each) for each in questions_of(world)],

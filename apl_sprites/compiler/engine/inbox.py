@@ -6,10 +6,12 @@ from functools import partial
 
 from apl_sprites import bundle
 from apl_sprites.api import handlers as api
-from apl_sprites.compiler.engine import link, pending_spawns, scripts, sound
+from apl_sprites.compiler.engine import hosts, link, pending_spawns, scripts, sound
 from apl_sprites.compiler.engine.bodies import body_of
-from apl_sprites.compiler.engine.commands import NO_DEFAULT, SELECT, Command, commands_of, commands_on
+from apl_sprites.compiler.engine.commands import NO_DEFAULT, SELECT, Command, Parameter, commands_of, commands_on
+from apl_sprites.compiler.engine.guests import is_guest
 from apl_sprites.compiler.engine.messages import run_on_all
+from apl_sprites.compiler.frontend import alphabet
 from apl_sprites.compiler.frontend.assigning import assign_attribute
 from apl_sprites.compiler.frontend.attributes import attribute, cell_of, field, split_sprite
 from apl_sprites.compiler.frontend.context import Context, built_in, procedure
@@ -99,7 +101,7 @@ def dispatch_all(cx: Context) -> None:
 
 def _dispatch(cx: Context) -> None:
     world, commands = cx.world, commands_of(cx.world)
-    entries = cx.capture(ops.read(inbox_of(world)), "entries")
+    entries = hosts.understood(cx, cx.capture(ops.read(inbox_of(world)), "entries"))
     cx.emit(Assign(cx.where, inbox_of(world), ops.EMPTY))
     holdable = [command for command in commands if is_holdable(world, command)]
     cases: list[Case] = [
@@ -114,13 +116,13 @@ def _dispatch(cx: Context) -> None:
         (bundle.PAUSE, partial(sound.set_paused, cx, True)),
         (bundle.RESUME, partial(sound.set_paused, cx, False)),
         (bundle.RESTART, partial(assign_attribute, cx, cx.game, "_restart", True)),
-        *link.entry_cases(cx, ops.read(world.var("entry"))),
+        *(hosts if is_guest(world) else link).entry_cases(cx, ops.read(world.var("entry"))),
     ]
 
     def each(at: Expr) -> None:
         cx.emit(Assign(cx.where, world.var("entry"), ops.index(entries, at)))
         kind = _item(world, 0, INT)
-        flow.when(cx, link.is_input(kind), lambda: link.note_input(cx))
+        flow.when(cx, not is_guest(world) and link.is_input(kind), lambda: link.note_input(cx))
         _switch(cx, kind, cases)
         pending_spawns.start(cx)
 
@@ -147,7 +149,7 @@ def handler(world: World, entity: Entity, command: Command) -> Procedure:
                 arguments.append(value.default)
                 continue
             number = command.slots.index(value) + 1
-            given = cx.capture(_said(cx, number, value.choices), value.name)
+            given = cx.capture(_said(cx, number, value), value.name)
             type_ = given.type.required
             if value.default is NO_DEFAULT:
                 heard.append(ops.compare("!=", given, ops.NULL))
@@ -161,10 +163,13 @@ def handler(world: World, entity: Entity, command: Command) -> Procedure:
     return procedure(world, entity, command.method, run, command.decorator)
 
 
-def _said(cx: Context, number: int, choices: tuple[Enum | str, ...]) -> Expr:
+def _said(cx: Context, number: int, slot: Parameter) -> Expr:
     """A slot's value, or None if it was not heard."""
+    choices = slot.choices
+    if slot.held.kind == "str":
+        alphabet.add_languages(cx.world)
     if not choices or isinstance(choices[0], Enum):
-        type_ = cx.world.symbol(choices[0])[1] if choices else INT
+        type_ = cx.world.symbol(choices[0])[1] if choices else slot.held
         return _item(cx.world, number, type_._replace(optional=True))
     place = ops.make("coalesce", INT, _item(cx.world, number, INT._replace(optional=True)), ops.number(len(choices)))
     words = to_expr(cx, Fresh([*choices, None]))

@@ -14,7 +14,7 @@ from apl_sprites.bundle.forms import as_json
 from apl_sprites.bundle.messages import Trend
 from apl_sprites.bundle.shapes import Shape
 from apl_sprites.bundle.values import to_python
-from apl_sprites.compiler.engine import mirrors, serializing
+from apl_sprites.compiler.engine import guests, mirrors, serializing
 from apl_sprites.compiler.engine.answers import answer_cells
 from apl_sprites.compiler.engine.commands import commands_of
 from apl_sprites.compiler.engine.locales import spoken
@@ -79,6 +79,7 @@ def share_fields(cx: Context) -> None:
                     f"{name} holds a sprite, which means nothing to the skill", "Keep the sprite's fields instead."
                 )
             if shared.saved:
+                guests.needs_skill(cx, "saved")
                 cell.external = True
                 widen(cx, cell, from_outside(cell.type, cell.capacity))
 
@@ -162,7 +163,7 @@ def note_input(cx: Context) -> None:
 
 
 def is_suspended(world: World) -> Expr:
-    return ops.compare("<", NOW, ops.read(_input_at(world)))
+    return ops.FALSE if guests.is_guest(world) else ops.compare("<", NOW, ops.read(_input_at(world)))
 
 
 def is_input(kind: Expr) -> Expr:
@@ -410,6 +411,7 @@ def entity_value(world: World) -> Expr | None:
 
 @built_in(Game.say)
 def _say(cx: Context, _: Value, text: Value) -> None:
+    guests.needs_skill(cx, "say")
     cx.world.solver.learn(facts.Speaks())
     _request(cx, _message(messages.Say, text=to_expr(cx, spoken(cx, text))))
 
@@ -421,6 +423,7 @@ def server_calls(world: World) -> dict[Hashable, bundle.ServerCall]:
 
 @built_in(api.ask_server)
 def _ask_server(cx: Context, function: Value, *arguments: Value, default: Value = None) -> Coroutine:
+    guests.needs_skill(cx, "ask_server")
     world, where = cx.world, cx.where
     if not isinstance(function, str):
         cx.refuse("the function's name must be constant", 'Write it out, as in ask_server("rank", score, default=0).')

@@ -6,7 +6,7 @@ from itertools import groupby
 from apl_sprites.api.game import Camera, Game, Scene
 from apl_sprites.api.sound import Music
 from apl_sprites.art.maps import Placement
-from apl_sprites.compiler.engine import constructing, link, messages, mirrors, scripts, sound, spawning
+from apl_sprites.compiler.engine import constructing, hosts, link, messages, mirrors, scripts, sound, spawning
 from apl_sprites.compiler.engine.bodies import ANCHORS, whole
 from apl_sprites.compiler.engine.terrain import declarer, extent, level_of, map_of, terrain_of
 from apl_sprites.compiler.engine.viewing import showing
@@ -72,6 +72,8 @@ def _enter(cx: Context) -> None:
     world, entity = cx.world, cx.entity
     if entity is not world.game:
         spawning.reset_fields(cx, entity, None, OUTLIVE_RESTART)
+    else:
+        hosts.take_parameters(cx)
     terrain, tilemap = terrain_of(world), map_of(world, entity)
     number = terrain.numbers[tilemap]
     for name, value in {"_map": number, "_camera_x": 0, "_camera_y": 0, "_framed": False}.items():

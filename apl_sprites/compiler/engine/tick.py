@@ -6,6 +6,7 @@ from functools import partial
 
 from apl_sprites.compiler.engine import (
     answers,
+    events,
     hud,
     inbox,
     link,
@@ -18,6 +19,7 @@ from apl_sprites.compiler.engine import (
 )
 from apl_sprites.compiler.engine.clips import note_poses
 from apl_sprites.compiler.engine.commands import commands_on
+from apl_sprites.compiler.engine.guests import is_guest
 from apl_sprites.compiler.engine.timeline import timeline_of
 from apl_sprites.compiler.engine.viewing import showing, stages_of
 from apl_sprites.compiler.frontend import declarations
@@ -115,7 +117,9 @@ def _tick(steps: Procedure, cx: Context) -> None:
         flow.when(cx, ops.not_(paused()), going)
 
     flow.branch(cx, link.is_loading(cx.world), while_loading, playing)
-    link.report(cx)
+    events.flush(cx)
+    if not is_guest(cx.world):
+        link.report(cx)
 
 
 def _steps(cx: Context) -> None:
@@ -218,5 +222,6 @@ def _finishing(cx: Context) -> None:
                 hud.publish_labels(cx, entity)
 
         flow.when(cx, entity is world.game or showing(world, [entity]), publish)
-    answers.publish_answers(cx)
-    link.publish(cx)
+    if not is_guest(world):
+        answers.publish_answers(cx)
+        link.publish(cx)
