@@ -1,9 +1,10 @@
 """What the page shows of a running game, as JSON."""
 
+import json
 from typing import Any
 
 from apl_sprites import voice
-from apl_sprites.bundle import Command
+from apl_sprites.bundle import Command, Named
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.testing.device import Device
 from apl_sprites.testing.views import Cells, State, View, fields
@@ -35,12 +36,33 @@ def game(device: Device) -> Json:
 
 
 def controls(device: Device, commands: list[Command]) -> Json:
-    """The ways to give these commands."""
+    """The ways to give these commands. One name gives it to every class that has it."""
+    numbers = {each["number"] for each in commands}
+    forms = [_form(each) for each in device.bundle.skill.get("named", ()) if each["number"] in numbers]
     return {
         "type": "controls",
         "phrases": voice.example_phrases({**device.bundle.skill, "commands": commands}, device.locale, MAX_CHIPS),
         "keys": [(" ".join(each["keys"]), each["name"]) for each in commands if each["keys"]],
+        "commands": [form for place, form in enumerate(forms) if form not in forms[:place]],
     }
+
+
+def _form(command: Named) -> Json:
+    parameters = [
+        {
+            "name": name,
+            "kind": shape["kind"],
+            "choices": [True, False] if shape["kind"] == "bool" else list(shape.get("names", {}).values()),
+            "required": name in command["required"],
+        }
+        for name, shape in command["arguments"].items()
+    ]
+    return {"name": command["name"], "parameters": parameters}
+
+
+def event(arguments: tuple[Any, ...]) -> str:
+    """As the host skill gets it."""
+    return json.dumps(arguments, ensure_ascii=False)
 
 
 def paint_list(drawn: list[Json]) -> list[Json]:

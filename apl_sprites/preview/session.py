@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from apl_sprites.bundle import Command
 from apl_sprites.bundle.shapes import Json
-from apl_sprites.errors import GameError
+from apl_sprites.errors import GameError, GameFault
 from apl_sprites.preview import display
 from apl_sprites.preview.builder import describe
 from apl_sprites.preview.device import LiveDevice
@@ -77,6 +77,8 @@ class Session:
                 self._overlay, self._changed = on, True
             case {"op": "say", "text": str(text)}:
                 self._hear(text)
+            case {"op": "command", "name": str(name), "arguments": dict(arguments)}:
+                self._give(name, arguments)
             case _ if self._device and self._device.has_screen and not self._device.ended:
                 self._play(self._device, message)
 
@@ -113,6 +115,18 @@ class Session:
             self._changed = True
         else:
             self._one_shot = text
+
+    def _give(self, name: str, arguments: Json) -> None:
+        device = self._device
+        if not (device and device.has_screen) or device.ended:
+            self._notices.append("Nothing was sent, because the game is not running.")
+            return
+        try:
+            device.send(name, **arguments)
+        except GameFault:
+            raise
+        except GameError as refusal:
+            self._notices.append(str(refusal))
 
     def _launch(self) -> None:
         self.close()
@@ -171,8 +185,9 @@ class Session:
             "items": [],
             "sounds": device.audio,
             "speech": device.speech,
+            "events": list(map(display.event, device.events)),
         }
-        device.audio, device.speech, self._changed = [], [], False
+        device.audio, device.speech, device.events, self._changed = [], [], [], False
         if device.has_screen:
             state, drawn = State(device), device.engine.draw()
             frame |= {"items": display.paint_list(drawn), "marks": display.marks(state, drawn) if self._overlay else []}

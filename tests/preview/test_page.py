@@ -159,6 +159,22 @@ def test_a_grid_shows_whole_in_rows(page):
     assert board.evaluate("board => board.scrollLeft") == 100
 
 
+def test_a_command_is_given_by_name_and_its_event_shows(page):
+    form = page.locator("#commands form", has=page.get_by_role("button", name="echo"))
+    form.get_by_label("number").fill("7")
+    form.get_by_role("button").click()
+    expect(page.locator("#events li")).to_have_text(['["echo", 7, "left", "none", false]'])
+    form.get_by_label("side").select_option("right")
+    form.get_by_label("loud").select_option("true")
+    form.get_by_label("text").fill("<b>${1}</b>")
+    page.keyboard.press("Enter")
+    expect(page.locator("#events li").last).to_have_text('["echo", 7, "right", "<b>${1}</b>", true]')
+    form.get_by_label("number").fill("1e17")
+    page.keyboard.press("Enter")
+    expect(page.locator("#notices")).to_contain_text('cannot take this "number"')
+    expect_running(page)
+
+
 # Voice
 
 

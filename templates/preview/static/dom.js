@@ -1,11 +1,20 @@
 // Finding and making elements. Text is only ever appended as text.
 
+const MAX_LINES = 50;
+
 export const $ = (id) => document.getElementById(id);
 
 export function make(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
   element.append(...children);
   return element;
+}
+
+/** Add a line to a scrolling list, which keeps only the latest. */
+export function appendLine(list, line) {
+  list.append(line);
+  if (list.children.length > MAX_LINES) list.firstChild.remove();
+  list.scrollTop = list.scrollHeight;
 }
 
 /** Leaves equal text alone, so that a selection in it lasts. */

@@ -1,9 +1,10 @@
 // The game runs on the server. This page shows what it is sent, and forwards input.
 
+import { offerCommands } from "./commands.js";
 import { $, make, setRows } from "./dom.js";
 import { forwardInput } from "./input.js";
 import { Painter } from "./painter.js";
-import { notify, showError, showFields, showStatus, showWarnings } from "./panels.js";
+import { notify, showError, showEvent, showFields, showStatus, showWarnings } from "./panels.js";
 import { recall, remember } from "./settings.js";
 import { Speaker } from "./speaker.js";
 import { Voice } from "./voice.js";
@@ -69,21 +70,21 @@ const receivers = {
   game(message) {
     game = message;
     document.title = $("name").textContent = game.name;
-    $("error").hidden = $("ended").hidden = true;
+    $("error").hidden = $("ended").hidden = $("events-section").hidden = true;
     $("forget").hidden = !game.saves;
     $("open").textContent = game.opening;
     $("device").classList.toggle("round", game.round);
     $("locale").replaceChildren(...game.locales.map((name) => new Option(name, name, false, name === game.locale)));
     $("locale").hidden = game.locales.length < 2;
     $("screen").lang = $("phrase").lang = $("transcript").lang = game.locale;
-    $("transcript").replaceChildren();
-    $("notices").replaceChildren();
+    for (const id of ["transcript", "events", "notices"]) $(id).replaceChildren();
     painter.setScreen(game.width, game.height);
     showStatus("Launching", "waiting");
     fallSilent();
   },
 
-  controls({ phrases, keys }) {
+  controls({ phrases, keys, commands }) {
+    offerCommands(commands, give);
     voice.offer($("phrases"), phrases);
     setRows($("keys"), keys);
     $("keys-section").hidden = !keys.length;
@@ -100,6 +101,7 @@ const receivers = {
       voice.transcribe("alexa", text);
       speaker.say(text, game.locale);
     }
+    for (const text of frame.events) showEvent(frame.tick, text);
     if (frame.fields) showFields(frame.fields);
   },
 
@@ -129,6 +131,10 @@ function pause(on) {
   $("pause").textContent = on ? "Resume" : "Pause";
   speaker.hold(on);
   send("pause", { on });
+}
+
+function give(name, values) {
+  if (!send("command", { name, arguments: values })) notify(`Nothing was sent, because ${NO_SERVER}.`);
 }
 
 async function download() {

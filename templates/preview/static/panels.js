@@ -1,6 +1,6 @@
-// The parts of the page that only show things: status, errors, notices, warnings and fields.
+// The parts of the page that only show things: status, errors, notices, warnings, events and fields.
 
-import { $, make, setRows, setText } from "./dom.js";
+import { $, appendLine, make, setRows, setText } from "./dom.js";
 
 const MAX_NOTICES = 3;
 const OPEN_GROUPS = 3;
@@ -31,6 +31,11 @@ export function showWarnings(texts) {
   $("warnings").replaceChildren(...texts.map((text) => make("pre", {}, text)));
   $("warning-count").textContent = `${texts.length} warning${texts.length === 1 ? "" : "s"}`;
   $("warning-count").hidden = $("warnings-section").hidden = !texts.length;
+}
+
+export function showEvent(tick, text) {
+  $("events-section").hidden = false;
+  appendLine($("events"), make("li", { value: tick }, text));
 }
 
 /** Each group keeps its element, so that one which is being opened or closed is not replaced under the mouse. */

@@ -1,8 +1,6 @@
 // The Voice panel: phrases on their way to the skill, and a transcript of both sides.
 
-import { $, make } from "./dom.js";
-
-const MAX_TRANSCRIPT_LINES = 50;
+import { $, appendLine, make } from "./dom.js";
 
 export class Voice {
   #delayed = new Set();
@@ -41,10 +39,7 @@ export class Voice {
   }
 
   transcribe(className, text) {
-    const list = $("transcript");
-    list.append(make("li", { className }, text));
-    if (list.children.length > MAX_TRANSCRIPT_LINES) list.firstChild.remove();
-    list.scrollTop = list.scrollHeight;
+    appendLine($("transcript"), make("li", { className }, text));
   }
 
   #forget(timer) {

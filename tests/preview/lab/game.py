@@ -1,5 +1,7 @@
 """A game with one of everything that the preview shows or does. The tests copy art and sound beside it."""
 
+from typing import Literal
+
 from apl_sprites import Game, Grid, Label, Music, Sheet, Sound, Sprite, ask_server, command, saved
 
 HOP = Sound("hop.mp3")
@@ -37,6 +39,10 @@ class Lab(Game):
         self.count += 1
         self.best = max(self.best, self.count)
         self.board[39, 11] = 10 * self.count
+
+    @command()
+    def echo(self, number: int, side: Literal["left", "right"], text: str = "none", loud: bool = False):
+        self.send_event("echo", number, side, text, loud)
 
     @command(key="m")
     def sing(self):
