@@ -5,6 +5,7 @@ from typing import NamedTuple
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.backend.expressions import Writer
 from apl_sprites.compiler.backend.names import Names
+from apl_sprites.compiler.backend.optimising import optimised
 from apl_sprites.compiler.backend.package import package_of
 from apl_sprites.compiler.backend.queries import QueryWriter
 from apl_sprites.compiler.backend.shell import document_of
@@ -35,6 +36,6 @@ def write_package(program: Program, name: str, fields: list[str], locales: list[
 def write_document(program: Program, fault_count: int) -> Written:
     """The queries' own faults are numbered after the `fault_count` that the game has."""
     view, writer = _begin(program)
-    document = document_of(program, view, writer)
+    document = optimised(document_of(program, view, writer), program, writer.names)
     queries = QueryWriter(writer, program.slots, fault_count)
     return Written(document, writer.tables, {name: queries.of_class(each) for name, each in view.queries.items()})

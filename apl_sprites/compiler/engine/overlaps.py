@@ -27,7 +27,7 @@ from apl_sprites.runtime import intrinsics
 from apl_sprites.runtime.engine import overlaps
 
 MAX_TESTED_DIRECTLY = 4
-GATHERED_AT_ONCE = 10
+GATHERED_AT_ONCE, MAX_GATHERED_WHOLE = 10, 32
 MAX_LIFTED_TURNS = 6
 
 
@@ -112,13 +112,18 @@ def _gather(cx: Context, watch: Watch) -> None:
     )
     living, at_once = ops.read(pool.living), min(GATHERED_AT_ONCE, target.capacity)
 
+    def keys_from(start: Expr, count: int) -> list[Expr]:
+        ids = [ops.index(living, ops.arithmetic("+", start, n), INT) for n in range(count)]
+        return [ops.read(own, ops.handle(each, world.slots)) for each in ids]
+
     def chunk(turn: Expr) -> None:
-        start = cx.capture(ops.arithmetic("*", turn, at_once))
-        ids = [ops.index(living, ops.arithmetic("+", start, n), INT) for n in range(at_once)]
-        parts = [ops.read(own, ops.handle(each, world.slots)) for each in ids]
+        parts = keys_from(cx.capture(ops.arithmetic("*", turn, at_once)), at_once)
         cx.emit(Assign(cx.where, keys, ops.concat(RAW, ops.read(keys), *parts)))
 
     def anew() -> None:
+        if is_mutable(first) and target.capacity <= MAX_GATHERED_WHOLE:
+            cx.emit(Assign(cx.where, keys, ops.concat(RAW, *keys_from(ops.number(0), target.capacity))))
+            return
         cx.emit(Assign(cx.where, keys, ops.EMPTY))
         loops.count(cx, ops.call("Math.ceil", INT, ops.arithmetic("/", ops.length(living), at_once)), (), chunk)
 
