@@ -116,7 +116,9 @@ game = Menagerie()
 
 
 def source(classes: int = CLASSES, scenes: int = SCENES) -> str:
-    enemies = (ENEMY.format(n=n, health=2 + n % 3, speed=20 + n, leap=100 + 3 * n, worth=10 + 5 * n) for n in range(classes))
+    enemies = (
+        ENEMY.format(n=n, health=2 + n % 3, speed=20 + n, leap=100 + 3 * n, worth=10 + 5 * n) for n in range(classes)
+    )
     levels = (
         SCENE.format(
             n=n,

@@ -34,7 +34,7 @@ def check(
         float | None, typer.Option(help="A device's plain walkers a second, as the device-check game measures them.")
     ] = None,
 ) -> None:
-    """Report the game's size, where a tick's time goes, and what a remote cannot do."""
+    """Report how much of a device's time the game needs, its size, and what a remote cannot do."""
     if speed is not None and not 0 < speed < math.inf:
         raise typer.BadParameter("Give a number above 0.", param_hint="--speed")
     console = Console(markup=False, highlight=False, emoji=False)
@@ -42,7 +42,11 @@ def check(
     schema.check(bundle.document)
     delivery = deliver(bundle)
     size = delivery.whole_bytes
-    console.print("Size", style="bold")
+    with Console(stderr=True).status("Playing"):
+        cost = estimate(bundle, seconds)
+    _verdict(console, cost.mean * bundle.fps, bundle.fps, speed)
+
+    console.print("\nSize", style="bold")
     console.print(f"A launch takes {size:,} bytes of the {RESPONSE_BYTES:,} allowed ({size / RESPONSE_BYTES:.0%}).")
     if delivery.package:
         console.print(f"So `package` moves the game into a hosted file, which leaves {delivery.response_bytes:,}.")
@@ -50,8 +54,6 @@ def check(
     console.print(f"Art and sound are hosted apart: {hosted:,} bytes in {len(bundle.assets)} file(s).")
     console.print(_chart("Largest parts", "bytes", _parts(bundle).most_common(MAX_PARTS), size, ","))
 
-    with Console(stderr=True).status("Playing"):
-        cost = estimate(bundle, seconds)
     console.print("Work", style="bold")
     console.print(f"The document has {cost.components:,} components.")
     console.print(f"In {seconds:g} simulated seconds with random input, a tick went to:")
@@ -59,17 +61,6 @@ def check(
     console.print(f"Estimate: {cost.mean:.1f} plain walkers a tick. {_dearest(cost.parts)}", style="bold")
     console.print(f"The worst tick took {cost.worst:.1f}. {_dearest(cost.worst_parts)}")
     console.print("A plain walker is a sprite animated by hand-written commands. Drawing is not counted.")
-    needed, limit = cost.mean * bundle.fps, speed or REPORTED_SPEED
-    device = "Your device runs" if speed else "An Echo Show 5 is reported to run"
-    console.print(f"At {bundle.fps:g} ticks a second, the game takes {needed:.0f} plain walkers a second.")
-    console.print(f"{device} at most {limit:g}." + " Give your own device's figure with --speed." * (speed is None))
-    load = needed / limit
-    verdict = f"{load:.0%} of that limit." if load <= 1 else f"{load:.1f} times that limit, and may run slowly there."
-    console.print(f"This game needs about {verdict}", style="bold")
-    if speed:
-        console.print("That speed is the engine's alone. Drawing comes on top, so aim for half of it or less.")
-    if load > 1:
-        console.print('Start with the largest part, or lower fps. See "Keeping a game fast" in docs/performance.md.')
 
     console.print("\nRemote", style="bold")
     if lacking := _off_remote(bundle):
@@ -77,6 +68,23 @@ def check(
         console.print("It has arrows, and Select, which gives Enter, or else Space, or else the tap.")
     else:
         console.print("A Fire TV remote can give every command.")
+
+
+def _verdict(console: Console, needed: float, fps: float, speed: float | None) -> None:
+    """`needed` and `speed` are in plain walkers a second."""
+    limit, whose = speed or REPORTED_SPEED, "your device's" if speed else "an Echo Show 5's"
+    load = needed / limit
+    share = f"{load:.0%} of {whose} limit." if load <= 1 else f"{load:.1f} times {whose} limit, and may run slowly."
+    console.print(f"This game needs about {share}", style="bold")
+    console.print(f"At {fps:g} ticks a second, it takes {needed:.0f} plain walkers a second.")
+    if speed:
+        console.print(f"Your device runs at most {limit:g}. That is the engine's speed alone.")
+        console.print("Drawing comes on top, so aim for half of it or less.")
+    else:
+        console.print(f"An Echo Show 5 is reported to run at most {limit:g}.")
+        console.print("Give your own device's figure with --speed.")
+    if load > 1:
+        console.print('Start with the largest part, or lower fps. See "Keeping a game fast" in docs/performance.md.')
 
 
 def _off_remote(bundle: Bundle) -> list[str]:

@@ -4,6 +4,7 @@ import pytest
 
 from apl_sprites import compiler
 from apl_sprites.cli.costs import estimate, parts_by_command
+from apl_sprites.compiler.backend import outlining
 
 CROWD = """
 class Bee(Sprite):
@@ -28,10 +29,10 @@ game = Hive()
 def test_check_reports_size_and_work(cli, game):
     run = cli("check", "game.py", "--seconds", "2")
     assert not run.failed
-    assert re.search(r"takes [\d,]+ bytes of the 110,000", run.text)
+    assert re.search(r"takes [\d,]+ bytes of the 24,000", run.text)
     assert re.search(r"has \d+ components", run.text)
     assert "Hedgehog's fields and drawing" in run.text
-    assert re.search(r"needs about .* that limit", run.text)
+    assert re.match(r"This game needs about \d+% of an Echo Show 5's limit", run.text)
     assert re.search(r"\n +Apple +\d+\.\d+ +\d+%", run.text)
     assert re.search(r"Estimate: [\d.]+ plain walkers", run.text)
 
@@ -62,9 +63,11 @@ def test_parts_have_the_users_names(game):
     game.write_text(before + own + after)
     bundle = compiler.build(game)
     known = parts_by_command(bundle)
-    assert set(bundle.document["commands"]) - {"Loop", "PlaySound", "PlayMusic", "recover"} <= known.keys()
+    written = {name for name in bundle.document["commands"] if not name.startswith(outlining.PREFIX)}
+    assert written - {"Loop", "PlaySound", "PlayMusic", "recover"} <= known.keys()
+    assert "Hive's labels and camera" in map(str, known.values())
     names = set(map(str, estimate(bundle, seconds=10).parts))
-    assert {"Bee.step()", "Hive's commands", "Hive's labels and camera"} <= names
+    assert {"Bee.step()", "Hive's commands"} <= names
     assert not [name for name in names if re.search(r"\d|obey|finish|bindings|'s step", name)]
 
 
@@ -76,8 +79,8 @@ def test_a_measured_speed_stands_in_for_the_reported_one(cli, game):
     needed = float(re.search(r"takes (\d+) plain walkers a second", reported)[1])
     assert "Echo Show 5 is reported to run at most 100." in reported
     assert "Echo Show 5" not in (slow := report("--speed", "1"))
-    assert float(re.search(r"([\d.]+) times that limit", slow)[1]) == pytest.approx(needed, abs=0.6)
-    assert "about 0% of that limit" in report("--speed", "1e6")
+    assert float(re.search(r"([\d.]+) times your device's limit", slow)[1]) == pytest.approx(needed, abs=0.6)
+    assert "about 0% of your device's limit" in report("--speed", "1e6")
 
 
 @pytest.mark.parametrize("speed", ["0", "-5", "nan", "inf", "fast"])

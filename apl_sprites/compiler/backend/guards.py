@@ -65,6 +65,15 @@ def _unwatched(test: str) -> str:
     return TOKEN.sub(lambda token: f"{ROOT}.{token[0]}" if token[0] in names else token[0], test)
 
 
+def _plain_text(value: object) -> str | None:
+    """A value as an expression, if it is only a name, a truth value or plain words."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, str) and _PLAIN_TEXT.fullmatch(value):
+        return f"'{value}'"
+    return text if (text := expression_in(value)) and text.isidentifier() else None
+
+
 def _test(command: Json) -> str:
     return expression_in(command.get("when")) or ALWAYS
 
@@ -196,10 +205,9 @@ class _Guards:
             name, value = command["property"], command["value"]
             if isinstance(value, int) and not isinstance(value, bool) and self.can_watch(name):
                 return f"{name}!={value}"
-            is_word = isinstance(value, bool) or (isinstance(value, str) and _PLAIN_TEXT.fullmatch(value))
-            text = (str(value).lower() if isinstance(value, bool) else f"'{value}'") if is_word else expression_in(value)
-            is_copy = text and (is_word or text.isidentifier()) and text != self.clock
-            return f"Array.indexOf([{text}],{name})" if is_copy and self.can_watch(f"{name} {text}") else ALWAYS
+            text = _plain_text(value)
+            is_copy = text and text != self.clock and self.can_watch(f"{name} {text}")
+            return f"Array.indexOf([{text}],{name})" if is_copy else ALWAYS
         if command["type"] == "Select" and all(self.can_watch(_test(each)) for each in command["commands"]):
             guard = "false"
             for test, inner in map(self.parts_of_guard, reversed(command["commands"])):

@@ -73,13 +73,14 @@ def _gain(pieces: list[_Piece], forms: Forms, columns: list[tuple[Hole, ...]]) -
     return saved - DEFINITION_BYTES - passed - (USE_BYTES + price) * len(pieces)
 
 
+def _reading(hole: Hole, parameter: str) -> str:
+    return f"[{parameter}]" if hole.kind == "member" else parameter
+
+
 def _share(pieces: list[_Piece], forms: Forms, columns: list[tuple[Hole, ...] | None], layouts: Json) -> None:
     distinct = {_key(column): column for column in columns if column}
     names = dict(zip(distinct, PARAMETERS, strict=False))
-    fillings = (
-        column and (f"[{names[_key(column)]}]" if column[0].kind == "member" else names[_key(column)])
-        for column in columns
-    )
+    fillings = (_reading(column[0], names[_key(column)]) if column else None for column in columns)
     template = forms.filled(pieces[0].value, fillings)
     name = next(name for number in itertools.count() if (name := f"{PREFIX}{number}") not in layouts)
     for number, (value, repeater) in enumerate(pieces):

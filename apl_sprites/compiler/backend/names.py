@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 
 from apl_sprites.bundle import FAULT_TRAP, PRINT_TRAP
+from apl_sprites.compiler.analysis.effects import exposed
 from apl_sprites.compiler.ir import nodes, walk
 from apl_sprites.compiler.ir.nodes import Assign, Body, Call, For, Kernel, Pool, Procedure, Statement, Var, While
 
@@ -88,26 +89,31 @@ class Names:
 
 
 class _Spans:
-    """The first and the last statement in which each temporary matters. In a loop, that is the whole loop."""
+    """The first and the last statement in which each temporary matters.
+
+    That takes in the whole of a loop, unless the temporary starts inside it and every turn assigns it before any read.
+    """
 
     def __init__(self, body: Body) -> None:
         self.spans: dict[Var, tuple[int, int]] = {}
         self.position = 0
+        self.exposed = exposed(body)
         for statement in body:
             self.visit(statement)
 
     def visit(self, statement: Statement) -> None:
         self.position += 1
-        start = self.position
-        if isinstance(statement, For | While):
-            inside = list(walk.statements([statement]))
-            self.position += len(inside)
-            for each in inside:
-                self.note(each, start)
-            return
+        start, before = self.position, set(self.spans) if isinstance(statement, For | While) else None
         self.note(statement, start)
         for inner in (each for body in walk.bodies(statement) for each in body):
             self.visit(inner)
+        if before is not None:
+            self.position += 1
+            self.note(statement, start)
+            carried = before | self.exposed | exposed([statement])
+            for var, (first, last) in self.spans.items():
+                if last >= start and var in carried:
+                    self.spans[var] = min(first, start), self.position
 
     def note(self, statement: Statement, start: int) -> None:
         used = [statement.var] if isinstance(statement, Assign) else []

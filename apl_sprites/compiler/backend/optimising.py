@@ -12,9 +12,9 @@ from apl_sprites.compiler.backend.tokens import bodies, is_block, objects_in
 from apl_sprites.compiler.ir.nodes import Program
 
 
-def optimised(document: Json, program: Program, names: Names) -> Json:
+def optimised(written: Json, program: Program, names: Names) -> Json:
     """The document must have one game in it."""
-    document = json.loads(json.dumps(document))  # The passes change it in place, so no part may be in it twice.
+    document: Json = json.loads(json.dumps(written))  # The passes work in place, so no part may be in it twice.
     game = next(each for each in objects_in(document) if "handleTick" in each)
     procedures, declared = document["commands"], names.declared[None]
     temporaries = {name for var, name in declared.items() if var.name == "register"}

@@ -15,7 +15,7 @@ from collections.abc import Iterator, Set
 from typing import Any, NamedTuple
 
 from apl_sprites.bundle.shapes import Json
-from apl_sprites.compiler.backend.names import ROOT
+from apl_sprites.compiler.backend.names import HANDLE, ROOT
 from apl_sprites.compiler.backend.templates import Form, Forms, Hole, differences
 from apl_sprites.compiler.backend.tokens import block, bodies, is_block, objects_in
 
@@ -58,11 +58,19 @@ class _Place(NamedTuple):
 
 def outline(procedures: Json, tick: list[Json], variables: Set[str]) -> None:
     """Adds to `procedures`. `variables` are the names that the game's handle has."""
-    used = Forms(variables).of([procedures, tick]).names
+    forms = Forms(variables, lambda value: _is_call(procedures, value))
+    used = forms.of([each["commands"] for each in procedures.values()] + [tick]).names
     parameters = [name for name in PARAMETERS if name not in used]
     for _ in range(ROUNDS):
-        if not _Round(procedures, variables, parameters).outline(tick):
+        if not _Round(procedures, forms, parameters).outline(tick):
             break
+        forms.forget()
+
+
+def _is_call(procedures: Json, value: Json) -> bool:
+    """Whether it is a call that is passed whole where it differs. The arguments of others are holes of their own."""
+    procedure = procedures.get(value.get("type", ""))
+    return procedure is not None and procedure.get("parameters", [HANDLE]) == [HANDLE]
 
 
 def _places(body: list[Json], heat: int, in_tick: bool, is_choice: bool = False) -> Iterator[_Place]:
@@ -81,10 +89,8 @@ def _key(column: tuple[Hole, ...]) -> tuple[Any, ...]:
 class _Round:
     """Outlines runs that do not overlap, the most profitable first."""
 
-    def __init__(self, procedures: Json, variables: Set[str], parameters: list[str]) -> None:
-        self.procedures, self.parameters = procedures, parameters
-        calls = {name for name, each in procedures.items() if set(each.get("parameters", ())) <= {"me"}}
-        self.forms = Forms(variables, lambda value: value.get("type") in calls)
+    def __init__(self, procedures: Json, forms: Forms, parameters: list[str]) -> None:
+        self.procedures, self.forms, self.parameters = procedures, forms, parameters
         self.taken: set[int] = set()
         self.parents: dict[int, Json] = {}
         self.changes: list[tuple[_Run, Json]] = []
@@ -158,7 +164,7 @@ class _Round:
         columns = differences([run.holes for run in runs])
         distinct = {_key(column): column for column in columns if column}
         names = dict(zip(distinct, self.parameters, strict=False))
-        fillings = (column and _reading(column[0], names[_key(column)]) for column in columns)
+        fillings = (_reading(column[0], names[_key(column)]) if column else None for column in columns)
         commands = self.forms.filled(runs[0].commands, fillings)
         if len(commands) == 1 and is_block(commands[0]):
             commands = commands[0]["commands"]

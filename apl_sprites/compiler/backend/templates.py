@@ -34,19 +34,22 @@ class Form(NamedTuple):
 
 
 class Forms:
-    """Works out forms. It remembers each object's, so make a new one after any has changed."""
+    """Works out forms. It remembers each object's, so call `forget` after any has changed."""
 
     def __init__(self, variables: Set[str], is_call: Callable[[Json], bool] = lambda _: False) -> None:
         self.variables, self.is_call = variables, is_call
         self._numbers: dict[object, int] = {}
         self._known: dict[object, tuple[Form, Any]] = {}
 
+    def forget(self) -> None:
+        self._known = {identity: known for identity, known in self._known.items() if not isinstance(identity, int)}
+
     def of(self, value: Any, key: str = "") -> Form:
         """`key` is the property that holds the value."""
         identity = id(value) if isinstance(value, dict | list) else (key, type(value), value)
-        if identity not in self._known:
-            self._known[identity] = self._form(value, key), value  # Holding on to it keeps its id from being reused.
-        return self._known[identity][0]
+        if not (known := self._known.get(identity)):  # Holding on to the value keeps its id from being reused.
+            known = self._known[identity] = self._form(value, key), value
+        return known[0]
 
     def _form(self, value: Any, key: str) -> Form:
         if isinstance(value, dict) and self.is_call(value):

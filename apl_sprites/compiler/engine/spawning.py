@@ -200,7 +200,7 @@ def expire_references(cx: Context) -> None:
             is_free = ops.not_(ops.truth(ops.read(pool.born, handle)))
             flow.when(cx, is_free, lambda: cx.emit(Assign(cx.where, pool.id, ops.number(0), handle)))
 
-        loops.count(cx, ops.length(ops.read(dead)), (), clear)
+        loops.count(cx, ops.length(ops.read(dead)), (), clear, exempt=True)
         cx.emit(Assign(cx.where, dead, ops.EMPTY))
 
     for pool in map(pool_of, cx.world.sprites):

@@ -95,8 +95,12 @@ def count(
     turn: Callable[[Expr], object],
     live: Callable[[], Value] | None = None,
     is_over: Callable[[Expr], Expr] | None = None,
+    exempt: bool = False,
 ) -> None:
-    """A loop of so many turns. `live` gives that number anew, for a list that the loop may change."""
+    """A loop of so many turns. `live` gives that number anew, for a list that the loop may change.
+
+    With `exempt`, it does not count toward the cap on turns.
+    """
     index, loop = Var("index", INT, temporary=True), _Loop(cx, assigned)
     before = dict(cx.env or {})
     with cx.into([]), cx.having(loops=(*cx.mode["loops"], loop)):
@@ -110,7 +114,7 @@ def count(
     if may_shrink:
         body = [If(cx.where, over, [Exit(cx.where, loop)]), *body]
     is_live = isinstance(now, Expr) and _may_change(body, now)
-    made = For(cx.where, index, ops.bare(to_expr(cx, now if is_live else turns)), body, live=is_live)
+    made = For(cx.where, index, ops.bare(to_expr(cx, now if is_live else turns)), body, live=is_live, exempt=exempt)
     cx.emit(Block(cx.where, loop, [made]) if may_shrink else made)
 
 
