@@ -16,7 +16,7 @@ from apl_sprites.api.handlers import (
     on_wall,
     overlaps,
 )
-from apl_sprites.api.hud import Label
+from apl_sprites.api.hud import Bar, Button, Label, Panel
 from apl_sprites.api.maps import Tile, TileMap
 from apl_sprites.api.physics import Box, Physics
 from apl_sprites.api.pictures import Backdrop, Clip, Sheet
@@ -39,7 +39,9 @@ from apl_sprites.api.sprite import Sprite
 
 __all__ = [
     "Backdrop",
+    "Bar",
     "Box",
+    "Button",
     "Camera",
     "Clip",
     "Event",
@@ -49,6 +51,7 @@ __all__ = [
     "Label",
     "List",
     "Music",
+    "Panel",
     "Physics",
     "Question",
     "Scene",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from apl_sprites.api.declaration import Colour, Declaration, Pair, Text, is_rgb, on_device
-from apl_sprites.api.hud import Label
+from apl_sprites.api.hud import Bar, Label, Panel
 from apl_sprites.api.maps import TileMap
 from apl_sprites.api.pictures import Backdrop
 from apl_sprites.api.skill import Shared
@@ -15,6 +15,10 @@ from apl_sprites.api.sprite import Actor, Alias
 from apl_sprites.errors import BuildError, caller
 
 Background = Colour | os.PathLike[str] | Backdrop
+YIELDING = frozenset(
+    ["width", "height", "on_tv", "shake", "objects", "locale", "ask", "end", "heard", "speaking", "listening"]
+)
+"""Members of `Game` that become the user's own field as soon as the user's code assigns them."""
 
 
 def layers_of(background: object) -> Sequence[object]:
@@ -37,7 +41,7 @@ class Stage(Actor):
     """What the game and its scenes can each put on the screen."""
 
     background: ClassVar[Background | Sequence[Background] | None] = None
-    hud: ClassVar[Sequence[Label]] = ()
+    hud: ClassVar[Sequence[Label | Bar | Panel]] = ()
     tilemap: ClassVar[TileMap | None] = None
     camera: ClassVar[Camera | None]
     music: ClassVar[Music | None]
@@ -62,9 +66,13 @@ class Game(Stage):
     name: ClassVar[Text] = "my game"
     size: ClassVar[Pair] = (320, 160)
     fps: ClassVar[float] = 20
+    fit: ClassVar[str]
 
     time = Alias[float](writable=False)
     locale = Alias[str](writable=False)
+    width = Alias[int](writable=False)
+    height = Alias[int](writable=False)
+    on_tv = Alias[bool](writable=False)
     camera_x = Alias[float]()
     camera_y = Alias[float]()
     pointer_x = Alias[float](writable=False)
@@ -84,14 +92,29 @@ class Game(Stage):
             if isinstance(value, Shared):
                 type(self)._shared = self._shared | {name: value}
                 setattr(type(self), name, value.value)
-            elif isinstance(value, Declaration) or name in ("name", "size", "fps", "background", "hud"):
+            elif isinstance(value, Declaration) or name in (
+                "name",
+                "size",
+                "fps",
+                "fit",
+                "background",
+                "hud",
+                *YIELDING,
+            ):
                 setattr(type(self), name, value)
             else:
                 super().__setattr__(name, value)
 
-    def go(self, scene: type[Scene]) -> None:
-        """Switch at the tick's end. Sprites and the old scene's scripts end; the game's fields stay."""
+    def go(self, scene: type[Scene], fade: float = 0) -> None:
+        """Switch at the tick's end. Sprites and the old scene's scripts end; the game's fields stay.
+
+        With `fade`, the screen goes through black in that many seconds, and the switch comes halfway.
+        """
         on_device("go")
+
+    def shake(self, seconds: float = 0.3) -> None:
+        """Shake the stage, but not its hud or the buttons."""
+        on_device("shake")
 
     def restart(self) -> None:
         """Start again at the tick's end, with every field that is not saved reset."""

@@ -6,7 +6,10 @@ from types import FunctionType
 from typing import Any
 
 from apl_sprites.api.declaration import Declaration, Phrase, Text, is_phrase, is_text, on_device
+from apl_sprites.api.hud import Button
 from apl_sprites.errors import BuildError, caller
+
+SWIPES = ("left", "right", "up", "down")
 
 
 @dataclass(eq=False)
@@ -25,17 +28,20 @@ class Decorator(Declaration):
 class CommandDecorator(Decorator):
     phrases: Sequence[Phrase]
     keys: Sequence[str]
-    button: Text | None
+    button: Text | Button | None
     tap: bool
     release: str | None
     repeat: bool
     values: Mapping[str, object]
+    swipe: str | None = None
 
     def __post_init__(self) -> None:
         worded = all(map(is_phrase, self.phrases))
         self._require("phrases", worded, 'what the player says, such as @command("jump", "hop")')
         self._require("keys", all(isinstance(key, str) for key in self.keys), 'a key\'s name, such as "ArrowLeft"')
-        self._require("button", self.button is None or is_text(self.button), 'the button\'s text, such as "←"')
+        is_button = isinstance(self.button, Button | None) or is_text(self.button)
+        self._require("button", is_button, 'the button\'s text, such as "←", or a Button')
+        self._require("swipe", self.swipe in (None, *SWIPES), '"left", "right", "up" or "down"')
         self._require("release", isinstance(self.release, str | None), 'a method\'s name, such as "halt"')
         self._require("values", isinstance(self.values, Mapping), 'arguments by name, such as {"way": -1}')
         if self.release and not self.has_input:
@@ -44,7 +50,11 @@ class CommandDecorator(Decorator):
     @property
     def has_input(self) -> bool:
         """Whether the player can give the command. If not, it is given only by its method's name."""
-        return bool(self.phrases or self.keys or self.button or self.tap)
+        return bool(self.phrases or self.keys or self.button or self.tap or self.swipe)
+
+    @property
+    def button_text(self) -> Text:
+        return self.button.text if isinstance(self.button, Button) else self.button or ""
 
 
 @dataclass(eq=False)
@@ -74,13 +84,14 @@ class Hook(Decorator):
 def command(
     *phrases: Phrase | Sequence[str],
     key: str | Sequence[str] = (),
-    button: Text | None = None,
+    button: Text | Button | None = None,
     tap: bool = False,
+    swipe: str | None = None,
     release: str | None = None,
     repeat: bool = False,
     values: Mapping[str, object] | None = None,
 ) -> CommandDecorator:
-    """Run the method when the player says a phrase, presses a key or the button, or taps anywhere.
+    """Run the method when the player says a phrase, presses a key or the button, taps anywhere, or swipes.
 
     `values` gives its parameters, so that one method can carry several commands. A skill can also give any command
     by its method's name, which is the only way to give a bare `@command()`.
@@ -89,7 +100,7 @@ def command(
         raise BuildError(caller(), "@command needs brackets", 'Write @command("jump", key="Space"), or @command().')
     keys = list(key) if isinstance(key, list | tuple) else [key]
     said = [way for each in phrases for way in (each if isinstance(each, list | tuple) else [each])]
-    return CommandDecorator(said, keys, button, tap, release, repeat, values or {})  # type: ignore[arg-type]
+    return CommandDecorator(said, keys, button, tap, release, repeat, values or {}, swipe)  # type: ignore[arg-type]
 
 
 def overlaps(other: type | str, *, first: bool = False, box: str | None = None) -> Overlap:

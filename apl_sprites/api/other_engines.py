@@ -12,13 +12,12 @@ _SPRITE = {
     "velocity vel xv yv velocity_x velocity_y vel_x vel_y change_x change_y": "A sprite's velocity is vx and vy.",
     "rotation": "Write angle, in degrees.",
     "alpha": "Write opacity, from 0 to 1.",
-    "tint color colour": "A sprite shows its sheet's own colours. Draw another cell, and choose it with frame.",
-    "text label": "A sprite shows no text. Put a Label in the hud of the game or of a scene.",
+    "color colour": 'Write tint, as in self.tint = "red".',
+    "text label": 'To show it, give the class a hud, as in hud = [Label("{text}")].',
     "kill delete": "Call destroy().",
     "hide show": "Set visible to False or True.",
     "size width height": "A sprite is as large as its Sheet's cell, or that Sheet's size=. Its scale can change.",
     "game": "Write game by itself, with no self.",
-    "hud": "Labels belong in the hud of the game or of a scene.",
     "on_tap on_drag on_land on_wall": "That is a decorator. Write it, after an @, on the line above a def.",
 }
 _STAGE = {

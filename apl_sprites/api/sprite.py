@@ -1,11 +1,12 @@
 """The base class of everything that moves."""
 
 import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Self, overload
 
-from apl_sprites.api.declaration import Pair, TooEarly, on_device
+from apl_sprites.api.declaration import Colour, Pair, TooEarly, on_device
 from apl_sprites.api.events import Events
+from apl_sprites.api.hud import Bar, Label, Panel
 from apl_sprites.api.physics import Box, Physics
 from apl_sprites.api.pictures import Clip, Sheet
 from apl_sprites.api.scripts import Script, between, linear, ticks_in
@@ -65,6 +66,7 @@ class Sprite(Actor):
     hitbox: ClassVar[Box | Pair | None] = None
     physics: ClassVar[Physics | None]
     events: ClassVar[Events | None]
+    hud: ClassVar[Sequence[Label | Bar | Panel]]
 
     x: float = 0
     y: float = 0
@@ -74,6 +76,9 @@ class Sprite(Actor):
     flip_x: bool = False
     flip_y: bool = False
     scale: float = 1
+    scale_x: float = 1
+    scale_y: float = 1
+    tint: Colour | None = None
     angle: float = 0
     opacity: float = 1
     visible: bool = True

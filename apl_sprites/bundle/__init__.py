@@ -32,8 +32,9 @@ FAULT_TRAP = "F"
 PRINT_TRAP = "P"
 """Another such name. `print` reads `P[text]`, if the data source `launch` has `prints`, which no skill gives it."""
 
-PAUSE, RESUME, RESTART, NUDGE = -1, -2, -3, -5
-"""Entries for the game's own `cmd`. NUDGE only notes that the player is still there."""
+PAUSE, RESUME, RESTART, CHOOSE, NUDGE = -1, -2, -3, -4, -5
+"""Entries for the game's own `cmd`. CHOOSE has the place of a question's button. NUDGE only notes that the player is
+still there."""
 BY_NAME, FIRST_PARAMETER = -60, -100
 """An exported package's entries: what its host set `cmd` to, and, counting down, each parameter's new value."""
 
@@ -43,6 +44,7 @@ IDLE_SECONDS = 300
 CALL_TIMEOUT_SECONDS = 10
 LOAD_TIMEOUT_SECONDS = 20
 MAX_REQUESTS = 8
+MAX_BUTTONS = 4
 
 MEDIA_TYPES = {
     "png": "image/png",

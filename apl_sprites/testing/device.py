@@ -131,8 +131,10 @@ class Device:
 
     def stage_to_screen(self, drawn: list[Json]) -> Callable[[float, float], tuple[float, float]]:
         left, top, width, height = next(item["box"] for item in drawn if item["id"] == "stage")
-        across, down = self.bundle.size
-        return lambda x, y: (left + x * width / across, top + y * height / down)
+        across, down = width / self.bundle.size[0], height / self.bundle.size[1]
+        if abs(across - down) * min(self.bundle.size) > 2:  # More than rounding: one side has expanded.
+            across = down = min(across, down)
+        return lambda x, y: (left + x * across, top + y * down)
 
     def _obey(self, reply: Reply) -> None:
         if reply.speech:

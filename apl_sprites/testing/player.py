@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
@@ -10,6 +11,7 @@ lazy from PIL.Image import Image
 
 from apl_sprites import Game
 from apl_sprites.alexa.saves import Store
+from apl_sprites.api.handlers import SWIPES
 from apl_sprites.bundle.values import name_of
 from apl_sprites.errors import GameError, did_you_mean, listed
 from apl_sprites.simulator import Screen
@@ -112,6 +114,23 @@ class Play(Device):
         self._finger = self._stage_to_screen(x, y)
         self.pointer("move", *self._finger)
 
+    def swipe(self, direction: str) -> None:
+        """ "left", "right", "up" or "down". A finger that is down, as on a button, goes that way and comes back."""
+        if direction not in SWIPES:
+            raise GameError(None, f'There is no direction "{direction}".', did_you_mean(direction, SWIPES, "They"))
+        was_down = self._finger
+        x, y = start = was_down or self._stage_to_screen(self.bundle.size[0] / 2, self.bundle.size[1] / 2)
+        if not was_down:
+            self._put_down(start)
+        reach = min(self.screen.dp) / 5 * (-1 if direction in ("left", "up") else 1)
+        self._finger = (x + reach, y) if direction in ("left", "right") else (x, y + reach)
+        self.pointer("move", *self._finger)
+        if was_down:
+            self._finger = start
+            self.pointer("move", *start)
+        else:
+            self.lift()
+
     @property
     def is_touching(self) -> bool:
         return self._finger is not None
@@ -192,10 +211,21 @@ class Play(Device):
         return list(self._buttons())
 
     def _buttons(self) -> dict[str, list[float]]:
-        commands = self.bundle.skill["commands"]
-        texts = {f"button{each['number']}": each["button"][self.locale] for each in commands if each["button"]}
-        texts["buttonPause"] = "Pause"
-        return {texts[item["id"]]: item["clip"] for item in self.engine.draw() if item["id"] in texts}
+        """Each goes by its caption, or if it shows a picture, by its text in the code."""
+        commands, drawn = self.bundle.skill["commands"], self.engine.draw()
+        names = {
+            f"button{each['number']}": each["button"][self.locale] or each["name"].partition(".")[2]
+            for each in commands
+            if each["button"]
+        }
+        found = {}
+        for at, item in enumerate(drawn):
+            if item["id"] in names or re.fullmatch(r"choice\d", item["id"]):
+                face = next((each for each in drawn[at:] if each["type"] in ("Text", "Image")), {})
+                found["\n".join(face["lines"]) if "lines" in face else names[item["id"]]] = item["clip"]
+            elif item["id"] == "buttonPause":
+                found["Pause" if "Pause" not in found else "II"] = item["clip"]
+        return found
 
     def screenshot(self, path: str | os.PathLike[str] | None = None) -> Image:
         picture = self.rasterizer.render(self.engine.draw(), self.screen)

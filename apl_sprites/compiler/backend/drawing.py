@@ -26,7 +26,12 @@ class Drawing:
         """A property that keeps up with the game."""
         return self.writer.value(ops.watch(ops.bare(expr)), in_binding=True)
 
-    def length(self, units: Expr) -> Any:
+    def text(self, value: str | Expr) -> Any:
+        return value if isinstance(value, str) else self.follow(value)
+
+    def length(self, units: float | Expr) -> Any:
+        if not isinstance(units, Expr):
+            return self.room.dp(units)
         if units.constant:
             return self.room.dp(units.value)
         return self.follow(ops.arithmetic("*", units, ops.outside(self.room.unit, NUMBER), NUMBER))
@@ -38,7 +43,9 @@ class Drawing:
 
     def box(self, node: Node) -> Json:
         """The properties for the fields of `Node`, leaving out those that change nothing."""
-        found: Json = ({"id": node.id} if node.id else {}) | (self.room.placed(*node.size) if node.size else FILLING)
+        found: Json = ({"id": node.id} if node.id else {}) | FILLING
+        if node.size:
+            found |= {"left": 0, "top": 0, "width": self.length(node.size[0]), "height": self.length(node.size[1])}
         found |= self._unless(0, self.length, left=node.at[0], top=node.at[1])
         if transform := self._transform(node):
             found["transform"] = transform
@@ -48,6 +55,7 @@ class Drawing:
         """APL turns and scales about the middle, so another pivot is moved there and back."""
         move = self._unless(0, self.length, translateX=node.offset[0], translateY=node.offset[1])
         steps = [self._unless(0, self.follow, rotate=node.angle), self._unless(1, self.follow, scale=node.scale)]
+        steps.append(self._unless(1, self.follow, scaleX=node.stretch[0], scaleY=node.stretch[1]))
         if any(steps) and any(node.pivot):
             (x, y), dp = node.pivot, self.room.dp
             there, back = ({"translateX": dp(way * x), "translateY": dp(way * y)} for way in (1, -1))

@@ -8,9 +8,9 @@ from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.backend import audio
 from apl_sprites.compiler.backend.bindings import bindings, kernel_component, queue_binding
 from apl_sprites.compiler.backend.commands import LOOP, Commands, SessionCommands, set_value
-from apl_sprites.compiler.backend.components import component
+from apl_sprites.compiler.backend.components import size_bindings, stage_component
 from apl_sprites.compiler.backend.drawing import Drawing
-from apl_sprites.compiler.backend.geometry import UNSEEN, UPRIGHT, digits
+from apl_sprites.compiler.backend.geometry import UNSEEN, UPRIGHT
 from apl_sprites.compiler.backend.names import FUEL, ROOT, SLOTS
 from apl_sprites.compiler.backend.preload import preloaded
 from apl_sprites.compiler.backend.sprites import class_layouts, name_frames
@@ -62,7 +62,7 @@ def game_component(program: Program, drawing: Drawing, host: Host) -> tuple[Json
     tick, boot = commands.of(program.tick), commands.of(program.boot)
     items = [
         *preloaded(drawing),
-        _stage(drawing),
+        {"id": "stage"} | stage_component(drawing, view.stage),
         *audio.players(drawing),
         *(kernel_component(writer, kernel) for kernel in program.kernels),
         *host.controls,
@@ -77,7 +77,7 @@ def game_component(program: Program, drawing: Drawing, host: Host) -> tuple[Json
         state[FUEL], tick = FULL_TANK, [set_value(FUEL, FULL_TANK), *tick]
     own = [*({"name": name, "value": value} for name, value in state.items()), queue_binding(writer, view.inbox)]
     game = {
-        "bind": own + outbox + bindings(writer, None),
+        "bind": size_bindings(drawing) + own + outbox + bindings(writer, None),
         "handleTick": [_tick_handler(view.fps, tick)],
         "items": items,
     }
@@ -97,16 +97,3 @@ def _tick_handler(fps: float, commands: list[Json]) -> Json:
     most = max(2, math.ceil(fps * MAX_CATCH_UP_SECONDS))
     count = set_value(PACE, f"${{Math.max({PACE},elapsedTime)+1}}")
     return {"when": f"${{{PACE}<elapsedTime+{most - 0.5}}}", "minimumDelay": 1000 / fps, "commands": [count, *commands]}
-
-
-def _stage(drawing: Drawing) -> Json:
-    """In the middle of the game's room."""
-    room, (width, height) = drawing.room, drawing.view.size
-    return {
-        "type": "Container",
-        "id": "stage",
-        **room.placed(width, height),
-        "left": f"${{({room.width}-{digits(width)}*{room.unit})/2}}",
-        "top": f"${{({room.height}-{digits(height)}*{room.unit})/2}}",
-        "items": [component(drawing, node) for node in drawing.view.stage],
-    }

@@ -24,6 +24,8 @@ class Room(NamedTuple):
     width: str
     height: str
     unit: str
+    reach: tuple[str, str] | None = None
+    """The dp that a stage can expand to along each axis, if that is less than the whole room."""
 
     def dp(self, units: float) -> Any:
         return f"${{{digits(units)}*{self.unit}}}" if round(units, PLACES) else 0

@@ -11,8 +11,9 @@ from apl_sprites import bundle
 from apl_sprites.bundle import wire
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.backend import audio
+from apl_sprites.compiler.backend.buttons import row_buttons
 from apl_sprites.compiler.backend.commands import set_value
-from apl_sprites.compiler.backend.components import component
+from apl_sprites.compiler.backend.components import component, overlay
 from apl_sprites.compiler.backend.drawing import Drawing
 from apl_sprites.compiler.backend.expressions import Writer
 from apl_sprites.compiler.backend.game import OUTBOX, Host, game_component, passing_binding
@@ -24,7 +25,7 @@ from apl_sprites.compiler.backend.versions import lowest_version
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import SLOT_WIDTH, Program
 from apl_sprites.compiler.ir.types import BOOL
-from apl_sprites.compiler.ir.view import View
+from apl_sprites.compiler.ir.view import BUTTON_SIZE, View
 
 BOX = Room("bw", "bh", "un")
 INBOX, ASLEEP = "inbox_", "asleep"
@@ -106,7 +107,9 @@ def _controls(drawing: Drawing) -> list[Json]:
     """A game that has no use for touch leaves it to the host."""
     touch = drawing.view.touch
     is_idle = touch.down == [(ops.number(bundle.NUDGE),)] and not touch.up
-    return [] if is_idle else [component(drawing, touch)]
+    side = f"{BUTTON_SIZE}*Math.min({BOX.width},{BOX.height})"
+    row = row_buttons(drawing, BOX.width, BOX.height, "false", side) if drawing.view.buttons else []
+    return [*([] if is_idle else [component(drawing, touch)]), *overlay(drawing), *row]
 
 
 def _root(view: View, bindings: list[Json]) -> Json:

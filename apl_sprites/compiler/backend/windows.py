@@ -48,7 +48,8 @@ def is_still(window: Window) -> bool:
 
 def window_component(drawing: Drawing, window: Window) -> Json:
     if not is_still(window):
-        return cell(drawing, window) | drawing.box(window) | {"bind": [offsets(drawing, window)]}
+        item = cell(drawing, window) | {"width": "100%", "height": "100%"}
+        return {"type": "Container", **drawing.box(window), "bind": [offsets(drawing, window)], "item": item}
     left, top = window.atlas.corners[window.frames[0].cell or 0]
     sheet = image(window.atlas.asset) | drawing.room.placed(*window.atlas.size, -left, -top)
     return {"type": "Container", **drawing.box(window), "item": sheet}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from apl_sprites.api.declaration import Pair
 from apl_sprites.api.physics import Box, Physics
+from apl_sprites.compiler.engine.looks import stretches
 from apl_sprites.compiler.engine.terrain import terrain_of
 from apl_sprites.compiler.frontend import declarations
 from apl_sprites.compiler.frontend.attributes import sole_entity
@@ -47,6 +48,8 @@ class SpriteBody:
     """What walls and edges stop: the hit box, at the scale that the class starts with, flipped either way."""
     probes: tuple[list[float], list[float]]
     """The collision probes. By axis, points along the solid box that no tile can slip between."""
+    stretches: tuple[str | None, ...]
+    """By axis, the name of the field that stretches it."""
     walls: bool
     edges: tuple[str, str]
     top_speed: tuple[float | None, float | None]
@@ -57,12 +60,12 @@ class SpriteBody:
     on_drag: list[Handler]
 
 
-def outline(entity: Entity, box: Box | Pair, scale: float = 1) -> Outline:
+def outline(entity: Entity, box: Box | Pair, scale: Pair = (1, 1)) -> Outline:
     size, (x, y) = ((box.width, box.height), box.at) if isinstance(box, Box) else (box, (0, 0))
     across, down = ANCHORS[entity.cls.anchor]
-    width, height = size[0] * scale, size[1] * scale
+    width, height = size[0] * scale[0], size[1] * scale[1]
     half, middle = (width / 2, height / 2), ((0.5 - across) * width, (0.5 - down) * height)
-    return Outline(whole(half), whole(middle), whole((x * scale, y * scale)))
+    return Outline(whole(half), whole(middle), whole((x * scale[0], y * scale[1])))
 
 
 def _drawn_size(world: World, entity: Entity) -> Box | Pair:
@@ -70,7 +73,7 @@ def _drawn_size(world: World, entity: Entity) -> Box | Pair:
     return frames.size if frames else entity.cls.hitbox or (0, 0)
 
 
-def box_on(world: World, entity: Entity, given: Box | Pair, scale: float = 1) -> Outline:
+def box_on(world: World, entity: Entity, given: Box | Pair, scale: Pair = (1, 1)) -> Outline:
     """A box on a class's picture. One that has an `at` mirrors about the picture's middle, wherever the anchor is."""
     drawn, box = outline(entity, _drawn_size(world, entity), scale), outline(entity, given, scale)
     middle = whole(drawn.middle[axis] if box.at[axis] else box.middle[axis] for axis in AXES)
@@ -91,14 +94,21 @@ def whole(pair: Iterable[float]) -> Pair:
 
 def body_of(world: World, entity: Entity) -> SpriteBody:
     flips = (entity.varying("flip_x"), entity.varying("flip_y"))
-    return world.remember(("body", entity, terrain_of(world), flips), lambda: _body(world, entity, flips))
+    key = ("body", entity, terrain_of(world), flips, stretches(world, entity))
+    return world.remember(key, lambda: _body(world, entity, flips))
+
+
+def initial_scale(world: World, entity: Entity) -> Pair:
+    """The size that a class's sprites start with, along each axis, as a multiple of their picture's."""
+    x, y = (abs(entity.cls.scale * (getattr(entity.cls, name) if name else 1)) for name in stretches(world, entity))
+    return x, y
 
 
 def _body(world: World, entity: Entity, flips: tuple[bool, ...]) -> SpriteBody:
     drawn, terrain = _drawn_size(world, entity), terrain_of(world)
     box = entity.cls.hitbox or drawn
     physics = declarations.setting(entity, "physics", Physics) or Physics(walls=False)
-    solid = _either_way(box_on(world, entity, box, abs(entity.cls.scale)), flips)
+    solid = _either_way(box_on(world, entity, box, initial_scale(world, entity)), flips)
     if any(2 * solid.half[axis] > MAX_TILES_ACROSS * min(terrain.tile[axis]) for axis in AXES):
         cause = f"{entity.name}'s box is more than {MAX_TILES_ACROSS} tiles or stages across"
         raise BuildError(entity.where, cause, "Make its hitbox or its scale smaller.")
@@ -113,6 +123,7 @@ def _body(world: World, entity: Entity, flips: tuple[bool, ...]) -> SpriteBody:
         outline(entity, drawn),
         solid,
         (across, down),
+        stretches(world, entity),
         physics.walls and terrain.first_floor < terrain.first_changeable,
         edges if isinstance(edges, tuple) else (edges, edges),
         top if isinstance(top, tuple) else (top, top),

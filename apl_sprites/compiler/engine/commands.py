@@ -13,10 +13,13 @@ from typing import Any
 from apl_sprites import bundle
 from apl_sprites.api.declaration import Phrase
 from apl_sprites.api.handlers import CommandDecorator
+from apl_sprites.api.hud import Button
+from apl_sprites.compiler.engine.guests import is_guest
 from apl_sprites.compiler.engine.locales import by_locale, locales_of
 from apl_sprites.compiler.engine.viewing import stages_of
 from apl_sprites.compiler.frontend import declarations
 from apl_sprites.compiler.ir.types import BOOL, FLOAT, INT, MARKUP, NUMBER, Type
+from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.world import Entity, World, remembered
 from apl_sprites.errors import BuildError, Where, did_you_mean
 
@@ -26,12 +29,13 @@ NAMED_KEYS = (
 )
 SELECT, PLAY_PAUSE = "Enter", "MediaPlayPause"
 """Keys of a Fire TV remote. Select arrives as Enter, so a keyboard's Enter does the same."""
-REMOTE_KEYS = {"ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", PLAY_PAUSE, "MediaFastForward", "MediaRewind"}
+ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "ArrowDown": (0, 1)}
+REMOTE_KEYS = {*ARROWS, PLAY_PAUSE, "MediaFastForward", "MediaRewind"}
 """Those that give only their own commands."""
 NO_DEFAULT = inspect.Parameter.empty
 BY_NAME_TYPES = {int: INT, float: FLOAT, int | float: NUMBER, bool: BOOL, str: MARKUP}
 """What a command with no input of its own can be given, besides choices."""
-TAKEN_IDS = re.compile(r"game|stage|label|pad|sound|music|preload|button(\d+|Pause)")
+TAKEN_IDS = re.compile(r"game|stage|label|bar|panel|focus|margins|pad|sound|music|preload|button(\d+|Pause)|choice\d")
 """Those of the document's other components."""
 
 
@@ -168,7 +172,7 @@ def _spoken(function: FunctionType, parameter: inspect.Parameter, decorator: Com
             cause = f"a command cannot be given {name} as free text: Alexa must be told every word"
         remedy = f'Write {name}: Literal["red", "blue"], with Literal from typing. An Enum or int works too.'
         raise BuildError(decorator.where, cause, remedy)
-    if default is NO_DEFAULT and (decorator.keys or decorator.button or decorator.tap):
+    if default is NO_DEFAULT and (decorator.keys or decorator.button or decorator.tap or decorator.swipe):
         cause = f"a key, a button or a tap gives no value for {name}"
         first = choices[0] if choices else 1
         example = f"{type(first).__name__}.{first.name}" if isinstance(first, Enum) else repr(first)
@@ -212,18 +216,71 @@ def _choices(kind: object) -> tuple[Enum | str, ...] | None:
     return tuple(dict.fromkeys(values)) if is_uniform else None
 
 
+def _working(world: World, stage: Entity) -> list[Command]:
+    return [command for command in commands_of(world) if stage in command.stages]
+
+
+def swiped(world: World) -> list[Command]:
+    return [command for command in commands_of(world) if command.decorator.swipe]
+
+
+def taps_on_lift(world: World, command: Command) -> bool:
+    """Where there are swipes, a touch is known to be a tap only as it ends. A tap that can be held does not wait."""
+    is_held = command.decorator.release or world.solver.holds(facts.IsHeld(command.decorator))
+    return command.decorator.tap and not is_held and any({*each.stages} & {*command.stages} for each in swiped(world))
+
+
 def selected(world: World, stage: Entity) -> list[Command]:
-    """What a remote's Select gives there: Enter's command, or else Space's, or else those of a tap."""
-    working = [command for command in commands_of(world) if stage in command.stages]
+    """What a remote's Select gives there if nothing has the focus: Enter's command, or Space's, or those of a tap."""
+    working = _working(world, stage)
     enter, space = ([command for command in working if key in command.keys] for key in (SELECT, "Space"))
     return enter or space or [command for command in working if command.decorator.tap]
 
 
+def _is_placed(command: Command) -> bool:
+    return isinstance(button := command.decorator.button, Button) and bool(button.at)
+
+
+def focusable(world: World, stage: Entity) -> list[Command]:
+    """The commands whose buttons a remote's focus would visit there."""
+    buttons = (command for command in _working(world, stage) if command.decorator.button)
+    return [command for command in buttons if _is_placed(command) or REMOTE_KEYS.isdisjoint(command.keys)]
+
+
+def tappable(world: World, stage: Entity) -> list[Entity]:
+    sprites = (each for each in world.sprites if each.capacity and declarations.hooks(each, "on_tap"))
+    return [each for each in sprites if stage in stages_of(world, each)]
+
+
+def focus_stages(world: World) -> list[Entity]:
+    """Those that leave the arrows and Enter free, and have something to press that Select would not give anyway."""
+
+    def has_focus(stage: Entity) -> bool:
+        if any(key in (*ARROWS, SELECT) for command in _working(world, stage) for key in command.keys):
+            return False
+        buttons = focusable(world, stage)
+        return (
+            bool(tappable(world, stage)) or any(map(_is_placed, buttons)) or buttons not in ([], selected(world, stage))
+        )
+
+    return [] if is_guest(world) else list(filter(has_focus, world.stages))
+
+
+def is_given_by_remote(world: World, command: Command, stage: Entity) -> bool:
+    """Whether a key of the remote gives it there, with no need of a button."""
+    has_key = not REMOTE_KEYS.isdisjoint(command.keys)
+    return has_key or (stage not in focus_stages(world) and command in selected(world, stage))
+
+
 def _is_on_remote(world: World, command: Command, stage: Entity) -> bool:
-    """A phrase with no key, button or tap also counts if the remote runs its method, as "stay" does by `release`."""
-    given = [*selected(world, stage), *(each for each in commands_of(world) if REMOTE_KEYS.intersection(each.keys))]
+    """A command with no key, button or tap also counts if the remote runs its method, as "stay" does by `release`."""
     if not command.decorator.has_input:  # It is not the player's to give.
         return True
+    given = [each for each in commands_of(world) if is_given_by_remote(world, each, stage)]
+    if stage in focus_stages(world):
+        buttons = focusable(world, stage)
+        always_shown = any(getattr(each.decorator.button, "when", None) is None for each in buttons)
+        given += buttons if always_shown else buttons + selected(world, stage)
     if command.keys or command.decorator.button or command.decorator.tap:
         return command in given
     return any(
@@ -257,7 +314,7 @@ def described(world: World) -> list[bundle.Command]:
                 phrases=phrases,
                 slots=[_slot(world, value, decorator.where) for value in command.slots],
                 keys=command.keys,
-                button=by_locale(world, decorator.button, decorator.where) if decorator.button else None,
+                button=by_locale(world, decorator.button_text, decorator.where) if decorator.button else None,
                 off_remote=[stage.name for stage in command.stages if not _is_on_remote(world, command, stage)],
                 file=decorator.where.file,
                 line=decorator.where.line,
@@ -287,11 +344,12 @@ def _slot(world: World, value: Parameter, where: Where) -> bundle.Slot:
 def _check_keys(commands: list[Command]) -> None:
     taken: dict[tuple[str, Entity], Command] = {}
     for command in commands:
-        for key in command.keys:
+        swipe = [f'swipe "{command.decorator.swipe}"'] * bool(command.decorator.swipe)
+        for key in [*(f'key "{key}"' for key in command.keys), *swipe]:
             for stage in command.stages:
                 other = taken.setdefault((key, stage), command)
                 if other is not command:
-                    cause = f'the key "{key}" is taken by {other.name}, at {other.decorator.where}'
+                    cause = f"the {key} is taken by {other.name}, at {other.decorator.where}"
                     raise BuildError(
                         command.decorator.where, cause, "Change one, or make them commands of different scenes."
                     )

@@ -6,9 +6,17 @@ from functools import partial
 
 from apl_sprites import bundle
 from apl_sprites.api import handlers as api
-from apl_sprites.compiler.engine import hosts, link, pending_spawns, scripts, sound
+from apl_sprites.compiler.engine import focus, hosts, link, pending_spawns, scripts, sound, swipes
 from apl_sprites.compiler.engine.bodies import body_of
-from apl_sprites.compiler.engine.commands import NO_DEFAULT, SELECT, Command, Parameter, commands_of, commands_on
+from apl_sprites.compiler.engine.commands import (
+    NO_DEFAULT,
+    SELECT,
+    Command,
+    Parameter,
+    commands_of,
+    commands_on,
+    taps_on_lift,
+)
 from apl_sprites.compiler.engine.guests import is_guest
 from apl_sprites.compiler.engine.messages import run_on_all
 from apl_sprites.compiler.frontend import alphabet
@@ -112,6 +120,12 @@ def _dispatch(cx: Context) -> None:
         cases.append((kind, partial(_switch, cx, _item(world, 1, INT), by_command)))
     if follows_finger(world):
         cases += [(kind, partial(_finger, cx, kind)) for kind in (FINGER_DOWN, FINGER_MOVES, FINGER_UP)]
+    entry = ops.read(world.var("entry"))
+    gestures = [
+        *focus.entry_cases(cx, entry, partial(_press, cx, source=SELECT)),
+        *swipes.entry_cases(cx, entry, partial(_press, cx)),
+    ]
+    cases += [(kind, partial(_unless_paused, cx, action)) for kind, action in gestures]
     cases += [
         (bundle.PAUSE, partial(sound.set_paused, cx, True)),
         (bundle.RESUME, partial(sound.set_paused, cx, False)),
@@ -321,11 +335,16 @@ def _finger(cx: Context, kind: int) -> None:
 
 def _tap_anywhere(cx: Context) -> None:
     """No sprite took it."""
-    tapped = [command for command in commands_of(cx.world) if command.decorator.tap]
-    if any(command.slots for command in tapped):
-        cx.emit(Assign(cx.where, cx.world.var("entry"), ops.EMPTY))  # Its place is no slot's value.
-    for command in tapped:
-        with cx.within(command.number):
-            if is_holdable(cx.world, command):
-                _change_hold(cx, command, ops.number(hold_bit(command, FINGER)), is_down=True)
-            _give(cx, command)
+    for command in commands_of(cx.world):
+        if command.decorator.tap and not taps_on_lift(cx.world, command):
+            with cx.within(command.number):
+                _press(cx, command, FINGER)
+
+
+def _press(cx: Context, command: Command, source: str | None = None) -> None:
+    """Give a command from an entry that is not its own. `source` holds it down."""
+    if command.slots:
+        cx.emit(Assign(cx.where, cx.world.var("entry"), ops.EMPTY))  # That entry's items are no slots' values.
+    if source and is_holdable(cx.world, command):
+        _change_hold(cx, command, ops.number(hold_bit(command, source)), is_down=True)
+    _give(cx, command)

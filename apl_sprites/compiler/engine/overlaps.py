@@ -58,7 +58,8 @@ def watches(world: World, entity: Entity) -> list[Watch]:
             if not any(box.half) and not any(theirs.half):
                 remedy = "Give one of them a sheet, or a hitbox = (width, height)."
                 raise BuildError(decorator.where, f"{entity.name} and {target.name} have no size", remedy)
-            if target.capacity > MAX_TESTED_DIRECTLY and not (entity.varying("scale") or target.varying("scale")):
+            resizes = any(each.varying("scale") or any(body_of(world, each).stretches) for each in (entity, target))
+            if target.capacity > MAX_TESTED_DIRECTLY and not resizes:
                 own, other = abs(entity.cls.scale), abs(target.cls.scale)
                 width, height = (2 * (box.half[axis] * own + theirs.half[axis] * other) for axis in (0, 1))
                 cell = (width, height) if width and height else None

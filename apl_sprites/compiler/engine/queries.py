@@ -39,7 +39,7 @@ ROLES = {
         "timed events": "fire follow",
         "spawning": "first_look",
         "destroying": "destroy",
-        "labels and camera": "finish",
+        "labels and camera": "finish hud focus",
     }.items()
     for role in roles.split()
 }

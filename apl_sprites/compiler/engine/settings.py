@@ -9,7 +9,7 @@ from apl_sprites.api.containers import Grid
 from apl_sprites.api.declaration import is_number, is_pair, is_rgb, is_text
 from apl_sprites.api.game import layers_of
 from apl_sprites.api.handlers import Hook, Overlap
-from apl_sprites.api.hud import Label
+from apl_sprites.api.hud import Bar, Button, Label, Panel, Widget
 from apl_sprites.api.maps import TileMap
 from apl_sprites.api.physics import Box
 from apl_sprites.api.pictures import Backdrop, Clip, Sheet
@@ -34,7 +34,7 @@ def _is_needed(parameter: inspect.Parameter) -> bool:
     return parameter.default is parameter.empty and parameter.kind is parameter.POSITIONAL_OR_KEYWORD
 
 
-def _all_are(kind: type, values: Any) -> bool:
+def _all_are(kind: Any, values: Any) -> bool:
     return all(isinstance(value, kind) for value in values)
 
 
@@ -42,7 +42,10 @@ _NUMBER = (is_number, "a number")
 _FLAG = (lambda value: isinstance(value, bool), "True or False")
 _STAGE = {
     "background": (_is_background, "a colour, a picture's file, a Backdrop, or a list of those"),
-    "hud": (lambda v: isinstance(v, Sequence) and _all_are(Label, v), 'a list, such as [Label("Score {score}")]'),
+    "hud": (
+        lambda v: isinstance(v, Sequence) and _all_are(Label | Bar | Panel, v),
+        'a list, such as [Label("Score {score}")]',
+    ),
     "tilemap": (lambda v: isinstance(v, TileMap | None), 'a map, such as TileMap("level.tmx")'),
 }
 RULES: dict[str, dict[str, tuple[Any, str]]] = {
@@ -75,7 +78,12 @@ def check_settings(entity: Entity) -> None:
     def refuse(name: str, cause: str, remedy: str) -> BuildError:
         return BuildError(attribute_place(cls, name), cause, remedy)
 
-    for name, (holds, wanted) in RULES[entity.kind].items():
+    hud = getattr(cls, "hud", None)
+    widgets = [each for each in (hud if isinstance(hud, list | tuple) else [hud]) if isinstance(each, Widget)]
+    if any(isinstance(each, Button) for each in widgets):
+        raise refuse("hud", "a Button belongs to a command", "Write @command(button=Button(...)) above a method.")
+    rules = RULES[entity.kind] | ({"hud": _STAGE["hud"]} if widgets else {})  # Any other hud is a sprite's own field.
+    for name, (holds, wanted) in rules.items():
         value = inspect.getattr_static(cls, name)
         if inspect.isfunction(value) or isinstance(value, property):
             raise refuse(name, f"{name} is built in, and cannot be a method", "Give yours another name.")

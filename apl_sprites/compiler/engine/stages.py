@@ -6,7 +6,7 @@ from itertools import groupby
 from apl_sprites.api.game import Camera, Game, Scene
 from apl_sprites.api.sound import Music
 from apl_sprites.art.maps import Placement
-from apl_sprites.compiler.engine import constructing, hosts, link, messages, mirrors, scripts, sound, spawning
+from apl_sprites.compiler.engine import constructing, hosts, link, messages, mirrors, screen, scripts, sound, spawning
 from apl_sprites.compiler.engine.bodies import ANCHORS, whole
 from apl_sprites.compiler.engine.terrain import declarer, extent, level_of, map_of, terrain_of
 from apl_sprites.compiler.engine.viewing import showing
@@ -15,7 +15,7 @@ from apl_sprites.compiler.frontend.assigning import assign_attribute
 from apl_sprites.compiler.frontend.attributes import attribute
 from apl_sprites.compiler.frontend.comparisons import equal
 from apl_sprites.compiler.frontend.context import Context, built_in, procedure
-from apl_sprites.compiler.frontend.convert import to_expr
+from apl_sprites.compiler.frontend.convert import as_number, to_expr
 from apl_sprites.compiler.frontend.operators import items_of_tuple, negate, truth
 from apl_sprites.compiler.frontend.syntax import flow
 from apl_sprites.compiler.ir import ops
@@ -34,7 +34,7 @@ STIRS = 3
 
 
 @built_in(Game.go)
-def _go(cx: Context, _: Value, scene: Value) -> None:
+def _go(cx: Context, _: Value, scene: Value, fade: Value = 0) -> None:
     options = sorted(scene.type.options) if isinstance(scene, Expr) and scene.type.kind == "symbol" else ()
     for cls in [cx.world.symbols[number] for number in options] or [scene]:
         if not (isinstance(cls, type) and issubclass(cls, Scene)):
@@ -42,7 +42,13 @@ def _go(cx: Context, _: Value, scene: Value) -> None:
                 cx.refuse(f"{cls.__name__} is not a scene", f"Write class {cls.__name__}(Scene).")
             cx.refuse(f"go needs a scene class, not {describe(cls)}", "Name the class itself, as in game.go(Title).")
         cx.world.entity(cls)
-    assign_attribute(cx, cx.game, "_next", scene)
+    seconds = as_number(cx, fade)
+    flow.branch(
+        cx,
+        ops.compare(">", seconds, 0),
+        partial(screen.fade_to, cx, scene, seconds),
+        partial(assign_attribute, cx, cx.game, "_next", scene),
+    )
 
 
 @built_in(Game.restart)
@@ -134,6 +140,7 @@ def is_switching(cx: Context) -> Expr:
 def switch(cx: Context) -> None:
     world = cx.world
     spawning.destroy_all(cx)
+    screen.brighten(cx)
 
     def restart() -> None:
         saved = link.shared_fields(world, saved_only=True)

@@ -10,7 +10,7 @@ from typing import cast
 
 from apl_sprites.api.declaration import Template
 from apl_sprites.compiler.engine.locales import localised
-from apl_sprites.compiler.frontend.attributes import attribute, read_global
+from apl_sprites.compiler.frontend.attributes import attribute, read_global, would_yield
 from apl_sprites.compiler.frontend.builtins.text import Piece
 from apl_sprites.compiler.frontend.context import BUILT_INS, Context
 from apl_sprites.compiler.frontend.convert import contents
@@ -41,8 +41,11 @@ def pieces(template: str, where: Where) -> Iterator[Piece]:
         yield text[0] if text in ("{{", "}}") else text, found["source"], found["spec"], found["how"]
 
 
-def value_of(cx: Context, stage: Entity, source: str, declared_by: Template) -> Value:
-    """An expression such as "level + 1". Its names are the scene's, or else the game's, or else the module's."""
+def value_of(cx: Context, stage: Entity, source: str, declared_by: Template, owner: Value = None) -> Value:
+    """An expression such as "level + 1". Its names are the scene's, or else the game's, or else the module's.
+
+    For a sprite class in the scene's place, `owner` is the sprite.
+    """
     if (tree := _parsed(source)) is None:
         remedy = "Name a field, or write a short expression of fields. To show braces, write {{ and }}."
         cx.refuse(f"a {type(declared_by).__name__.lower()} cannot work out {{{source:.60}}}", remedy)
@@ -59,7 +62,9 @@ def value_of(cx: Context, stage: Entity, source: str, declared_by: Template) -> 
     names = {each.id for each in parts if isinstance(each, ast.Name)}
     bound = {name for each in parts if isinstance(each, ast.comprehension) for name in assigned_names(each.target)}
     frame = CallFrame(cast(FunctionType, value_of), frozenset(names), 0)
-    values = {(frame, name): _named(cx, stage, name, declared_by) for name in sorted(names - bound)}
+    values = {
+        (frame, name): _named(cx, stage, owner or Instance(stage), name, declared_by) for name in sorted(names - bound)
+    }
     if cx.env is not None:
         cx.env.update(values)
     with cx.inside(frame), cx.within(tree):
@@ -81,13 +86,16 @@ def is_member(world: World, stage: Entity, name: str) -> bool:
     return stage.varying(name) or name in stage.members or (stage is world.game and name in vars(world.instance))
 
 
-def _named(cx: Context, stage: Entity, name: str, declared_by: Template) -> Value:
+def _named(cx: Context, stage: Entity, own: Value, name: str, declared_by: Template) -> Value:
     if name in ("game", "self"):
-        return cx.game if name == "game" else Instance(stage)
-    for owner in (stage, cx.world.game):
-        if is_member(cx.world, owner, name):
-            return attribute(cx, Instance(owner), name)
+        return cx.game if name == "game" else own
+    for entity, owner in ((stage, own), (cx.world.game, cx.game)):
+        gives_way = would_yield(entity, name) and not entity.varying(name) and name in declared_by.namespace
+        if is_member(cx.world, entity, name) and not gives_way:
+            return attribute(cx, owner, name)
     if name in declared_by.namespace:
         finish_import(declared_by.namespace, name, cx.where)
         return read_global(cx, declared_by.namespace, name)
-    return getattr(builtins, name) if getattr(builtins, name, None) in BUILT_INS else attribute(cx, cx.game, name)
+    if getattr(builtins, name, None) in BUILT_INS:
+        return getattr(builtins, name)
+    return attribute(cx, own if stage.pool else cx.game, name)

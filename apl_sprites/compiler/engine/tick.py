@@ -6,13 +6,16 @@ from functools import partial
 
 from apl_sprites.compiler.engine import (
     answers,
+    choices,
     events,
+    focus,
     hud,
     inbox,
     link,
     messages,
     overlaps,
     pending_spawns,
+    screen,
     scripts,
     spawning,
     stages,
@@ -125,6 +128,7 @@ def _tick(steps: Procedure, cx: Context) -> None:
 def _steps(cx: Context) -> None:
     world, sprites = cx.world, cx.world.sprites
     spawning.expire_references(cx)
+    screen.advance(cx)
     _handlers(cx, sprites)
     for entity in [*world.stages, *sprites]:
         _run(cx, entity, "resume", scripts.resume)
@@ -205,7 +209,6 @@ def _finish(cx: Context) -> None:
 
 def _finishing(cx: Context) -> None:
     """What is left to do before the frame is drawn."""
-    world = cx.world
 
     def settle() -> None:
         pending_spawns.start(cx)
@@ -214,14 +217,9 @@ def _finishing(cx: Context) -> None:
 
     loops.repeat(cx, lambda: ops.or_(pending_spawns.any_waiting(cx), stages.is_switching(cx)), (), settle)
     stages.move_camera(cx)
-    for entity in world.stages:
-
-        def publish(entity: Entity = entity) -> None:
-            with cx.within(entity):
-                hud.publish_grids(cx, entity)
-                hud.publish_labels(cx, entity)
-
-        flow.when(cx, entity is world.game or showing(world, [entity]), publish)
-    if not is_guest(world):
+    hud.publish(cx)
+    choices.publish(cx)
+    focus.keep(cx)
+    if not is_guest(cx.world):
         answers.publish_answers(cx)
         link.publish(cx)

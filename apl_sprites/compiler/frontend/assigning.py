@@ -21,6 +21,7 @@ from apl_sprites.compiler.frontend.attributes import (
     split,
     those_with,
     varies_in_class,
+    would_yield,
 )
 from apl_sprites.compiler.frontend.classes import class_of
 from apl_sprites.compiler.frontend.context import Context
@@ -92,6 +93,8 @@ def _assign_in_record(cx: Context, owner: Value, cls: type, name: str, value: Va
 
 
 def _assign_field(cx: Context, entity: Entity, owner: Value, name: str, value: Value) -> None:
+    if would_yield(entity, name):
+        entity.solver.learn(facts.IsAssignedOnGame(name))
     found = declared(cx, entity, name)
     if isinstance(found, property) and found.fset:
         cx.world.used.add((entity.cls, name))

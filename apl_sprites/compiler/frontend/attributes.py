@@ -10,7 +10,7 @@ from types import CellType, FunctionType, MethodType, ModuleType
 from typing import Any, TypeGuard
 
 from apl_sprites.api.containers import Grid
-from apl_sprites.api.game import Game, Scene
+from apl_sprites.api.game import YIELDING, Game, Scene
 from apl_sprites.api.other_engines import instead_of
 from apl_sprites.api.sprite import Alias, Sprite
 from apl_sprites.compiler.frontend import builtin_fields, objects
@@ -25,6 +25,7 @@ from apl_sprites.compiler.frontend.unification import required
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.ir.types import INT, NEVER
+from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import (
     Bound,
     Dispatch,
@@ -180,7 +181,14 @@ def declared(cx: Context, entity: Entity, name: str) -> Any:
     """What the class says of a name, or what module-level code set on the game."""
     if entity is cx.world.game and name in vars(cx.world.instance):
         return vars(cx.world.instance)[name]
+    if would_yield(entity, name) and entity.solver.holds(facts.IsAssignedOnGame(name)):
+        return MISSING
     return entity.members.get(name, MISSING)
+
+
+def would_yield(entity: Entity, name: str) -> bool:
+    """Whether this is a built-in of the game's that gives way to a field of the user's."""
+    return name in YIELDING and entity.kind == "game" and entity.members.get(name) is vars(Game).get(name, MISSING)
 
 
 def cell_of(cx: Context, entity: Entity, name: str, initial: Value = MISSING) -> Cell:

@@ -41,13 +41,16 @@ INSTEAD = {
     "hud": "Give a Label a field that shows it, with when=.",
     "Label": 'Assign a field, and show it with Label("{field}").',
     "Physics": "Assign self.gravity or self.friction.",
-    "layer": "Drawing order is fixed for each class.",
+    "layer": "Drawing order is fixed for each class. Spawn a sprite of a subclass that has the other layer.",
 }
 
 READERS: dict[str, Callable[[Any], Any]] = {
     "clip": clips.name_of,
     "clip_done": clips.is_done,
     "time": stage.seconds,
+    "width": stage.width,
+    "height": stage.height,
+    "on_tv": intrinsics.on_tv,
     "locale": intrinsics.locale,
 }
 """Built-ins that are worked out from other fields."""

@@ -34,7 +34,7 @@ class Printer:
         return "\n".join([f"procedure {procedure.name}:", *self._body(procedure.body, 1)])
 
     def _view(self, shown: view.View) -> list[str]:
-        controls = [line for node in (shown.touch, *shown.buttons) for line in self._tree(node, 1)]
+        controls = [line for node in (shown.touch, *shown.overlay, *shown.buttons) for line in self._tree(node, 1)]
         controls += [f"    {name}: {self._observer(key)}" for name, key in shown.keys.items()]
         stage = [line for node in shown.stage for line in self._tree(node, 1)]
         return ["\n".join(["view:", *stage]), "\n".join(["controls:", *controls])]

@@ -12,10 +12,11 @@ from apl_sprites.bundle import Fault
 from apl_sprites.bundle.shapes import Shape
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr, Observer, Pool, Var
-from apl_sprites.compiler.ir.types import NUMBER, RAW
+from apl_sprites.compiler.ir.types import NUMBER, RAW, STR
 
 Pair = tuple[float, float]
 Point = tuple[Expr, Expr]
+Size = tuple[float | Expr, float | Expr]
 Entries = list[tuple[Expr, ...]]
 """What an input appends to a queue of commands."""
 
@@ -25,8 +26,16 @@ FINGER = (ops.outside("finger.x", NUMBER), ops.outside("finger.y", NUMBER))
 """As whole items of a TouchArea's entries: where on the stage the finger is."""
 CELL = ops.outside("row[data]", RAW)
 """In a Board's item: what the cell holds."""
-BUTTON_GAP = 0.15
-"""The space around a ScreenButton, in its own heights."""
+STAGE_SIZE = (ops.outside("sw", NUMBER), ops.outside("sh", NUMBER))
+"""That of a stage which expands, on this screen."""
+ON_TV = ops.compare("==", ops.outside("viewport.mode", STR), ops.const("tv", STR))
+BUTTON_SIZE, PAUSE_SIZE = 0.15, 0.09
+"""The heights of a ScreenButton and of the pause button, as parts of the screen's shorter side."""
+BUTTON_GAP, CAPTION_SIZE = 0.15, 0.42
+"""The space around each, and the size of its font, in its own heights."""
+MIN_FONT_DP = 14
+FOCUS_COLORS = ("#ffd23f", "#1b1b1b")
+"""Those of a button that has a remote's focus, and of its caption."""
 
 
 @dataclass(kw_only=True)
@@ -36,12 +45,14 @@ class Node(Observer):
     id: str = ""
     at: Point = ORIGIN
     """Its top left, in its parent. A change costs a layout, so what keeps moving uses `offset`."""
-    size: Pair | None = None
+    size: Size | None = None
     offset: Point = ORIGIN
     pivot: Pair = (0, 0)
     """What it turns and scales about, from its middle."""
     angle: Expr = ZERO
     scale: Expr = ONE
+    stretch: Point = (ONE, ONE)
+    """More scaling, along each of its own axes."""
     opacity: Expr = ONE
     visible: Expr = ops.TRUE
 
@@ -55,7 +66,8 @@ class Container(Node):
 
 @dataclass(kw_only=True)
 class Rectangle(Node):
-    color: str
+    color: str | Expr
+    radius: float = 0
 
 
 @dataclass(kw_only=True)
@@ -92,11 +104,11 @@ class Window(Node):
 
 @dataclass(kw_only=True)
 class Text(Node):
-    """Bold markup. `align` is 0, 0.5 or 1 along each axis."""
+    """Bold markup. `align` is 0, 0.5 or 1 along each axis. The font is never smaller than MIN_FONT_DP."""
 
     size: Pair
     text: Expr
-    color: str
+    color: str | Expr
     font_size: float
     align: Pair
 
@@ -133,25 +145,38 @@ class Tiles(Node):
 class TouchArea(Node):
     """Appends entries to the queue with the id `queue` as a finger goes down, moves, and lifts or is cancelled."""
 
-    description: str
+    description: str | Expr
     """What a screen reader says."""
     queue: str
     down: Entries
     move: Entries = field(default_factory=list)
     up: Entries = field(default_factory=list)
+    item: Node | None = None
 
 
 @dataclass(kw_only=True)
 class ScreenButton(TouchArea):
     """One of a row along the screen's bottom. Its lengths are in its own heights, since the screen decides that."""
 
-    captions: tuple[str, ...]
-    """Markup, by locale."""
+    caption: Expr
+    """Markup."""
+    has_focus: Expr
+    shows_on_tv: bool
     width: float
     start: float
     row_length: float
     keeps_right: bool
     """It stands at the screen's right, where the row has room to part."""
+
+
+@dataclass(kw_only=True)
+class Choices(TouchArea):
+    """A button for each of an open question's `count` choices, with its number as `ops.DATA`."""
+
+    description: Expr
+    count: Expr
+    caption: Expr
+    has_focus: Expr
 
 
 @dataclass(kw_only=True)
@@ -166,8 +191,14 @@ class Key(Observer):
 @dataclass(kw_only=True)
 class View(Observer):
     size: Pair
+    expands: bool
+    """The stage grows from `size` to fill the room."""
     fps: float
     stage: list[Node]
+    overlay: list[Node]
+    """More of the stage, which goes over `touch`."""
+    margins: list[Node]
+    """What fills the screen behind the stage."""
     preloads: dict[str, Pair | None]
     """The images that may first show after the launch, each with the size to hold it at, or None only to fetch it."""
     channels: dict[str, str]
@@ -178,8 +209,13 @@ class View(Observer):
     touch: TouchArea
     """It covers all the room that the game has, margins included."""
     buttons: list[ScreenButton]
+    choices: Choices | None
+    bottom_in_use: bool
+    corner_in_use: bool
+    """With `bottom_in_use`: the rows of buttons, and the pause button at the top right, must stay off the stage."""
     keys: dict[str, Key]
     paused: Expr
+    paused_text: Expr
     status: Expr | None
     """What the skill is told with each request."""
     queries: dict[str, Queries] = field(default_factory=dict)
@@ -207,8 +243,8 @@ class Queries(Observer):
 
 
 def children(node: Node) -> list[Node]:
-    if isinstance(node, Slots | Board | Tiles):
-        return [node.item]
+    if isinstance(node, Slots | Board | Tiles | TouchArea):
+        return [node.item] if node.item else []
     return node.items if isinstance(node, Container) else []
 
 

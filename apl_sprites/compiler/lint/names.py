@@ -9,13 +9,14 @@ from types import CodeType, FunctionType
 
 from apl_sprites.api.events import Events
 from apl_sprites.api.game import Camera, Game, Scene
-from apl_sprites.api.hud import Label
+from apl_sprites.api.hud import Bar, Label, Panel
 from apl_sprites.api.maps import TileMap
 from apl_sprites.api.other_engines import instead_of
 from apl_sprites.api.physics import Physics
 from apl_sprites.api.pictures import Sheet
 from apl_sprites.api.sound import Music
 from apl_sprites.api.sprite import Sprite
+from apl_sprites.compiler.engine.screen import FITS
 from apl_sprites.compiler.engine.terrain import terrain_of
 from apl_sprites.compiler.engine.timeline import timeline_of
 from apl_sprites.compiler.frontend.attributes import public_names
@@ -76,7 +77,7 @@ def _unused_attributes(world: World, entity: Entity) -> Iterator[Lint]:
     base = BASES[entity.kind]
     users = [cls for cls in entity.cls.__mro__ if cls not in base.__mro__]
     declared = {name: entity.members[name] for cls in users for name in vars(cls) if name in entity.members}
-    built_ins = [name for name in dir(base) if name[0] != "_"] + ["physics", "events", "camera", "music"]
+    built_ins = [name for name in dir(base) if name[0] != "_"] + ["physics", "events", "camera", "music", "hud"]
     for name, value in declared.items():
         remedy = instead_of(name, bool(entity.pool))
         if _is_used(world, entity, name) or ((name[0] == "_" or name in entity.cells) and not remedy):
@@ -89,8 +90,10 @@ def _unused_attributes(world: World, entity: Entity) -> Iterator[Lint]:
         elif kind and not isinstance(value, kind | None):
             cause = f"{entity.name}.{name} does nothing unless it is a {kind.__name__}"
             remedy = f"Write {name} = {kind.__name__}(...)."
-        elif isinstance(value, Label):
-            remedy = "A Label shows only in the hud of the game or of a scene."
+        elif name == "fit" and entity.kind == "game":
+            remedy = did_you_mean(value, FITS, "The choices") if value not in FITS else ""
+        elif isinstance(value, Label | Bar | Panel):
+            remedy = f"A {type(value).__name__} shows only in the hud of the game, of a scene or of a sprite."
         elif meant or not (remedy or name in built_ins):
             typed = name.removeprefix("on_") if inspect.isfunction(value) else name
             meant = meant or (typed if typed in ("start", "update") else _closest(typed, built_ins))

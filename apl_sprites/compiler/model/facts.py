@@ -46,6 +46,12 @@ class AlphabetExceeds(Fact):
     size: int
 
 
+class IsAssignedOnGame(Fact):
+    """Code assigns to this name of `YIELDING` on the game, and so means a field of its own."""
+
+    name: str
+
+
 class IsHeld(Fact):
     """Code asks whether this command's key, button or finger is down."""
 

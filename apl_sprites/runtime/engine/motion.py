@@ -4,7 +4,18 @@ import math
 from typing import Any
 
 from apl_sprites.runtime.engine.tiles import code_at
-from apl_sprites.runtime.intrinsics import body_of, game, invoke, now, peek, terrain, timeline_of, used
+from apl_sprites.runtime.intrinsics import (
+    body_of,
+    game,
+    invoke,
+    now,
+    peek,
+    stage_expands,
+    stage_side,
+    terrain,
+    timeline_of,
+    used,
+)
 
 GAP = 0.001
 """Boxes that only share an edge do not meet, whatever rounding has done to them."""
@@ -21,11 +32,22 @@ def centre(self: Any, box: Any, axis: int) -> Any:
     return box.middle[axis] + (-at if at and (self.flip_y if axis else self.flip_x) else at)
 
 
+def scale_along(self: Any, axis: int) -> Any:
+    stretch = body_of(self).stretches[axis]
+    return self.scale * getattr(self, stretch) if stretch else self.scale
+
+
+def _end(axis: int) -> Any:
+    """The far edge: the map's, or the stage's if that is further."""
+    end = peek(terrain().ends[axis], game._map)
+    return max(end, stage_side(axis)) if stage_expands() else end
+
+
 def is_awake(self: Any) -> Any:
     """One that sleeps does so from half a stage beyond the screen's edge."""
     if not body_of(self).sleeps:
         return True
-    width, height = game.size
+    width, height = stage_side(0), stage_side(1)
     return abs(self.x - game._camera_x - width / 2) < width and abs(self.y - game._camera_y - height / 2) < height
 
 
@@ -53,7 +75,7 @@ def find_ground(self: Any) -> None:
     if used(self._gravity) and self.vy >= 0:
         body = body_of(self)
         far = span(self, body.solid, 1)[1]
-        rests = body.edges[1] == "stop" and self.y + far >= peek(terrain().ends[1], game._map)
+        rests = body.edges[1] == "stop" and self.y + far >= _end(1)
         self._on_ground = rests or (body.walls and _wall_ahead(self, body, 1, self.y + far, 0, 1) is not None)
 
 
@@ -97,7 +119,7 @@ def _along(self: Any, body: Any, axis: int, push: Any, friction: Any, falls: boo
         place += step
     else:
         place, side = wall - lead, way
-    end = peek(terrain().ends[axis], game._map)
+    end = _end(axis)
     if edges == "stop" or edges == "bounce":
         if place < -near:
             place, side = -near, -1 if speed < 0 else 0

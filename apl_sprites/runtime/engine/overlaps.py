@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from apl_sprites.runtime.engine.motion import centre
+from apl_sprites.runtime.engine.motion import centre, scale_along
 from apl_sprites.runtime.intrinsics import (
     body_of,
     invoke,
@@ -32,8 +32,9 @@ def _meets(self: Any, box: Any, other: Any) -> Any:
 
 def _meets_along(self: Any, box: Any, other: Any, axis: int, apart: Any) -> Any:
     theirs = body_of(other).box
-    shift = centre(self, box, axis) * self.scale - centre(other, theirs, axis) * other.scale
-    return abs(apart + shift) < box.half[axis] * abs(self.scale) + theirs.half[axis] * abs(other.scale)
+    own_scale, their_scale = scale_along(self, axis), scale_along(other, axis)
+    shift = centre(self, box, axis) * own_scale - centre(other, theirs, axis) * their_scale
+    return abs(apart + shift) < box.half[axis] * abs(own_scale) + theirs.half[axis] * abs(their_scale)
 
 
 def cell_key(self: Any, box: Any, size: Any, back: Any) -> Any:
@@ -78,6 +79,7 @@ def meet(self: Any, watch: Any) -> None:
 
 def bounds(self: Any, box: Any) -> Any:
     """Left, top, right and bottom."""
-    x, y = self.x + centre(self, box, 0) * self.scale, self.y + centre(self, box, 1) * self.scale
-    across, down = box.half[0] * abs(self.scale), box.half[1] * abs(self.scale)
+    wide, tall = scale_along(self, 0), scale_along(self, 1)
+    x, y = self.x + centre(self, box, 0) * wide, self.y + centre(self, box, 1) * tall
+    across, down = box.half[0] * abs(wide), box.half[1] * abs(tall)
     return x - across, y - down, x + across, y + down

@@ -3,11 +3,19 @@
 from typing import Any
 
 from apl_sprites.runtime.engine.overlaps import bounds
-from apl_sprites.runtime.intrinsics import body_of, depth, game, invoke, living, media, now
+from apl_sprites.runtime.intrinsics import body_of, depth, game, invoke, living, media, now, stage_side
 
 
 def seconds(_: Any) -> Any:
     return (now() - game._epoch) / game.fps
+
+
+def width(_: Any) -> Any:
+    return stage_side(0)
+
+
+def height(_: Any) -> Any:
+    return stage_side(1)
 
 
 def ticks_in(seconds: Any) -> Any:
@@ -18,7 +26,7 @@ def aim(follow: Any, lag: float, ends: Any) -> None:
     """`ends` is the map's size, or None."""
     target = follow.first()
     if target is not None:
-        width, height = game.size
+        width, height = stage_side(0), stage_side(1)
         if ends is None or ends[0] > width:
             game._camera_x = _toward(game._camera_x, target.x - width / 2, ends and ends[0] - width, lag)
         if ends is None or ends[1] > height:

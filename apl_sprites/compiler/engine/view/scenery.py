@@ -9,8 +9,9 @@ from typing import Any
 from apl_sprites.api.game import layers_of
 from apl_sprites.api.maps import TileMap
 from apl_sprites.api.pictures import Backdrop
-from apl_sprites.art.backdrops import read_backdrop
+from apl_sprites.art.backdrops import read_backdrop, read_blurred
 from apl_sprites.art.maps import Layer, bake
+from apl_sprites.compiler.engine.screen import expands, stage_size
 from apl_sprites.compiler.engine.terrain import declarer, level_of, map_of
 from apl_sprites.compiler.engine.view.boards import changeable_tiles
 from apl_sprites.compiler.engine.view.common import against, camera, colour, pixels_per_unit, point
@@ -24,10 +25,30 @@ from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.errors import BuildError, Where
 
 MAX_COPIES = 500
+WIDEST_SCREEN = 2.4
+"""In its own heights, less the buttons' row."""
 
 
 def backgrounds(world: World) -> list[Node]:
     return _by_stage(world, partial(_behind, world), lambda layers: [_background(world, *each) for each in layers])
+
+
+def margins(world: World) -> list[Node]:
+    """The colour at the back of the background, or a blur of the picture there."""
+
+    def fill(layers: tuple[tuple[Any, Where], ...]) -> list[Node]:
+        given, where = layers[0]
+        if _is_colour(given):
+            return [Rectangle(color=colour(given, where))]
+        path, where = (given.path, given.where) if isinstance(given, Backdrop) else (given, where)
+        asset = world.remember(("blurred", where.beside(path)), lambda: read_blurred(path, where))
+        return [Picture(id="margins", asset=world.asset(asset))]
+
+    return _by_stage(world, partial(_behind, world), fill)
+
+
+def _is_colour(given: object) -> bool:
+    return isinstance(given, tuple) or (isinstance(given, str) and not os.path.splitext(given)[1][1:].isalpha())
 
 
 def maps(world: World, front: bool) -> list[Node]:
@@ -60,7 +81,7 @@ def _behind(world: World, stage: Entity) -> tuple[tuple[object, Where], ...]:
 
 
 def _background(world: World, given: Any, where: Where) -> Node:
-    if isinstance(given, tuple) or (isinstance(given, str) and not os.path.splitext(given)[1][1:].isalpha()):
+    if _is_colour(given):
         return Rectangle(color=colour(given, where))
     repeats = isinstance(given, Backdrop)
     backdrop = given if repeats else Backdrop(given)
@@ -68,9 +89,12 @@ def _background(world: World, given: Any, where: Where) -> Node:
     read = partial(read_backdrop, backdrop, pixels_per_unit(world), None if repeats else world.size)
     layer = world.remember(("backdrop", backdrop if repeats else where.beside(given)), read)
     world.files.update(dict.fromkeys(layer.files))
+    if expands(world) and not repeats:
+        return _covering(world, layer)
     x, y = _scrolled(world, layer)
     period = layer.size[0]
-    copies = math.ceil(world.size[0] / period) + (not x.constant)
+    widest = max(world.size[0], WIDEST_SCREEN * world.size[1] * expands(world))
+    copies = math.ceil(widest / period) + (not x.constant)
     if copies > MAX_COPIES:
         cause = f"this picture would repeat {copies:,} times across the stage, and the limit is {MAX_COPIES}"
         raise BuildError(backdrop.where, cause, "Make the picture wider, or the stage narrower.")
@@ -78,6 +102,28 @@ def _background(world: World, given: Any, where: Where) -> Node:
         turns = ops.call("Math.floor", NUMBER, ops.arithmetic("/", x, period))
         x = ops.arithmetic("-", x, ops.arithmetic("*", turns, period))
     return _pictures(world, layer, [copy * period for copy in range(copies)], x, y)
+
+
+def _covering(world: World, layer: Layer) -> Node:
+    """A picture that grows about its middle until it covers an expanded stage."""
+    size = stage_size(world)
+    zoom = ops.call("Math.max", NUMBER, *(ops.arithmetic("/", size[n], world.size[n], NUMBER) for n in (0, 1)))
+
+    def zoomed(length: float) -> Expr:
+        return ops.arithmetic("*", zoom, length)
+
+    def edge(axis: int, place: float) -> Expr:
+        return ops.arithmetic("+", zoomed(place - world.size[axis] / 2), ops.arithmetic("/", size[axis], 2, NUMBER))
+
+    items: list[Node] = [
+        Picture(
+            at=(edge(0, each.x), edge(1, each.y)),
+            size=(zoomed(each.width), zoomed(each.height)),
+            asset=world.asset(each.asset),
+        )
+        for each in layer.pieces
+    ]
+    return Container(items=items)
 
 
 def _map(world: World, front: bool, tilemap: TileMap) -> list[Node]:
