@@ -35,6 +35,7 @@ from apl_sprites.api.scripts import (
 )
 from apl_sprites.api.skill import Question, ask_server, exposed, saved
 from apl_sprites.api.sound import Music, Sound
+from apl_sprites.api.speech import Slot, Voice, ssml
 from apl_sprites.api.sprite import Sprite
 
 __all__ = [
@@ -57,10 +58,12 @@ __all__ = [
     "Scene",
     "Script",
     "Sheet",
+    "Slot",
     "Sound",
     "Sprite",
     "Tile",
     "TileMap",
+    "Voice",
     "ask_server",
     "broadcast",
     "command",
@@ -80,6 +83,7 @@ __all__ = [
     "on_wall",
     "overlaps",
     "saved",
+    "ssml",
     "start_script",
     "stop_script",
     "tween",

@@ -1,5 +1,6 @@
 """What the skill does for each request."""
 
+import itertools
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -10,14 +11,21 @@ from ask_sdk_model.directive import Directive
 from ask_sdk_model.interfaces.alexa.presentation.apl.execute_commands_directive import ExecuteCommandsDirective
 from ask_sdk_model.interfaces.alexa.presentation.apl.render_document_directive import RenderDocumentDirective
 from ask_sdk_model.response import Response
-from ask_sdk_model.ui.plain_text_output_speech import PlainTextOutputSpeech
+from ask_sdk_model.ui.output_speech import OutputSpeech
 from ask_sdk_model.ui.reprompt import Reprompt
+lazy from ask_sdk_model.dialog.dynamic_entities_directive import DynamicEntitiesDirective
+lazy from ask_sdk_model.er.dynamic.entity import Entity
+lazy from ask_sdk_model.er.dynamic.entity_list_item import EntityListItem
+lazy from ask_sdk_model.er.dynamic.entity_value_and_synonyms import EntityValueAndSynonyms
+lazy from ask_sdk_model.er.dynamic.update_behavior import UpdateBehavior
 
 from apl_sprites.alexa import server
 from apl_sprites.alexa.launches import Launches
+from apl_sprites.alexa.matching import Utterance, reserved_among
 from apl_sprites.alexa.persistence import Loaded, Persistence
-from apl_sprites.alexa.program import HOST, Program, Route
+from apl_sprites.alexa.program import HOST, RESERVED, Program, Route, slot_value
 from apl_sprites.alexa.reports import read_report
+from apl_sprites.alexa.speech import MAX_SPEECH_LENGTH, Speaker
 from apl_sprites.alexa.turn import OnError, Turn, find, version_of
 from apl_sprites.bundle import GAME, HELP_EVENT, IDLE_SECONDS, NUDGE, PAUSE, RESTART, RESUME, append, datasources, wire
 from apl_sprites.bundle.messages import (
@@ -25,25 +33,34 @@ from apl_sprites.bundle.messages import (
     UNTOLD,
     Call,
     Confirm,
+    Heard,
+    Interrupt,
+    Line,
     Load,
     Reply,
     Report,
     Say,
     Snapshot,
+    Spoken,
     Suspend,
     pack,
     unpack,
 )
 from apl_sprites.bundle.shapes import Json, TooLong
+from apl_sprites.bundle.speech import CHOICE, choices_in, ms_a_character
+from apl_sprites.bundle.text import from_device, to_device
 from apl_sprites.bundle.values import Misfit, to_python
 from apl_sprites.limits import RESPONSE_BYTES
 
 PAUSE_INTENT, RESUME_INTENT = "AMAZON.PauseIntent", "AMAZON.ResumeIntent"
+HELP_INTENT, REPEAT_INTENT = "AMAZON.HelpIntent", "AMAZON.RepeatIntent"
 CONTROLS = {PAUSE_INTENT: PAUSE, RESUME_INTENT: RESUME, "AMAZON.StartOverIntent": RESTART}
 EMBEDDED_ART_VERSION = "2024.3"
-MAX_SPEECH_LENGTH = 8_000
+MAX_DYNAMIC_VALUES, DYNAMIC_BYTES = 100, 3_500
 LINE_BYTES = 3_000
 """Room for speech beside a document or a server's answers. It is cut to this."""
+MAX_LINE_LENGTH = 1_500
+"""Characters in a line that the device queues."""
 WRAPPING_BYTES = 1_000
 """Room for the envelope, tokens and a command."""
 SPOKEN_BYTES_A_SECOND, LISTENING_SECONDS = 12, 8
@@ -56,6 +73,13 @@ Queue = tuple[str, Sequence[Sequence[object]]]
 """The id of a component, and the entries for its `cmd`."""
 
 STILL_HERE: Queue = (GAME, [[NUDGE]])
+
+
+class ReservedChoice(Exception):
+    """A list that was made during play has a word for Stop or Help. Only its button can give that choice."""
+
+    def __init__(self, word: str) -> None:
+        super().__init__(f'a question cannot have the choice "{word}": Alexa keeps it for Stop or Help')
 
 
 class Answers:
@@ -73,6 +97,7 @@ class Answers:
     ) -> None:
         self._program, self._skill, self._launches, self._persistence = program, program["skill"], launches, persistence
         self._seed, self._user_code, self._on_error = seed, user_code, on_error
+        self._speaker = Speaker(self._skill.get("markup", {}))
         self._document = dict(program["document"])
         is_hosted = HOST in self._document["mainTemplate"]["parameters"]
         self._urls = {} if is_hosted else {key: url(name) for key, name in program["assets"].items()}
@@ -87,52 +112,90 @@ class Answers:
         if refusal := self._refusal(turn):
             return refusal
         self._persistence.keep_screen(turn)
-        return self._play(turn, self._persistence.load(turn), speech=self._line(turn, "welcome"))
+        launch = self._persistence.load(turn)
+        return self._play(turn, launch, speech=self._line(turn, "welcome", launch))
 
     def leave(self, turn: Turn) -> Response:
-        return Response(output_speech=_speech(self._line(turn, "goodbye")), should_end_session=True)
+        return Response(output_speech=self._speech(self._line(turn, "goodbye")), should_end_session=True)
 
     def close(self, turn: Turn, response: Response) -> None:
         """Whatever ends the session saves what is on the screen, and takes the document off it."""
         is_kept = self._persistence.keep_screen(turn)
         if response.should_end_session and turn.type != "SessionEndedRequest":
             if not is_kept:
-                response.output_speech = _speech(self._line(turn, "not_saved"))
+                response.output_speech = self._speech(self._line(turn, "not_saved"))
             if turn.token:
                 response.directives = [*(response.directives or ()), _execute(turn.token, {"type": "Finish"})]
 
     def trouble(self, turn: Turn) -> Response:
-        return Response(output_speech=_speech(self._line(turn, "trouble")))
+        return Response(output_speech=self._speech(self._line(turn, "trouble")))
+
+    def reroute(self, turn: Turn) -> None:
+        """An answer's slot can take any words. Give those of a command or a built-in intent back to it."""
+        if (said := self._utterance(turn)) and (meant := said.intent_meant):
+            turn.intent = meant if meant in RESERVED or not self.is_answer(turn) else turn.intent
+
+    def is_answer(self, turn: Turn) -> bool:
+        """Whether the player has said what the open question expects."""
+        said, question = self._utterance(turn), turn.dialogue
+        return bool(said and question and question.question and question.is_ready and said.answer_to(question))
+
+    def take_answer(self, turn: Turn) -> Response:
+        """It has no speech, so that the game gets the answer at once, and says what comes next."""
+        said, question = self._utterance(turn), turn.dialogue
+        assert said and question
+        value, words = said.answer_to(question) or (None, said.words)
+        message = Heard(question.question, value, to_device(words)) if question.is_ready else Interrupt()
+        return Response(directives=[_execute(turn.token, _queue((GAME, [pack(message)])))])
+
+    def _utterance(self, turn: Turn) -> Utterance | None:
+        hearing = self._program["voices"][turn.locale]["hearing"]
+        return Utterance(turn, hearing) if hearing and turn.intent and turn.intent not in RESERVED else None
 
     def intent(self, turn: Turn) -> Response:
         if refusal := self._refusal(turn):
             return refusal
         launch = None if turn.token else self._persistence.load(turn)
         routes = self._program["voices"][turn.locale]["routes"]
-        route = routes.get(turn.intent)
+        route, is_asking = routes.get(turn.intent), turn.dialogue and turn.dialogue.question
         if route and "question" in route:
-            return self._play(turn, launch, STILL_HERE, speech=self._answer(turn, route["question"], launch))
+            answer = self._filled(turn, self._skill["questions"][route["question"]]["answer"], launch)
+            return self._reply(
+                turn, launch, STILL_HERE, speech=self._line(turn, "unknown") if answer is None else answer
+            )
         if route:
             # A game that takes "resume" but leaves "pause" to the engine must still be able to go on.
             unpause = [(GAME, [[RESUME]])] if turn.intent == RESUME_INTENT and PAUSE_INTENT not in routes else []
-            return self._play(turn, launch, *unpause, _commands(turn, route))
+            return self._reply(turn, launch, *unpause, _commands(turn, route))
         if launch and CONTROLS.get(turn.intent) == RESTART:
-            return self._play(turn, launch)
+            return self._reply(turn, launch)
         if turn.intent in CONTROLS:
-            return self._play(turn, launch, (GAME, [[CONTROLS[turn.intent]]]))
-        if turn.intent != "AMAZON.HelpIntent":
-            return self._play(turn, launch, STILL_HERE, speech=self._line(turn, "fallback"))
-        seconds = len(self._line(turn, "help").encode()) // SPOKEN_BYTES_A_SECOND + LISTENING_SECONDS
-        suspend: Queue = GAME, [pack(Suspend(seconds))]
+            return self._reply(turn, launch, (GAME, [[CONTROLS[turn.intent]]]))
+        if is_asking and turn.intent == HELP_INTENT:
+            return self._reply(turn, None, speech=self._line(turn, "help").removesuffix(self._line(turn, "prompt")))
+        if is_asking and self._utterance(turn):
+            return self._reply(turn, None) if turn.intent == REPEAT_INTENT else self.take_answer(turn)
+        if turn.intent != HELP_INTENT:
+            return self._reply(turn, launch, STILL_HERE, speech=self._line(turn, "fallback", launch))
+        if not (line := self._line(turn, "help", launch)):
+            return self._reply(turn, launch, STILL_HERE)
+        suspend: Queue = GAME, [pack(Suspend(len(line.encode()) // SPOKEN_BYTES_A_SECOND + LISTENING_SECONDS))]
         if launch:
             return self.help(turn, launch, suspend)
         # Commands wait until speech has ended. So the game is stopped in silence, and asks for the words itself.
         ask = {"type": "SendEvent", "arguments": [HELP_EVENT], "sequencer": "help"}
-        return Response(directives=[_execute(turn.token, _queue(suspend), ask)])
+        entries = [pack(Interrupt())] * bool(turn.dialogue) + [*suspend[1]]
+        return Response(directives=[_execute(turn.token, _queue((GAME, entries)), ask)])
+
+    def _reply(self, turn: Turn, launch: Loaded | None, *queues: Queue, speech: str = "") -> Response:
+        """To an intent. A game that speaks is told of it, and says the line itself, so that nothing cuts it off."""
+        if not turn.dialogue:
+            return self._play(turn, launch, *queues, speech=speech)
+        return self._play(turn, None, (GAME, [pack(Interrupt()), *_lines(speech)]), *queues)
 
     def help(self, turn: Turn, launch: Loaded | None = None, *queues: Queue) -> Response:
-        response = self._play(turn, launch, *queues, speech=self._line(turn, "help"))
-        response.reprompt, response.should_end_session = Reprompt(_speech(self._line(turn, "prompt"))), False
+        response = self._play(turn, launch, *queues, speech=self._line(turn, "help", launch))
+        response.reprompt, response.should_end_session = Reprompt(self._speech(self._line(turn, "prompt"))), False
         return response
 
     def report(self, turn: Turn) -> Response:
@@ -153,10 +216,35 @@ class Answers:
             return Response()
         if 0 < report.fault <= len(faults := self._program["faults"]):
             log.error("The game met a fault on a device: %s", faults[report.fault - 1])
-        sayings = warnings + self._serve(turn, report, entries)
-        directives = [_execute(token, _queue((GAME, entries)))] if entries else None
+        said = self._serve(turn, report, entries)
+        if turn.dialogue and not said.text:
+            entries, warnings = entries + _lines(*warnings), []
+        directives: list[Directive] = [_execute(token, _queue((GAME, entries)))] if entries else []
         room = RESPONSE_BYTES - WRAPPING_BYTES - wire.size(wire.literal(entries))
-        return Response(output_speech=_speech(" ".join(sayings), room), directives=directives)
+        return self._speak(turn, token, said._replace(text=" ".join([*warnings, said.text])), directives, room)
+
+    def _speak(self, turn: Turn, token: str, said: Say, directives: list[Directive], room: int) -> Response:
+        """The speech has first call on the room, then the reprompt, then the choices."""
+        response = Response(output_speech=self._speech(said.text, room))
+        if said.serial and said.text:
+            directives.append(self._sign(turn, token, said))
+        if said.ends:
+            response.should_end_session = True
+        elif said.listens:
+            room -= min(wire.size(said.text), room)
+            reprompt = self._speech(said.reprompt, min(room, LINE_BYTES * 2))
+            response.reprompt, response.should_end_session = Reprompt(reprompt) if reprompt else None, False
+            choices, hearing = choices_in(said.choices), self._program["voices"][turn.locale]["hearing"]
+            if hearing and (word := reserved_among(choices, hearing)):
+                self._on_error(turn, ReservedChoice(word))
+            if choices and room >= min(wire.size(said.reprompt), LINE_BYTES * 2) + 2 * DYNAMIC_BYTES:
+                directives.append(_dynamic_entities(choices))
+        response.directives = directives or None
+        return response
+
+    def _sign(self, turn: Turn, token: str | None, said: Say) -> Directive:
+        spoken = Spoken(said.serial, *self._speaker.duration(said.text, turn.locale))
+        return _execute(token, _queue((GAME, [pack(spoken)])))
 
     def _save(self, turn: Turn, report: Report) -> tuple[list[list[object]], list[str]]:
         """Entries for the device, and what the player must be told."""
@@ -165,28 +253,34 @@ class Answers:
             return [pack(Confirm(snapshot.version))], [self._line(turn, "not_loaded")] * (report.confirmed == UNTOLD)
         return [], [self._line(turn, "not_saved")] * (report.tries % WARNING_PERIOD == WARNING_TRY)
 
-    def _serve(self, turn: Turn, report: Report, entries: list[list[object]]) -> list[str]:
+    def _serve(self, turn: Turn, report: Report, entries: list[list[object]]) -> Say:
         """Add the answers to a report's requests to the entries, and return what the game wants said."""
-        sayings = []
+        sayings = [Say("")]
         for held in report.requests:
             try:
                 match unpack(held, *REQUESTS):
-                    case Say(text):
-                        sayings.append(to_python(text, {"kind": "str"}))
+                    case Say() as said if max(len(said.text), len(said.reprompt)) <= MAX_SPEECH_LENGTH:
+                        text, reprompt, choices = map(from_device, (said.text, said.reprompt, said.choices))
+                        sayings.append(said._replace(text=text, reprompt=reprompt, choices=choices))
                     case Call() as call:
                         entries += self._call(turn, call, entries)
                     case Load() as load if not entries and (part := self._persistence.part(turn, load)):
                         entries.append(pack(part))
             except Misfit as misfit:
                 log.warning("A request from the game was ignored: %s.", misfit)
-        return sayings
+        return sayings[-1]._replace(text=" ".join(each.text for each in sayings[1:]))
 
     def _call(self, turn: Turn, call: Call, earlier: list[list[object]]) -> list[list[object]]:
         """The reply, unless server.py fails."""
-        if not 0 <= call.function < len(self._skill["calls"]):
+        calls = self._skill["calls"]
+        if not 0 <= call.function < len(calls) or len(call.arguments) != len(calls[call.function]["arguments"]):
             raise Misfit("expected a call that the game makes")
-        declared = self._skill["calls"][call.function]
-        arguments = to_python(call.arguments, {"kind": "tuple", "items": declared["arguments"]})
+        declared = calls[call.function]
+        held = [
+            wire.deserialize(each) if isinstance(each, str) and shape["kind"] != "str" else each
+            for each, shape in zip(call.arguments, declared["arguments"], strict=True)
+        ]
+        arguments = to_python(held, {"kind": "tuple", "items": declared["arguments"]})
         try:
             reply = pack(Reply(call.ticket, server.answer(self._user_code, declared, arguments, turn.player)))
             size, room = wire.size(wire.literal([*earlier, reply])), RESPONSE_BYTES - WRAPPING_BYTES - LINE_BYTES
@@ -203,23 +297,29 @@ class Answers:
         if launch:
             start = {"seed": self._seed(), "locale": self._skill["locales"].index(turn.locale), "origin": launch.origin}
             start |= {"parts": len(parts)} if (parts := launch.parts) else {"saved": launch.text}
-            sources = datasources(self._program["tables"], self._urls, **start) | self._host
-            directives.append(RenderDocumentDirective(token=token, document=self._document, datasources=sources))
             if launch.failed:
                 speech = f"{self._line(turn, 'not_loaded')} {speech}".strip()
-        directives += [_execute(token, _queue(queue)) for queue in queues]
+            if self._skill["speaks"] and launch.parts:  # Asking for the parts would cut her off.
+                queues, speech = ((GAME, _lines(speech)), *queues), ""
+            elif self._skill["speaks"]:
+                start["speech"] = len(speech) * ms_a_character(turn.locale)
+            sources = datasources(self._program["tables"], self._urls, **start) | self._host
+            directives.append(RenderDocumentDirective(token=token, document=self._document, datasources=sources))
+        directives += [_execute(token, _queue(queue)) for queue in queues if queue[1]]
+        if launch and speech and self._skill["speaks"]:
+            directives.append(self._sign(turn, token, Say(speech)))
         room = LINE_BYTES if launch else RESPONSE_BYTES - WRAPPING_BYTES
-        return Response(output_speech=_speech(speech, room), directives=directives)
+        return Response(output_speech=self._speech(speech, room), directives=directives)
 
-    def _answer(self, turn: Turn, question: int, launch: Loaded | None) -> str:
-        """With the game not on the screen, only its saved fields are known. Nor is a field that is None."""
+    def _filled(self, turn: Turn, templates: dict[str, str], launch: Loaded | None) -> str | None:
+        """None if it names what is unknown: a field that is None, or any but a saved one with the game not showing."""
         shapes = self._skill["saved"]
         fields = {name: to_python(held, shapes[name]) for name, held in launch.held.items()} if launch else {}
         fields |= turn.player.fields
         spoken = {name: _spoken(value, turn.locale) for name, value in fields.items() if value is not None}
         with suppress(LookupError, TypeError, ValueError, OverflowError):
-            return self._skill["questions"][question]["answer"][turn.locale].format_map(spoken)
-        return self._line(turn, "unknown")
+            return templates[turn.locale].format_map(spoken)
+        return None
 
     def _refusal(self, turn: Turn) -> Response | None:
         too_old = turn.runtime and turn.runtime < self._needs
@@ -228,12 +328,25 @@ class Answers:
         found, needed = (".".join(map(str, version)) or "none" for version in (turn.runtime, self._needs))
         log.warning("A device was refused: its APL version is %s, and the game needs %s.", found, needed)
         speech = self._line(turn, "too_old" if too_old else "no_screen")
-        return Response(output_speech=_speech(speech), should_end_session=True)
+        return Response(output_speech=self._speech(speech), should_end_session=True)
 
-    def _line(self, turn: Turn, name: str) -> str:
+    def _line(self, turn: Turn, name: str, launch: Loaded | None = None) -> str:
+        """That of the scene's `Voice`, or else the game's, or else the skill's own."""
+        opening = self._skill["opening"]
+        scene = turn.screen.scene if turn.screen and not launch else opening[0] or ""
+        for lines in (self._skill.get("lines", {}).get(owner, {}) for owner in (scene, "")):
+            if name in lines and (line := self._filled(turn, lines[name], launch)) is not None:
+                return line
         voice = self._program["voices"][turn.locale]
         in_scene = voice["scenes"].get(turn.screen.scene, {}) if turn.screen else {}
         return in_scene.get(name, voice["lines"][name])
+
+    def _speech(self, text: str, room: int = LINE_BYTES) -> OutputSpeech | None:
+        return self._speaker.speech(text, room)
+
+
+def _lines(*texts: str) -> list[list[object]]:
+    return [pack(Line(to_device(text[:MAX_LINE_LENGTH]))) for text in texts if text]
 
 
 def _commands(turn: Turn, route: Route) -> Queue:
@@ -251,12 +364,14 @@ def _execute(token: str | None, *commands: Any) -> Directive:
     return ExecuteCommandsDirective(token=token, commands=list(commands))
 
 
-def _speech(text: str, room: int = LINE_BYTES) -> PlainTextOutputSpeech | None:
-    """Plain text, never SSML, so nothing in it is markup. It is cut to `room` bytes."""
-    text = text[:MAX_SPEECH_LENGTH]
-    while (size := wire.size(text)) > room and text:
-        text = text[: len(text) * room // size]
-    return PlainTextOutputSpeech(text=text) if text.strip() else None
+def _dynamic_entities(choices: list[list[str]]) -> Directive:
+    """Synonyms count toward Alexa's limit, so each choice has one value before any has two."""
+    ways = filter(None, itertools.chain(*itertools.zip_longest(*choices)))
+    values = [*filter(None, dict.fromkeys(map(slot_value, ways)))][:MAX_DYNAMIC_VALUES]
+    while wire.size(values) > DYNAMIC_BYTES:
+        values.pop()
+    entities = [Entity(name=EntityValueAndSynonyms(value=value)) for value in values]
+    return DynamicEntitiesDirective(UpdateBehavior.REPLACE, [EntityListItem(name=CHOICE, values=entities)])
 
 
 def _spoken(value: object, locale: str) -> object:

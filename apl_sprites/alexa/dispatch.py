@@ -70,7 +70,7 @@ class Envelope(RequestEnvelope):
             if part := find(dict, turn.context, key):
                 setattr(context, name, _read(part, Context.deserialized_types[name]))
         super().__init__(version="1.0", session=_read(turn.session or None, Session), context=context, request=request)
-        self.turn, self.skill, self._rules = turn, turn._skill, rules
+        self.turn, self.skill, self._rules = turn, turn.skill, rules
         self.token = turn.token
         """That of the game's document: the one on the screen, or the one that this response draws."""
 

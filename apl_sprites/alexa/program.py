@@ -1,5 +1,6 @@
 """The compiled game as the handlers get it. It is JSON, so a Lambda needs no compiler."""
 
+import re
 import unicodedata
 from typing import NotRequired, TypedDict
 
@@ -8,13 +9,22 @@ from apl_sprites.bundle.shapes import Json
 
 HOST = "host"
 """A document with this data source gets the `url` of the assets' folder, in place of the URL of each asset."""
+RESERVED = {
+    "AMAZON.StopIntent": "ends the skill",
+    "AMAZON.CancelIntent": "ends the skill",
+    "AMAZON.NavigateHomeIntent": "ends the skill",
+    "AMAZON.HelpIntent": "asks for help",
+}
+"""The intents whose words a game cannot have, with what each does."""
+MAX_SLOT_VALUE_LENGTH = 140
 
 
 class Value(TypedDict, total=False):
-    """Where one value of an entry comes from: a slot (a number, or one of `words`), or else `fixed`."""
+    """Where one value of an entry comes from: a slot (a number, one of `words`, or text), or else `fixed`."""
 
     slot: str
     words: dict[str, int]
+    is_text: bool
     fixed: int | None
 
 
@@ -31,12 +41,27 @@ class Route(TypedDict):
     question: NotRequired[int]
 
 
+class Hearing(TypedDict):
+    """What the skill needs of one locale's model, to find the words of any intent."""
+
+    answers: dict[str, str]
+    """The intents that are made for answers, by the type of their slot."""
+    samples: dict[str, list[str]]
+    types: dict[str, str]
+    """By slot."""
+    intents: dict[str, str]
+    """For the phrases of commands and built-in intents, without spaces: the intent, or another key of the routes."""
+    small_words: list[str]
+
+
 class Voice(TypedDict):
     """One locale's routes, by intent, and the skill's own lines, by name. `scenes` has those that differ by scene."""
 
     routes: dict[str, Route]
     lines: dict[str, str]
     scenes: dict[str, dict[str, str]]
+    hearing: Hearing | None
+    """Only a game that asks questions has one."""
 
 
 class Program(TypedDict):
@@ -57,3 +82,8 @@ _PUNCTUATION = str.maketrans({"’": "'"} | dict.fromkeys(",?!¿¡、。", " "))
 def as_heard(text: str) -> str:
     """Text without what cannot be heard: letter case, character widths, punctuation and extra spaces."""
     return " ".join(unicodedata.normalize("NFKC", text).lower().translate(_PUNCTUATION).split())
+
+
+def slot_value(text: str) -> str:
+    """Text as a slot type's value, with only the characters that Amazon allows there."""
+    return " ".join(re.sub(r"[^\w'.-]", " ", as_heard(text)).split())[:MAX_SLOT_VALUE_LENGTH]

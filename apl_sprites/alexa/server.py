@@ -28,7 +28,10 @@ def wants_player(function: Callable[..., Any]) -> bool:
 def answer(server: ModuleType | None, call: ServerCall, arguments: tuple[object, ...], player: Player) -> object:
     """The function's result, as the device holds it. With no `default=`, it must be None."""
     function = getattr(server, call["function"])
-    result = function(*arguments, **({"player": player} if wants_player(function) else {}))
+    named = call.get("keywords", [])
+    split = len(arguments) - len(named)
+    keywords = dict(zip(named, arguments[split:], strict=True))
+    result = function(*arguments[:split], **keywords, **({"player": player} if wants_player(function) else {}))
     try:
         return to_held(result, call["result"])
     except Misfit as misfit:

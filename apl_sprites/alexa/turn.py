@@ -16,14 +16,17 @@ from apl_sprites.alexa.launches import Launches
 from apl_sprites.alexa.player import Player
 from apl_sprites.alexa.program import Value, as_heard
 from apl_sprites.alexa.reports import read_fields
+from apl_sprites.alexa.speech import plain
 from apl_sprites.bundle import GAME, Skill
-from apl_sprites.bundle.messages import Screen, Snapshot, unpack
+from apl_sprites.bundle.messages import Dialogue, Screen, Snapshot, unpack
 from apl_sprites.bundle.shapes import Json
+from apl_sprites.bundle.text import to_device
 from apl_sprites.bundle.values import Misfit
 from apl_sprites.bundle.wire import deserialize
 
 APL = "Alexa.Presentation.APL"
 MAX_COMPONENTS_SEARCHED = 64
+MAX_HEARD_LENGTH = 200
 
 OnError = Callable[["Turn", Exception], None]
 """Gets the errors that the game's author must mend. The request is still answered if it returns."""
@@ -41,13 +44,22 @@ def find[T](kind: type[T], tree: object, *path: str) -> T:
     return tree if isinstance(tree, kind) else kind()
 
 
+def resolutions(slot: object) -> list[str]:
+    """The values of its type that Alexa took a slot's words for."""
+    return [
+        find(str, match, "value", "name")
+        for authority in find(list, slot, "resolutions", "resolutionsPerAuthority")
+        for match in find(list, authority, "values")
+    ]
+
+
 def version_of(text: str) -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"[0-9]{1,6}", text)[:2]))
 
 
 class Turn:
     def __init__(self, event: object, skill: Skill, launches: Launches) -> None:
-        self._skill, self.began = skill, time.monotonic()
+        self.skill, self.began = skill, time.monotonic()
         self.request: Json = find(dict, event, "request")
         self.session: Json = find(dict, event, "session")
         self.context: Json = find(dict, event, "context")
@@ -77,6 +89,13 @@ class Turn:
         return None
 
     @property
+    def dialogue(self) -> Dialogue | None:
+        """None unless a game that speaks is on the screen."""
+        with suppress(Misfit):
+            return self.screen and unpack(self.screen.dialogue, Dialogue)
+        return None
+
+    @property
     def snapshot(self) -> Snapshot | None:
         """The saved fields on the screen."""
         with suppress(Misfit):
@@ -85,26 +104,23 @@ class Turn:
 
     @property
     def player(self) -> Player:
-        saved, snapshot = self._skill["saved"], self.snapshot
-        unsaved = {name: shape for name, shape in self._skill["exposed"].items() if name not in saved}
+        saved, snapshot = self.skill["saved"], self.snapshot
+        unsaved = {name: shape for name, shape in self.skill["exposed"].items() if name not in saved}
         fields, _ = read_fields(self.screen.exposed if self.screen else [], unsaved)
         return Player(self.user, self.locale, fields | read_fields(snapshot.values if snapshot else [], saved)[0])
 
-    def value(self, source: Value) -> int | None:
+    def value(self, source: Value) -> int | str | None:
         """A slot's held value, or None if it was not heard or not recognised."""
         if "slot" not in source:
             return source["fixed"]
         slot = find(dict, self.request, "intent", "slots", source["slot"])
         said = find(str, slot, "value")
+        if source.get("is_text"):
+            return to_device(plain(said)[:MAX_HEARD_LENGTH]) or None
         if "words" not in source:
             return int(said) if re.fullmatch(r"-?[0-9]{1,15}", said) else None
-        resolved = [
-            find(str, match, "value", "name")
-            for authority in find(list, slot, "resolutions", "resolutionsPerAuthority")
-            for match in find(list, authority, "values")
-        ]
         known = source["words"]
-        return next((known[word] for word in map(as_heard, [said, *resolved]) if word in known), None)
+        return next((known[word] for word in map(as_heard, [said, *resolutions(slot)]) if word in known), None)
 
     def redact(self, text: str) -> str:
         """The text without this request's tokens and ids, for a log."""

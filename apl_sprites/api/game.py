@@ -12,6 +12,7 @@ from apl_sprites.api.pictures import Backdrop
 from apl_sprites.api.skill import Shared
 from apl_sprites.api.sound import Music
 from apl_sprites.api.sprite import Actor, Alias
+from apl_sprites.api.talker import Talker
 from apl_sprites.errors import BuildError, caller
 
 Background = Colour | os.PathLike[str] | Backdrop
@@ -60,7 +61,7 @@ class Scene(Stage):
     """A title, a level or a game over, with its own map, labels, hooks and commands. Enter it with `game.go`."""
 
 
-class Game(Stage):
+class Game(Stage, Talker):
     """Subclass it, and make the one instance: `game = MyGame()`."""
 
     name: ClassVar[Text] = "my game"
@@ -119,10 +120,6 @@ class Game(Stage):
     def restart(self) -> None:
         """Start again at the tick's end, with every field that is not saved reset."""
         on_device("restart")
-
-    def say(self, text: Text) -> None:
-        """Have Alexa speak."""
-        on_device("say")
 
     def send_event(self, name: str, *values: object) -> None:
         """Send the skill a UserEvent whose arguments are the name and the values."""

@@ -26,7 +26,7 @@ _STAGE = {
     "run mainloop": "Remove it, and play the game with: apl-sprites preview game.py",
     "on_tap": _INPUT,
     "font font_size": "Labels use the device's font. Each has its own size and color.",
-    "welcome greeting": "To have Alexa say it, call self.say(...) in start.",
+    "welcome greeting": 'To have Alexa say it, write voice = Voice(welcome="...").',
 }
 
 

@@ -39,7 +39,7 @@ class Question(Template):
         self._require("answer", is_text(answer), 'text, such as "You have {score}"')
 
 
-def ask_server(function: str, *arguments: object, default: object = None) -> Any:
+def ask_server(function: str, /, *arguments: object, default: object = None, **keywords: object) -> Any:
     """`rank = yield ask_server("rank", score, default=0)` calls a function in server.py.
 
     The answer has the type of `default`, which also stands in when no answer comes.

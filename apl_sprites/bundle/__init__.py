@@ -6,15 +6,17 @@ Three data sources go with the document:
 - `assets`: the URL of each file in `Bundle.assets`, by key.
 - `launch`: `seed` (1 to 2147483646), `locale` (an index into `locales`), `origin` (text that comes back with each
   snapshot), and either `saved` (the text of an expression for the saved fields) or `parts` (how many it comes in).
+  A game that speaks also gets `speech`: the milliseconds that the launch's own speech is likely to take.
 
 Input is an entry, `[number, *values]`, put in a binding `cmd`. See `append`. The skill's other entries, and the
 device's reports, are declared in `messages`.
 
 A report goes out when a saved field has changed or a request waits, at most once in `REPORT_SECONDS`; and otherwise
-every `KEEP_ALIVE_SECONDS`, until the player has been idle for `IDLE_SECONDS`.
+every `KEEP_ALIVE_SECONDS`, until the player has been idle for `IDLE_SECONDS`. Speech goes out at once,
+and in a game that speaks, other reports wait while Alexa is speaking or listening.
 
-The top component has the id `GAME`. If the game exposes or saves fields, or some phrases work only in some scenes, it
-has one entity with that id, whose value is a `messages.Screen`.
+The top component has the id `GAME`. If the game speaks, exposes or saves fields, or some phrases or lines belong to
+some scenes, it has one entity with that id, whose value is a `messages.Screen`.
 """
 
 import base64
@@ -32,16 +34,15 @@ FAULT_TRAP = "F"
 PRINT_TRAP = "P"
 """Another such name. `print` reads `P[text]`, if the data source `launch` has `prints`, which no skill gives it."""
 
+BY_NAME, FIRST_PARAMETER = -60, -100
+"""An exported package's entries: what its host set `cmd` to, and, counting down, each parameter's new value."""
 PAUSE, RESUME, RESTART, CHOOSE, NUDGE = -1, -2, -3, -4, -5
 """Entries for the game's own `cmd`. CHOOSE has the place of a question's button. NUDGE only notes that the player is
 still there."""
-BY_NAME, FIRST_PARAMETER = -60, -100
-"""An exported package's entries: what its host set `cmd` to, and, counting down, each parameter's new value."""
 
 REPORT_SECONDS = 2
 KEEP_ALIVE_SECONDS = 15
 IDLE_SECONDS = 300
-CALL_TIMEOUT_SECONDS = 10
 LOAD_TIMEOUT_SECONDS = 20
 MAX_REQUESTS = 8
 MAX_BUTTONS = 4
@@ -59,13 +60,14 @@ MEDIA_TYPES = {
 
 
 class Slot(TypedDict):
-    """A value in a phrase: a whole number, or one of `words` (by locale, each word with its held value).
+    """A value in a phrase: a whole number, one of `words` (by locale, each with its held value), or text of a `type`.
 
     An entry holds the slots' values in order, with null for one that was not heard.
     """
 
     name: str
     words: NotRequired[dict[str, dict[str, int]]]
+    type: NotRequired[str]
 
 
 class Command(TypedDict):
@@ -106,9 +108,21 @@ class Question(TypedDict):
 class ServerCall(TypedDict):
     function: str
     arguments: list[Shape]
+    keywords: NotRequired[list[str]]
+    """The names of the last arguments."""
     result: Shape
     file: str
     line: int
+
+
+class Asking(TypedDict):
+    """What a game's questions listen for."""
+
+    expects: list[str]
+    words: dict[str, list[str]]
+    """By locale, the choices that the build can see."""
+    likely: list[str]
+    """Texts that may be choices in lists made during play."""
 
 
 class Skill(TypedDict):
@@ -131,6 +145,11 @@ class Skill(TypedDict):
     exposed: dict[str, Shape]
     calls: list[ServerCall]
     speaks: bool
+    asking: NotRequired[Asking | None]
+    lines: NotRequired[dict[str, dict[str, dict[str, str]]]]
+    """What each `Voice` replaces, by scene ("" for the game), line and locale. Each is a template, as an answer is."""
+    markup: NotRequired[dict[str, str]]
+    """SSML tags, by the marks that stand for them in a text."""
 
 
 class Field(TypedDict):

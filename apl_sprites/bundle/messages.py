@@ -1,10 +1,10 @@
 """The messages between a device and its skill. The compiler and the handlers both work from these declarations.
 
 A message travels as an array of its fields, in order. One that shares a queue with others starts with its tag.
-To add one, declare it here, build or read it in `compiler/engine/link.py`, and handle it in `alexa/answers.py`.
+To add one, declare it here, build or read it in `compiler/engine/`, and handle it in `alexa/answers.py`.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -64,7 +64,20 @@ class Screen(NamedTuple):
     exposed: list[object]
     """The values of the fields in `Skill.exposed` that are not saved."""
     scene: str
-    """The scene on screen, or "" for one that has no phrases of its own."""
+    """The scene on screen, or "" for one that has no phrases or lines of its own."""
+    dialogue: Sequence[object] = ()
+    """A `Dialogue`, if the game speaks."""
+
+
+class Dialogue(NamedTuple):
+    """The question that was open when the player spoke."""
+
+    question: int
+    """Its number, or 0 for none."""
+    is_ready: bool
+    """False while Alexa has said too little of it for an answer to be meant for it."""
+    expect: str
+    choices: str
 
 
 class Snapshot(NamedTuple):
@@ -80,7 +93,15 @@ class Snapshot(NamedTuple):
 
 @tagged(0)
 class Say(NamedTuple):
+    """Speech. It asks for a `Spoken`, if it has a serial."""
+
     text: str
+    serial: int = 0
+    listens: bool = False
+    ends: bool = False
+    reprompt: str = ""
+    choices: str = ""
+    """As `speech.choices_in` reads them."""
 
 
 @tagged(1)
@@ -91,6 +112,7 @@ class Call(NamedTuple):
     function: int
     """An index into `Skill.calls`."""
     arguments: list[object]
+    """Each is text, or else serialized, since JSON would not carry every number."""
 
 
 @tagged(2)
@@ -136,6 +158,36 @@ class Suspend(NamedTuple):
     """Holds the game still for so long, or until the player's next input."""
 
     seconds: float
+
+
+@tagged(-24)
+class Spoken(NamedTuple):
+    """Goes with speech, and should arrive as it ends. The times, in milliseconds, are what it is likely to take."""
+
+    serial: int
+    shortest: float
+    longest: float
+
+
+@tagged(-25)
+class Interrupt(NamedTuple):
+    """The player has said something that is no answer. So Alexa has stopped, and the microphone is shut."""
+
+
+@tagged(-26)
+class Heard(NamedTuple):
+    """`answer` is a number or the place of a choice, 0 for the words of a slot type, or None for anything else."""
+
+    question: int
+    answer: object
+    words: str
+
+
+@tagged(-27)
+class Line(NamedTuple):
+    """One of the skill's own lines, for the device to queue, since only it knows when Alexa is free to speak."""
+
+    text: str
 
 
 def field_types(message: type) -> dict[str, type]:

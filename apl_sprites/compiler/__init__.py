@@ -19,6 +19,7 @@ from apl_sprites.compiler.engine.describing import skill_of
 from apl_sprites.compiler.engine.locales import locales_of
 from apl_sprites.compiler.engine.naming import named
 from apl_sprites.compiler.engine.queries import add_queries
+from apl_sprites.compiler.engine.speech import markup_in
 from apl_sprites.compiler.engine.view import view_of
 from apl_sprites.compiler.ir.nodes import Program
 from apl_sprites.compiler.ir.printer import Printer
@@ -93,6 +94,7 @@ def _compile(loaded: Loaded, without: Collection[str]) -> Bundle:
         classes = add_queries(world, view)
         optimise(program, world, without)
         document, tables, expressions = write_document(program, len(world.round.faults))
+    skill["markup"] = markup_in(document, tables, skill)
     classes = {name: cast(Class, each | expressions[name]) for name, each in classes.items()}
     sources = [str(path) for path in dict.fromkeys([*loaded.files, *world.files])]
     faults, assets = world.round.faults + view.query_faults, world.round.assets

@@ -13,8 +13,7 @@ from apl_sprites.bundle import Asset, Bundle
 from apl_sprites.deploy.local_apis import LocalApis
 from apl_sprites.deploy.server_code import ServerCode
 from apl_sprites.errors import BuildError, Where
-from apl_sprites.voice import Model
-from apl_sprites.voice.lines import lines_by_scene, lines_of
+from apl_sprites.voice import Model, voice_of
 
 
 def model_of(bundle: Bundle, server: ServerCode, locale: str) -> Model:
@@ -28,10 +27,7 @@ def program_of(bundle: Bundle) -> Program:
     skill = bundle.skill
     return {
         "skill": skill,
-        "voices": {
-            at: {"routes": Model(skill, at).routes, "lines": lines_of(skill, at), "scenes": lines_by_scene(skill, at)}
-            for at in skill["locales"]
-        },
+        "voices": {locale: voice_of(skill, locale) for locale in skill["locales"]},
         "document": bundle.document,
         "tables": bundle.tables,
         "assets": {key: asset.name for key, asset in bundle.assets.items()},

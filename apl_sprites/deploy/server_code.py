@@ -4,7 +4,7 @@ import ast
 import inspect
 import sys
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from importlib.machinery import ModuleSpec
@@ -41,7 +41,9 @@ class ServerCode:
         if self.path.exists():
             self.module = self._load(Path(bundle.file))
         for call in bundle.skill["calls"]:
-            self._check(call["function"], len(call["arguments"]), Where(call["file"], call["line"]))
+            self._check(
+                call["function"], len(call["arguments"]), Where(call["file"], call["line"]), call.get("keywords", [])
+            )
         if hasattr(self.module, ADD_HANDLERS):
             self._check(ADD_HANDLERS, 1, Where(str(self.path)))
 
@@ -141,7 +143,7 @@ class ServerCode:
             exec(code, vars(module))
         return module
 
-    def _check(self, name: str, count: int, where: Where) -> None:
+    def _check(self, name: str, count: int, where: Where, keywords: Sequence[str] = ()) -> None:
         if self.module is None:
             raise BuildError(where, "there is no server.py beside the game", f"Make one that defines {name}.")
         function = getattr(self.module, name, None)
@@ -153,7 +155,10 @@ class ServerCode:
         if inspect.iscoroutinefunction(function):
             raise BuildError(where, f"{name} in server.py is async", "Make it a plain def.")
         try:
-            inspect.signature(function).bind(*range(count), **({"player": None} if wants_player(function) else {}))
+            given = range(count - len(keywords))
+            inspect.signature(function).bind(
+                *given, **dict.fromkeys(keywords), **({"player": None} if wants_player(function) else {})
+            )
         except TypeError as error:
             cause = f"{name}{inspect.signature(function)} in server.py cannot take this call: {error}"
             remedy = f"It is called with {count} value{'s' * (count != 1)}. Give it a parameter for each."

@@ -9,14 +9,17 @@ from datetime import UTC, datetime
 from typing import Any, NoReturn, Protocol
 from uuid import uuid4
 
+from apl_sprites.alexa.answers import ReservedChoice
 from apl_sprites.alexa.handler import MAX_SEED, fresh_seed
 from apl_sprites.alexa.migration import as_held, initial_values, migrate
 from apl_sprites.alexa.persistence import SaveTooLarge
 from apl_sprites.alexa.saves import MemoryStore, Save, Store
 from apl_sprites.alexa.turn import APL, Turn, find
-from apl_sprites.bundle import Asset, Bundle
+from apl_sprites.bundle import GAME, Asset, Bundle
+from apl_sprites.bundle.messages import TAGS, Dialogue, Interrupt, Screen, unpack
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.bundle.values import Misfit, normalized
+from apl_sprites.bundle.wire import deserialize
 from apl_sprites.deploy.program import local_handler, model_of
 from apl_sprites.deploy.server_code import ServerCode, server_file
 from apl_sprites.errors import GameError, GameFault, did_you_mean
@@ -110,15 +113,35 @@ class Conversation:
         self._session = self._token = None
         return self._send({"type": "LaunchRequest"})
 
-    def say(self, utterance: str) -> Reply:
-        intent = self._ear.hear(utterance) or {"name": FALLBACK, "confirmationStatus": "NONE"}
+    def say(self, utterance: str, heard_as: str | None = None) -> Reply:
+        """`heard_as` is a slot type that the game's questions use, for Alexa to take the words as by mistake."""
+        if heard_as is None:
+            intent = self._ear.hear(utterance, question.expect if (question := self.question()) else None)
+        elif not (intent := self._ear.hear_as(utterance, heard_as)):
+            remedy = did_you_mean(heard_as, self._ear.answer_types, "The game's questions use")
+            raise GameError(None, f'Alexa cannot hear "{utterance}" as {heard_as}.', remedy)
+        intent = intent or {"name": FALLBACK, "confirmationStatus": "NONE"}
         return self._send({"type": "IntentRequest", "intent": intent})
+
+    def question(self) -> Dialogue | None:
+        """The game's open question, as a request would tell of it now."""
+        entities = find(list, self._context(), "entities") if self._token and self._skill.get("asking") else []
+        for entity in (each for each in entities if each["id"] == GAME):
+            dialogue = unpack(unpack(deserialize(entity["value"]), Screen).dialogue, Dialogue)
+            return dialogue if dialogue.question else None
+        return None
 
     def event(self, arguments: Sequence[object]) -> Reply:
         return self._send({"type": f"{APL}.UserEvent", "arguments": list(arguments), "token": self._token})
 
     def end(self) -> Reply:
         return self._send({"type": "SessionEndedRequest", "reason": "USER_INITIATED"})
+
+    def lapse(self) -> None:
+        """The session ends after a silence, and the document stays on the screen."""
+        token = self._token
+        self._send({"type": "SessionEndedRequest", "reason": "EXCEEDED_MAX_REPROMPTS"})
+        self._token = token
 
     def phrases(self) -> list[str]:
         return example_phrases(self._skill, self.locale)
@@ -142,7 +165,7 @@ class Conversation:
         ended = bool(response.get("shouldEndSession")) or envelope["request"]["type"] == "SessionEndedRequest"
         if ended:
             self._session = self._token = None
-        return Reply(directives, _plain(response.get("outputSpeech", {})), ended, envelope, answer)
+        return Reply(directives, plain(response.get("outputSpeech", {})), ended, envelope, answer)
 
     def _envelope(self, request: Json) -> Json:
         who = {"application": {"applicationId": SKILL_ID}, "user": {"userId": self._user}}
@@ -182,6 +205,12 @@ def held_saves(bundle: Bundle, store: Store) -> dict[str, Any]:
     return as_held(unchanged | migrate(save.fields, shapes), shapes)
 
 
+def has_entry(directive: Json, message: type) -> bool:
+    """Whether a directive brings the game one of these messages."""
+    values = (find(str, command, "value") for command in directive.get("commands", ()))
+    return any(re.match(rf"\$\{{\[(\[{TAGS[Interrupt]}\],)?\[{TAGS[message]},", value) for value in values)
+
+
 def _as_typed(component: Json) -> Json:
     """The SDK's model types an entity's value as a string, so nothing else is sure to reach a skill."""
     entities = [each | {"value": find(str, each, "value")} for each in component.get("entities", ())]
@@ -191,9 +220,11 @@ def _as_typed(component: Json) -> Json:
 def _surface(turn: Turn, error: Exception) -> NoReturn:
     if isinstance(error, SaveTooLarge):
         raise GameFault(None, f"The field {error}.", "Keep fewer items in it, or shorter text.") from None
+    if isinstance(error, ReservedChoice):
+        raise GameFault(None, str(error), 'Choose another, such as "stay" for "stop" or "hint" for "help".') from None
     raise error
 
 
-def _plain(speech: Json) -> str:
-    """A user's own handlers speak in SSML."""
+def plain(speech: Json) -> str:
+    """The words of a response's speech, without markup."""
     return str(speech.get("text") or html.unescape(re.sub(r"<[^<>]*>", "", speech.get("ssml", ""))))

@@ -4,15 +4,18 @@ import math
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from typing import Any, Literal, Self
 
 from apl_sprites.alexa.saves import Store
 from apl_sprites.bundle import EVENT, FAULT_TRAP, HELP_EVENT, PRINT_TRAP, Asset, Bundle
 from apl_sprites.bundle.naming import queue_for
 from apl_sprites.bundle.shapes import Json, Misfit
+from apl_sprites.bundle.speech import choices_in
 from apl_sprites.bundle.text import from_device
 from apl_sprites.errors import GameError, GameFault, Where, did_you_mean
-from apl_sprites.simulator import FINISH_EVENT, SCREENS, SEND_EVENT, Engine, HugeNumber, Screen, open_engine
+from apl_sprites.simulator import FINISH_EVENT, SCREENS, SEND_EVENT, Engine, HugeNumber, Screen, WallClock, open_engine
+from apl_sprites.testing.alexa import Alexa, Turns
 from apl_sprites.testing.conversation import EXECUTE, RENDER, Conversation, Endpoint, Reply
 
 DEFAULT_SCREEN = "show5"
@@ -46,6 +49,8 @@ class Device:
         open_engine: Callable[..., Engine] = open_engine,
         prints: bool = True,
         endpoint: Endpoint | None = None,
+        now: datetime | None = None,
+        alexa: Alexa | None = None,
     ) -> None:
         self.bundle = bundle
         self.screen = screen if isinstance(screen, Screen) else find_screen(screen)
@@ -58,6 +63,9 @@ class Device:
         self.events: list[tuple[Any, ...]] = []
         self._open_engine, self._prints = open_engine, prints
         self._faults: list[int] = []
+        self._alexa = alexa or Alexa()
+        self._turns = Turns(self._alexa, self.locale)
+        self._clock = WallClock.at(now) if now else WallClock()
         # The callbacks below hold this list and not the device, so dropping a device closes its engine at once.
         engines: list[Engine] = []
         self._engines = engines
@@ -102,12 +110,40 @@ class Device:
     def _frame(self, ms: float) -> None:
         __tracebackhide__ = True
         if not self.ended:
+            after_silence = self._turns.advance(ms)
+            if after_silence:
+                self.speech.append(after_silence)
+            elif after_silence == "" and self._alexa.closes_after_silence:
+                self.conversation.lapse()
+            self._carry_out(self._turns.take_due())
             with self._blaming_the_game():
                 self.engine.advance(ms, ms)
+            self._clock = self._clock.later(ms)
             self._settle()
 
-    def hear(self, utterance: str) -> Reply:
-        reply = self.conversation.say(utterance)
+    @property
+    def speaking(self) -> bool:
+        return self._turns.speaking
+
+    @property
+    def listening(self) -> bool:
+        """Whether the microphone is open."""
+        return self._turns.listening
+
+    @property
+    def choices(self) -> list[str]:
+        """Those of the open question, each by its first synonym."""
+        question = self.conversation.question()
+        return [ways[0] for ways in choices_in(from_device(question.choices))] if question else []
+
+    @property
+    def cut_off(self) -> list[str]:
+        """What Alexa was still saying when a response came."""
+        return self._turns.cut_off
+
+    def hear(self, utterance: str, heard_as: str | None = None) -> Reply:
+        self._turns.interrupt()
+        reply = self.conversation.say(utterance, heard_as)
         self._obey(reply)
         return reply
 
@@ -137,15 +173,20 @@ class Device:
         return lambda x, y: (left + x * across, top + y * down)
 
     def _obey(self, reply: Reply) -> None:
+        if not reply.response:  # It will come later.
+            return
         if reply.speech:
             self.speech.append(reply.speech)
         self.ended = self.ended or reply.ended
-        for directive in reply.directives:
+        self._carry_out(self._turns.take_due() + self._turns.take(reply))
+
+    def _carry_out(self, directives: list[Json]) -> None:
+        for directive in directives:
             if directive["type"] == RENDER:
                 self._render(directive)
             elif directive["type"] == EXECUTE:
                 self.engine.execute(directive["commands"])
-        if reply.directives:
+        if directives:
             self._settle()
 
     def _render(self, directive: Json) -> None:
@@ -154,7 +195,7 @@ class Device:
         document, sources = directive["document"], directive["datasources"]
         sources = sources | {"launch": sources["launch"] | {"prints": self._prints}}
         with self._blaming_the_game():
-            self.engine = self._open_engine(document, sources, None, self.screen, traps=traps)
+            self.engine = self._open_engine(document, sources, None, self.screen, traps=traps, clock=self._clock)
             self._engines.append(self.engine)
             self.engine.advance(HEAD_START_MS)
         self.ended = self.finished = False

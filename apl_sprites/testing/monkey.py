@@ -4,17 +4,22 @@ import math
 import random
 from collections.abc import Iterator
 
+from apl_sprites.bundle.speech import NUMBER, WHOLE_NUMBER
 from apl_sprites.testing.player import Play
 from apl_sprites.testing.views import Cells, State, fields
 from apl_sprites.voice.lines import examples
 
 SECONDS_BETWEEN_INPUTS = 0.3
 INPUTS_BETWEEN_INTERRUPTIONS = 60
+SECONDS_TO_ANSWER = 0.5
+PATIENCE = 0.95
+"""The share of its other inputs that it holds back while Alexa speaks or listens, so that questions get asked."""
+NAMES = ["Ada", "Bo", "Kim", "Jean-Luc", "D'Arcy", "さくら"]
 PAUSE = "Pause"
 
 
 class Monkey:
-    """Gives a game its phrases, keys, buttons, taps and drags at random: the same ones for the same seed.
+    """Gives a game its phrases, answers, keys, buttons, taps and drags at random: the same ones for the same seed.
 
     With `interrupts` it also pauses the game for a moment, now and then.
     """
@@ -39,6 +44,12 @@ class Monkey:
     def act(self) -> None:
         """One tick's input: mostly none, and sometimes several."""
         __tracebackhide__ = True
+        playing = self._playing
+        if playing.bundle.skill.get("asking") and not self._has_paused:
+            if playing.listening and self._dice.random() < 1 / (SECONDS_TO_ANSWER * playing.bundle.fps):
+                self._answer()
+            if (playing.speaking or playing.listening) and self._dice.random() < PATIENCE:
+                return
         while self._dice.random() < 1 / (1 + SECONDS_BETWEEN_INPUTS * self._playing.bundle.fps):
             actions = [self._touch, *[self._speak] * bool(self._phrases), *[self._type] * bool(self._keys)]
             self._dice.choice(actions)()
@@ -63,6 +74,15 @@ class Monkey:
     def _speak(self) -> None:
         ways = self._dice.choice(self._phrases)
         self._playing.hear(self._dice.choice(ways) if len(ways) > 1 else ways[0])
+
+    def _answer(self) -> None:
+        """Mostly with what the question expects."""
+        question, dice = self._playing.conversation.question(), self._dice
+        if question and question.expect in (WHOLE_NUMBER, NUMBER):
+            likely = [str(dice.randint(0, dice.choice([4, 4, 10, 100])))]
+        else:
+            likely = self._playing.choices or NAMES
+        self._playing.hear(dice.choice(likely if dice.random() < 0.9 else NAMES))
 
     def _type(self) -> None:
         playing, key = self._playing, self._dice.choice(self._keys)

@@ -4,6 +4,7 @@ import math
 import os
 import re
 from collections.abc import Callable, Mapping
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -12,10 +13,13 @@ lazy from PIL.Image import Image
 from apl_sprites import Game
 from apl_sprites.alexa.saves import Store
 from apl_sprites.api.handlers import SWIPES
+from apl_sprites.bundle import IDLE_SECONDS
+from apl_sprites.bundle.messages import Line
 from apl_sprites.bundle.values import name_of
 from apl_sprites.errors import GameError, did_you_mean, listed
 from apl_sprites.simulator import Screen
-from apl_sprites.testing.conversation import held_saves, store_with
+from apl_sprites.testing.alexa import Alexa
+from apl_sprites.testing.conversation import has_entry, held_saves, store_with
 from apl_sprites.testing.device import DEFAULT_SCREEN, Device
 from apl_sprites.testing.loading import Members, Playable, load
 from apl_sprites.testing.views import NO_SPRITE, Cells, State, View
@@ -23,6 +27,8 @@ lazy from apl_sprites.simulator.raster import Rasterizer
 
 SELECT = "Select"
 """The middle key of a Fire TV remote. It arrives as Enter, but Android swallows its first key-down."""
+TICKS_TO_SPEAK = 2
+"""In a game that speaks, the skill's own lines go through its queue."""
 
 
 def play(
@@ -31,16 +37,19 @@ def play(
     screen: str | Screen | None = None,
     locale: str | None = None,
     saves: Store | Mapping[str, object] | None = None,
+    now: datetime | None = None,
+    alexa: Alexa | None = None,
 ) -> Play:
     """Launch a game: a path (relative to the calling file), the `game` object, or a bundle.
 
     `saves` gives saved fields their values, as in `{"best": 7}`, or is the `saves` of an earlier play.
+    `now` sets the device's clock, and its time zone if it has one. `alexa` sets how she times her speech.
     """
     __tracebackhide__ = True
     bundle = load(game)
     if isinstance(saves, Mapping):
         saves = store_with(bundle, {name: list(v) if isinstance(v, Cells) else v for name, v in saves.items()})
-    playing = Play(bundle, seed=seed, screen=screen or DEFAULT_SCREEN, locale=locale, saves=saves)
+    playing = Play(bundle, seed=seed, screen=screen or DEFAULT_SCREEN, locale=locale, saves=saves, now=now, alexa=alexa)
     if isinstance(game, Game):
         playing.members = Members(game)
     return playing
@@ -71,15 +80,34 @@ class Play(Device):
 
     # Input
 
-    def say(self, utterance: str, strict: bool = True) -> str:
-        """Speak to the skill, and return its answer. Unless `strict` is off, words that it does not know raise."""
+    def say(self, utterance: str, strict: bool = True, heard_as: str | None = None) -> str:
+        """Speak to the skill, and return its answer.
+
+        Words that it does not know raise, unless a question is open or `strict` is off. `heard_as` is a slot type for
+        Alexa to take them as by mistake.
+        """
         __tracebackhide__ = True
-        before = len(self.speech)
-        reply = self.hear(utterance)
-        if strict and not reply.understood:
+        before, question = len(self.speech), self.conversation.question()
+        reply = self.hear(utterance, heard_as)
+        if strict and not question and not reply.understood:
             remedy = did_you_mean(utterance, self.conversation.phrases(), "Some phrases")
+            if self.bundle.skill.get("asking"):
+                remedy = f"No question is open: wait for one with until(lambda: p.listening). {remedy}".strip()
             raise GameError(None, f'The skill does not understand "{utterance}".', remedy)
+        for _ in range(TICKS_TO_SPEAK * any(has_entry(directive, Line) for directive in reply.directives)):
+            self.step(len(self.speech) == before)
         return " ".join(self.speech[before:])
+
+    def silence(self) -> None:
+        """Say nothing, through the reprompt, until the open question or else the next one has given None."""
+        __tracebackhide__ = True
+
+        def number() -> int:
+            return question.question if (question := self.conversation.question()) else 0
+
+        asked = self.until(number)
+        self.until(lambda: self.ended or number() != asked, IDLE_SECONDS)
+        self.step()
 
     @property
     def keys(self) -> list[str]:

@@ -1,13 +1,20 @@
 """From a game's phrases to Alexa's interaction model, and the checks that Alexa would make later."""
 
+from apl_sprites.alexa.program import Voice
 from apl_sprites.bundle import Skill
 from apl_sprites.errors import BuildError, Where, did_you_mean
 from apl_sprites.voice.language import LOCALES
-from apl_sprites.voice.lines import example_phrases
+from apl_sprites.voice.lines import example_phrases, lines_by_scene, lines_of
 from apl_sprites.voice.model import Model
 from apl_sprites.voice.questions import check_answers
 
-__all__ = ["LOCALES", "Model", "check", "example_phrases"]
+__all__ = ["LOCALES", "Model", "check", "example_phrases", "voice_of"]
+
+
+def voice_of(skill: Skill, locale: str) -> Voice:
+    model = Model(skill, locale)
+    lines, scenes = lines_of(skill, locale), lines_by_scene(skill, locale)
+    return Voice(routes=model.routes, lines=lines, scenes=scenes, hearing=model.hearing)
 
 
 def check(skill: Skill) -> None:

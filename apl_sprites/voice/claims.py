@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from apl_sprites.alexa.program import Entry, Route, Value
 from apl_sprites.bundle import Command, Skill
 from apl_sprites.errors import BuildError, Where
-from apl_sprites.voice.phrases import Phrase, parse
+from apl_sprites.voice.phrases import Blank, Phrase, parse
 
 
 @dataclass(frozen=True)
@@ -64,10 +64,15 @@ def route_of(claims: list[Claim], slots: list[str]) -> Route:
         if isinstance(claim.by, int):
             return {"entries": [], "question": claim.by}
         heard: dict[str, Value] = {
-            blank.name: {"slot": slot, "words": blank.words} if blank.words else {"slot": slot}
-            for blank, slot in zip(claim.phrase.blanks, slots, strict=True)
+            blank.name: _value(blank, slot) for blank, slot in zip(claim.phrase.blanks, slots, strict=True)
         }
         values = [heard.get(slot["name"], {"fixed": claim.fixed.get(slot["name"])}) for slot in claim.by["slots"]]
         number = claim.by["number"]
         entries.setdefault(number, {"number": number, "owner": claim.by["owner"], "values": values})
     return {"entries": list(entries.values())}
+
+
+def _value(blank: Blank, slot: str) -> Value:
+    if blank.type:
+        return {"slot": slot, "is_text": True}
+    return {"slot": slot, "words": blank.words} if blank.words else {"slot": slot}

@@ -24,6 +24,12 @@ class Language:
     """Phrases that a device with a screen may take for a scrolling intent."""
     lines: dict[str, str]
     """Templates for what the skill says, and for its page in the store."""
+    carriers: list[str]
+    """The ways to give an answer, which stands at `{}`."""
+    name_carriers: list[str]
+    """More ways, for a first name."""
+    choices: list[str]
+    """Sample values that teach the model what a choice may sound like."""
     verbs: str | None = None
     """With spaces between them, common verbs that can begin the phrase in the line `one_shot`. None if any word can."""
 

@@ -72,6 +72,8 @@ def lines_of(skill: Skill, locale: str, scenes: Sequence[str | None] = ()) -> di
     def filled(key: str) -> str:
         phrases = offers.get(key, working)
         how = lines["by_voice" if phrases else "by_touch"].format(phrases=lines["comma"].join(phrases))
+        if skill.get("asking"):  # It never tells the choices, which might give an answer away.
+            how = f"{lines['by_answers']} {how if phrases else ''}".strip()
         first = phrases[0] if phrases else ""
         tip = first and lines["tip"].format(phrase=first)
         return lines[key].format(name=skill["name"][locale], how=how, tip=tip, phrase=first, phrases="").strip()

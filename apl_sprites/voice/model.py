@@ -7,24 +7,20 @@ import string
 from collections import defaultdict
 from collections.abc import Container, Iterable
 
-from apl_sprites.alexa.program import Route
-from apl_sprites.bundle import Skill
+from apl_sprites.alexa.program import RESERVED, Hearing, Route
+from apl_sprites.bundle import Asking, Skill
 from apl_sprites.bundle.shapes import Json
+from apl_sprites.bundle.speech import CHOICE, NUMBER, WHOLE_NUMBER
 from apl_sprites.errors import BuildError, Where
+from apl_sprites.voice.answering import built_in_intents, choice_values
 from apl_sprites.voice.claims import Claim, claims_of, route_of
 from apl_sprites.voice.language import language_of
 from apl_sprites.voice.names import invocation_name
 from apl_sprites.voice.phrases import Blank, parse
 
-NUMBER = "AMAZON.NUMBER"
 FALLBACK = "AMAZON.FallbackIntent"
-RESERVED = {
-    "AMAZON.StopIntent": "ends the skill",
-    "AMAZON.CancelIntent": "ends the skill",
-    "AMAZON.NavigateHomeIntent": "ends the skill",
-    "AMAZON.HelpIntent": "asks for help",
-}
 ALWAYS = (*RESERVED, "AMAZON.PauseIntent", "AMAZON.ResumeIntent", "AMAZON.StartOverIntent", FALLBACK)
+WHEN_ASKING = ("AMAZON.YesIntent", "AMAZON.NoIntent", "AMAZON.RepeatIntent")
 MAX_INTENTS = 250
 
 
@@ -43,15 +39,13 @@ class Model:
         self._types: dict[frozenset[str], str] = {frozenset(): NUMBER}
         self._slots: dict[tuple[str, int], str] = {}
         self._intents: dict[str, str] = {}
-        # A plain string stands in every locale, so English counts everywhere.
-        self._built_in = {
-            self.language.key(phrase): intent
-            for language in (language_of("en"), self.language)
-            for intent, phrases in language.built_in.items()
-            for phrase in phrases
-        }
+        self._built_in = built_in_intents(locale)
+        asking = skill.get("asking")
+        self._choices = choice_values(asking, locale) if asking else []
+        self._known = {*self._choices}
         self._heard: dict[str, list[Claim]] = defaultdict(list)
         self._add_claims(list(claims_of(skill, locale)))
+        self.hearing = self._add_answers(asking) if asking else None
         if len(self._samples) > MAX_INTENTS:
             cause = f"the phrases in {locale} need {len(self._samples)} intents, and the limit is {MAX_INTENTS}"
             raise BuildError(Where(skill["name_file"]), cause, "Join similar commands into one with a slot.")
@@ -92,11 +86,42 @@ class Model:
             for words, name in self._types.items()
             if words and name in used
         ]
+        if CHOICE in used:
+            types.append({"name": CHOICE, "values": [{"name": {"value": word}} for word in self._choices]})
         if not self._intents and all(name.startswith("AMAZON.") for name in self._samples):
             # Amazon builds no model without a custom intent. This one has no route, so it gets the hint.
             intents.append({"name": "HintIntent", "samples": [self.language.lines["hint_phrase"]]})
         languages = {"invocationName": self.name, "intents": intents, "types": types}
         return {"interactionModel": {"languageModel": languages}}
+
+    def _add_answers(self, asking: Asking) -> Hearing:
+        """Add an intent for each type of answer. The choices' is always there, since it takes unexpected words too."""
+        key, samples = self.language.key, self._samples
+        for intent in WHEN_ASKING:
+            samples.setdefault(intent, [*self.language.built_in[intent]])
+        kinds = [CHOICE, *(NUMBER if each == WHOLE_NUMBER else each for each in asking["expects"])]
+        taken, answers = {key(sample) for own in samples.values() for sample in own}, {}
+        for kind in dict.fromkeys(kinds):
+            stem = "".join(re.findall("[A-Za-z]", kind.removeprefix("AMAZON.").removeprefix("Asked")))
+            slot = self._slots.setdefault((kind, 0), _unused(stem.lower(), self._slots.values()))
+            carriers = self.language.carriers + self.language.name_carriers * ("firstname" in stem.lower())
+            own = [sample for each in carriers if key(sample := each.format(f"{{{slot}}}")) not in taken]
+            answers[kind] = _unused(f"Asked{stem.title()}Intent", samples)
+            samples[answers[kind]] = own
+        intents = dict(self._built_in)
+        for sentence, claims in self._heard.items():
+            if not sentence.startswith("AMAZON.") and not claims[0].phrase.blanks:
+                intents[sentence] = f"said {sentence}"
+                self.routes[intents[sentence]] = route_of(claims, [])
+        return Hearing(
+            answers=answers,
+            samples=self.language.built_in
+            | {name: own[1:] for name, own in self.language.near.items()}
+            | {name: own for name, own in samples.items() if own},
+            types={slot: kind for (kind, _), slot in self._slots.items()},
+            intents={sentence.replace(" ", ""): intent for sentence, intent in intents.items()},
+            small_words=self.language.small_words,
+        )
 
     def _add_claims(self, claims: list[Claim]) -> None:
         alike: dict[str, list[Claim]] = defaultdict(list)
@@ -137,7 +162,9 @@ class Model:
         route = route_of(claims, slots)
         if intent is None:
             stem = "".join(word.title() for word in re.findall("[A-Za-z]+", claims[0].name.rpartition(".")[2]))
-            intent = self._intents.setdefault(json.dumps(route), _unused(f"{stem or 'Game'}Intent", self._samples))
+            # Alexa does not say which of an intent's phrases she heard, so one that is a choice has its own.
+            meaning = json.dumps([route, sample in self._known and sample])
+            intent = self._intents.setdefault(meaning, _unused(f"{stem or 'Game'}Intent", self._samples))
         self.routes[intent] = route
         self._samples.setdefault(intent, [*self.language.built_in.get(intent, ())])
         self._add_sample(intent, sample)
@@ -153,8 +180,9 @@ class Model:
         for part in claim.phrase.parts:
             if isinstance(part, Blank):
                 stem = "".join(re.findall("[a-z]", part.name.lower())) or "word"
-                kind = self._types.setdefault(frozenset(part.words), _unused(f"{stem}Words", self._types.values()))
-                name = _unused(stem if part.words else "number", self._slots.values())
+                unused = _unused(f"{stem}Words", self._types.values())
+                kind = part.type or self._types.setdefault(frozenset(part.words), unused)
+                name = _unused("number" if kind == NUMBER else stem, self._slots.values())
                 slots.append(self._slots.setdefault((kind, seen.count(kind)), name))
                 seen.append(kind)
             pieces.append(part if isinstance(part, str) else f"{{{slots[-1]}}}")

@@ -16,10 +16,18 @@ MAX_SENTENCES = 10_000
 
 
 class Blank(NamedTuple):
-    """A slot's place in a phrase. It takes a number if it has no `words`."""
+    """A slot's place in a phrase. It takes one of `words`, or text of one of Amazon's types, or else a number."""
 
     name: str
     words: dict[str, int]
+    type: str = ""
+
+    def examples(self, number: str) -> list[str]:
+        """The first synonym of each value."""
+        firsts: dict[int, str] = {}
+        for word, value in self.words.items():
+            firsts.setdefault(value, word)
+        return list(firsts.values()) or [self.name if self.type else number]
 
 
 class Phrase(NamedTuple):
@@ -42,8 +50,8 @@ class Phrase(NamedTuple):
         return next(self.examples(number))
 
     def examples(self, number: str) -> Iterator[str]:
-        """The fewest sentences that use every word of every blank."""
-        choices = [[part] if isinstance(part, str) else list(part.words) or [number] for part in self.parts]
+        """The fewest sentences that use every value of every blank."""
+        choices = [[part] if isinstance(part, str) else part.examples(number) for part in self.parts]
         for turn in range(max(map(len, choices))):
             yield " ".join(words[turn % len(words)] for words in choices)
 
@@ -76,7 +84,7 @@ def parse(typed: str, slots: Sequence[Slot], locale: str, where: Where) -> Phras
         for word in words:
             if problem := unsayable(word, also=" '._-0123456789"):
                 raise refuse(f'{{{name}}} may be "{word}", and {problem[0]}', problem[1])
-        return Blank(name, words)
+        return Blank(name, words, slot.get("type", ""))
 
     if len(typed) > MAX_PHRASE_LENGTH:
         raise refuse(f"it has {len(typed)} characters", f"Shorten it to {MAX_PHRASE_LENGTH} or fewer.")

@@ -57,7 +57,7 @@ def skill(*commands, name="test game", locales=("en-US",), saved=None, exposed=N
         "waiting": [],
         "questions": list(questions),
         "calls": list(calls),
-        "speaks": True,
+        "speaks": False,
         "saved": saved or {},
         "exposed": (exposed or {}) | (saved or {}),
     }

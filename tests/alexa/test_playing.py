@@ -138,9 +138,9 @@ def test_a_busy_game_reports_at_a_bounded_rate_and_is_let_go():
     reports = count_reports(p)
     p.say("chatter")
     p.wait(10)
-    assert 4 <= len(reports) <= 10 / REPORT_SECONDS + 1
-    assert "More!" in p.speech[-1]
-    p.wait(IDLE_SECONDS)
+    assert 2 <= len(reports) <= 10 / REPORT_SECONDS + 1
+    assert ("More!" in p.speech[-1], p.cut_off, p.saved["best"] > 0) == (True, [], True)
+    p.wait(IDLE_SECONDS + 30)
     assert p.ended
     assert p.finished
 

@@ -144,7 +144,7 @@ def relaunched(p, network=lambda reply: reply):
     """Launch again, with a hand on the replies to reports, and no time passed."""
     event = p.conversation.event
     p.conversation.event = lambda arguments: network(event(arguments))
-    p._dispatch(p.conversation.launch())
+    p._obey(p.conversation.launch())
     return p
 
 

@@ -121,6 +121,7 @@ def test_saves_can_be_given_and_carried_over():
     assert first.game.best == 1
     first.press("a")
     first.press("a")
+    first.until(lambda: not first.speaking)
     first.wait(3)
     assert play("sampler.py", saves=first.saves).game.best == 2
     assert play("sampler.py").game.best == 0

@@ -185,7 +185,6 @@ GUESSES = [
     (FIELD, FIELD + "\n    title = Label('Hi')", "only in the hud"),
     (BODY, "self.tint = 'red'", "own colours"),
     (BODY, "self.text = '+10'", "shows no text"),
-    (BODY, "yield game.say('Ready?')", "waits one tick"),
     (BODY, "yield self.play('walk')", "waits one tick"),
     *(
         ("score = 0", f"score = 0\n    {line}", words)

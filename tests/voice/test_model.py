@@ -2,10 +2,10 @@ import re
 
 import pytest
 
+from apl_sprites.alexa.numerals import number_in
 from apl_sprites.bundle import GAME, PAUSE, RESTART, RESUME
 from apl_sprites.testing.conversation import Conversation
 from apl_sprites.voice import Model
-from apl_sprites.voice.hearing import number_in
 from tests.alexa.handmade import Device, bundle, command, entries, intent, skill, words
 
 COLOUR = words("colour", "red", "sky blue", "yes")

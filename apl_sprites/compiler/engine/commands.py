@@ -4,16 +4,17 @@ import inspect
 import re
 import typing
 from annotationlib import Format, ForwardRef
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from types import FunctionType, NoneType, UnionType
 from typing import Any
 
 from apl_sprites import bundle
-from apl_sprites.api.declaration import Phrase
+from apl_sprites.api.declaration import Phrase, is_phrase
 from apl_sprites.api.handlers import CommandDecorator
 from apl_sprites.api.hud import Button
+from apl_sprites.api.speech import Slot
 from apl_sprites.compiler.engine.guests import is_guest
 from apl_sprites.compiler.engine.locales import by_locale, locales_of
 from apl_sprites.compiler.engine.viewing import stages_of
@@ -57,6 +58,8 @@ class Parameter:
     is_slot: bool = True
     held: Type = INT
     """The type of a slot that has no choices."""
+    slot_type: str = ""
+    """One of Amazon's slot types, whose value is text."""
 
 
 @dataclass(eq=False)
@@ -157,7 +160,8 @@ def _spoken(function: FunctionType, parameter: inspect.Parameter, decorator: Com
             kind = int | float if default in (NO_DEFAULT, None) else type(default)
     try:
         kind = typing.get_type_hints(function)[name] if isinstance(kind, str | ForwardRef) else kind
-        choices = _choices(kind)
+        slot = next((each for each in (kind, *typing.get_args(kind)) if isinstance(each, Slot)), None)
+        choices = () if slot else _choices(kind)
     except (NameError, SyntaxError) as error:
         remedy = "Define the type at module level."
         raise BuildError(decorator.where, f"the type of {name} is unknown: {error}", remedy) from None
@@ -170,18 +174,18 @@ def _spoken(function: FunctionType, parameter: inspect.Parameter, decorator: Com
         cause = f"a command cannot be given {name} of this type"
         if str in (kind, *typing.get_args(kind)):
             cause = f"a command cannot be given {name} as free text: Alexa must be told every word"
-        remedy = f'Write {name}: Literal["red", "blue"], with Literal from typing. An Enum or int works too.'
+        remedy = f'Write {name}: Literal["red", "blue"], with Literal from typing. An Enum, int or Slot works too.'
         raise BuildError(decorator.where, cause, remedy)
     if default is NO_DEFAULT and (decorator.keys or decorator.button or decorator.tap or decorator.swipe):
         cause = f"a key, a button or a tap gives no value for {name}"
-        first = choices[0] if choices else 1
+        first = choices[0] if choices else "" if slot else 1
         example = f"{type(first).__name__}.{first.name}" if isinstance(first, Enum) else repr(first)
         remedy = f'Give it a default, as in {name}={example}, pass values={{"{name}": {example}}}, or remove it.'
         raise BuildError(decorator.where, cause, remedy)
     if default is NO_DEFAULT and not is_said:
         remedy = f"Write {{{name}}} in a phrase, give it a default, or remove it."
         raise BuildError(decorator.where, f"no phrase gives a value for {name}", remedy)
-    return Parameter(name, default, choices)
+    return Parameter(name, default, choices, held=MARKUP if slot else INT, slot_type=slot.type if slot else "")
 
 
 def _unspoken(parameter: Parameter, kind: object, where: Where) -> Parameter:
@@ -324,19 +328,23 @@ def described(world: World) -> list[bundle.Command]:
     return found
 
 
+def said_as(world: World, choice: Enum | Phrase, where: Where) -> dict[str, list[str]]:
+    """A choice's synonyms, by locale. A member is said as its value, if that is text or texts, or else as its name."""
+    if isinstance(choice, Enum):
+        is_text = is_phrase(choice.value) or (isinstance(choice.value, list) and {*map(type, choice.value)} == {str})
+        choice = choice.value if is_text else choice.name.lower().replace("_", " ")
+    return phrases_of(world, [typing.cast(Phrase, choice)], where)
+
+
 def _slot(world: World, value: Parameter, where: Where) -> bundle.Slot:
-    """A member is said as its value, if that is text or synonyms, which may be by locale, and otherwise as its name."""
     if not value.choices:
-        return bundle.Slot(name=value.name)
+        return bundle.Slot(name=value.name, type=value.slot_type) if value.slot_type else bundle.Slot(name=value.name)
     words: dict[str, dict[str, int]] = {}
     for place, choice in enumerate(value.choices):
-        if isinstance(choice, Enum):
-            is_synonyms = isinstance(choice.value, list) and {*map(type, choice.value)} == {str}
-            is_text = is_synonyms or isinstance(choice.value, str | Mapping)
-            said, held = choice.value if is_text else choice.name.lower().replace("_", " "), world.symbol(choice)[0]
-        else:
-            said, held = choice.replace("_", " "), place
-        for locale, ways in phrases_of(world, [said], where).items():
+        said, held = (
+            (choice, world.symbol(choice)[0]) if isinstance(choice, Enum) else (choice.replace("_", " "), place)
+        )
+        for locale, ways in said_as(world, said, where).items():
             words.setdefault(locale, {}).update(dict.fromkeys(ways, held))
     return bundle.Slot(name=value.name, words=words)
 

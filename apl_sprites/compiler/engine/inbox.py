@@ -6,7 +6,7 @@ from functools import partial
 
 from apl_sprites import bundle
 from apl_sprites.api import handlers as api
-from apl_sprites.compiler.engine import focus, hosts, link, pending_spawns, scripts, sound, swipes
+from apl_sprites.compiler.engine import dialogue, focus, hosts, link, pending_spawns, scripts, sound, swipes
 from apl_sprites.compiler.engine.bodies import body_of
 from apl_sprites.compiler.engine.commands import (
     NO_DEFAULT,
@@ -131,6 +131,7 @@ def _dispatch(cx: Context) -> None:
         (bundle.RESUME, partial(sound.set_paused, cx, False)),
         (bundle.RESTART, partial(assign_attribute, cx, cx.game, "_restart", True)),
         *(hosts if is_guest(world) else link).entry_cases(cx, ops.read(world.var("entry"))),
+        *dialogue.entry_cases(cx, ops.read(world.var("entry"))),
     ]
 
     def each(at: Expr) -> None:

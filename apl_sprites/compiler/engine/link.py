@@ -1,44 +1,43 @@
-"""The device's side of the link to the skill: saves, speech, calls, and the messages in `bundle.messages`."""
+"""The device's side of the link to the skill: reports, saves, and the messages in `bundle.messages`."""
 
 import inspect
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
 from apl_sprites import bundle
 from apl_sprites.api import skill as api
 from apl_sprites.api.containers import Grid
-from apl_sprites.api.game import Game
 from apl_sprites.bundle import messages, wire
 from apl_sprites.bundle.forms import as_json
 from apl_sprites.bundle.messages import Trend
 from apl_sprites.bundle.shapes import Shape
 from apl_sprites.bundle.values import to_python
 from apl_sprites.compiler.engine import guests, mirrors, serializing
-from apl_sprites.compiler.engine.answers import answer_cells
+from apl_sprites.compiler.engine.answers import answer_cells, voice_of
 from apl_sprites.compiler.engine.commands import commands_of
-from apl_sprites.compiler.engine.locales import spoken
 from apl_sprites.compiler.engine.serializing import Text, array_text, joined, text_of
 from apl_sprites.compiler.engine.shapes import from_outside, holds_sprites, shape_of
 from apl_sprites.compiler.engine.shrinking import Path, Shrinking
-from apl_sprites.compiler.engine.viewing import showing
+from apl_sprites.compiler.engine.viewing import field_of, showing
 from apl_sprites.compiler.frontend.attributes import cell_of, declared, grid_cells
-from apl_sprites.compiler.frontend.context import Context, built_in, procedure
-from apl_sprites.compiler.frontend.convert import heap_at_start, initial_value, settle, to_expr, to_stored
+from apl_sprites.compiler.frontend.context import Context, procedure
+from apl_sprites.compiler.frontend.convert import heap_at_start, initial_value
 from apl_sprites.compiler.frontend.storage import widen
 from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.heaps import Emitter
 from apl_sprites.compiler.ir.nodes import FIRST_FAULT, Assign, Call, Effect, Expr, Var
 from apl_sprites.compiler.ir.types import INT, NUMBER, RAW, STR, Type
 from apl_sprites.compiler.model import facts
-from apl_sprites.compiler.model.values import Coroutine, GridField, Value
+from apl_sprites.compiler.model.values import GridField
 from apl_sprites.compiler.model.world import Cell, World
 
 NOW = ops.outside("elapsedTime", NUMBER)
 OPEN_BINDING = ops.outside("'$'+'{'", STR)
 """In one piece, the engine would take it for the start of a binding."""
 MS = 1000
+MAX_WAITING = 256
+"""Requests that wait for a report."""
 FIELD_TYPES = {int: INT, float: NUMBER, str: STR}
 
 
@@ -125,15 +124,15 @@ def _mark_lists(shape: Shape, stable: set[Path], path: Path = ()) -> None:
 # Messages
 
 
-def _message(message: type, **fields: Expr) -> Expr:
-    return ops.array(messages.arrange(message, fields, ops.number))
+def message(kind: type, **fields: Expr) -> Expr:
+    return ops.array(messages.arrange(kind, fields, ops.number))
 
 
 def _message_text(message: type, **fields: Text) -> Text:
     return array_text(messages.arrange(message, fields, lambda tag: [f"{tag},"]))
 
 
-def _field(entry: Expr, message: type, name: str) -> Expr:
+def field(entry: Expr, message: type, name: str) -> Expr:
     return ops.index(entry, messages.position(message, name), FIELD_TYPES.get(messages.field_types(message)[name], RAW))
 
 
@@ -162,6 +161,11 @@ def note_input(cx: Context) -> None:
     _assign(cx, _input_at(cx.world), NOW)
 
 
+def has_input(world: World) -> Expr:
+    """Whether the player has done something in this tick."""
+    return ops.compare("==", ops.read(_input_at(world)), NOW)
+
+
 def is_suspended(world: World) -> Expr:
     return ops.FALSE if guests.is_guest(world) else ops.compare("<", NOW, ops.read(_input_at(world)))
 
@@ -176,19 +180,19 @@ def entry_cases(cx: Context, entry: Expr) -> list[tuple[int, Callable[[], object
     world = cx.world
 
     def suspend() -> None:
-        length = ops.arithmetic("*", _field(entry, messages.Suspend, "seconds"), MS)
+        length = ops.arithmetic("*", field(entry, messages.Suspend, "seconds"), MS)
         _assign(cx, _input_at(world), ops.arithmetic("+", NOW, length))
 
     def confirm() -> None:
-        confirmed, version = number_var(world, "confirmed"), _field(entry, messages.Confirm, "version")
+        confirmed, version = number_var(world, "confirmed"), field(entry, messages.Confirm, "version")
         _assign(cx, confirmed, ops.call("Math.max", NUMBER, ops.read(confirmed), version))
         _assign(cx, number_var(world, "tries"), 0)
 
     def take_reply() -> None:
         """Replies are kept, with their tickets beside them, until newer ones push them out."""
-        for name, field in (("tickets", "ticket"), ("replies", "value")):
+        for name, part in (("tickets", "ticket"), ("replies", "value")):
             kept = ops.slice_(ops.read(world.var(name)), ops.number(-4 * bundle.MAX_REQUESTS))
-            _assign(cx, world.var(name), ops.concat(RAW, kept, ops.array([_field(entry, messages.Reply, field)])))
+            _assign(cx, world.var(name), ops.concat(RAW, kept, ops.array([field(entry, messages.Reply, part)])))
 
     cases = [
         (messages.Suspend, suspend, True),
@@ -198,8 +202,25 @@ def entry_cases(cx: Context, entry: Expr) -> list[tuple[int, Callable[[], object
     return [(messages.TAGS[message], action) for message, action, is_used in cases if is_used]
 
 
-def report(cx: Context) -> None:
-    """Send a report if one is due, or close the document if the player has gone."""
+def speech_of(world: World) -> Var:
+    """Holds the `Say` that must go out in this tick, if there is one."""
+    return world.var("speech")
+
+
+def new_ticket(cx: Context) -> Expr:
+    _increment(cx, number_var(cx.world, "ticket"))
+    return cx.capture(ops.read(number_var(cx.world, "ticket")), "ticket")
+
+
+def last_call(world: World) -> Expr:
+    """The ticket of the last call that has left the queue."""
+    if not world.solver.holds(facts.CallsServer()):
+        return ops.number(0)
+    return ops.arithmetic("-", ops.read(number_var(world, "ticket")), ops.length(ops.read(world.var("requests"))))
+
+
+def report(cx: Context, is_held: Expr) -> None:
+    """Send a report if one is due, or close the document if the player has gone. While `is_held`, only speech goes."""
     world, last, input_at = cx.world, _reported_at(cx.world), _input_at(cx.world)
     requests, fault_sent = world.var("requests"), number_var(world, "fault sent")
     confirmed, tries = ops.read(number_var(world, "confirmed")), number_var(world, "tries")
@@ -207,10 +228,14 @@ def report(cx: Context) -> None:
     unsaved = ops.compare("<", confirmed, ops.read(number_var(world, "version"))) if saves else ops.FALSE
     faulted = ops.and_(ops.truth(ops.read(FIRST_FAULT)), ops.not_(ops.truth(ops.read(fault_sent))))
 
+    speaks, speech = world.solver.holds(facts.Speaks()), speech_of(world)
+    queues, room = world.solver.holds(facts.MakesRequests()), ops.number(bundle.MAX_REQUESTS - speaks)
+
     def send() -> None:
+        sent = [ops.slice_(ops.read(requests), ops.number(0), room)] * queues + [ops.read(speech)] * speaks
         fields = {
             "idle": ops.arithmetic("/", ops.arithmetic("-", NOW, ops.read(input_at)), MS),
-            "requests": ops.read(requests),
+            "requests": ops.concat(RAW, *sent) if sent else ops.EMPTY,
             "fault": ops.select(faulted, ops.read(FIRST_FAULT), ops.number(0)),
         }
         if saves:
@@ -218,24 +243,30 @@ def report(cx: Context) -> None:
             snapshot = ops.select(unsaved, ops.read(_snapshot(world)), ops.const("", STR))
             fields |= {"snapshot": snapshot, "confirmed": confirmed, "tries": ops.read(tries)}
         # The event goes out after this tick, so it reads a copy.
-        _assign(cx, world.var("report"), _message(messages.Report, **fields))
+        _assign(cx, world.var("report"), message(messages.Report, **fields))
         cx.emit(Effect(cx.where, "report", (ops.read(world.var("report")),)))
         _assign(cx, last, NOW)
-        _assign(cx, requests, ops.EMPTY)
+        if queues:
+            _assign(cx, requests, ops.slice_(ops.read(requests), room))
+        if speaks:
+            _assign(cx, speech, ops.EMPTY)
         flow.when(cx, faulted, lambda: _assign(cx, fault_sent, 1))
 
-    asking = ops.truth(ops.length(ops.read(requests))) if world.solver.holds(facts.MakesRequests()) else ops.FALSE
+    asking = ops.truth(ops.length(ops.read(requests))) if queues else ops.FALSE
     has_news = ops.or_(_seconds_since(last, bundle.KEEP_ALIVE_SECONDS), asking, unsaved, faulted)
     awaited = ops.compare("<", ops.arithmetic("-", ops.read(last), ops.read(input_at)), bundle.IDLE_SECONDS * MS)
-    due = ops.and_(_seconds_since(last, bundle.REPORT_SECONDS), has_news)
+    due = ops.and_(
+        _seconds_since(last, bundle.REPORT_SECONDS), has_news, ops.not_(is_held), ops.not_(is_suspended(world))
+    )
+    due = ops.or_(ops.truth(ops.length(ops.read(speech))), due) if speaks else due
     flow.when(cx, due, lambda: flow.branch(cx, awaited, send, lambda: cx.emit(Effect(cx.where, "finish"))))
 
 
-def _request(cx: Context, message: Expr) -> None:
+def request(cx: Context, message: Expr) -> None:
     """Past the limit, the oldest is dropped."""
     requests = cx.world.var("requests")
     cx.world.solver.learn(facts.MakesRequests())
-    kept = ops.slice_(ops.read(requests), ops.number(1 - bundle.MAX_REQUESTS))
+    kept = ops.slice_(ops.read(requests), ops.number(1 - MAX_WAITING))
     _assign(cx, requests, ops.concat(RAW, kept, ops.array([message])))
 
 
@@ -271,14 +302,14 @@ def await_parts(cx: Context, inbox: Var) -> None:
     taken, taken_at = number_var(world, "parts taken"), number_var(world, "part taken at")
 
     def take(entry: Expr) -> None:
-        its_origin, part = _field(entry, messages.Part, "origin"), _field(entry, messages.Part, "part")
+        its_origin, part = field(entry, messages.Part, "origin"), field(entry, messages.Part, "part")
 
         def add() -> None:
             before = ops.select(ops.truth(part), ops.read(text), ops.const("", STR))
-            _assign(cx, text, joined([before, _field(entry, messages.Part, "text")]))
+            _assign(cx, text, joined([before, field(entry, messages.Part, "text")]))
             _assign(cx, origin, its_origin)
             _assign(cx, taken, ops.arithmetic("+", part, 1))
-            _assign(cx, left, ops.arithmetic("-", _field(entry, messages.Part, "parts"), ops.read(taken)))
+            _assign(cx, left, ops.arithmetic("-", field(entry, messages.Part, "parts"), ops.read(taken)))
             _assign(cx, taken_at, NOW)
             _assign(cx, _reported_at(world), ops.arithmetic("-", NOW, 2 * bundle.REPORT_SECONDS * MS))
 
@@ -302,8 +333,8 @@ def await_parts(cx: Context, inbox: Var) -> None:
     loops.count(cx, ops.length(entries), (), sort)
     flow.when(cx, _seconds_since(taken_at, bundle.LOAD_TIMEOUT_SECONDS), give_up)
     _assign(cx, world.var("requests"), ops.EMPTY)
-    request = _message(messages.Load, origin=ops.read(origin), part=ops.read(taken))
-    flow.when(cx, is_loading(world), lambda: _request(cx, request))
+    load = message(messages.Load, origin=ops.read(origin), part=ops.read(taken))
+    flow.when(cx, is_loading(world), lambda: request(cx, load))
 
 
 def load_saves(cx: Context) -> None:
@@ -389,8 +420,9 @@ def entity_value(world: World) -> Expr | None:
     local = [
         command for command in commands_of(world) if command.decorator.phrases and world.game not in command.stages
     ]
-    scenes = [scene for scene in world.scenes if any(scene in command.stages for command in local)]
-    if not (shared_cells(world) or scenes):
+    scenes = [scene for scene in world.scenes if voice_of(scene) or any(scene in each.stages for each in local)]
+    speaks = world.solver.holds(facts.Speaks())
+    if not (shared_cells(world) or scenes or speaks):
         return None
     scene_name = ops.const("", STR)
     for scene in scenes:
@@ -402,56 +434,12 @@ def entity_value(world: World) -> Expr | None:
         snapshot=[ops.read(_snapshot(world))] if saves else array_text([]),
         exposed=array_text(text_of(world, value, name) for name, value in _unsaved_values(world).items()),
         scene=text_of(world, scene_name),
+        **({"dialogue": _dialogue_text(world)} if speaks else {}),
     )
     return joined(text)
 
 
-# Speech and calls
-
-
-@built_in(Game.say)
-def _say(cx: Context, _: Value, text: Value) -> None:
-    guests.needs_skill(cx, "say")
-    cx.world.solver.learn(facts.Speaks())
-    _request(cx, _message(messages.Say, text=to_expr(cx, spoken(cx, text))))
-
-
-def server_calls(world: World) -> dict[Hashable, bundle.ServerCall]:
-    calls: dict[Hashable, bundle.ServerCall] = world.round.memo.setdefault("calls", {})
-    return calls
-
-
-@built_in(api.ask_server)
-def _ask_server(cx: Context, function: Value, *arguments: Value, default: Value = None) -> Coroutine:
-    guests.needs_skill(cx, "ask_server")
-    world, where = cx.world, cx.where
-    if not isinstance(function, str):
-        cx.refuse("the function's name must be constant", 'Write it out, as in ask_server("rank", score, default=0).')
-    given = [cx.capture(to_stored(cx, each)) for each in (*arguments, default)]
-    *values, fallback = (cx.capture(mirrors.flattened(Emitter(where, cx.out), each)) for each in given)
-    if any(holds_sprites(each.type) for each in [*values, fallback]):
-        cx.refuse("a sprite means nothing to the server", "Pass its fields.")
-    type_ = from_outside(fallback.type)
-    world.solver.learn(facts.CallsServer())
-    calls = server_calls(world)
-    shapes = [shape_of(world, value.type) for value in values]
-    calls[cx.site] = bundle.ServerCall(
-        function=function, arguments=shapes, result=shape_of(world, type_), file=where.file, line=where.line
-    )
-    index = list(calls).index(cx.site)
-
-    def run(on_yield: Callable[[Value], Value]) -> Value:
-        counter = number_var(world, "ticket")
-        _increment(cx, counter)
-        ticket = cx.capture(ops.read(counter), "ticket")
-        deadline = cx.capture(ops.arithmetic("+", NOW, bundle.CALL_TIMEOUT_SECONDS * MS), "deadline")
-        _request(cx, _message(messages.Call, ticket=ticket, function=ops.number(index), arguments=ops.array(values)))
-        at = ops.find(ops.read(world.var("tickets")), ticket)
-        loops.repeat(
-            cx, lambda: ops.and_(ops.compare("<", at, 0), ops.compare("<", NOW, deadline)), (), lambda: on_yield(None)
-        )
-        reply = ops.make("coalesce", type_, ops.index(ops.read(world.var("replies")), at), fallback)
-        answer = cx.capture(ops.select(ops.compare("<", at, 0), fallback, reply, type_), "reply")
-        return settle(cx, cx.capture(mirrors.unflattened(cx, answer, from_outside(given[-1].type))))
-
-    return Coroutine(run)
+def _dialogue_text(world: World) -> Text:
+    fields = {"question": "_talk_open", "is_ready": "_talk_ready", "expect": "_talk_expect", "choices": "_talk_listed"}
+    texts = {name: text_of(world, field_of(world, world.game, own)) for name, own in fields.items()}
+    return _message_text(messages.Dialogue, **texts)

@@ -115,6 +115,14 @@ def _refresh_list(cx: Context, items: Expr, copy: Var, name: str) -> None:
     assign(copy, items)
 
 
+def serialized(cx: Context, value: Expr) -> Expr:
+    """For a value that is sent once, so that nothing is gained by keeping its text."""
+    text = cx.world.var("sent text", STR, ops.const("", STR))
+    cx.emit(Assign(cx.where, text, ops.const("", STR)))
+    _append(cx, text, value)
+    return cx.capture(ops.read(text), "text")
+
+
 def _append(cx: Context, text: Var, value: Expr) -> None:
     """Add a value to a text with commands, so that it may hold lists at any depth."""
 

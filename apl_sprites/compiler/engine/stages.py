@@ -5,6 +5,7 @@ from itertools import groupby
 
 from apl_sprites.api.game import Camera, Game, Scene
 from apl_sprites.api.sound import Music
+from apl_sprites.api.talker import Talker
 from apl_sprites.art.maps import Placement
 from apl_sprites.compiler.engine import constructing, hosts, link, messages, mirrors, screen, scripts, sound, spawning
 from apl_sprites.compiler.engine.bodies import ANCHORS, whole
@@ -145,7 +146,7 @@ def switch(cx: Context) -> None:
     def restart() -> None:
         saved = link.shared_fields(world, saved_only=True)
         link.publish_mirrors(cx)
-        spawning.reset_fields(cx, world.game, None, OUTLIVE_RESTART.union(saved))
+        spawning.reset_fields(cx, world.game, None, OUTLIVE_RESTART.union(saved, vars(Talker)))
         mirrors.restore(cx, saved)
         assign_attribute(cx, cx.game, "_epoch", ops.read(world.clock))
         messages.forget_mail(cx)

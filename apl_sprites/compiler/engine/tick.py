@@ -7,6 +7,7 @@ from functools import partial
 from apl_sprites.compiler.engine import (
     answers,
     choices,
+    dialogue,
     events,
     focus,
     hud,
@@ -94,8 +95,10 @@ def _launch_if_loaded(cx: Context) -> None:
 def _launch(cx: Context) -> None:
     link.load_saves(cx)
     stages.seed_streams(cx)
+    dialogue.before_start(cx)
     stages.enter(cx, cx.world.game)
     _finish(cx)
+    dialogue.after_start(cx)
 
 
 def _tick(steps: Procedure, cx: Context) -> None:
@@ -120,9 +123,10 @@ def _tick(steps: Procedure, cx: Context) -> None:
         flow.when(cx, ops.not_(paused()), going)
 
     flow.branch(cx, link.is_loading(cx.world), while_loading, playing)
-    events.flush(cx)
+    is_held = dialogue.advance(cx)
+    flow.when(cx, ops.not_(is_held), lambda: events.flush(cx))
     if not is_guest(cx.world):
-        link.report(cx)
+        link.report(cx, is_held)
 
 
 def _steps(cx: Context) -> None:

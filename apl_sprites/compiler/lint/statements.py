@@ -87,7 +87,7 @@ def _in_method(world: World, entity: Entity, method: ast.FunctionDef) -> Iterato
             case ast.Assign(targets=[ast.Attribute(attr="opacity")], value=ast.Constant(value=int(amount))):
                 if amount > 1 and entity.pool and "self.opacity" in ast.unparse(tree):
                     yield Found(tree, f"opacity cannot be {amount}", "Give a number from 0 to 1.", is_certain=True)
-            case ast.Yield(value=ast.Call(func=ast.Attribute(attr="say" | "play" as name))) if not any(
+            case ast.Yield(value=ast.Call(func=ast.Attribute(attr="play" as name))) if not any(
                 function.__name__ == name for function in world.functions
             ):
                 remedy = "Call it with no yield, then yield wait(seconds) or wait_until(...)."

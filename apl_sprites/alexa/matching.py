@@ -1,0 +1,109 @@
+"""Matches what the player said against the open question.
+
+The interaction model knows nothing of the question, so Alexa may hear "Paris" as a first name, and "left" as a
+command. What counts is the words of whichever intent arrives.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from apl_sprites.alexa.numerals import whole_number
+from apl_sprites.alexa.program import RESERVED, Hearing, as_heard
+from apl_sprites.alexa.speech import plain
+from apl_sprites.alexa.turn import MAX_HEARD_LENGTH, Turn, find, resolutions
+from apl_sprites.bundle.messages import Dialogue
+from apl_sprites.bundle.speech import CHOICE, NUMBER, WHOLE_NUMBER, choices_in
+from apl_sprites.bundle.text import from_device
+
+FORMATTED = {
+    f"AMAZON.{name}" for name in ["DATE", "DURATION", "FOUR_DIGIT_NUMBER", "NUMBER", "Ordinal", "PhoneNumber", "TIME"]
+}
+"""Slot types whose values Alexa rewrites, so that other types cannot stand in for them."""
+
+
+class Answer(NamedTuple):
+    """`value` is a number, or the place of a choice. It is 0 for a slot type, and None for what was not expected."""
+
+    value: int | None
+    words: str
+
+
+class Utterance:
+    """The words of an intent request."""
+
+    def __init__(self, turn: Turn, hearing: Hearing) -> None:
+        self._hearing, self._samples = hearing, hearing["samples"].get(turn.intent, [])
+        self._slots = find(dict, turn.request, "intent", "slots")
+        said = {name: plain(find(str, slot, "value"))[:MAX_HEARD_LENGTH] for name, slot in self._slots.items()}
+        self._values = {name: value for name, value in said.items() if value.strip(" ?")}
+        self.is_answer = turn.intent in hearing["answers"].values()
+        """Whether it came as an intent that is made for answers."""
+
+    @property
+    def words(self) -> str:
+        """As much as Alexa tells. Of an intent with no slots, that is only its phrases."""
+        return " ".join(self._values.values()) or next(self._sentences(), "")
+
+    @property
+    def intent_meant(self) -> str | None:
+        """The command or the built-in intent that has these words, if an answer's slot took them."""
+        found = (self._hearing["intents"].get(as_heard(each).replace(" ", "")) for each in self._readings())
+        return next(filter(None, found), None) if self.is_answer else None
+
+    def answer_to(self, question: Dialogue) -> Answer | None:
+        if question.expect == CHOICE:
+            return self._choice(choices_in(from_device(question.choices)))
+        for name, value in self._values.items():
+            kind = self._hearing["types"].get(name, "")
+            if question.expect == WHOLE_NUMBER:
+                if self._stands_alone(name) and (number := whole_number(as_heard(value))) is not None:
+                    return Answer(number, value)
+            elif kind == question.expect or (self.is_answer and _can_stand_in(kind, question.expect)):
+                return Answer(0, value)
+        numbers = (Answer(whole_number(each), each) for each in self._sentences() if question.expect == WHOLE_NUMBER)
+        return next((each for each in numbers if each.value is not None), None)
+
+    def _choice(self, choices: list[list[str]]) -> Answer | None:
+        for key in (as_heard, self._loosely):
+            places = {key(way): place for place, ways in reversed(list(enumerate(choices))) for way in ways}
+            for reading in self._readings():
+                if key(reading) and key(reading) in places:
+                    return Answer(places[key(reading)], self.words if self._values else reading)
+        return None
+
+    def _stands_alone(self, slot: str) -> bool:
+        """The number in "move three steps" belongs to that command."""
+        return self.is_answer or f"{{{slot}}}" in self._samples or self._hearing["types"].get(slot) != NUMBER
+
+    def _readings(self) -> Iterator[str]:
+        """What the player may have said or meant, likeliest first."""
+        alone = [name for name in self._values if self._stands_alone(name)]
+        yield from (self._values[name] for name in alone)
+        yield from self._sentences()
+        yield from (resolved for name in alone for resolved in resolutions(self._slots[name])[:1])
+
+    def _sentences(self) -> Iterator[str]:
+        for sample in self._samples:
+            if {*re.findall(r"\{(\w+)\}", sample)} == self._values.keys():
+                yield re.sub(r"\{(\w+)\}", lambda slot: self._values[slot[1]], sample)
+
+    def _loosely(self, text: str) -> str:
+        """Equal for "the Côte d'Azur" and "cote dazur", and for "three" and "3"."""
+        first, _, rest = as_heard(text).partition(" ")
+        text = rest if rest and first in self._hearing["small_words"] else f"{first} {rest}".strip()
+        if (number := whole_number(re.sub(r"(?<=[0-9]) (?=[0-9]{3}\b)", "", text))) is not None:
+            return str(number)
+        unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+        return re.sub(r"(?![-.][0-9])[\s!-/:-@・]", "", unaccented)
+
+
+def _can_stand_in(kind: str, expected: str) -> bool:
+    return {kind, expected} == {NUMBER, "AMAZON.FOUR_DIGIT_NUMBER"} or FORMATTED.isdisjoint([kind, expected])
+
+
+def reserved_among(choices: list[list[str]], hearing: Hearing) -> str | None:
+    """A choice that cannot be said, because it is a word for Stop or Help."""
+    ways = (way for choice in choices for way in choice)
+    return next((way for way in ways if hearing["intents"].get(as_heard(way).replace(" ", "")) in RESERVED), None)

@@ -1,0 +1,247 @@
+"""The device's side of a conversation: it queues lines, keeps the open question, and decides when Alexa may speak.
+
+Nothing tells a document that speech has ended. The skill sends a sign with each speech, which should arrive as she
+finishes, but may come at once, late or never. So every wait also ends by the clock. Times are in milliseconds.
+"""
+
+from typing import Any
+
+from apl_sprites.api.scripts import Script
+from apl_sprites.runtime.intrinsics import _declare as declare
+from apl_sprites.runtime.intrinsics import game, now, seldom, used
+
+NONE, NEW, DUE, INTERRUPTED, ASKED, CLOSED = range(6)
+"""The states of the question. A DUE one is to be asked again. The script has yet to take a CLOSED one's answer."""
+MAX_LINES = 64
+MAX_SHARED_LENGTH = 1_000
+"""Characters of the lines that share a response."""
+LISTENING = 8_000
+"""Alexa listens for so long, then reprompts and listens once more."""
+SLOWEST, ROUND_TRIP = 1.5, 5_000
+"""With no sign, speech is over after so many times its likely length, and then the time of a slow response."""
+FASTEST, MAX_GUARD = 0.7, 4_000
+"""What the player says before this share of the prompt, or this time, was meant for the question before it."""
+DOUBLE_TAP = 500
+REPLY_TIMEOUT = 10_000
+
+clock = declare("clock", "(): the real time, which goes on while the game is paused.")
+length_of = declare("length_of", "(text): how long Alexa is likely to take to say it.")
+send = declare("send", "(text, serial, listens, ends, reprompt, choices): put a Say in this tick's report.")
+close_document = declare("close_document", "()")
+most_buttons = declare("most_buttons", "(): at build time. It is 0 if no question of the game has any.")
+text_of = declare("text_of", "(choice, with_synonyms): in the player's locale.")
+has_reply = declare("has_reply", "(ticket)")
+
+
+# For scripts
+
+
+def say(text: str) -> Any:
+    """Queue a line, and give its number."""
+    game._talk_lines = [*game._talk_lines[1 - MAX_LINES :], text]
+    game._talk_queued += 1
+    game._talk_busy = True
+    return game._talk_queued
+
+
+def await_line(number: int) -> Script:
+    while game._talk_spoken < number:
+        yield
+
+
+def end(text: str) -> None:
+    say(text)
+    game._talk_ending = True
+
+
+def ask(question: Any, choices: Any, captions: Any) -> Script:
+    """Give the number or the place of the choice that was heard, or None. Questions take turns."""
+    while game._talk_state:
+        yield
+    game._talk_question, game._talk_choices, game._talk_captions = question, choices, captions
+    game._talk_state, game._talk_busy = NEW, True
+    while game._talk_state != CLOSED:
+        game._talk_awaited = now()
+        yield
+    game._talk_state = NONE
+    return game._talk_answer
+
+
+def chosen(items: Any, place: Any) -> Any:
+    return None if place is None else items[place]
+
+
+def words(answer: Any) -> Any:
+    return None if answer is None else game._talk_heard
+
+
+def await_reply(ticket: int) -> Script:
+    """Wait for server.py. The time that a call or its reply is held behind speech does not count."""
+    deadline = clock() + REPLY_TIMEOUT
+    while not has_reply(ticket) and clock() < deadline:
+        if used(game._talk_busy) and ticket > game._talk_delivered:
+            deadline = clock() + REPLY_TIMEOUT
+        yield
+
+
+def either(reprompt: Any, prompt: str) -> Any:
+    return prompt if reprompt is None else reprompt
+
+
+def if_shown(captions: Any, buttons: Any) -> Any:
+    return captions if buttons else []
+
+
+def as_texts(items: Any, with_synonyms: bool) -> Any:
+    return [text_of(item, with_synonyms) for item in items]
+
+
+# The launch, and entries
+
+
+def note_welcome(length: Any) -> None:
+    """The launch's own speech is under way."""
+    if length:
+        game._talk_busy = game._talk_speaking = True
+        _begin(length)
+
+
+def fill_in_welcome(text: str) -> None:
+    game._talk_lines[0] = text
+
+
+def take_sign(serial: int, shortest: float, longest: float) -> None:
+    if serial == game._talk_serial and clock() < game._talk_until:
+        if clock() - game._talk_began < shortest:  # It came as she began.
+            game._talk_until = clock() + longest
+        else:
+            _fall_silent()
+
+
+def take_interruption() -> None:
+    """The player has spoken, which stops Alexa and shuts the microphone."""
+    _fall_silent()
+    game._talk_microphone, game._talk_busy = False, True
+    if game._talk_state == ASKED:
+        game._talk_state = INTERRUPTED
+
+
+def take_answer(question: int, answer: Any, heard: str) -> None:
+    if question == game._talk_open:
+        _close(answer, heard)
+    take_interruption()
+
+
+def take_button(place: int) -> None:
+    if 0 <= place < len(game._talk_buttons):
+        _close(place, game._talk_buttons[place])
+
+
+def _close(answer: Any, heard: str) -> None:
+    game._talk_answer, game._talk_heard, game._talk_closed_at = answer, heard, clock()
+    game._talk_state, game._talk_open = CLOSED, 0
+    if most_buttons():
+        game._talk_buttons = []
+
+
+def _begin(length: Any) -> None:
+    game._talk_began, game._talk_guard = clock(), min(length * FASTEST, MAX_GUARD)
+    game._talk_until = clock() + (length and length * SLOWEST + ROUND_TRIP)
+
+
+def _fall_silent() -> None:
+    game._talk_until, game._talk_spoken = min(game._talk_until, clock()), game._talk_sent
+
+
+# The end of each tick
+
+
+def advance(is_suspended: bool, has_input: bool, reported: Any, separator: str) -> None:
+    """`reported` is the ticket of the last call that has gone to the skill."""
+    if not game._talk_busy:
+        if used(reported):
+            game._talk_delivered = reported
+        return
+    seldom()
+    speaking = clock() < game._talk_until
+    if not speaking:
+        game._talk_spoken, game._talk_delivered = game._talk_sent, reported
+    may_speak = not is_suspended
+    if used(game._talk_state):
+        may_speak = _tend_question(has_input) and may_speak
+        speaking = _is_reprompting() or speaking
+    if may_speak and not speaking:
+        if game._talk_ended:
+            close_document()
+        elif game._talk_lines or _is_due() or (game._talk_microphone and game._talk_state != CLOSED):
+            _speak(separator)
+            speaking = clock() < game._talk_until
+    game._talk_speaking, game._talk_listening = speaking, game._talk_microphone and not speaking
+    game._talk_busy = speaking or len(game._talk_lines) > 0 or game._talk_state != NONE or not may_speak
+
+
+def is_holding() -> Any:
+    """Whether a report would cut Alexa off, or shut the microphone."""
+    return game._talk_speaking or game._talk_listening
+
+
+def _tend_question(has_input: bool) -> Any:
+    """Time it out or withdraw it. Gives whether Alexa may speak.
+
+    After a change she waits a tick, which shows whether the script still wants its answer, and what it says next.
+    """
+    state = game._talk_state
+    if state and (game._talk_awaited != now() or game._talk_ending):  # Its script has ended.
+        game._talk_state = NONE
+    elif state == INTERRUPTED:
+        game._talk_state = DUE
+    elif state == ASKED:
+        if game._talk_microphone:
+            game._talk_deadline = game._talk_until + game._talk_question[3] * 1000
+        if game._paused or (has_input and game._talk_lines):
+            game._talk_state = DUE
+        elif clock() >= game._talk_deadline:
+            _close(None, "")
+        elif clock() >= min(game._talk_began + game._talk_guard, game._talk_until):
+            game._talk_ready = True
+    is_open = DUE <= game._talk_state <= ASKED and not game._paused
+    game._talk_open = game._talk_number if is_open else 0
+    if most_buttons():
+        fit = 0 < len(game._talk_captions) <= most_buttons()
+        shown = is_open and fit and clock() >= game._talk_closed_at + DOUBLE_TAP
+        if shown != bool(game._talk_buttons):
+            game._talk_buttons = game._talk_captions[:] if shown else []
+    return game._talk_state == state and not (state == ASKED and game._talk_microphone)
+
+
+def _is_reprompting() -> Any:
+    waited, reprompt = clock() - game._talk_until, length_of(game._talk_question[1]) / FASTEST
+    if waited >= 2 * LISTENING + reprompt:
+        game._talk_microphone = False
+    return game._talk_microphone and LISTENING <= waited < LISTENING + reprompt
+
+
+def _is_due() -> Any:
+    return used(game._talk_state) and NEW <= game._talk_state <= DUE and not game._paused
+
+
+def _speak(separator: str) -> None:
+    """Send the lines that wait, and then the question. With neither, the response only shuts the microphone."""
+    text = ""
+    while game._talk_lines and (not text or len(text) + len(game._talk_lines[0]) < MAX_SHARED_LENGTH):
+        text = f"{text} {game._talk_lines[0]}"
+        game._talk_lines = game._talk_lines[1:]
+    game._talk_sent = game._talk_queued - len(game._talk_lines)
+    game._talk_microphone = _is_due() and not game._talk_lines
+    game._talk_ended = game._talk_ending and not game._talk_lines
+    prompt, reprompt, game._talk_expect, _ = game._talk_question
+    if game._talk_microphone:
+        if game._talk_state == NEW:
+            game._talk_number, game._talk_ready, game._talk_listed = game._talk_number + 1, False, ""
+            for choice in game._talk_choices:
+                game._talk_listed = f"{game._talk_listed}{choice}{separator}"
+        text = f"{text} {prompt}"
+        game._talk_state, game._talk_open = ASKED, game._talk_number
+    game._talk_serial += 1
+    _begin(length_of(text))
+    send(text, game._talk_serial, game._talk_microphone, game._talk_ended, reprompt, game._talk_listed)
