@@ -188,7 +188,11 @@ def declared(cx: Context, entity: Entity, name: str) -> Any:
 
 def would_yield(entity: Entity, name: str) -> bool:
     """Whether this is a built-in of the game's that gives way to a field of the user's."""
-    return name in YIELDING and entity.kind == "game" and entity.members.get(name) is vars(Game).get(name, MISSING)
+    return (
+        name in YIELDING
+        and entity.kind == "game"
+        and entity.members.get(name) is inspect.getattr_static(Game, name, MISSING)
+    )
 
 
 def cell_of(cx: Context, entity: Entity, name: str, initial: Value = MISSING) -> Cell:
