@@ -28,6 +28,8 @@ def noting_reads(files: list[Path]) -> Iterator[None]:
         yield
     finally:
         _only_read.reset(token)
+        if (outer := _only_read.get()) is not None:
+            outer |= seen
         paths = (Path(os.path.realpath(name)) for name, only_read in seen.items() if only_read)
         files += [path for path in paths if not any(map(path.is_relative_to, _system_folders()))]
 

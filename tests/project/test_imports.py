@@ -43,7 +43,7 @@ MAY_IMPORT = {
     },
     "deploy": {*BASE, "alexa", "voice", "simulator", "compiler.backend", "compiler.reading"},
     "testing": {*BASE, "api", "apl_sprites", "alexa", "voice", "simulator", "compiler", "deploy"},
-    "preview": {*BASE, "alexa", "voice", "simulator", "compiler", "deploy", "testing"},
+    "preview": {*BASE, "alexa", "voice", "simulator", "compiler", "compiler.reading", "deploy", "testing"},
     "cli": {
         *BASE,
         "voice",
