@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from datetime import datetime
 from typing import NamedTuple
 
 from apl_sprites.bundle.shapes import Json
@@ -47,8 +48,14 @@ class LiveDevice(Device):
         self.notices: list[str] = []
         self.answered = 0
         self._endpoint = RemoteEndpoint(build, skill, on_arrival)
-        known = locale if locale in build.models else None
-        super().__init__(build.bundle, screen=screen, locale=known, open_engine=Simulator, endpoint=self._endpoint)
+        super().__init__(
+            build.bundle,
+            screen=screen,
+            locale=locale if locale in build.models else None,
+            open_engine=Simulator,
+            endpoint=self._endpoint,
+            now=datetime.now().astimezone(),
+        )
 
     @property
     def has_screen(self) -> bool:

@@ -60,6 +60,11 @@ def _form(command: Named) -> Json:
     return {"name": command["name"], "parameters": parameters}
 
 
+def activity(device: Device) -> str:
+    """What Alexa is doing, if anything."""
+    return "" if device.ended else "speaking" if device.speaking else "listening" if device.listening else ""
+
+
 def event(arguments: tuple[Any, ...]) -> str:
     """As the host skill gets it."""
     return json.dumps(arguments, ensure_ascii=False)

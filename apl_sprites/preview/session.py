@@ -185,6 +185,7 @@ class Session:
             "items": [],
             "sounds": device.audio,
             "speech": device.speech,
+            "alexa": display.activity(device),
             "events": list(map(display.event, device.events)),
         }
         device.audio, device.speech, device.events, self._changed = [], [], [], False
@@ -193,7 +194,7 @@ class Session:
             frame |= {"items": display.paint_list(drawn), "marks": display.marks(state, drawn) if self._overlay else []}
             if not self._metronome or self._clock() >= self._fields_due:
                 self._fields_due = self._clock() + FIELDS_SECONDS
-                frame["fields"] = display.field_groups(state)
+                frame |= {"fields": display.field_groups(state), "choices": device.choices}
                 self._offer_controls(device, state.scene)
         self._outbox.append(frame)
 

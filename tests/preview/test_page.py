@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -147,6 +148,10 @@ def test_after_a_fault_the_fields_are_those_of_its_tick(page):
     assert field(page, "ticks").text_content() == page.text_content("#tick")
 
 
+def test_the_clock_is_the_real_one(page):
+    assert 0 <= time.time() - float(field(page, "launched").text_content()) < 120
+
+
 def test_a_grid_shows_whole_in_rows(page):
     page.keyboard.press("a")
     board = field(page, "board")
@@ -183,6 +188,19 @@ def test_phrases_are_typed_or_clicked(page):
     expect(field(page, "count")).to_have_text("1")
     page.click("#phrases button:text-is('add one')")
     expect(field(page, "count")).to_have_text("2")
+
+
+def test_alexa_speaks_then_listens_and_a_choice_answers(page):
+    page.keyboard.press("q")
+    expect(page.locator("#alexa")).to_have_text("Alexa is speaking")
+    expect(page.locator("#alexa")).to_have_text("Alexa is listening")
+    expect(page.locator("#device")).to_have_attribute("data-alexa", "listening")
+    expect(page.locator("#transcript li").last).to_have_text("Which fruit?")
+    expect(page.locator("#choices button")).to_have_text(["fig", "lime", "pear", "plum", "quince"])
+    page.click("#choices button:text-is('quince')")
+    expect(field(page, "fruit")).to_have_text("'quince'")
+    expect(page.locator("#choices button")).to_have_count(0)
+    expect(page.locator("#alexa")).to_be_empty()
 
 
 def test_a_phrase_waits_for_the_voice_delay_and_stays_text(page):

@@ -19,7 +19,7 @@ for (const id of ["overlay", "sound", "delay"]) remember($(id), id);
 
 const painter = new Painter($("screen"));
 const speaker = new Speaker();
-const voice = new Voice((text) => send("say", { text }) || notify(`Nothing heard that, because ${NO_SERVER}.`));
+const voice = new Voice(deliver);
 let socket;
 let game = null;
 let paused = false;
@@ -97,6 +97,8 @@ const receivers = {
     showStatus(...statusOf(frame));
     for (const change of frame.sounds) speaker.change(change);
     if (frame.ended) speaker.stopPlayers();
+    voice.showActivity(frame.alexa);
+    if (frame.choices) voice.offer($("choices"), frame.choices);
     for (const text of frame.speech) {
       voice.transcribe("alexa", text);
       speaker.say(text, game.locale);
@@ -131,6 +133,11 @@ function pause(on) {
   $("pause").textContent = on ? "Resume" : "Pause";
   speaker.hold(on);
   send("pause", { on });
+}
+
+function deliver(text) {
+  speaker.interrupt();
+  if (!send("say", { text })) notify(`Nothing heard that, because ${NO_SERVER}.`);
 }
 
 function give(name, values) {

@@ -29,11 +29,16 @@ export class Speaker {
   mute(muted) {
     this.#muted = muted;
     for (const audio of this.#players.values()) audio.muted = muted;
-    if (muted) window.speechSynthesis?.cancel();
+    if (muted) this.interrupt();
   }
 
   stop() {
     this.stopPlayers();
+    this.interrupt();
+  }
+
+  /** Stop reading out. */
+  interrupt() {
     window.speechSynthesis?.cancel();
   }
 

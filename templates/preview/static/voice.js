@@ -1,6 +1,6 @@
-// The Voice panel: phrases on their way to the skill, and a transcript of both sides.
+// The Voice panel: what Alexa is doing, phrases on their way to the skill, and a transcript of both sides.
 
-import { $, appendLine, make } from "./dom.js";
+import { $, appendLine, make, setText } from "./dom.js";
 
 export class Voice {
   #delayed = new Set();
@@ -28,13 +28,22 @@ export class Voice {
     $("device").classList.add("hearing");
   }
 
-  /** Drop the phrases that are on their way, since they were meant for a game that is over. */
+  /** The game is over, so its question closes, and the phrases that are on their way to it are dropped. */
   hangUp() {
+    this.showActivity("");
+    this.offer($("choices"), []);
     this.#delayed.forEach((timer) => this.#forget(timer));
   }
 
-  /** Fill an element with a button that says each phrase. */
+  /** `activity` is "speaking", "listening" or "". */
+  showActivity(activity) {
+    $("device").dataset.alexa = activity;
+    setText($("alexa"), activity && `Alexa is ${activity}`);
+  }
+
+  /** Fill an element with a button that says each phrase. The same ones stay, so that none is replaced in mid-click. */
   offer(element, phrases) {
+    if (JSON.stringify(phrases) === JSON.stringify([...element.children].map((each) => each.textContent))) return;
     element.replaceChildren(...phrases.map((text) => make("button", { onclick: () => this.say(text) }, text)));
   }
 

@@ -1,5 +1,6 @@
 """A game with one of everything that the preview shows or does. The tests copy art and sound beside it."""
 
+import time
 from typing import Literal
 
 from apl_sprites import Game, Grid, Label, Music, Sheet, Sound, Sprite, ask_server, command, saved
@@ -25,10 +26,13 @@ class Lab(Game):
     count = 0
     ticks = 0
     answer = 0
+    fruit = ""
+    launched = 0.0
     best = saved(0)
     board = Grid(40, 12)
 
     def start(self):
+        self.launched = time.time()
         Apple.spawn(x=100, y=50)
 
     def update(self):
@@ -43,6 +47,10 @@ class Lab(Game):
     @command()
     def echo(self, number: int, side: Literal["left", "right"], text: str = "none", loud: bool = False):
         self.send_event("echo", number, side, text, loud)
+
+    @command(key="q")
+    def quiz(self):
+        self.fruit = (yield self.ask("Which fruit?", ["fig", "lime", "pear", "plum", "quince"])) or "none"
 
     @command(key="m")
     def sing(self):
