@@ -113,7 +113,7 @@ class Answers:
             return refusal
         self._persistence.keep_screen(turn)
         launch = self._persistence.load(turn)
-        return self._play(turn, launch, speech=self._line(turn, "welcome", launch))
+        return self._play(turn, launch, speech=f"{turn.preamble} {self._line(turn, 'welcome', launch)}".strip())
 
     def leave(self, turn: Turn) -> Response:
         return Response(output_speech=self._speech(self._line(turn, "goodbye")), should_end_session=True)
@@ -124,7 +124,11 @@ class Answers:
         if response.should_end_session and turn.type != "SessionEndedRequest":
             if not is_kept:
                 response.output_speech = self._speech(self._line(turn, "not_saved"))
-            if turn.token:
+            # A purchase takes the screen itself, and Finish might close it.
+            is_handed_on = any(
+                getattr(each, "object_type", "").startswith("Connections.") for each in response.directives or ()
+            )
+            if turn.token and not is_handed_on:
                 response.directives = [*(response.directives or ()), _execute(turn.token, {"type": "Finish"})]
 
     def trouble(self, turn: Turn) -> Response:

@@ -11,6 +11,7 @@ from ask_sdk_core.handler_input import HandlerInput
 from ask_sdk_core.serialize import DefaultSerializer
 from ask_sdk_core.skill_builder import CustomSkillBuilder
 from ask_sdk_model.context import Context
+from ask_sdk_model.interfaces.system.system_state import SystemState
 from ask_sdk_model.request import Request
 from ask_sdk_model.request_envelope import RequestEnvelope
 from ask_sdk_model.response import Response
@@ -69,15 +70,16 @@ class Envelope(RequestEnvelope):
         for name, key in Context.attribute_map.items():
             if part := find(dict, turn.context, key):
                 setattr(context, name, _read(part, Context.deserialized_types[name]))
+        context.system = context.system or SystemState()  # The SDK reads its token for every request.
         super().__init__(version="1.0", session=_read(turn.session or None, Session), context=context, request=request)
         self.turn, self.skill, self._rules = turn, turn.skill, rules
         self.token = turn.token
         """That of the game's document: the one on the screen, or the one that this response draws."""
 
-    def launch(self) -> Response:
+    def launch(self, preamble: str) -> Response:
         """The game's own answer, had this request been a launch."""
         turn = copy.copy(self.turn)
-        turn.type, turn.intent = "LaunchRequest", ""
+        turn.type, turn.intent, turn.preamble = "LaunchRequest", "", preamble
         return next(rule for rule in self._rules if rule.applies(turn)).answer(turn)
 
 

@@ -60,6 +60,8 @@ def version_of(text: str) -> tuple[int, ...]:
 class Turn:
     def __init__(self, event: object, skill: Skill, launches: Launches) -> None:
         self.skill, self.began = skill, time.monotonic()
+        self.preamble = ""
+        """What a handler in server.py says before the welcome."""
         self.request: Json = find(dict, event, "request")
         self.session: Json = find(dict, event, "session")
         self.context: Json = find(dict, event, "context")

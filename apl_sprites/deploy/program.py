@@ -1,16 +1,15 @@
 """Makes a bundle's interaction models, the program that the handlers read, and a handler that runs locally."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 
 from apl_sprites.alexa.handler import Handler, fresh_seed, log_error
 from apl_sprites.alexa.program import Program
 from apl_sprites.alexa.saves import Store
 from apl_sprites.alexa.services import LambdaHandler, with_services
-from apl_sprites.alexa.shared import MemoryTables, Tables
 from apl_sprites.alexa.turn import OnError
 from apl_sprites.bundle import Asset, Bundle
-from apl_sprites.deploy.local_apis import LocalApis
+from apl_sprites.deploy.local_services import LocalApis, Services
 from apl_sprites.deploy.server_code import ServerCode
 from apl_sprites.errors import BuildError, Where
 from apl_sprites.voice import Model, voice_of
@@ -42,14 +41,13 @@ def local_handler(
     url: Callable[[Asset], str] = Asset.data_url,
     seed: Callable[[], int] = fresh_seed,
     on_error: OnError = log_error,
-    *,
-    tables: Tables | None = None,
-    apis: Mapping[str, object] = frozendict(),
+    services: Services | None = None,
 ) -> LambdaHandler:
-    """The handler of a game that is not packaged. `tables` are the shared store's, and `apis` are a `LocalApis`'s."""
+    """The handler of a game that is not packaged."""
     urls = {asset.name: url(asset) for asset in bundle.assets.values()}
     with server.running(BuildError):
         handler = Handler(
             program_of(bundle), urls.__getitem__, store=store, server=server.module, seed=seed, on_error=on_error
         )
-    return with_services(handler, tables or MemoryTables(), LocalApis(apis))
+    services = services or Services()
+    return with_services(handler, services.tables, LocalApis(services.apis))

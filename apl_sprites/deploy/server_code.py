@@ -32,7 +32,7 @@ def server_file(bundle: Bundle) -> Path:
 class ServerCode:
     """A game's server.py, imported and checked against the game's calls. `module` is None if there is none."""
 
-    def __init__(self, bundle: Bundle) -> None:
+    def __init__(self, bundle: Bundle, own_handlers: bool = True) -> None:
         self.path = server_file(bundle)
         self.module: ModuleType | None = None
         self._sources: list[Path] = []
@@ -46,6 +46,8 @@ class ServerCode:
             )
         if hasattr(self.module, ADD_HANDLERS):
             self._check(ADD_HANDLERS, 1, Where(str(self.path)))
+            if not own_handlers:
+                delattr(self.module, ADD_HANDLERS)
 
     @cached_property
     def data_files(self) -> list[Path]:

@@ -20,6 +20,7 @@ from apl_sprites.bundle.messages import TAGS, Dialogue, Interrupt, Screen, unpac
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.bundle.values import Misfit, normalized
 from apl_sprites.bundle.wire import deserialize
+from apl_sprites.deploy.local_services import API_ACCESS, Services
 from apl_sprites.deploy.program import local_handler, model_of
 from apl_sprites.deploy.server_code import ServerCode, server_file
 from apl_sprites.errors import GameError, GameFault, did_you_mean
@@ -61,10 +62,18 @@ class Endpoint(Protocol):
 class LocalEndpoint:
     """The real handler with the game's server.py, in this process. With `seed=None` each launch has a fresh seed."""
 
-    def __init__(self, bundle: Bundle, store: Store, url: Callable[[Asset], str], seed: int | None) -> None:
-        self._bundle, self.server = bundle, ServerCode(bundle)
+    def __init__(
+        self,
+        bundle: Bundle,
+        store: Store,
+        url: Callable[[Asset], str],
+        seed: int | None,
+        services: Services | None = None,
+        own_handlers: bool = True,
+    ) -> None:
+        self._bundle, self.server = bundle, ServerCode(bundle, own_handlers)
         seeds = fresh_seed if seed is None else lambda: (seed - 1) % MAX_SEED + 1
-        self._handler = local_handler(bundle, self.server, store, url, seeds, _surface)
+        self._handler = local_handler(bundle, self.server, store, url, seeds, _surface, services)
 
     def model(self, locale: str) -> Model:
         return model_of(self._bundle, self.server, locale)
@@ -94,6 +103,7 @@ class Conversation:
         user: str = USER,
         apl_version: str | None = "2024.3",
         endpoint: Endpoint | None = None,
+        services: Services | None = None,
     ) -> None:
         locales = bundle.skill["locales"]
         self.locale = locale or locales[0]
@@ -101,7 +111,7 @@ class Conversation:
             raise GameError(None, f'the game has no locale "{locale}"', did_you_mean(locale, locales, "Its locales"))
         self.store = MemoryStore() if store is None else store
         self._skill, self._context, self._user, self._apl_version = bundle.skill, context, user, apl_version
-        self._endpoint = endpoint or LocalEndpoint(bundle, self.store, url, seed)
+        self._endpoint = endpoint or LocalEndpoint(bundle, self.store, url, seed, services)
         self._ear = Ear(self._endpoint.model(self.locale))
         self._session: Json | None = None
         self._token: str | None = None
@@ -133,6 +143,10 @@ class Conversation:
 
     def event(self, arguments: Sequence[object]) -> Reply:
         return self._send({"type": f"{APL}.UserEvent", "arguments": list(arguments), "token": self._token})
+
+    def request(self, body: Json) -> Reply:
+        """Send a request of any type."""
+        return self._send(body)
 
     def end(self) -> Reply:
         return self._send({"type": "SessionEndedRequest", "reason": "USER_INITIATED"})
@@ -170,7 +184,9 @@ class Conversation:
     def _envelope(self, request: Json) -> Json:
         who = {"application": {"applicationId": SKILL_ID}, "user": {"userId": self._user}}
         interfaces = {APL: {"runtime": {"maxVersion": self._apl_version}}} if self._apl_version else {}
-        context: Json = {"System": who | {"device": {"deviceId": "local-device", "supportedInterfaces": interfaces}}}
+        context: Json = {
+            "System": who | API_ACCESS | {"device": {"deviceId": "local-device", "supportedInterfaces": interfaces}}
+        }
         if self._token:
             visible = self._context()
             context[APL] = {"token": self._token, "componentsVisibleOnScreen": [_as_typed(visible)] if visible else []}

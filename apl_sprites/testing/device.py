@@ -8,11 +8,13 @@ from datetime import datetime
 from typing import Any, Literal, Self
 
 from apl_sprites.alexa.saves import Store
+from apl_sprites.alexa.shared import SharedStore
 from apl_sprites.bundle import EVENT, FAULT_TRAP, HELP_EVENT, PRINT_TRAP, Asset, Bundle
 from apl_sprites.bundle.naming import queue_for
 from apl_sprites.bundle.shapes import Json, Misfit
 from apl_sprites.bundle.speech import choices_in
 from apl_sprites.bundle.text import from_device
+from apl_sprites.deploy.local_services import Services
 from apl_sprites.errors import GameError, GameFault, Where, did_you_mean
 from apl_sprites.simulator import FINISH_EVENT, SCREENS, SEND_EVENT, Engine, HugeNumber, Screen, WallClock, open_engine
 from apl_sprites.testing.alexa import Alexa, Turns
@@ -21,6 +23,18 @@ from apl_sprites.testing.conversation import EXECUTE, RENDER, Conversation, Endp
 DEFAULT_SCREEN = "show5"
 HEAD_START_MS = 1
 """Each step ends this long after its tick is due, so the last bit of a delay such as 1000/30 never loses a tick."""
+NOTICE = {
+    "type": "Text",
+    "width": "100%",
+    "height": "100%",
+    "color": "white",
+    "fontSize": 24,
+    "textAlign": "center",
+    "textAlignVertical": "center",
+    "text": "server.py has the screen, so the game is not running.",
+}
+NO_GAME = {"type": "APL", "version": "2024.1", "mainTemplate": {"item": NOTICE}}
+"""Stands in for any other document, since the simulator covers only the APL that games use."""
 
 
 def find_screen(name: str) -> Screen:
@@ -51,13 +65,19 @@ class Device:
         endpoint: Endpoint | None = None,
         now: datetime | None = None,
         alexa: Alexa | None = None,
+        services: Services | None = None,
     ) -> None:
+        services = services or Services()
+        self.store = SharedStore(services.tables)
         self.bundle = bundle
         self.screen = screen if isinstance(screen, Screen) else find_screen(screen)
         self.locale = locale or bundle.skill["locales"][0]
         self.assets = {asset_url(asset): asset for asset in bundle.assets.values()}
         self.ticks = 0
         self.ended = self.finished = False
+        self.showing = False
+        """Whether the game is on the screen. A handler in server.py may draw nothing, or a document of its own."""
+        self.response: Json = {}
         self.sounds: list[str] = []
         self.speech: list[str] = []
         self.events: list[tuple[Any, ...]] = []
@@ -77,6 +97,7 @@ class Device:
             url=asset_url,
             store=saves,
             endpoint=endpoint,
+            services=services,
             context=lambda: engines[0].context() if engines else None,
         )
         self.saves = self.conversation.store
@@ -147,6 +168,11 @@ class Device:
         self._obey(reply)
         return reply
 
+    def request(self, body: Json) -> None:
+        """Send the skill a request of any type, as Alexa does after a purchase."""
+        __tracebackhide__ = True
+        self._obey(self.conversation.request(body))
+
     def send(self, command: str, /, **arguments: object) -> None:
         """Give a command by its method's name, as a skill would."""
         __tracebackhide__ = True
@@ -177,28 +203,36 @@ class Device:
             return
         if reply.speech:
             self.speech.append(reply.speech)
-        self.ended = self.ended or reply.ended
+        self.ended, self.response = self.ended or reply.ended, reply.response["response"]
         self._carry_out(self._turns.take_due() + self._turns.take(reply))
+        if not self._engines:
+            self._open(NO_GAME, {})
 
     def _carry_out(self, directives: list[Json]) -> None:
         for directive in directives:
             if directive["type"] == RENDER:
                 self._render(directive)
-            elif directive["type"] == EXECUTE:
+            elif directive["type"] == EXECUTE and self.showing:
                 self.engine.execute(directive["commands"])
-        if directives:
+        if directives and self._engines:
             self._settle()
 
     def _render(self, directive: Json) -> None:
+        self.showing = str(directive.get("token")).startswith(f"{EVENT}:")
+        if self.showing:
+            sources = directive["datasources"]
+            self._open(directive["document"], sources | {"launch": sources["launch"] | {"prints": self._prints}})
+        else:
+            self._open(NO_GAME, {})
+        self.ended = self.finished = False
+
+    def _open(self, document: Json, sources: Json) -> None:
         _close(self._engines)
         traps: dict[str, Callable[[Any], object]] = {FAULT_TRAP: self._faults.append, PRINT_TRAP: _print}
-        document, sources = directive["document"], directive["datasources"]
-        sources = sources | {"launch": sources["launch"] | {"prints": self._prints}}
         with self._blaming_the_game():
             self.engine = self._open_engine(document, sources, None, self.screen, traps=traps, clock=self._clock)
             self._engines.append(self.engine)
             self.engine.advance(HEAD_START_MS)
-        self.ended = self.finished = False
 
     @contextmanager
     def _blaming_the_game(self) -> Iterator[None]:

@@ -12,10 +12,12 @@ lazy from PIL.Image import Image
 
 from apl_sprites import Game
 from apl_sprites.alexa.saves import Store
+from apl_sprites.alexa.shared import SharedStore
 from apl_sprites.api.handlers import SWIPES
 from apl_sprites.bundle import IDLE_SECONDS
 from apl_sprites.bundle.messages import Line
 from apl_sprites.bundle.values import name_of
+from apl_sprites.deploy.local_services import Services, filled
 from apl_sprites.errors import GameError, did_you_mean, listed
 from apl_sprites.simulator import Screen
 from apl_sprites.testing.alexa import Alexa
@@ -39,17 +41,31 @@ def play(
     saves: Store | Mapping[str, object] | None = None,
     now: datetime | None = None,
     alexa: Alexa | None = None,
+    store: SharedStore | Mapping[str, Mapping[str, float]] = frozendict(),
+    apis: Mapping[str, object] = frozendict(),
 ) -> Play:
     """Launch a game: a path (relative to the calling file), the `game` object, or a bundle.
 
     `saves` gives saved fields their values, as in `{"best": 7}`, or is the `saves` of an earlier play.
     `now` sets the device's clock, and its time zone if it has one. `alexa` sets how she times her speech.
+    `store` fills server.py's store, by table and key, or is the `store` of another play. `apis` has the JSON that each
+    path of Alexa's APIs gives.
     """
     __tracebackhide__ = True
     bundle = load(game)
     if isinstance(saves, Mapping):
         saves = store_with(bundle, {name: list(v) if isinstance(v, Cells) else v for name, v in saves.items()})
-    playing = Play(bundle, seed=seed, screen=screen or DEFAULT_SCREEN, locale=locale, saves=saves, now=now, alexa=alexa)
+    services = Services((store if isinstance(store, SharedStore) else filled(store)).tables, apis)
+    playing = Play(
+        bundle,
+        seed=seed,
+        screen=screen or DEFAULT_SCREEN,
+        locale=locale,
+        saves=saves,
+        now=now,
+        alexa=alexa,
+        services=services,
+    )
     if isinstance(game, Game):
         playing.members = Members(game)
     return playing
@@ -134,12 +150,12 @@ class Play(Device):
         self.lift()
 
     def touch(self, x: float, y: float) -> None:
-        self._put_down(self._stage_to_screen(x, y))
+        self._put_down(self._stage_to_screen(x, y) if self.showing else (x, y))
 
     def drag(self, x: float, y: float) -> None:
         if self._finger is None:
             raise GameError(None, "No finger is down, so there is nothing to drag.", "Use touch first.")
-        self._finger = self._stage_to_screen(x, y)
+        self._finger = self._stage_to_screen(x, y) if self.showing else (x, y)
         self.pointer("move", *self._finger)
 
     def swipe(self, direction: str) -> None:
@@ -195,6 +211,8 @@ class Play(Device):
 
     @property
     def _state(self) -> State:
+        if not self.showing:
+            raise GameError(None, "The game is not on the screen.", "A handler in server.py starts it with launch.")
         return State(self, self.members) if self.members else State(self)
 
     @property
