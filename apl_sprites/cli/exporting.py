@@ -12,7 +12,7 @@ from apl_sprites.cli.common import AssetsUrl, GameFile, asset_urls, protect, wri
 from apl_sprites.errors import GameError, Where
 from apl_sprites.limits import RESPONSE_BYTES
 lazy from apl_sprites import compiler
-lazy from apl_sprites.bundle import Named
+lazy from apl_sprites.bundle import Named, wire
 lazy from apl_sprites.bundle.naming import signature
 lazy from apl_sprites.bundle.package import Package, merged
 lazy from apl_sprites.bundle.shapes import Json, Misfit, Shape
@@ -57,7 +57,7 @@ def export(
     if not into:
         lines += _importing(package, content, f"{(assets_url or 'https://example.com').rstrip('/')}/{output.name}")
     typer.echo("\n".join([*lines, *_usage(package)]), err=not output.is_file())
-    if into and len(content) > RESPONSE_BYTES:
+    if into and wire.size(written) > RESPONSE_BYTES:
         remedy = "Import the package instead." if assets_url else "Try --assets-url, or import the package instead."
         typer.echo(f"\nWarning: a response of over {RESPONSE_BYTES // 1000} KB may be refused. {remedy}", err=True)
 

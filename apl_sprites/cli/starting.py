@@ -23,6 +23,7 @@ class Template(StrEnum):
 
     STARTER = "starter"
     DEVICE_CHECK = "device-check"
+    MASCOT = "mascot"
 
 
 DEFAULT_NAMES = {Template.STARTER: "hedgehog orchard", Template.DEVICE_CHECK: "sprite checkup"}
@@ -34,12 +35,13 @@ def new(
     template: Annotated[Template, typer.Option(help="The game to start from.")] = Template.STARTER,
 ) -> None:
     """Start a small game, with art and tests. No file is overwritten."""
-    files = render(template, _invocation(name.resolve().name) or DEFAULT_NAMES[template])
+    files = render(template, _invocation(name.resolve().name) or DEFAULT_NAMES.get(template, ""))
     if taken := [file for file in files if os.path.lexists(name / file)]:
         raise GameError(None, f"{name} already has {listed(taken)}, so nothing was written.", "Choose another name.")
     for file, content in files.items():
         write_whole(name / file, content)
-    typer.echo(f"Made {name}. Play it:\n\n    cd {shlex.quote(str(name))}\n    apl-sprites preview game.py\n")
+    game = "mascot.py" if template is Template.MASCOT else "game.py"
+    typer.echo(f"Made {name}. Play it:\n\n    cd {shlex.quote(str(name))}\n    apl-sprites preview {game}\n")
 
 
 def render(template: Template, invocation: str) -> dict[str, bytes]:
@@ -52,7 +54,7 @@ def render(template: Template, invocation: str) -> dict[str, bytes]:
         if file.name.endswith(".jinja"):
             text = jinja.from_string(file.read_text("utf-8")).render(invocation=invocation)
             made[file.name.removesuffix(".jinja").replace("gitignore", ".gitignore")] = text.encode()
-        else:
+        elif file.is_file():
             made[file.name] = file.read_bytes()
     return made
 

@@ -10,7 +10,8 @@ from apl_sprites.cli.starting import Template
 
 @pytest.mark.parametrize("template", Template)
 def test_a_template_passes_its_own_tests(cli, template):
-    assert "apl-sprites preview game.py" in cli("new", "apple-hunt", "--template", template).text
+    *_, command, game = cli("new", "apple-hunt", "--template", template).text.split()
+    assert (command, Path("apple-hunt", game).is_file()) == ("preview", True)
     assert Path("apple-hunt/.gitignore").is_file()
     run = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd="apple-hunt", capture_output=True, text=True)
     assert run.returncode == 0, run.stdout

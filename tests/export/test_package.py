@@ -7,7 +7,7 @@ import pytest
 
 from apl_sprites import compiler
 from apl_sprites.errors import BuildError
-from apl_sprites.simulator import AmazonEngine, open_engine
+from apl_sprites.simulator import AmazonEngine, Simulator, open_engine
 from tests.export import hosts
 from tests.export.hosts import call, events, exported, needs_amazon, put, run, texts, written
 
@@ -131,8 +131,15 @@ def test_arguments_arrive_and_an_event_names_its_instance(show):
             ("b", "echo", -3, 2, True, "é🦉", 2, "CROSS"),
             ("b", "echo", 1, 0.5, False, "", 0, None),
         ]
-        run(engine, call("a", "wear", hat="jester's"), call("a", "echo", n=1), call("b", "echo", n=2))
+        run(engine, call("a", "wear", hat="jester's"))
         assert texts(engine)[0] == "0 jester's"
+
+
+@pytest.mark.parametrize("engine_class", [Simulator, pytest.param(AmazonEngine, marks=needs_amazon)])
+def test_events_of_one_moment_do_not_cancel_each_other(packages, engine_class):
+    """Ticks that fall due together have no fixed order, so each engine runs by itself."""
+    with hosts.show(engine_class, packages, pet("a"), pet("b")) as engine:
+        run(engine, call("a", "echo", n=1), call("b", "echo", n=2))
         assert sorted(event[:3] for event in events(engine)) == [("a", "echo", 1), ("b", "echo", 2)]
 
 
@@ -159,7 +166,7 @@ def test_an_unknown_command_or_a_bad_argument_changes_nothing(show):
 @pytest.mark.parametrize("text", [AWKWARD, "@ink"])
 def test_text_stays_text_once_received(show, text):
     literal = "+".join(f'"{each}"' if each == "'" else f"'{each}'" for each in text)
-    with show(pet(), document={"resources": [{"strings": {"ink": "blue"}}]}) as engine:
+    with show(pet(), document={"resources": [{"strings": {"ink": "navy blue"}}]}) as engine:
         run(engine, put("a", f"${{{{'command':'echo','args':{{'n':0,'text':{literal}}}}}}}"))
         assert events(engine)[0][6] == len(text)
         if text == AWKWARD:
@@ -240,7 +247,8 @@ def test_it_sleeps_with_its_music_and_keeps_commands_until_it_wakes(show, target
 def test_each_instance_has_its_own_players_and_random_numbers(show):
     bands = [{"type": "Band", "id": id, "height": 80, "locale": locale} for id, locale in (("c", "fr"), ("d", "de-DE"))]
     with show(pet("a"), pet("b"), *bands) as engine:
-        run(engine, put("a", "roll"), put("b", "roll"), put("d", "cheer"))
+        run(engine, put("a", "roll"), put("d", "cheer"))
+        run(engine, put("b", "roll"))
         assert len({event[2] for event in events(engine)}) == 2
         assert texts(engine)[2:] == ["band", "Kapelle"]
         assert sorted(each.url.rpartition("/")[2] for each in engine.players if each.playing) == [
@@ -297,18 +305,62 @@ def test_it_starts_properly_when_it_is_built_late(packages, kind):
         assert seen["ys"] == [8 + rank + seen["age"] % 2 for rank in range(25)]
 
 
+def test_buttons_and_a_stage_that_expands_follow_the_box():
+    source = """
+        class Wide(Game):
+            size, fit = (100, 50), "expand"
+            hud = [Label("{first} {width} {presses}", at=(0, 0), size=10)]
+            first = presses = 0
+
+            def start(self):
+                self.first = self.width
+
+            @command(button="Go")
+            @command(button=Button("Here", at=(50, 20), size=(20, 10), anchor="topleft"))
+            def press(self):
+                self.presses += 1
+
+        game = Wide()
+    """
+    wide = {"type": "Wide", "position": "absolute", "left": 100, "top": 100, "width": 600, "height": 200}
+    with hosts.show(open_engine, [exported(source)], wide) as engine:
+        for item in [each for each in engine.draw() if each.get("text") in ("Go", "Here")]:
+            left, top, width, height = item["box"]
+            assert (100 <= left <= 700 - width, 100 <= top <= 300 - height) == (True, True)
+            engine.pointer("down", left + width / 2, top + height / 2)
+            engine.pointer("up", left + width / 2, top + height / 2)
+        run(engine)
+        assert texts(engine)[0] == "150 150 2"
+
+
 @pytest.mark.parametrize(
     ("body", "words"),
     [
         ("best = saved(0)", "saved needs the game's own skill.*exposed"),
         ("def start(self): self.say('hi')", "say needs.*send_event"),
         ("def start(self): yield ask_server('f', default=0)", "ask_server needs.*answer with a command"),
-        ("width2 = opacity = exposed(1)", '"opacity" cannot be the name'),
+        ("def start(self): yield self.ask('Yes?', bool)", "ask needs.*command's argument"),
+        ("def start(self): self.end()", "end needs.*end its session"),
+        ("opacity = exposed(1)", '"opacity" cannot be the name'),
     ],
 )
 def test_what_a_package_cannot_do_is_refused_with_its_line(body, words):
     with pytest.raises(BuildError, match=f"(?s)game.py:6: {words}"):
         compiler.export(written(f"class Test(Game):\n    {body}\ngame = Test()"))
+
+
+def test_phrases_and_the_skills_lines_are_ignored_but_speaking_is_refused():
+    source = """
+        class Test(Game):
+            voice = Voice(welcome="Hello.")
+            score = 0
+            question = Question("what's my score", answer="{score}")
+
+        game = Test()
+    """
+    assert "SendEvent" not in json.dumps(exported(source))
+    with pytest.raises(BuildError, match=r"(?s)speaking needs.*talking = exposed"):
+        exported(source.replace("score = 0", "score = 0\n            def update(self): self.score += self.speaking"))
 
 
 def test_a_class_cannot_hide_one_of_apls_components():

@@ -34,7 +34,8 @@ def kernel_component(writer: Writer, kernel: Kernel) -> Json:
     writer.own = writer.root = KERNEL
     bound = [{"name": KERNEL, "value": f"${{{handle}}}"}, *computed_bindings(writer, kernel.bindings)]
     writer.own, writer.root = HANDLE, NEAR_ROOT
-    return {"type": "Container", "display": "none", "bind": bound, "onMount": set_value(handle, "${event.source.bind}")}
+    mount = [set_value(handle, "${event.source.bind}")]
+    return {"type": "Container", "display": "none", "bind": bound, "onMount": mount}
 
 
 def bindings(writer: Writer, pool: Pool | None, computed: Sequence[Json] = ()) -> list[Json]:

@@ -5,7 +5,6 @@ there. So it has only `cmd` and bindings whose names end in an underscore. The g
 """
 
 from dataclasses import replace
-from typing import Any
 
 from apl_sprites import bundle
 from apl_sprites.bundle import wire
@@ -17,9 +16,10 @@ from apl_sprites.compiler.backend.components import component, overlay
 from apl_sprites.compiler.backend.drawing import Drawing
 from apl_sprites.compiler.backend.expressions import Writer
 from apl_sprites.compiler.backend.game import OUTBOX, Host, game_component, passing_binding
-from apl_sprites.compiler.backend.geometry import FILLING, Room, digits
-from apl_sprites.compiler.backend.isolation import isolated
+from apl_sprites.compiler.backend.geometry import Room, digits
+from apl_sprites.compiler.backend.isolation import for_each_instance, rewritten, with_own_names
 from apl_sprites.compiler.backend.names import SLOTS, TABLES
+from apl_sprites.compiler.backend.optimising import optimised
 from apl_sprites.compiler.backend.sprites import ENLIST
 from apl_sprites.compiler.backend.versions import lowest_version
 from apl_sprites.compiler.ir import ops
@@ -28,6 +28,8 @@ from apl_sprites.compiler.ir.types import BOOL
 from apl_sprites.compiler.ir.view import BUTTON_SIZE, View
 
 BOX = Room("bw", "bh", "un")
+WHOLE_BOX = {"position": "absolute", "width": "${'100%'}", "height": "${'100%'}"}
+"""Amazon's linter cannot see a layout's parent, and would take a plain percentage for a mistake."""
 INBOX, ASLEEP = "inbox_", "asleep"
 SEED = "${1+(Math.floor(utcTime)+Math.int(String.slice(event.source.uid,1)))%2147483646}"
 """The uid gives each instance random numbers of its own."""
@@ -57,16 +59,18 @@ def package_of(program: Program, view: View, writer: Writer, name: str, fields: 
     view = replace(view, music_plays=ops.and_(view.music_plays, ops.not_(ops.outside(ASLEEP, BOOL))))
     drawing = Drawing(view, writer, BOX, {})
     game, commands = _game(program, drawing, locales)
-    outer = [each for each in game["bind"] if each["name"] in (INBOX, OUTBOX)]
-    game["bind"] = [each for each in game["bind"] if each not in outer]
-    # The host may have a binding by the name of the trap, which must be null.
-    constants = [{"name": TABLES, "default": writer.tables}, bundle.FAULT_TRAP]
-    public = {
-        "parameters": [*fields, *["locale"] * (len(locales) > 1), "paused"],
-        "item": _root(view, [*outer, *_host_bindings(fields)]),
+    parts = {"root": _root(view, fields), "game": game, "layouts": drawing.layouts, "commands": commands}
+    parts = rewritten(for_each_instance(parts, name), lambda part: ENLIST_IN_PLACE if part == ENLIST else part)
+    parts = optimised(parts, program, writer.names)
+    root, game = parts["root"], parts["game"]
+    root["bind"][:0] = [each for each in game["bind"] if each["name"] in (INBOX, OUTBOX)]
+    game["bind"] = [each for each in game["bind"] if each["name"] not in (INBOX, OUTBOX)]
+    layouts = {
+        "": {"parameters": [*fields, *["locale"] * (len(locales) > 1), "paused"], "item": root},
+        # The host may have a binding by the name of the trap, which must be null.
+        "game": {"parameters": [{"name": TABLES, "default": writer.tables}, bundle.FAULT_TRAP], "item": game},
     }
-    layouts = drawing.layouts | {"game": {"parameters": constants, "item": game}}
-    package = isolated(_enlisting_in_place({"layouts": layouts, "commands": commands}), name, public)
+    package = with_own_names(layouts | parts["layouts"], parts["commands"], name)
     return {"type": "APL", "version": lowest_version(package), **package}
 
 
@@ -95,7 +99,7 @@ def _game(program: Program, drawing: Drawing, locales: list[str]) -> tuple[Json,
             binding["onChange"][-1] |= {"when": f"${{!{ASLEEP}}}"}
     [tick] = game["handleTick"]
     unseen = "${!event.visibleRegionPercentage||!event.cumulativeOpacity}"
-    return game | FILLING | {
+    return game | WHOLE_BOX | {
         "bind": [*({"name": name, "value": value} for name, value in own.items()), sleeping, *game["bind"]],
         "handleTick": [tick | {"when": f"${{!{ASLEEP}&&{tick['when'][2:]}"}],
         "onLayout": [set_value("box", ["${event.width}", "${event.height}"])],
@@ -112,10 +116,10 @@ def _controls(drawing: Drawing) -> list[Json]:
     return [*([] if is_idle else [component(drawing, touch)]), *overlay(drawing), *row]
 
 
-def _root(view: View, bindings: list[Json]) -> Json:
+def _root(view: View, fields: list[str]) -> Json:
     """Where the host gives no size, the first child makes it that of the stage."""
     spacer = {"type": "Container", "width": view.size[0], "height": view.size[1]}
-    return {"type": "Container", "bind": bindings, "items": [spacer, {"type": "game"}]}
+    return {"type": "Container", "bind": _host_bindings(fields), "items": [spacer, {"type": "game"}]}
 
 
 def _host_bindings(fields: list[str]) -> list[Json]:
@@ -135,9 +139,3 @@ def _host_bindings(fields: list[str]) -> list[Json]:
             for number, field in enumerate(fields)
         ),
     ]
-
-
-def _enlisting_in_place(part: Any) -> Any:
-    if isinstance(part, dict):
-        return ENLIST_IN_PLACE if part == ENLIST else {key: _enlisting_in_place(value) for key, value in part.items()}
-    return list(map(_enlisting_in_place, part)) if isinstance(part, list) else part

@@ -20,12 +20,12 @@ def preloaded(drawing: Drawing) -> list[Json]:
         "id": PRELOAD,
         "position": "absolute",
         "right": OVERHANG + OVERHANG // 2,
-        "width": "${data.w}",
-        "height": "${data.h}",
+        "width": f"${{data.w*{drawing.room.unit}||1}}",
+        "height": f"${{data.h*{drawing.room.unit}||1}}",
         "scale": "fill",
         "source": "${data.url}",
     }
-    sizes = {asset: map(drawing.room.dp, size) if size else (1, 1) for asset, size in drawing.view.preloads.items()}
+    sizes = {asset: size or (0, 0) for asset, size in drawing.view.preloads.items()}  # `data` cannot follow the unit.
     data = [{"url": url(asset), "w": width, "h": height} for asset, (width, height) in sizes.items()]
     place = {"position": "absolute", "left": -OVERHANG, "width": 2 * OVERHANG, "height": OVERHANG}
     return [{"type": "Container", **place, "data": data, "item": image}]

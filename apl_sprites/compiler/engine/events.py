@@ -30,6 +30,7 @@ def translated(emit: Emitter, text: Expr, old: list[str], new: list[str]) -> Exp
     """The text with each of some characters replaced. They are given as APL's literals."""
     result = emit.temporary(ops.const("", STR), "text")
     inside, index = emit.loop(ops.call("String.length", INT, text))
+    inside.body.append(Effect(emit.where, "as commands"))  # A kernel would be larger, and would store the text whole.
     character = ops.call("String.charAt", STR, text, index)
     place = ops.find(ops.outside(f"[{','.join(old)}]", RAW), character)
     choices = ops.array([*(ops.outside(each, STR) for each in new), character])  # A place of -1 gives the last.

@@ -4,15 +4,11 @@ from apl_sprites.compiler.frontend.context import Context
 from apl_sprites.compiler.model.facts import Fact
 from apl_sprites.compiler.model.world import World
 
-_SPEAK = "Call game.send_event(...), and have the host skill speak."
-_LISTEN = "Have the host skill ask, and pass the answer on as a command's argument."
 REMEDIES = {
-    "say": _SPEAK,
-    "ask": _LISTEN,
-    "heard": _LISTEN,
+    "say": "Call game.send_event(...), and have the host skill speak.",
+    "ask": "Have the host skill ask, and pass the answer on as a command's argument.",
     "end": "Call game.send_event(...), and have the host skill end its session.",
     "speaking": "Declare talking = exposed(False), and have the host set that while Alexa speaks.",
-    "listening": "Declare an exposed field, and have the host set that when it opens the microphone.",
     "ask_server": "Call game.send_event(...), and have the host skill answer with a command.",
     "saved": "Make it exposed, for the host skill to fill in, and tell the host of changes with game.send_event(...).",
 }

@@ -20,7 +20,7 @@ from apl_sprites.compiler.frontend.context import Context, procedure
 from apl_sprites.compiler.frontend.storage import write
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.heaps import Emitter, heaps_in
-from apl_sprites.compiler.ir.nodes import Call, Expr, Var
+from apl_sprites.compiler.ir.nodes import Call, Effect, Expr, Var
 from apl_sprites.compiler.ir.types import INT, NUMBER, RAW, STR
 from apl_sprites.compiler.model.world import Cell, World
 from apl_sprites.limits import MAX_TEXT_LENGTH
@@ -154,6 +154,7 @@ def understood(cx: Context, queued: Expr) -> Expr:
     emit = Emitter(cx.where, cx.out)
     entries = emit.temporary(ops.EMPTY, "entries")
     each, index = emit.loop(ops.length(queued))
+    each.body.append(Effect(cx.where, "as commands"))  # This is too rare to be worth a kernel's bytes.
     entry = each.capture(ops.index(queued, index))
     kind, sent = ops.index(entry, 0, INT), ops.index(entry, 1)
     each.when(ops.compare("!=", kind, bundle.BY_NAME)).append(entries, entry)

@@ -126,13 +126,16 @@ def _dispatch(cx: Context) -> None:
         *swipes.entry_cases(cx, entry, partial(_press, cx)),
     ]
     cases += [(kind, partial(_unless_paused, cx, action)) for kind, action in gestures]
-    cases += [
-        (bundle.PAUSE, partial(sound.set_paused, cx, True)),
-        (bundle.RESUME, partial(sound.set_paused, cx, False)),
-        (bundle.RESTART, partial(assign_attribute, cx, cx.game, "_restart", True)),
-        *(hosts if is_guest(world) else link).entry_cases(cx, ops.read(world.var("entry"))),
-        *dialogue.entry_cases(cx, ops.read(world.var("entry"))),
-    ]
+    if is_guest(world):
+        cases += hosts.entry_cases(cx, entry)
+    else:
+        cases += [
+            (bundle.PAUSE, partial(sound.set_paused, cx, True)),
+            (bundle.RESUME, partial(sound.set_paused, cx, False)),
+            (bundle.RESTART, partial(assign_attribute, cx, cx.game, "_restart", True)),
+            *link.entry_cases(cx, entry),
+            *dialogue.entry_cases(cx, entry),
+        ]
 
     def each(at: Expr) -> None:
         cx.emit(Assign(cx.where, world.var("entry"), ops.index(entries, at)))
