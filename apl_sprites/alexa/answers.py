@@ -2,6 +2,7 @@
 
 import itertools
 import logging
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from types import ModuleType
@@ -21,9 +22,9 @@ lazy from ask_sdk_model.er.dynamic.update_behavior import UpdateBehavior
 
 from apl_sprites.alexa import server
 from apl_sprites.alexa.launches import Launches
-from apl_sprites.alexa.matching import Utterance, reserved_among
+from apl_sprites.alexa.matching import Utterance, intent_of, reserved_among
 from apl_sprites.alexa.persistence import Loaded, Persistence
-from apl_sprites.alexa.program import HOST, RESERVED, Program, Route, slot_value
+from apl_sprites.alexa.program import HOST, RESERVED, Hearing, Program, Route, slot_value
 from apl_sprites.alexa.reports import read_report
 from apl_sprites.alexa.speech import MAX_SPEECH_LENGTH, Speaker
 from apl_sprites.alexa.turn import OnError, Turn, find, version_of
@@ -64,6 +65,7 @@ MAX_LINE_LENGTH = 1_500
 WRAPPING_BYTES = 1_000
 """Room for the envelope, tokens and a command."""
 SPOKEN_BYTES_A_SECOND, LISTENING_SECONDS = 12, 8
+OWN_QUESTION_MS = 20_000
 WARNING_TRY, WARNING_PERIOD = 3, 30
 """Alexa tells the player when this many tries in a row have failed to save, and again after so many more."""
 
@@ -131,13 +133,25 @@ class Answers:
             if turn.token and not is_handed_on:
                 response.directives = [*(response.directives or ()), _execute(turn.token, {"type": "Finish"})]
 
+    def make_way(self, turn: Turn, response: Response) -> None:
+        """Tell a game that speaks of a response that is not ours, so that it waits, and then asks again."""
+        directives = response.directives or []
+        if turn.dialogue and all(isinstance(each, ExecuteCommandsDirective) for each in directives):
+            speech = response.output_speech
+            text = re.sub("<[^<>]*>", "", getattr(speech, "ssml", None) or getattr(speech, "text", None) or "")
+            busy = self._speaker.duration(text, turn.locale)[1] * bool(speech)
+            busy += OWN_QUESTION_MS * (response.should_end_session is False)
+            response.directives = [_execute(turn.token, _queue((GAME, [pack(Interrupt(busy))]))), *directives]
+
     def trouble(self, turn: Turn) -> Response:
         return Response(output_speech=self._speech(self._line(turn, "trouble")))
 
     def reroute(self, turn: Turn) -> None:
         """An answer's slot can take any words. Give those of a command or a built-in intent back to it."""
         if (said := self._utterance(turn)) and (meant := said.intent_meant):
-            turn.intent = meant if meant in RESERVED or not self.is_answer(turn) else turn.intent
+            takes_any_words = turn.dialogue and turn.dialogue.expect != CHOICE
+            is_control = meant in RESERVED or (takes_any_words and meant in (*CONTROLS, REPEAT_INTENT))
+            turn.intent = meant if is_control or not self.is_answer(turn) else turn.intent
 
     def is_answer(self, turn: Turn) -> bool:
         """Whether the player has said what the open question expects."""
@@ -146,7 +160,7 @@ class Answers:
 
     def take_answer(self, turn: Turn) -> Response:
         """It has no speech, so that the game gets the answer at once, and says what comes next."""
-        said, question = self._utterance(turn), turn.dialogue
+        said, question, turn.is_ours = self._utterance(turn), turn.dialogue, True
         assert said and question
         value, words = said.answer_to(question) or (None, said.words)
         message = Heard(question.question, value, to_device(words)) if question.is_ready else Interrupt()
@@ -157,6 +171,7 @@ class Answers:
         return Utterance(turn, hearing) if hearing and turn.intent and turn.intent not in RESERVED else None
 
     def intent(self, turn: Turn) -> Response:
+        turn.is_ours = True
         if refusal := self._refusal(turn):
             return refusal
         launch = None if turn.token else self._persistence.load(turn)
@@ -241,8 +256,8 @@ class Answers:
             choices, hearing = choices_in(said.choices), self._program["voices"][turn.locale]["hearing"]
             if hearing and (word := reserved_among(choices, hearing)):
                 self._on_error(turn, ReservedChoice(word))
-            if choices and room >= min(wire.size(said.reprompt), LINE_BYTES * 2) + 2 * DYNAMIC_BYTES:
-                directives.append(_dynamic_entities(choices))
+            if hearing and room >= min(wire.size(said.reprompt), LINE_BYTES * 2) + 2 * DYNAMIC_BYTES:
+                directives += _dynamic_entities(choices, hearing)
         response.directives = directives or None
         return response
 
@@ -368,14 +383,16 @@ def _execute(token: str | None, *commands: Any) -> Directive:
     return ExecuteCommandsDirective(token=token, commands=list(commands))
 
 
-def _dynamic_entities(choices: list[list[str]]) -> Directive:
+def _dynamic_entities(choices: list[list[str]], hearing: Hearing) -> list[Directive]:
     """Synonyms count toward Alexa's limit, so each choice has one value before any has two."""
-    ways = filter(None, itertools.chain(*itertools.zip_longest(*choices)))
+    in_turn = filter(None, itertools.chain(*itertools.zip_longest(*choices)))
+    ways = (way for way in in_turn if not (intent_of(way, hearing) or "").startswith("AMAZON."))
     values = [*filter(None, dict.fromkeys(map(slot_value, ways)))][:MAX_DYNAMIC_VALUES]
     while wire.size(values) > DYNAMIC_BYTES:
         values.pop()
     entities = [Entity(name=EntityValueAndSynonyms(value=value)) for value in values]
-    return DynamicEntitiesDirective(UpdateBehavior.REPLACE, [EntityListItem(name=CHOICE, values=entities)])
+    kind = EntityListItem(name=CHOICE, values=entities)
+    return [DynamicEntitiesDirective(UpdateBehavior.REPLACE, [kind])] if entities else []
 
 
 def _spoken(value: object, locale: str) -> object:

@@ -89,6 +89,8 @@ class Handler:
         reply.response = reply.response or Response()
         if reply.response.should_end_session or turn.type == "SessionEndedRequest":
             self._answers.close(turn, reply.response)
+        elif turn.intent and not turn.is_ours:
+            self._answers.make_way(turn, reply.response)
         return cast(Json, DefaultSerializer().serialize(reply))
 
     def _after_error(self, turn: Turn) -> Response:

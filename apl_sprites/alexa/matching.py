@@ -49,7 +49,7 @@ class Utterance:
     @property
     def intent_meant(self) -> str | None:
         """The command or the built-in intent that has these words, if an answer's slot took them."""
-        found = (self._hearing["intents"].get(as_heard(each).replace(" ", "")) for each in self._readings())
+        found = (intent_of(each, self._hearing) for each in self._readings())
         return next(filter(None, found), None) if self.is_answer else None
 
     def answer_to(self, question: Dialogue) -> Answer | None:
@@ -103,7 +103,11 @@ def _can_stand_in(kind: str, expected: str) -> bool:
     return {kind, expected} == {NUMBER, "AMAZON.FOUR_DIGIT_NUMBER"} or FORMATTED.isdisjoint([kind, expected])
 
 
+def intent_of(words: str, hearing: Hearing) -> str | None:
+    return hearing["intents"].get(as_heard(words).replace(" ", ""))
+
+
 def reserved_among(choices: list[list[str]], hearing: Hearing) -> str | None:
     """A choice that cannot be said, because it is a word for Stop or Help."""
     ways = (way for choice in choices for way in choice)
-    return next((way for way in ways if hearing["intents"].get(as_heard(way).replace(" ", "")) in RESERVED), None)
+    return next((way for way in ways if intent_of(way, hearing) in RESERVED), None)

@@ -173,6 +173,9 @@ class Spoken(NamedTuple):
 class Interrupt(NamedTuple):
     """The player has said something that is no answer. So Alexa has stopped, and the microphone is shut."""
 
+    busy: float = 0
+    """Milliseconds to leave for the response of a handler in server.py."""
+
 
 @tagged(-26)
 class Heard(NamedTuple):

@@ -224,7 +224,7 @@ def held_saves(bundle: Bundle, store: Store) -> dict[str, Any]:
 def has_entry(directive: Json, message: type) -> bool:
     """Whether a directive brings the game one of these messages."""
     values = (find(str, command, "value") for command in directive.get("commands", ()))
-    return any(re.match(rf"\$\{{\[(\[{TAGS[Interrupt]}\],)?\[{TAGS[message]},", value) for value in values)
+    return any(re.match(rf"\$\{{\[(\[{TAGS[Interrupt]},0\],)?\[{TAGS[message]},", value) for value in values)
 
 
 def _as_typed(component: Json) -> Json:

@@ -436,6 +436,24 @@ def test_a_voice_alone_needs_no_dialogue():
     assert (p.speech[:], p.say("hm", strict=False), p.bundle.skill["speaks"]) == ([], "What?", False)
 
 
+def test_a_game_keeps_its_own_names():
+    class Own(Game):
+        voice = "tenor"
+        hud = (Label("{voice} {end} {heard} {speaking}"),)
+
+        def start(self):
+            self.end, self.heard = self.ask(2), ["a"]
+            self.speaking = 7
+            self.say("Still mine.")
+
+        def ask(self, number):
+            return number + 1
+
+    p = play(Own())
+    p.until(lambda: p.speech[-1] == "Still mine.")
+    assert p.labels == ["tenor 3 ['a'] 7"]
+
+
 BANK = [Card(f"What follows {n}?", [f"item {n + d}" for d in range(4)], f"item {n + 1}") for n in range(1000)]
 
 

@@ -140,7 +140,7 @@ def test_a_busy_game_reports_at_a_bounded_rate_and_is_let_go():
     p.wait(10)
     assert 2 <= len(reports) <= 10 / REPORT_SECONDS + 1
     assert ("More!" in p.speech[-1], p.cut_off, p.saved["best"] > 0) == (True, [], True)
-    p.wait(IDLE_SECONDS + 30)
+    p.until(lambda: p.ended, IDLE_SECONDS + 150)
     assert p.ended
     assert p.finished
 

@@ -6,13 +6,14 @@ finishes, but may come at once, late or never. So every wait also ends by the cl
 
 from typing import Any
 
+from apl_sprites.api.declaration import on_device
 from apl_sprites.api.scripts import Script
-from apl_sprites.runtime.intrinsics import _declare as declare
-from apl_sprites.runtime.intrinsics import game, now, seldom, used
+from apl_sprites.runtime.intrinsics import game, now, peek, seldom, splice, used
 
 NONE, NEW, DUE, INTERRUPTED, ASKED, CLOSED = range(6)
 """The states of the question. A DUE one is to be asked again. The script has yet to take a CLOSED one's answer."""
-MAX_LINES = 64
+MAX_LINES = 256
+"""Past so many waiting lines, the oldest are dropped."""
 MAX_SHARED_LENGTH = 1_000
 """Characters of the lines that share a response."""
 LISTENING = 8_000
@@ -24,13 +25,41 @@ FASTEST, MAX_GUARD = 0.7, 4_000
 DOUBLE_TAP = 500
 REPLY_TIMEOUT = 10_000
 
-clock = declare("clock", "(): the real time, which goes on while the game is paused.")
-length_of = declare("length_of", "(text): how long Alexa is likely to take to say it.")
-send = declare("send", "(text, serial, listens, ends, reprompt, choices): put a Say in this tick's report.")
-close_document = declare("close_document", "()")
-most_buttons = declare("most_buttons", "(): at build time. It is 0 if no question of the game has any.")
-text_of = declare("text_of", "(choice, with_synonyms): in the player's locale.")
-has_reply = declare("has_reply", "(ticket)")
+
+# What compiler/engine lowers
+
+
+def clock() -> Any:
+    """The real time, which goes on while the game is paused."""
+    on_device("clock")
+
+
+def length_of(text: str) -> Any:
+    """How long Alexa is likely to take to say it."""
+    on_device("length_of")
+
+
+def text_of(choice: Any, with_synonyms: bool) -> Any:
+    """A choice in the player's locale."""
+    on_device("text_of")
+
+
+def most_buttons() -> Any:
+    """Known at build time. It is 0 if no question of the game has buttons."""
+    on_device("most_buttons")
+
+
+def has_reply(ticket: int) -> Any:
+    on_device("has_reply")
+
+
+def send(text: str, serial: int, listens: bool, ends: bool, reprompt: str, choices: str) -> None:
+    """Put a `Say` in this tick's report."""
+    on_device("send")
+
+
+def close_document() -> None:
+    on_device("close_document")
 
 
 # For scripts
@@ -38,7 +67,7 @@ has_reply = declare("has_reply", "(ticket)")
 
 def say(text: str) -> Any:
     """Queue a line, and give its number."""
-    game._talk_lines = [*game._talk_lines[1 - MAX_LINES :], text]
+    splice(game._talk_lines, len(game._talk_lines), None, [text])
     game._talk_queued += 1
     game._talk_busy = True
     return game._talk_queued
@@ -107,7 +136,7 @@ def note_welcome(length: Any) -> None:
 
 
 def fill_in_welcome(text: str) -> None:
-    game._talk_lines[0] = text
+    splice(game._talk_lines, 0, 1, [text])
 
 
 def take_sign(serial: int, shortest: float, longest: float) -> None:
@@ -118,10 +147,10 @@ def take_sign(serial: int, shortest: float, longest: float) -> None:
             _fall_silent()
 
 
-def take_interruption() -> None:
+def take_interruption(busy: float) -> None:
     """The player has spoken, which stops Alexa and shuts the microphone."""
     _fall_silent()
-    game._talk_microphone, game._talk_busy = False, True
+    game._talk_until, game._talk_microphone, game._talk_busy = clock() + busy, False, True
     if game._talk_state == ASKED:
         game._talk_state = INTERRUPTED
 
@@ -129,12 +158,12 @@ def take_interruption() -> None:
 def take_answer(question: int, answer: Any, heard: str) -> None:
     if question == game._talk_open:
         _close(answer, heard)
-    take_interruption()
+    take_interruption(0)
 
 
 def take_button(place: int) -> None:
     if 0 <= place < len(game._talk_buttons):
-        _close(place, game._talk_buttons[place])
+        _close(place, peek(game._talk_buttons, place))
 
 
 def _close(answer: Any, heard: str) -> None:
@@ -163,6 +192,8 @@ def advance(is_suspended: bool, has_input: bool, reported: Any, separator: str) 
             game._talk_delivered = reported
         return
     seldom()
+    if len(game._talk_lines) > MAX_LINES:
+        splice(game._talk_lines, 0, len(game._talk_lines) - MAX_LINES, [])
     speaking = clock() < game._talk_until
     if not speaking:
         game._talk_spoken, game._talk_delivered = game._talk_sent, reported
@@ -228,9 +259,9 @@ def _is_due() -> Any:
 def _speak(separator: str) -> None:
     """Send the lines that wait, and then the question. With neither, the response only shuts the microphone."""
     text = ""
-    while game._talk_lines and (not text or len(text) + len(game._talk_lines[0]) < MAX_SHARED_LENGTH):
-        text = f"{text} {game._talk_lines[0]}"
-        game._talk_lines = game._talk_lines[1:]
+    while game._talk_lines and (not text or len(text) + len(peek(game._talk_lines, 0)) < MAX_SHARED_LENGTH):
+        text = f"{text} {peek(game._talk_lines, 0)}"
+        splice(game._talk_lines, 0, 1, [])
     game._talk_sent = game._talk_queued - len(game._talk_lines)
     game._talk_microphone = _is_due() and not game._talk_lines
     game._talk_ended = game._talk_ending and not game._talk_lines
