@@ -146,17 +146,17 @@ class Answers:
     def trouble(self, turn: Turn) -> Response:
         return Response(output_speech=self._speech(self._line(turn, "trouble")))
 
-    def reroute(self, turn: Turn) -> None:
-        """An answer's slot can take any words. Give those of a command or a built-in intent back to it."""
-        if (said := self._utterance(turn)) and (meant := said.intent_meant):
-            takes_any_words = turn.dialogue and turn.dialogue.expect != CHOICE
-            is_control = meant in RESERVED or (takes_any_words and meant in (*CONTROLS, REPEAT_INTENT))
-            turn.intent = meant if is_control or not self.is_answer(turn) else turn.intent
-
-    def is_answer(self, turn: Turn) -> bool:
-        """Whether the player has said what the open question expects."""
-        said, question = self._utterance(turn), turn.dialogue
-        return bool(said and question and question.question and question.is_ready and said.answer_to(question))
+    def classify(self, turn: Turn) -> None:
+        """Note whether an intent's words answer the open question. If not, give them to the intent that has them."""
+        if not (said := self._utterance(turn)):
+            return
+        meant, question = said.intent_meant, turn.dialogue
+        takes_any_words = question and question.expect != CHOICE
+        is_control = meant in RESERVED or (takes_any_words and meant in (*CONTROLS, REPEAT_INTENT))
+        is_open = question and question.question and question.is_ready and not is_control
+        turn.is_answer = bool(question and is_open and said.answer_to(question))
+        if meant and not turn.is_answer:
+            turn.intent = meant
 
     def take_answer(self, turn: Turn) -> Response:
         """It has no speech, so that the game gets the answer at once, and says what comes next."""

@@ -63,7 +63,7 @@ class Handler:
         # The first rule that applies wins. No handler of the user's can keep a player in, or swallow a save.
         before = [
             Rule(lambda turn: turn.intent in LEAVING, answers.leave),
-            Rule(answers.is_answer, answers.take_answer),
+            Rule(lambda turn: turn.is_answer, answers.take_answer),
             Rule(partial(_is_event, EVENT), answers.report),
             Rule(partial(_is_event, HELP_EVENT), answers.help),
         ]
@@ -81,7 +81,7 @@ class Handler:
         if self._skill_id is not None and turn.skill_id != self._skill_id:
             raise WrongSkill("The request is for another skill.")
         try:
-            self._answers.reroute(turn)
+            self._answers.classify(turn)
             reply = self._dispatch(turn, context)
         except Exception as error:
             self._on_error(turn, error)

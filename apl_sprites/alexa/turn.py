@@ -77,6 +77,8 @@ class Turn:
         token = find(str, self.context, APL, "token")
         self.token = token if self.has_screen and launches.is_ours(token) else None
         """The token of the document on the screen, if this build drew it."""
+        self.is_answer = False
+        """Whether the player has said what the open question expects."""
         self.is_ours = False
         """Whether the game has answered the intent, and not a handler in server.py."""
 

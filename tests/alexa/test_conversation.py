@@ -1,9 +1,12 @@
 """A game speaks, asks and listens."""
 
 import random
+import re
+import runpy
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -490,3 +493,11 @@ def test_up_to_four_choices_show_as_buttons_and_a_double_tap_gives_one_answer():
     p.press("Select")
     p.until(lambda: p.listening and len(p.choices) == 5)
     assert (p.game.answers, "six" in p.buttons, p.cut_off) == (["Rome", "right"], False, [])
+
+
+def test_the_manuals_game_passes_the_manuals_test(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/conversation.md").read_text("utf-8")
+    source, test = re.findall(r"^```python\n(.*?)^```", manual, re.M | re.S)
+    (tmp_path / "game.py").write_text(source, "utf-8")
+    (tmp_path / "transcript.py").write_text(test, "utf-8")
+    runpy.run_path(str(tmp_path / "transcript.py"))["test_one_right_answer"]()
