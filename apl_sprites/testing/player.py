@@ -121,6 +121,7 @@ class Play(Device):
         def number() -> int:
             return question.question if (question := self.conversation.question()) else 0
 
+        self.step()  # An answer may be waiting.
         asked = self.until(number)
         self.until(lambda: self.ended or number() != asked, IDLE_SECONDS)
         self.step()

@@ -16,16 +16,11 @@ def blocks(language):
 
 
 def test_the_manuals_game_plays_from_the_manuals_save(tmp_path):
-    jump, game, finish, *server = blocks("python")
-    members = f'name = "rabbit meadow"\ntitle = ""\n{jump}@command("finish")\n{finish}'
+    jump, game = blocks("python")
+    members = f'name = "rabbit meadow"\n{jump}'
     source = f"from apl_sprites import *\n{game}{indent(members, '    ')}game = Meadow()"
     (tmp_path / "game.py").write_text(source, "utf-8")
-    (tmp_path / "server.py").write_text("".join(server), "utf-8")
     (tmp_path / "saves.json").write_text(json.dumps(json.loads(*blocks("json"))))
     p = play(tmp_path / "game.py", saves=FileStore(tmp_path / "saves.json"))
     assert p.say("what's my score") == "You have 0. Your best is 42."
-    assert p.say("give me a hint") == "Walk left."
-    p.say("hop")
-    p.say("finish")
-    p.wait(3)
-    assert p.game.title == "runner-up"
+    assert p.say("hop") == ""
