@@ -62,6 +62,10 @@ class LiveDevice(Device):
         return bool(self._engines)
 
     @property
+    def is_playing(self) -> bool:
+        return self.showing and not self.ended
+
+    @property
     def is_waiting(self) -> bool:
         return bool(self._endpoint.pending)
 

@@ -6,7 +6,7 @@ from typing import Any
 from apl_sprites import voice
 from apl_sprites.bundle import Command, Named
 from apl_sprites.bundle.shapes import Json
-from apl_sprites.testing.device import Device
+from apl_sprites.preview.device import LiveDevice
 from apl_sprites.testing.views import Cells, State, View, fields
 
 MAX_LISTED_SPRITES = 3
@@ -19,14 +19,13 @@ PAINTED = {
 }
 
 
-def game(device: Device) -> Json:
+def game(device: LiveDevice) -> Json:
     """What holds for a whole launch."""
     skill, (width, height) = device.bundle.skill, device.screen.dp
     return {
         "type": "game",
         "name": skill["name"][device.locale],
         "fps": device.bundle.fps,
-        "saves": bool(skill["saved"]),
         "locales": skill["locales"],
         "locale": device.locale,
         "width": width,
@@ -35,7 +34,7 @@ def game(device: Device) -> Json:
     }
 
 
-def controls(device: Device, commands: list[Command]) -> Json:
+def controls(device: LiveDevice, commands: list[Command]) -> Json:
     """The ways to give these commands. One name gives it to every class that has it."""
     numbers = {each["number"] for each in commands}
     forms = [_form(each) for each in device.bundle.skill.get("named", ()) if each["number"] in numbers]
@@ -60,17 +59,25 @@ def _form(command: Named) -> Json:
     return {"name": command["name"], "parameters": parameters}
 
 
-def activity(device: Device) -> str:
-    """What Alexa is doing, if anything."""
-    return "" if device.ended else "speaking" if device.speaking else "listening" if device.listening else ""
+def take_frame(device: LiveDevice, drawn: list[Json]) -> Json:
+    """What is on the screen, and what has been played, said and sent since the last frame."""
+    activity = "speaking" if device.speaking else "listening" if device.listening else ""
+    frame = {
+        "type": "frame",
+        "tick": device.ticks,
+        "ended": device.ended,
+        "awaited": device.answered + 1 if device.is_waiting else None,
+        "alexa": "" if device.ended else activity,
+        "items": _paint_list(drawn),
+        "sounds": device.audio,
+        "speech": device.speech,
+        "events": [json.dumps(arguments, ensure_ascii=False) for arguments in device.events],
+    }
+    device.audio, device.speech, device.events = [], [], []
+    return frame
 
 
-def event(arguments: tuple[Any, ...]) -> str:
-    """As the host skill gets it."""
-    return json.dumps(arguments, ensure_ascii=False)
-
-
-def paint_list(drawn: list[Json]) -> list[Json]:
+def _paint_list(drawn: list[Json]) -> list[Json]:
     """Only what leaves paint. The upright clips are all in `clip` already, so only the tilted ones go beside it."""
     return [
         {key: item[key] for key in ("type", "matrix", "size", "clip", "opacity", *PAINTED[item["type"]])}

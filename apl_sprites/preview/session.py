@@ -79,7 +79,7 @@ class Session:
                 self._hear(text)
             case {"op": "command", "name": str(name), "arguments": dict(arguments)}:
                 self._give(name, arguments)
-            case _ if self._device and self._device.has_screen and not self._device.ended:
+            case _ if self._device and self._device.is_playing:
                 self._play(self._device, message)
 
     def _play(self, device: LiveDevice, message: Json) -> None:
@@ -118,7 +118,7 @@ class Session:
 
     def _give(self, name: str, arguments: Json) -> None:
         device = self._device
-        if not (device and device.has_screen) or device.ended:
+        if not (device and device.is_playing):
             self._notices.append("Nothing was sent, because the game is not running.")
             return
         try:
@@ -165,7 +165,7 @@ class Session:
                 self._changed = True
         if device.ended:
             self._metronome = None
-        if self._changed and device.answered:
+        if self._changed and device.has_screen:
             self._show(device)
 
     def _show_last_frame(self) -> None:
@@ -176,27 +176,16 @@ class Session:
                 self._show(self._device)
 
     def _show(self, device: LiveDevice) -> None:
-        frame = {
-            "type": "frame",
-            "tick": device.ticks,
-            "rate": round(self._metronome.rate if self._metronome else 0),
-            "ended": device.ended,
-            "awaited": device.answered + 1 if device.is_waiting else None,
-            "items": [],
-            "sounds": device.audio,
-            "speech": device.speech,
-            "alexa": display.activity(device),
-            "events": list(map(display.event, device.events)),
-        }
-        device.audio, device.speech, device.events, self._changed = [], [], [], False
-        if device.has_screen:
-            state, drawn = State(device), device.engine.draw()
-            frame |= {"items": display.paint_list(drawn), "marks": display.marks(state, drawn) if self._overlay else []}
-            if not self._metronome or self._clock() >= self._fields_due:
-                self._fields_due = self._clock() + FIELDS_SECONDS
-                frame |= {"fields": display.field_groups(state), "choices": device.choices}
-                self._offer_controls(device, state.scene)
+        state, drawn = State(device), device.engine.draw()
+        frame = display.take_frame(device, drawn) | {"rate": round(self._metronome.rate if self._metronome else 0)}
+        if self._overlay and device.showing:
+            frame["marks"] = display.marks(state, drawn)
+        if not self._metronome or self._clock() >= self._fields_due:
+            self._fields_due = self._clock() + FIELDS_SECONDS
+            frame |= {"fields": display.field_groups(state) if device.showing else [], "choices": device.choices}
+            self._offer_controls(device, state.scene if device.showing else None)
         self._outbox.append(frame)
+        self._changed = False
 
     def _offer_controls(self, device: LiveDevice, scene: object) -> None:
         """Those that work in this scene, if they are not on the page already."""

@@ -13,8 +13,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from apl_sprites.alexa.saves import FileStore
+from apl_sprites.alexa.shared import FileTables
 from apl_sprites.bundle import Bundle
 from apl_sprites.bundle.shapes import Json
+from apl_sprites.deploy.local_services import Services
 from apl_sprites.errors import GameError, Where
 from apl_sprites.preview.builder import describe
 from apl_sprites.preview.worker import Worker, WorkerDied
@@ -42,7 +44,8 @@ class Skill:
     """Takes requests from all pages, and answers them in order. server.py keeps its state until the next build."""
 
     def __init__(self, game: Path, seed: int | None) -> None:
-        self.saves = game.parent / ".apl-sprites" / f"{game.stem}-saves.json"
+        self._saves = game.parent / ".apl-sprites" / f"{game.stem}-saves.json"
+        self._store = self._saves.with_name(f"{game.stem}-store.json")
         self._seed = seed
         self._worker = Worker()
         self._loaded: Bundle | None = None
@@ -55,7 +58,7 @@ class Skill:
         return partial(job.get_loop().call_later, GRACE_SECONDS, job.cancel)
 
     def forget_saves(self, recipient: Recipient) -> None:
-        """Delete them after the requests so far, which may still write to them."""
+        """Delete them and the shared store, after the requests so far, which may still write to them."""
         self._queue(self._delete_saves, recipient)
 
     async def close(self) -> None:
@@ -79,7 +82,7 @@ class Skill:
         try:
             if not is_loaded:
                 async with asyncio.timeout(START_SECONDS):
-                    if error := await self._worker.call(_load, bundle, self.saves, self._seed):
+                    if error := await self._worker.call(_load, bundle, self._saves, self._store, self._seed):
                         return Answer(error=error)
             async with asyncio.timeout(ANSWER_SECONDS + GRACE_SECONDS):
                 answer = await self._worker.call(_answer, envelope, ANSWER_SECONDS)
@@ -95,9 +98,10 @@ class Skill:
 
     async def _delete_saves(self) -> Answer:
         try:
-            self.saves.unlink(missing_ok=True)
+            for file in (self._saves, self._store):
+                file.unlink(missing_ok=True)
         except OSError as error:
-            return Answer(notices=(f"{Where(str(self.saves))}: cannot be deleted: {error.strerror}",))
+            return Answer(notices=(f"{Where(str(file))}: cannot be deleted: {error.strerror}",))
         return Answer(notices=("The saves are forgotten.",))
 
 
@@ -112,13 +116,13 @@ _endpoint: LocalEndpoint
 _log = BufferingHandler(sys.maxsize)
 
 
-def _load(bundle: Bundle, saves: Path, seed: int | None) -> str | None:
+def _load(bundle: Bundle, saves: Path, store: Path, seed: int | None) -> str | None:
     """Import server.py and make the handler. Returns the error, if there is one."""
     global _endpoint
     linecache.clearcache()
     logging.getLogger("apl_sprites").addHandler(_log)
     try:
-        _endpoint = LocalEndpoint(bundle, FileStore(saves), asset_url, seed)
+        _endpoint = LocalEndpoint(bundle, FileStore(saves), asset_url, seed, Services(FileTables(store)))
     except BaseException as error:
         return describe(error)
     return None

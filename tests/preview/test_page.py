@@ -115,6 +115,16 @@ def test_a_button_takes_the_mouse_and_a_finger(page, server, how):
     expect(apple_x(page)).to_have_text(re.compile(r"^95\b"))
 
 
+def test_the_mouse_swipes_and_a_bar_fills(page):
+    box = page.locator("#screen").bounding_box()
+    page.mouse.move(box["x"] + box["width"] * 0.7, box["y"] + box["height"] * 0.7)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] * 0.7, box["y"] + box["height"] * 0.2, steps=4)
+    page.mouse.up()
+    expect(field(page, "count")).to_have_text("1")
+    expect_colour(page, 0.15, 0.25, (0, 255, 0))
+
+
 def test_pause_step_and_the_overlay(page):
     pause(page)
     tick = int(page.text_content("#tick"))

@@ -46,3 +46,20 @@ def test_any_change_to_what_the_module_read_starts_the_game_again(tmp_path):
         return seen
 
     assert asyncio.run(asyncio.wait_for(session(), 60)) == [8, 9, 10, 10]
+
+
+def test_a_missing_data_file_is_found_however_deep_it_arrives(tmp_path):
+    path, data = tmp_path / "game.py", tmp_path / "data/levels/fps.txt"
+    data.parent.mkdir(parents=True)
+    path.write_text(GAME + f"game.fps = int(open({str(data)!r}).read())\n")
+
+    async def session():
+        project, changed = Project(path), asyncio.Queue()
+        project.listeners.add(lambda: changed.put_nowait(project.error or project.build.bundle.fps))
+        following = asyncio.create_task(project.follow())
+        assert "fps.txt" in await changed.get()
+        data.write_text("9")
+        assert await changed.get() == 9
+        following.cancel()
+
+    asyncio.run(asyncio.wait_for(session(), 60))

@@ -168,3 +168,20 @@ def test_an_invocation_opens_the_skill_again(page, locale, words, count):
     assert "game" in page.send("say", text=words)
     page.send("pause", on=True)
     assert dict(page.send("step")["frame"]["fields"][0]["values"])["count"] == count
+
+
+def test_server_py_may_keep_the_game_off_the_screen(tmp_path):
+    (tmp_path / "game.py").write_text("from apl_sprites import Game\nclass G(Game): pass\ngame = G()")
+    (tmp_path / "server.py").write_text("""
+from ask_sdk_core.utils import is_request_type
+def add_handlers(builder):
+    greet = lambda handler_input: handler_input.response_builder.speak("Hello").response
+    builder.request_handler(is_request_type("LaunchRequest"))(greet)
+""")
+    page = Page(tmp_path / "saves.json", tmp_path / "game.py")
+    page.send("overlay", on=True)
+    frame = page.launch()["frame"]
+    assert (frame["speech"], frame["fields"]) == (["Hello"], [])
+    assert "server.py has the screen" in frame["items"][0]["lines"][0]
+    page.send("say", text="resume")
+    assert page.wait(1)["frame"]["fields"]

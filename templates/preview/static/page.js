@@ -71,7 +71,6 @@ const receivers = {
     game = message;
     document.title = $("name").textContent = game.name;
     $("error").hidden = $("ended").hidden = $("events-section").hidden = true;
-    $("forget").hidden = !game.saves;
     $("open").textContent = game.opening;
     $("device").classList.toggle("round", game.round);
     $("locale").replaceChildren(...game.locales.map((name) => new Option(name, name, false, name === game.locale)));

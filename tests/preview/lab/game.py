@@ -3,7 +3,7 @@
 import time
 from typing import Literal
 
-from apl_sprites import Game, Grid, Label, Music, Sheet, Sound, Sprite, ask_server, command, saved
+from apl_sprites import Bar, Game, Grid, Label, Music, Sheet, Sound, Sprite, ask_server, command, saved
 
 HOP = Sound("hop.mp3")
 TUNE = Music("tune.mp3")
@@ -22,7 +22,7 @@ class Lab(Game):
     name = {"en-US": "apple lab", "ja-JP": "りんご"}
     size = (200, 100)
     background = "#204060"
-    hud = [Label("Count {count}", at=(4, 4))]
+    hud = [Label("Count {count}", at=(4, 4)), Bar("count", 2, at=(20, 20), size=(40, 10), color="#00ff00")]
     count = 0
     ticks = 0
     answer = 0
@@ -38,7 +38,7 @@ class Lab(Game):
     def update(self):
         self.ticks += 1
 
-    @command({"en-US": "add one", "ja-JP": "たして"}, key="a")
+    @command({"en-US": "add one", "ja-JP": "たして"}, key="a", swipe="up")
     def add(self):
         self.count += 1
         self.best = max(self.best, self.count)
