@@ -8,12 +8,14 @@ from apl_sprites.api.declaration import Text, on_device
 from apl_sprites.api.speech import Slot
 from apl_sprites.limits import LOCAL_CAPACITY
 
+NEVER = 10**15
+
 
 class Talker:
     """A base of `Game`. The private fields belong to `runtime.engine.dialogue`, and cost nothing until it runs."""
 
-    _talk_busy = False
-    """Whether there is anything to do at the end of a tick."""
+    _talk_wake = NEVER
+    """The time at which there may next be something to do."""
     _talk_lines = List[str](capacity=LOCAL_CAPACITY)
     _talk_queued = _talk_sent = _talk_spoken = 0
     """How many lines have got so far."""

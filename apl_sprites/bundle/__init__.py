@@ -121,8 +121,8 @@ class Asking(TypedDict):
     expects: list[str]
     words: dict[str, list[str]]
     """By locale, the choices that the build can see."""
-    likely: list[str]
-    """Texts that may be choices in lists made during play."""
+    likely: dict[str, list[str]]
+    """By locale, texts that may be choices in lists made during play."""
 
 
 class Skill(TypedDict):

@@ -1,6 +1,5 @@
 """What the interaction model needs so that a game's questions can be answered."""
 
-import re
 from collections.abc import Sequence
 
 from apl_sprites.alexa.program import RESERVED, as_heard, slot_value
@@ -9,7 +8,6 @@ from apl_sprites.errors import BuildError, Where
 from apl_sprites.voice.language import language_of
 
 MAX_LIKELY_VALUES, MAX_LIKELY_WORDS = 2_000, 4
-JAPANESE = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
 
 
 def yes_and_no(locale: str) -> list[list[str]]:
@@ -49,11 +47,7 @@ def check_choices(choices: Sequence[Sequence[str]], locale: str, where: Where) -
 def choice_values(asking: Asking, locale: str) -> list[str]:
     """The values of the choices' slot type: those that the build knows, and a fair sample for the rest."""
     language = language_of(locale)
-    likely = [
-        text
-        for text in asking["likely"]
-        if len(text.split()) <= MAX_LIKELY_WORDS and not (language.spaced and JAPANESE.search(text))
-    ]
+    likely = [text for text in asking["likely"][locale] if len(text.split()) <= MAX_LIKELY_WORDS]
     built_in = built_in_intents(locale)
     values = map(slot_value, [*asking["words"][locale], *likely[:MAX_LIKELY_VALUES], *language.choices])
     return sorted({value for value in values if value and language.key(value) not in built_in})

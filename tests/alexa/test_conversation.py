@@ -14,6 +14,8 @@ from apl_sprites import Game, Label, Scene, Slot, Voice, command, saved, ssml, s
 from apl_sprites.compiler import compile_game
 from apl_sprites.errors import BuildError, GameFault
 from apl_sprites.testing import Alexa, Monkey, play
+from apl_sprites.voice import LOCALES, Model
+from apl_sprites.voice.language import language_of
 
 game = None
 NAME = "AMAZON.FirstName"
@@ -143,7 +145,7 @@ def test_the_game_knows_when_she_speaks_and_listens():
         p.step()
         seen.append(((p.game.speaking, p.game.listening), (p.speaking, p.listening)))
     assert {game for game, _ in seen} == {(True, False), (False, True)}
-    assert sum(game != real for game, real in seen) < 10  # The reprompt's length is only an estimate.
+    assert sum(game != real for game, real in seen) < 30  # The reprompt's length is only an estimate.
 
 
 @pytest.mark.parametrize(
@@ -474,6 +476,31 @@ def test_a_bank_of_a_thousand_questions():
         p.until(lambda: p.listening)
         answer(p, f"item {int(p.speech[-1].split()[-1][:-1]) + 1}")
     assert p.game.score == 3
+
+
+def test_the_model_has_the_choices_of_the_users_data_and_carriers_in_each_language():
+    def model(cls, locale):
+        return Model(built(cls).skill, locale).json()["interactionModel"]["languageModel"]
+
+    values = {value["name"]["value"] for value in model(Quiz, "en-US")["types"][-1]["values"]}
+    assert values - {*language_of("en").choices} == {choice.lower() for card in CARDS for choice in card.choices}
+    samples = {intent["name"]: intent["samples"] for intent in model(Kinds, "ja-JP")["intents"]}
+    assert {"{choice}", "答えは {choice} です"} <= {*samples["AskedChoiceIntent"]}
+
+
+@pytest.mark.parametrize("locale", sorted({locale[:2]: locale for locale in LOCALES}.values()))
+def test_every_language_can_answer(locale):
+    class Asker(Game):
+        name = {locale: "quiz mania"}
+        answers = ""
+
+        def start(self):
+            self.answers = f"{(yield self.ask('A?', bool))} {(yield self.ask('B?', int))}"
+
+    p, language = play(Asker()), language_of(locale)
+    answer(p, language.built_in["AMAZON.NoIntent"][0])
+    answer(p, language.carriers[-1].format(0))
+    assert p.game.answers == "False 0"
 
 
 def test_the_monkey_answers():

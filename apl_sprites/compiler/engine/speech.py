@@ -10,9 +10,9 @@ from typing import Any
 
 from apl_sprites import bundle
 from apl_sprites.api import speech as api
+from apl_sprites.api.sprite import Actor
 from apl_sprites.api.talker import Talker
 from apl_sprites.bundle.speech import BETWEEN_SYNONYMS, CHOICE, WHOLE_NUMBER
-from apl_sprites.bundle.text import from_device
 from apl_sprites.compiler.engine import guests
 from apl_sprites.compiler.engine.commands import said_as
 from apl_sprites.compiler.engine.locales import in_locale, locales_of, spoken
@@ -21,14 +21,15 @@ from apl_sprites.compiler.frontend.attributes import look_up
 from apl_sprites.compiler.frontend.builtins.text import joined
 from apl_sprites.compiler.frontend.context import Context, built_in, syntax
 from apl_sprites.compiler.frontend.convert import as_number, contents, is_member, peek, settle, to_expr
+from apl_sprites.compiler.frontend.objects import attributes_of, is_users
 from apl_sprites.compiler.frontend.operators import kind_of
-from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import Coroutine, Lowered, Value, describe, is_static
 from apl_sprites.compiler.model.world import World
 from apl_sprites.errors import BuildError
 from apl_sprites.runtime.engine import dialogue
+from apl_sprites.voice import LOCALES
 from apl_sprites.voice.answering import check_choices, yes_and_no
 
 
@@ -231,20 +232,31 @@ def listened_for(world: World) -> bundle.Asking | None:
     return bundle.Asking(
         expects=list(dict.fromkeys(each.expect for each in asked)),
         words={at: [word for each in asked for word in (each.words or {}).get(at, ())] for at in locales_of(world)},
-        likely=list(dict.fromkeys(likely)),
+        likely={at: list(dict.fromkeys(text for text, own in likely if own in (at, None))) for at in locales_of(world)},
     )
 
 
-def _listed_texts(world: World) -> Iterator[str]:
-    """The items of the game's constant lists of texts, at any depth. Choices probably come from them."""
-    pending = [(table.value, table.type) for table in (ops.bare(each) for _, each in world.tables.values())]
-    for held, type_ in pending:
-        if not isinstance(held, tuple):
-            continue
-        if type_.items and not type_.cls and all(item.kind == "str" for item in type_.items):
-            yield from (from_device(text) for text in held if text)
-        else:
-            pending += zip(held, type_.items * (len(held) if type_.kind == "list" else 1), strict=False)
+def _listed_texts(world: World) -> Iterator[tuple[str, str | None]]:
+    """The items of the lists of texts in the user's data, each with its locale if it is under one.
+
+    Choices that are made during play probably come from them.
+    """
+    named = (each.__globals__.get(name) for each in world.functions for name in each.__code__.co_names)
+    fields = (cell.declared for stage in world.stages for name, cell in stage.cells.items() if name[0] != "_")
+    pending: list[tuple[object, str | None, bool]] = [(value, None, False) for value in (*named, *fields)]
+    seen: set[int] = set()
+    for value, locale, is_item in pending:
+        if isinstance(value, str):
+            yield from [(value, locale)] * is_item
+        elif id(value) not in seen:
+            seen.add(id(value))
+            if isinstance(value, Mapping):
+                pending += [(v, k, is_item) if k in LOCALES else (v, locale, False) for k, v in value.items()]
+            elif isinstance(value, list | tuple):
+                is_list = not hasattr(value, "_fields") and len({*map(type, value)}) == 1
+                pending += [(item, locale, is_list) for item in value]
+            elif is_users(type(value)) and not isinstance(value, Actor | Enum):
+                pending += [(part, locale, False) for part in attributes_of(world, value).values()]
 
 
 def markup_in(*parts: object) -> dict[str, str]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from apl_sprites.api.declaration import on_device
 from apl_sprites.api.scripts import Script
+from apl_sprites.api.talker import NEVER
 from apl_sprites.runtime.intrinsics import game, now, peek, seldom, splice, used
 
 NONE, NEW, DUE, INTERRUPTED, ASKED, CLOSED = range(6)
@@ -24,6 +25,8 @@ FASTEST, MAX_GUARD = 0.7, 4_000
 """What the player says before this share of the prompt, or this time, was meant for the question before it."""
 DOUBLE_TAP = 500
 REPLY_TIMEOUT = 10_000
+NAP = 400
+"""With nothing due, the conversation is looked at only so often."""
 
 
 # What compiler/engine lowers
@@ -69,7 +72,7 @@ def say(text: str) -> Any:
     """Queue a line, and give its number."""
     splice(game._talk_lines, len(game._talk_lines), None, [text])
     game._talk_queued += 1
-    game._talk_busy = True
+    game._talk_wake = 0
     return game._talk_queued
 
 
@@ -88,7 +91,7 @@ def ask(question: Any, choices: Any, captions: Any) -> Script:
     while game._talk_state:
         yield
     game._talk_question, game._talk_choices, game._talk_captions = question, choices, captions
-    game._talk_state, game._talk_busy = NEW, True
+    game._talk_state, game._talk_wake = NEW, 0
     while game._talk_state != CLOSED:
         game._talk_awaited = now()
         yield
@@ -108,7 +111,7 @@ def await_reply(ticket: int) -> Script:
     """Wait for server.py. The time that a call or its reply is held behind speech does not count."""
     deadline = clock() + REPLY_TIMEOUT
     while not has_reply(ticket) and clock() < deadline:
-        if used(game._talk_busy) and ticket > game._talk_delivered:
+        if game._talk_wake != NEVER and ticket > game._talk_delivered:
             deadline = clock() + REPLY_TIMEOUT
         yield
 
@@ -131,7 +134,7 @@ def as_texts(items: Any, with_synonyms: bool) -> Any:
 def note_welcome(length: Any) -> None:
     """The launch's own speech is under way."""
     if length:
-        game._talk_busy = game._talk_speaking = True
+        game._talk_wake, game._talk_speaking = 0, True
         _begin(length)
 
 
@@ -141,6 +144,7 @@ def fill_in_welcome(text: str) -> None:
 
 def take_sign(serial: int, shortest: float, longest: float) -> None:
     if serial == game._talk_serial and clock() < game._talk_until:
+        game._talk_wake = 0
         if clock() - game._talk_began < shortest:  # It came as she began.
             game._talk_until = clock() + longest
         else:
@@ -150,7 +154,7 @@ def take_sign(serial: int, shortest: float, longest: float) -> None:
 def take_interruption(busy: float) -> None:
     """The player has spoken, which stops Alexa and shuts the microphone."""
     _fall_silent()
-    game._talk_until, game._talk_microphone, game._talk_busy = clock() + busy, False, True
+    game._talk_until, game._talk_microphone, game._talk_wake = clock() + busy, False, 0
     if game._talk_state == ASKED:
         game._talk_state = INTERRUPTED
 
@@ -168,7 +172,7 @@ def take_button(place: int) -> None:
 
 def _close(answer: Any, heard: str) -> None:
     game._talk_answer, game._talk_heard, game._talk_closed_at = answer, heard, clock()
-    game._talk_state, game._talk_open = CLOSED, 0
+    game._talk_state, game._talk_open, game._talk_wake = CLOSED, 0, 0
     if most_buttons():
         game._talk_buttons = []
 
@@ -187,9 +191,8 @@ def _fall_silent() -> None:
 
 def advance(is_suspended: bool, has_input: bool, reported: Any, separator: str) -> None:
     """`reported` is the ticket of the last call that has gone to the skill."""
-    if not game._talk_busy:
-        if used(reported):
-            game._talk_delivered = reported
+    is_disturbed = used(game._talk_state) and game._talk_state != NONE and (has_input or game._talk_awaited != now())
+    if clock() < game._talk_wake and not is_disturbed:
         return
     seldom()
     if len(game._talk_lines) > MAX_LINES:
@@ -197,18 +200,26 @@ def advance(is_suspended: bool, has_input: bool, reported: Any, separator: str) 
     speaking = clock() < game._talk_until
     if not speaking:
         game._talk_spoken, game._talk_delivered = game._talk_sent, reported
-    may_speak = not is_suspended
-    if used(game._talk_state):
-        may_speak = _tend_question(has_input) and may_speak
+    state = game._talk_state
+    if used(state):
+        _tend_question(has_input)
         speaking = _is_reprompting() or speaking
-    if may_speak and not speaking:
+    # After a change she waits a tick, which shows whether the script still wants its answer, and what it says next.
+    is_settled = game._talk_state == state
+    if is_settled and not (speaking or is_suspended or (state == ASKED and game._talk_microphone)):
         if game._talk_ended:
             close_document()
-        elif game._talk_lines or _is_due() or (game._talk_microphone and game._talk_state != CLOSED):
+        elif game._talk_lines or _is_due() or (game._talk_microphone and state != CLOSED):
             _speak(separator)
             speaking = clock() < game._talk_until
     game._talk_speaking, game._talk_listening = speaking, game._talk_microphone and not speaking
-    game._talk_busy = speaking or len(game._talk_lines) > 0 or game._talk_state != NONE or not may_speak
+    if not (speaking or game._talk_lines or state or game._talk_microphone):
+        game._talk_wake = NEVER
+    elif is_settled:
+        due = game._talk_until if clock() < game._talk_until else game._talk_deadline
+        game._talk_wake = min(due, clock() + NAP) if due > clock() else clock() + NAP
+    else:
+        game._talk_wake = 0
 
 
 def is_holding() -> Any:
@@ -216,11 +227,8 @@ def is_holding() -> Any:
     return game._talk_speaking or game._talk_listening
 
 
-def _tend_question(has_input: bool) -> Any:
-    """Time it out or withdraw it. Gives whether Alexa may speak.
-
-    After a change she waits a tick, which shows whether the script still wants its answer, and what it says next.
-    """
+def _tend_question(has_input: bool) -> None:
+    """Withdraw it, time it out or make it due again, and show its buttons."""
     state = game._talk_state
     if state and (game._talk_awaited != now() or game._talk_ending):  # Its script has ended.
         game._talk_state = NONE
@@ -242,7 +250,6 @@ def _tend_question(has_input: bool) -> Any:
         shown = is_open and fit and clock() >= game._talk_closed_at + DOUBLE_TAP
         if shown != bool(game._talk_buttons):
             game._talk_buttons = game._talk_captions[:] if shown else []
-    return game._talk_state == state and not (state == ASKED and game._talk_microphone)
 
 
 def _is_reprompting() -> Any:
