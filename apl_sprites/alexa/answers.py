@@ -26,7 +26,7 @@ from apl_sprites.alexa.matching import Utterance, intent_of, reserved_among
 from apl_sprites.alexa.persistence import Loaded, Persistence
 from apl_sprites.alexa.program import HOST, RESERVED, Hearing, Program, Route, slot_value
 from apl_sprites.alexa.reports import read_report
-from apl_sprites.alexa.speech import MAX_SPEECH_LENGTH, Speaker
+from apl_sprites.alexa.speech import MAX_SPEECH_LENGTH, Speaker, written
 from apl_sprites.alexa.turn import OnError, Turn, find, version_of
 from apl_sprites.bundle import GAME, HELP_EVENT, IDLE_SECONDS, NUDGE, PAUSE, RESTART, RESUME, append, datasources, wire
 from apl_sprites.bundle.messages import (
@@ -138,7 +138,7 @@ class Answers:
         directives = response.directives or []
         if turn.dialogue and all(isinstance(each, ExecuteCommandsDirective) for each in directives):
             speech = response.output_speech
-            text = re.sub("<[^<>]*>", "", getattr(speech, "ssml", None) or getattr(speech, "text", None) or "")
+            text = re.sub("<[^<>]*>", "", written(speech))
             busy = self._speaker.duration(text, turn.locale)[1] * bool(speech)
             busy += OWN_QUESTION_MS * (response.should_end_session is False)
             response.directives = [_execute(turn.token, _queue((GAME, [pack(Interrupt(busy))]))), *directives]
@@ -250,13 +250,13 @@ class Answers:
         if said.ends:
             response.should_end_session = True
         elif said.listens:
-            room -= min(wire.size(said.text), room)
+            room -= wire.size(written(response.output_speech))
             reprompt = self._speech(said.reprompt, min(room, LINE_BYTES * 2))
             response.reprompt, response.should_end_session = Reprompt(reprompt) if reprompt else None, False
             choices, hearing = choices_in(said.choices), self._program["voices"][turn.locale]["hearing"]
             if hearing and (word := reserved_among(choices, hearing)):
                 self._on_error(turn, ReservedChoice(word))
-            if hearing and room >= min(wire.size(said.reprompt), LINE_BYTES * 2) + 2 * DYNAMIC_BYTES:
+            if hearing and room >= wire.size(written(reprompt)) + 2 * DYNAMIC_BYTES:
                 directives += _dynamic_entities(choices, hearing)
         response.directives = directives or None
         return response

@@ -21,6 +21,11 @@ def plain(text: str) -> str:
     return UNSPEAKABLE.sub("", text)
 
 
+def written(speech: OutputSpeech | None) -> str:
+    """The SSML or the plain text that a response holds."""
+    return getattr(speech, "ssml", None) or getattr(speech, "text", None) or ""
+
+
 class Speaker:
     """`markup` has the build's tags, by the marks that stand for them in a text."""
 
@@ -33,9 +38,9 @@ class Speaker:
         text = text.strip()[:MAX_SPEECH_LENGTH]
         while plain(text).strip() or self._marks.search(text):
             is_marked = self._marks.search(text)
-            written = self._ssml(text) if is_marked else plain(text)
-            if (share := min(room / wire.size(written), MAX_SPEECH_LENGTH / len(written))) >= 1:
-                return SsmlOutputSpeech(ssml=written) if is_marked else PlainTextOutputSpeech(text=written)
+            whole = self._ssml(text) if is_marked else plain(text)
+            if (share := min(room / wire.size(whole), MAX_SPEECH_LENGTH / len(whole))) >= 1:
+                return SsmlOutputSpeech(ssml=whole) if is_marked else PlainTextOutputSpeech(text=whole)
             text = text[: max(int(len(text) * share), 0)]
         return None
 

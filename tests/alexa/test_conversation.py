@@ -1,5 +1,6 @@
 """A game speaks, asks and listens."""
 
+import json
 import random
 import re
 import runpy
@@ -13,6 +14,7 @@ import pytest
 from apl_sprites import Game, Label, Scene, Slot, Voice, command, saved, ssml, start_script, wait_until
 from apl_sprites.compiler import compile_game
 from apl_sprites.errors import BuildError, GameFault
+from apl_sprites.limits import RESPONSE_BYTES
 from apl_sprites.testing import Alexa, Monkey, play
 from apl_sprites.voice import LOCALES, Model
 from apl_sprites.voice.language import language_of
@@ -145,7 +147,7 @@ def test_the_game_knows_when_she_speaks_and_listens():
         p.step()
         seen.append(((p.game.speaking, p.game.listening), (p.speaking, p.listening)))
     assert {game for game, _ in seen} == {(True, False), (False, True)}
-    assert sum(game != real for game, real in seen) < 30  # The reprompt's length is only an estimate.
+    assert sum(game != real for game, real in seen) <= 16  # The game judges the reprompt by the clock alone.
 
 
 @pytest.mark.parametrize(
@@ -503,10 +505,38 @@ def test_every_language_can_answer(locale):
     assert p.game.answers == "False 0"
 
 
-def test_the_monkey_answers():
-    p = play(built(Quiz))
+@pytest.mark.parametrize("alexa", ORDERS[:2], ids=lambda alexa: alexa.sign)
+def test_the_monkey_answers(alexa):
+    p = play(built(Quiz), alexa=alexa)
     Monkey(p).play(60)
-    assert "Play again?" in " ".join(p.speech)
+    assert ("Play again?" in " ".join(p.speech), p.cut_off) == (True, [])
+
+
+def test_a_script_goes_on_if_the_skill_never_answers_again(monkeypatch):
+    p = at_the_louvre()
+    monkeypatch.setattr(p.conversation._endpoint, "answer", lambda envelope: None)
+    p.until(lambda: p.finished, seconds=150)
+    assert p.game.answers == ["-", "-", "-"]
+
+
+def test_a_long_question_with_many_choices_fits_in_a_response(monkeypatch):
+    choices = [f"{'あ' * 9}{number}" for number in range(150)]
+
+    class Long(Game):
+        name = {"ja-JP": "ながいクイズ"}
+        picked = None
+
+        def start(self):
+            self.say("い" * 990)
+            self.picked = yield self.ask("う" * 500, choices)
+
+    p = play(Long())
+    replies = exchanges(p, monkeypatch)
+    p.until(lambda: p.listening, seconds=250)
+    answer(p, choices[-1])
+    assert (p.game.picked, len(replies[0].speech)) == (choices[-1], 1491)
+    assert replies[0].response["response"]["directives"][-1]["type"] == "Dialog.UpdateDynamicEntities"
+    assert len(json.dumps(replies[0].response)) < RESPONSE_BYTES
 
 
 def test_up_to_four_choices_show_as_buttons_and_a_double_tap_gives_one_answer():
