@@ -32,6 +32,27 @@ def jumps(p, sprite, key):
     assert sprite.vy < 0
 
 
+def begin(p):
+    if p.game.paused:
+        assert p.labels[-1] == "Press Select, or say “continue”"
+        p.press("Select")
+    p.step()
+
+
+def play_again(p):
+    p.until(lambda: p.game.paused)
+    p.wait(1)
+    begin(p)  # The result,
+    begin(p)  # and then the goal.
+
+
+def pet(p):
+    for key in ("Select", "ArrowRight", "Select", "ArrowUp", "Select", "ArrowDown", "ArrowRight", "Select"):
+        p.press(key)
+    p.wait(0.5)
+    assert (p.game.food, p.game.joy, p.scene) == (70, 72, "Shop")
+
+
 def skill(p):
     rabbit = p.one("MyChara")
     moves(p, rabbit)
@@ -49,9 +70,11 @@ def platformer(p):
     jumps(p, hero, "Select")
     p.hold("ArrowRight")
     p.until(lambda: p.press("Select") or p.scene != "Woods")
+    p.wait(1.1)
     p.press("Select")
     p.step()
     assert (p.scene, p.game.lives) == ("Woods", 3)
+    begin(p)
 
 
 def brawler(p):
@@ -63,10 +86,8 @@ def brawler(p):
         p.until(lambda: cat.clip != "slash" and any(0 < imp.x - cat.x < 42 for imp in p.all("Imp")))
         p.press("Select")
         p.step()
-    p.until(lambda: p.game.over)
-    p.press("ArrowDown")
-    p.step()
-    assert (p.game.over, p.game.beaten) == (False, 0)
+    play_again(p)
+    assert p.game.beaten == 0
 
 
 def breakout(p):
@@ -81,10 +102,9 @@ def jewels(p):
         p.press(key)
     p.step()
     assert (p.game.column, p.game.piece) == (column - 1, piece[-1:] + piece[:-1])
-    p.until(lambda: p.press("ArrowDown") or p.game.over)
-    p.press("Select")
-    p.step()
-    assert not p.game.over
+    p.until(lambda: p.press("ArrowDown") or p.game.paused)
+    play_again(p)
+    assert p.game.falling
 
 
 def maze(p):
@@ -112,7 +132,7 @@ def snake(p):
 @pytest.mark.parametrize("name", GAMES)
 def test_it_is_played_with_a_remote(name):
     with play(GAMES[name], screen="tv") as p:
-        p.step()
+        begin(p)
         globals()[name](p)
         p.press("MediaPlayPause")
         p.step()

@@ -17,7 +17,7 @@ from apl_sprites.errors import BuildError, caller
 
 Background = Colour | os.PathLike[str] | Backdrop
 YIELDING = frozenset(
-    ["width", "height", "on_tv", "shake", "objects", "locale", "ask", "end", "heard", "speaking", "listening"]
+    ["width", "height", "on_tv", "shake", "notice", "objects", "locale", "ask", "end", "heard", "speaking", "listening"]
 )
 """Members of `Game` that become the user's own field as soon as the user's code assigns them."""
 
@@ -112,6 +112,13 @@ class Game(Stage, Talker):
         With `fade`, the screen goes through black in that many seconds, and the switch comes halfway.
         """
         on_device("go")
+
+    def notice(self, text: Text, final: bool = False) -> Any:
+        """Pause, and show the text until the player taps, presses Select or says "continue". `yield` it to go on then.
+
+        Any command also ends it, unless it is `final`, as a result should be: a spoken word can come late.
+        """
+        on_device("notice")
 
     def shake(self, seconds: float = 0.3) -> None:
         """Shake the stage, but not its hud or the buttons."""

@@ -17,3 +17,4 @@ record platformer examples/platformer 4.3 10
 record brawler examples/brawler 11 10
 record shooter examples/shooter 5 10
 record breakout examples/breakout 9 15
+record pet examples/pet 8 8

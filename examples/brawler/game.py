@@ -16,6 +16,7 @@ from apl_sprites import (
     TileMap,
     command,
     overlaps,
+    saved,
     start_script,
     tween,
     wait,
@@ -83,6 +84,7 @@ class Imp(Sprite):
         if self.health <= 0:
             yield tween(self, "opacity", 0, 0.3)
             game.beaten += 1
+            game.best = max(game.best, game.beaten)
             self.destroy()
         self.reeling = False
 
@@ -123,7 +125,7 @@ class Cat(Sprite):
     def stay(self):
         self.vx = 0
 
-    @command("leap", "jump", key="ArrowUp", button="↑")
+    @command("leap", "jump", key="ArrowUp", button="↑", swipe="up")
     def leap(self):
         if self.on_ground:
             self.vy = -250
@@ -176,36 +178,31 @@ class Ford(Game):
         },
     )
     hearts = Grid(HEARTS, 1, FULL_HEART, sheet=Sheet("hearts.png", columns=3), at=(6, 5))
-    hud = [
-        Label(f"Imps {{beaten}} of {IMPS}", at=(160, 4), anchor="top"),
-        Label("The ford is safe", at=(160, 48), anchor="center", when="won", size=14, color="#ffe9a8"),
-        Label("The imps have won", at=(160, 48), anchor="center", when="lost", size=14, color="#ffb3b3"),
-        Label("Tap, press ↓ or say “new game”", at=(160, 62), anchor="center", when="over", size=9),
-    ]
+    hud = [Label(f"Imps {{beaten}} of {IMPS}   Best {{best}}", at=(160, 4), anchor="top")]
     health = HEARTS
     beaten = 0
-    won = lost = over = False
+    best = saved(0)
 
     def start(self):
         Cat.spawn(x=72, y=FLOOR)
+        self.notice(f"Hold the ford against ten imps.\nSlash with {'Select' if self.on_tv else '╳'}.")
+        start_script(self.send_imps())
+        yield wait_until(lambda: self.health == 0 or self.beaten == IMPS)
+        GONG.play()
+        yield wait(1.5)
+        verdict = "The ford is safe" if self.health else "The imps have won"
+        yield self.notice(f"{verdict}\nImps {self.beaten}", final=True)
+        self.restart()
+
+    def send_imps(self):
         for number in range(IMPS):
             yield wait_until(lambda: len(Imp.all()) < 3)
             Imp.spawn(x=-12 if number % 3 == 2 else 332, y=FLOOR, speed=34 + 2 * number)
             yield wait(2)
 
-    def update(self):
-        if not self.over and (self.health == 0 or self.beaten == IMPS):
-            self.over, self.won, self.lost = True, self.health > 0, self.health == 0
-            GONG.play()
-
     def lose_heart(self):
         self.health -= 1
         self.hearts[self.health, 0] = EMPTY_HEART
-
-    @command("new game", key="ArrowDown", tap=True)
-    def new_game(self):
-        if self.over:
-            self.restart()
 
 
 game = Ford()

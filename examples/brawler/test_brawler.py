@@ -13,12 +13,13 @@ HERE = Path(__file__).parent
 @pytest.fixture
 def ford():
     with play("game.py") as playing:
+        playing.tap(160, 80)
         playing.step()
         yield playing
 
 
 def effects(ford):
-    return ford.sounds[1:]  # The first is the music.
+    return [sound for sound in ford.sounds if sound != "ford.mp3"]
 
 
 def fight(ford):
@@ -29,23 +30,35 @@ def fight(ford):
     if abs(gap) < 42 and cat["clip"] != "slash":
         ford.press("ArrowLeft" if gap < 0 else "ArrowRight")
         ford.press("Space")
-    return ford.game.over
+    return ford.game.paused
 
 
 def test_a_good_swordsman_wins(ford):
     ford.until(lambda: fight(ford), seconds=120)
-    assert ford.labels[:2] == ["Imps 10 of 10", "The ford is safe"]
+    assert ford.labels[:2] == ["Imps 10 of 10   Best 10", "The ford is safe\nImps 10"]
+
+
+def test_no_imp_comes_until_the_player_is_ready():
+    with play("game.py", screen="tv") as ford:
+        ford.wait(15)
+        assert ford.game.health == 5
+        assert ford.labels[1:] == [
+            "Hold the ford against ten imps.\nSlash with Select.",
+            "Press Select, or say “continue”",
+        ]
 
 
 def test_an_idle_one_loses_and_can_start_again(ford):
-    ford.until(lambda: ford.game.over)
-    assert "The imps have won" in ford.labels
+    ford.until(lambda: ford.game.paused)
+    ford.say("slash")
+    ford.step()
+    assert "The imps have won\nImps 0" in ford.labels
     assert effects(ford).count("meow.mp3") == 5
     ford.wait(1)
     assert not ford.first("Cat")
-    ford.say("new game")
+    ford.say("continue")
     ford.step()
-    assert (ford.game.health, ford.labels) == (5, ["Imps 0 of 10"])
+    assert (ford.game.health, ford.labels[0]) == (5, "Imps 0 of 10   Best 0")
 
 
 def test_footsteps_follow_the_ground(ford):

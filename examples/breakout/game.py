@@ -2,7 +2,21 @@
 
 import math
 
-from apl_sprites import Clip, Game, Grid, Label, Physics, Sheet, Sound, Sprite, command, on_drag, overlaps
+from apl_sprites import (
+    Clip,
+    Game,
+    Grid,
+    Label,
+    Physics,
+    Sheet,
+    Sound,
+    Sprite,
+    command,
+    on_drag,
+    overlaps,
+    saved,
+    wait_until,
+)
 
 SPEED, TOP, BRICK_WIDTH, BRICK_HEIGHT = 110, 20, 20, 7
 BOUNCE, CRACK = Sound("bounce.mp3"), Sound("crack.mp3")
@@ -28,9 +42,7 @@ class Crab(Sprite):
 
     @command("serve", key="Space", button="Serve")
     def serve(self):
-        if game.verdict:
-            game.restart()
-        elif game.pearls:
+        if game.pearls:
             game.pearls -= 1
             Pearl.spawn(x=self.x, y=self.y - 16, vx=0.6 * SPEED, vy=-0.8 * SPEED)
 
@@ -45,7 +57,7 @@ class Pearl(Sprite):
             self.vy = -self.vy
         elif game.smash(self.x + self.vx / game.fps, self.y):
             self.vx = -self.vx
-        if self.y > 150 or game.verdict:
+        if self.y > 150:
             self.destroy()
 
     @overlaps(Crab)
@@ -61,26 +73,28 @@ class Reef(Game):
     fps = 30
     background = "reef.png"
     bricks = Grid(16, 8, 0, sheet=Sheet("bricks.png", columns=9), at=(0, TOP))
-    hud = [Label("Bricks {score}   Pearls {pearls}", at=(6, 4)), Label("{verdict}", at=(160, 100), anchor="center")]
-    score, pearls, verdict = 0, 5, ""
+    hud = [Label("Bricks {score}   Best {best}   Pearls {pearls}", at=(6, 4))]
+    score, pearls = 0, 5
+    best = saved(0)
 
     def start(self):
         Crab.spawn(x=160, y=144)
         for row in range(8):
             for column in range(16):
                 self.bricks[column, row] = row + 1
-
-    def update(self):
-        if self.score == 16 * 8:
-            self.verdict = "You cleared the reef! Serve to play again."
-        elif not (self.pearls or Pearl.first()):
-            self.verdict = "Out of pearls. Serve to play again."
+        steering = "Steer with the arrows, and serve with Select." if self.on_tv else "Drag the crab, and press Serve."
+        self.notice(f"Break every brick.\n{steering}")
+        yield wait_until(lambda: self.score == 16 * 8 or not (self.pearls or Pearl.first()))
+        verdict = "You cleared the reef!" if self.score == 16 * 8 else "Out of pearls."
+        yield self.notice(f"{verdict}\nBricks {self.score}", final=True)
+        self.restart()
 
     def smash(self, x, y):
         column, row = int(x // BRICK_WIDTH), int((y - TOP) // BRICK_HEIGHT)
         if brick := self.bricks.get(column, row):
             self.bricks[column, row] = 0
             self.score += 1
+            self.best = max(self.best, self.score)
             CRACK.play()
         return brick
 

@@ -8,6 +8,8 @@ from apl_sprites.testing import fields, play
 @pytest.fixture
 def reef():
     with play("game.py") as playing:
+        playing.tap(160, 80)
+        playing.step()
         yield playing
 
 
@@ -48,21 +50,31 @@ def test_a_good_player_clears_the_reef(reef):
     for _ in range(5):
         reef.press("Space")
         reef.step(8)
-    while not reef.game.verdict and reef.ticks < 20_000:
+    while not reef.game.paused and reef.ticks < 20_000:
         pearls = [fields(pearl, "x", "y", "vy") for pearl in reef.all("Pearl")]
         if near := [pearl for pearl in pearls if pearl["vy"] > 0 and pearl["y"] > 118]:
             lowest = max(near, key=lambda pearl: pearl["y"])
             reef.drag(min(max(lowest["x"] + chance.uniform(-16, 16), 1), 319), 144)
         reef.step(3)
     assert reef.game.bricks.count(0) == 16 * 8
-    assert reef.labels == ["Bricks 128   Pearls 0", "You cleared the reef! Serve to play again."]
+    assert reef.labels[:2] == ["Bricks 128   Best 128   Pearls 0", "You cleared the reef!\nBricks 128"]
 
 
-def test_losing_every_pearl_ends_the_game_and_a_serve_starts_another(reef):
+def test_losing_every_pearl_ends_the_game_and_a_late_serve_leaves_the_result(reef):
     for _ in range(5):
         reef.press("Space")
-    reef.until(lambda: reef.game.verdict)
-    assert reef.labels[1] == "Out of pearls. Serve to play again."
-    reef.press("Space")
+    reef.until(lambda: reef.game.paused)
+    reef.wait(1.5)
+    reef.say("serve")
     reef.step()
-    assert reef.labels == ["Bricks 0   Pearls 5"]
+    score = reef.game.score
+    assert reef.labels[1] == f"Out of pearls.\nBricks {score}"
+    reef.press("Select")
+    reef.step()
+    assert reef.labels[0] == f"Bricks 0   Best {score}   Pearls 5"
+
+
+def test_the_serve_button_is_below_the_crab(reef):
+    drawn = {item["id"]: item["box"] for item in reef.engine.draw()}
+    [serve] = [box for name, box in drawn.items() if name.startswith("button") and name != "buttonPause"]
+    assert serve[1] >= drawn["stage"][1] + drawn["stage"][3]

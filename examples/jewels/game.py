@@ -10,6 +10,7 @@ ENTRANCE = 2
 COLOURS = 6
 LINES = [(1, 0), (0, 1), (1, 1), (1, -1)]
 GEMS_A_LEVEL = 15
+SPEECH_DELAY = 2  # seconds
 
 # Cell 0 is empty, 1 to 6 are the gems, and the rest show one vanishing.
 GEMS = Sheet("gems.png", columns=10)
@@ -51,8 +52,6 @@ class Jewels(Game):
         Label("Level {level}", at=(80, 44), anchor="top", size=8, color="#c9b8ff"),
         Label("Best {best}", at=(80, 56), anchor="top", size=8, color="#c9b8ff"),
         Label("Chain ×{chain}", at=(80, 84), anchor="center", when="chaining", size=12, color="#ffe066"),
-        Label("Game over", at=(160, 70), anchor="center", when="over", size=12),
-        Label("Say “new game”", at=(160, 86), anchor="center", when="over", size=8),
     ]
 
     well = Grid(COLUMNS, ROWS, 0, sheet=GEMS, at=(WELL_X, WELL_Y))
@@ -61,12 +60,14 @@ class Jewels(Game):
     piece = [0, 0, 0]
     column = ENTRANCE
     row = 0  # of the piece's top gem
-    falling = dropped = chaining = over = False
+    falling = dropped = chaining = False
+    dealt_at = 0.0
     score = cleared = chain = 0
     level = 1
     best = saved(0)
 
     def start(self) -> Script:
+        self.notice("Line up three alike: across, down or diagonally.")
         self.deal()
         for place in range(3):
             Gem.spawn(place=place)
@@ -78,7 +79,8 @@ class Jewels(Game):
             for x in range(COLUMNS):
                 self.well[x, y] = 0
             yield
-        self.over = True
+        yield self.notice(f"Game over\nScore {self.score}", final=True)
+        self.restart()
 
     def deal(self) -> None:
         for place in range(3):
@@ -92,7 +94,7 @@ class Jewels(Game):
     def fall(self) -> Script:
         self.deal()
         self.column, self.row = ENTRANCE, 0
-        self.falling, self.dropped = True, False
+        self.falling, self.dropped, self.dealt_at = True, False, self.time
         while self.falling:
             for _ in range(max(3, 22 - 2 * self.level)):
                 yield
@@ -173,14 +175,12 @@ class Jewels(Game):
             self.piece.insert(0, self.piece.pop())
             CYCLE.play()
 
-    @command("drop", key="ArrowDown", button="↓")
-    def drop(self) -> None:
-        self.dropped = True
-
-    @command("new game", key="Enter", tap=True)
-    def new_game(self) -> None:
-        if self.over:
-            self.restart()
+    @command("drop", values={"delay": SPEECH_DELAY})
+    @command(key="ArrowDown", button="↓", values={"delay": 0})
+    def drop(self, delay: int) -> None:
+        """A word that was spoken before this piece appeared was meant for the last one."""
+        if self.time - self.dealt_at >= delay:
+            self.dropped = True
 
 
 game = Jewels()

@@ -73,6 +73,7 @@ def test_it_agrees_with_a_model_over_5000_random_inputs():
     chance, models, inputs = random.Random(1), [Model()], 0
     with play("game.py") as jewels:
         game, piece = jewels.game, jewels.game.piece
+        jewels.say("continue")
         while inputs < 5000:
             model, coming = models[-1], game.coming.cells
             model.enter(piece)
@@ -89,14 +90,15 @@ def test_it_agrees_with_a_model_over_5000_random_inputs():
                 model.tick()
             assert not game.falling
 
-            jewels.until(lambda: game.falling or game.over)
+            jewels.until(lambda: game.falling or game.paused)
             well = game.well
             assert {place: well[place] for place in PLACES if well[place]} == (model.well if game.falling else {})
-            assert (game.score, game.level, game.over) == (model.score, model.level, not model.fits(2, 0))
+            assert (game.score, game.level, game.paused) == (model.score, model.level, not model.fits(2, 0))
             piece = coming
-            if game.over:
-                jewels.say("new game")
+            if game.paused:
+                jewels.say("continue")
                 jewels.step()
+                jewels.say("continue")
                 models.append(Model())
                 piece = game.piece
     assert len(models) > 3
@@ -120,11 +122,25 @@ def test_the_falling_gems_show_the_piece():
         assert [(gem.frame, gem.y) for gem in jewels.all("Gem")] == [(bottom, 2), (top, 14), (middle, 26)]
 
 
+def test_a_late_drop_leaves_the_next_piece_alone():
+    with play("game.py") as jewels:
+        jewels.press("ArrowDown")
+        jewels.until(lambda: jewels.game.well.count(0) < COLUMNS * ROWS and jewels.game.falling)
+        for dropped in (False, True):
+            jewels.wait(1.2)
+            jewels.say("drop")
+            jewels.step()
+            assert jewels.game.dropped == dropped
+
+
 def test_a_full_column_ends_the_game_and_a_tap_starts_another():
     with play("game.py", saves={"best": 9000}) as jewels:
-        jewels.until(lambda: jewels.press("ArrowDown") or jewels.game.over)
-        assert "Game over" in jewels.labels
+        jewels.until(lambda: jewels.press("ArrowDown") or jewels.sounds[-1] == "over.mp3")
+        jewels.wait(2)
+        jewels.say("drop")
+        jewels.step()
+        assert jewels.labels[-2].startswith("Game over")
         jewels.tap(160, 80)
         jewels.step()
-        assert "Game over" not in jewels.labels
+        assert jewels.labels[-2].startswith("Line up")
         assert (jewels.game.well.count(0), jewels.game.score, jewels.game.best) == (COLUMNS * ROWS, 0, 9000)

@@ -20,6 +20,7 @@ from apl_sprites import (
     saved,
     start_script,
     wait,
+    wait_until,
 )
 
 TILE = 14
@@ -90,15 +91,13 @@ class Mouse(Walker):
     wanted: Way | None = None
 
     @command("{way}", "go {way}")
-    @command(key=["ArrowLeft", "a"], button="←", values={"way": Way.LEFT})
-    @command(key=["ArrowRight", "d"], button="→", values={"way": Way.RIGHT})
-    @command(key=["ArrowUp", "w"], button="↑", values={"way": Way.UP})
-    @command(key=["ArrowDown", "s"], button="↓", values={"way": Way.DOWN})
+    @command(key=["ArrowLeft", "a"], button="←", swipe="left", values={"way": Way.LEFT})
+    @command(key=["ArrowRight", "d"], button="→", swipe="right", values={"way": Way.RIGHT})
+    @command(key=["ArrowUp", "w"], button="↑", swipe="up", values={"way": Way.UP})
+    @command(key=["ArrowDown", "s"], button="↓", swipe="down", values={"way": Way.DOWN})
     def steer(self, way: Way):
         """The turn is kept until there is an opening, so a voice can ask for it early."""
         self.wanted = way
-        if not game.lives:
-            game.restart()
 
     def pose(self):
         return "run" if self.way else "sit"
@@ -168,11 +167,20 @@ class Pantry(Game):
     hud = [
         Label("Score {score}   Best {best}", at=(42, 1), size=10),
         Label("Lives {lives}", at=(308, 1), anchor="topright", size=10, color=(242, 155, 176)),
-        Label("Caught! Move to play again.", at=(175, 63), anchor="center", when=lambda self: not self.lives),
-        Label("The pantry is bare!", at=(175, 63), anchor="center", when=lambda self: not self.food),
     ]
     score, lives, food, fiery = 0, 3, FOOD, False
     best = saved(0)
+
+    def start(self):
+        self.notice("Eat every crumb. Keep away from the cats, until you have had a chilli.")
+        yield wait_until(lambda: not (self.lives and self.food))
+        if self.lives:
+            for cat in Cat.all():
+                cat.destroy()
+            self.say(f"You ate it all, for {self.score} points.")
+        yield wait(1)
+        yield self.notice(f"{'The pantry is bare' if self.lives else 'Caught'}!\nScore {self.score}", final=True)
+        self.restart()
 
     def earn(self, points):
         self.score += points
@@ -181,9 +189,7 @@ class Pantry(Game):
     def eat(self, food):
         self.earn(10)
         self.food -= 1
-        if not self.food:
-            start_script(self.win())
-        elif food == "chilli":
+        if food == "chilli":
             start_script(self.burn())
         else:
             NIBBLE.play()
@@ -193,13 +199,6 @@ class Pantry(Game):
         self.fiery = True
         yield wait(6)
         self.fiery = False
-
-    def win(self):
-        for cat in Cat.all():
-            cat.destroy()
-        self.say(f"You ate it all, for {self.score} points.")
-        yield wait(4)
-        self.restart()
 
 
 game = Pantry()

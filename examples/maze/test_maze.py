@@ -55,9 +55,13 @@ def test_a_chilli_scares_the_cats_for_six_seconds(pantry):
 
 
 def test_a_mouse_that_sits_still_is_caught_three_times_and_can_play_again(pantry):
+    pantry.tap(175, 80)
     pantry.until(lambda: not pantry.game.lives, seconds=120)
-    assert "Caught! Move to play again." in pantry.labels
-    pantry.press_button("↑")
+    pantry.wait(2.5)
+    pantry.say("up")
+    pantry.step()
+    assert "Caught!\nScore 0" in pantry.labels
+    pantry.tap(175, 80)
     pantry.step()
     assert fields(pantry.game, "lives", "score") == {"lives": 3, "score": 0}
 
@@ -78,5 +82,5 @@ def test_eating_the_last_crumb_wins(tmp_path):
     pantry = play(folder / "game.py")
     pantry.say("left")
     pantry.wait(4)
-    assert "The pantry is bare!" in pantry.labels
+    assert "The pantry is bare!\nScore 20" in pantry.labels
     assert (pantry.all("Cat"), pantry.speech[-1]) == ([], "You ate it all, for 20 points.")

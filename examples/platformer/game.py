@@ -16,8 +16,10 @@ from apl_sprites import (
     TileMap,
     command,
     on_clip_end,
+    on_land,
     on_wall,
     overlaps,
+    saved,
     start_script,
     tween,
     wait,
@@ -29,6 +31,9 @@ STOMP = Sound("stomp.mp3")
 OUCH = Sound("ouch.mp3")
 FANFARE = Sound("fanfare.mp3")
 MAP_BOTTOM = 160
+FINGER_TRAVEL = 0.7  # seconds
+AGAIN = Label("{'Press Select' if on_tv else 'Tap'}, or say “new game”", at=(160, 60), anchor="center")
+BEST = Label("Best {best}", at=(160, 44), anchor="center")
 
 
 class Den(Sprite):
@@ -83,6 +88,7 @@ class Hero(Sprite):
     physics = Physics(gravity=600, friction=800, top_speed=(80, 300), edges=("stop", "pass"))
     pose = Sprite.platformer_pose
     checkpoint = (0.0, 0.0)
+    last_push, let_go_at, leaping = 0.0, 0.0, False
 
     def start(self):
         self.checkpoint = self.x, self.y
@@ -90,17 +96,31 @@ class Hero(Sprite):
     @command("left", "go left", key="ArrowLeft", button="←", release="stay", values={"way": -1})
     @command("right", "go right", "run", key="ArrowRight", button="→", release="stay", values={"way": 1})
     def run(self, way):
-        self.ax = 800 * way
+        self.ax = self.last_push = 800 * way
+        self.leaping = False
 
     @command("stay", "wait")
     def stay(self):
         self.ax = 0
+        self.let_go_at = game.time
 
-    @command("jump", key=["ArrowUp", "Space"], button="↑")
+    @command("jump", key="Space", swipe="up")
     def jump(self):
         if self.on_ground:
             self.vy = -270
             JUMP.play()
+
+    @command(key="ArrowUp", button="↑")
+    def leap(self):
+        """There is only one finger. If it has just come from a run, that goes on until the fox lands."""
+        if self.on_ground and not self.ax and game.time - self.let_go_at < FINGER_TRAVEL:
+            self.ax, self.leaping = self.last_push, True
+        self.jump()
+
+    @on_land
+    def land(self):
+        if self.leaping:
+            self.ax, self.leaping = 0, False
 
     def update(self):
         underfoot = game.tile_at(self.x, self.y - 1)
@@ -114,6 +134,7 @@ class Hero(Sprite):
         Twinkle.spawn(x=coin.x, y=coin.y)
         coin.destroy()
         game.score += 1
+        game.best = max(game.best, game.score)
         COIN.play()
 
     @overlaps(Beetle)
@@ -162,16 +183,24 @@ class Woods(Scene):
 
 
 class Ending(Scene):
+    ready = False
+
+    def start(self):
+        yield wait(1)  # The player may still be pressing for a jump.
+        self.ready = True
+
     @command("new game", key="Enter", tap=True)
     def new_game(self):
-        game.restart()
+        if self.ready:
+            game.restart()
 
 
 class Home(Ending):
     background = "home.png"
     hud = [
         Label("Home, with {score} coins!", at=(160, 24), anchor="center", size=18),
-        Label("Tap, or say “new game”", at=(160, 44), anchor="center"),
+        BEST,
+        AGAIN,
     ]
 
 
@@ -179,7 +208,8 @@ class GameOver(Ending):
     background = "night.png"
     hud = [
         Label("Game over", at=(160, 24), anchor="center", size=18),
-        Label("Tap, or say “new game”", at=(160, 44), anchor="center"),
+        BEST,
+        AGAIN,
     ]
 
 
@@ -187,9 +217,12 @@ class FoxRun(Game):
     name = "autumn fox"
     score = 0
     lives = 3
+    best = saved(0)
 
     def start(self):
         self.go(Woods)
+        jump = "Press up or Select" if self.on_tv else "Slide your finger up"
+        self.notice(f"Run home, and gather coins.\n{jump} to jump.")
 
 
 game = FoxRun()

@@ -8,6 +8,7 @@ from apl_sprites.testing import fields, play
 @pytest.fixture
 def woods():
     with play("game.py") as playing:
+        playing.tap(160, 80)
         playing.step()
         yield playing
 
@@ -27,6 +28,22 @@ def test_it_can_be_finished_by_keys(woods):
     assert (woods.scene, woods.game.lives) == ("Home", 3)
     assert woods.game.score >= 10
     assert woods.labels[0] == f"Home, with {woods.game.score} coins!"
+
+
+@pytest.mark.parametrize("slides", [True, False])
+def test_it_can_be_finished_with_one_finger(woods, slides):
+    woods.hold_button("→")
+    while run_until_stopped(woods) and woods.ticks < 1500:
+        if slides:
+            woods.swipe("up")
+        else:
+            woods.lift()
+            woods.wait(0.5)
+            woods.press_button("↑")
+            woods.wait(0.6)
+            if woods.scene == "Woods":
+                woods.hold_button("→")
+    assert (woods.scene, woods.game.lives, woods.game.best) == ("Home", 3, woods.game.score)
 
 
 @pytest.mark.parametrize("jitter", [0, 0.5])
@@ -125,6 +142,9 @@ def test_three_falls_on_the_spikes_end_the_game(woods):
         woods.say("stay")
         woods.until(lambda lives=lives: woods.game.lives < lives)
     assert woods.labels[0] == "Game over"
+    woods.press("Select")
+    woods.wait(1.5)
+    assert woods.scene == "GameOver"
     woods.say("new game")
     woods.step(2)
-    assert woods.labels == ["Coins 0   Lives 3"]
+    assert woods.labels[0] == "Coins 0   Lives 3"

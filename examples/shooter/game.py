@@ -27,6 +27,7 @@ from apl_sprites import (
 
 WIDTH, HEIGHT = 320, 160
 LIVES = 3
+HOW_TO_LAUNCH = "{'Press Select' if on_tv else 'Tap'}, or say “launch”"
 
 POP = Sound("pop.mp3")
 BOOM = Sound("boom.mp3")
@@ -81,6 +82,7 @@ class Alien(Hazard):
         self.health -= 1
         if self.health == 0:
             game.score += self.points
+            game.best = max(game.best, game.score)
             Blast.spawn(x=self.x, y=self.y)
             POP.play()
             self.destroy()
@@ -174,19 +176,26 @@ class Blast(Sprite):
 
 
 class Menu(Scene):
+    ready_at = 0.0
+
     def start(self) -> None:
         for _ in range(12):
             Star.spawn()
+        self.ready_at = game.time + 1 if game.lives == 0 else 0  # The player may still be tapping.
 
     @command("launch", "new game", key=["Enter", "Space"], tap=True)
     def launch(self) -> None:
-        game.score, game.lives = 0, LIVES
-        game.go(Battle)
+        if game.time >= self.ready_at:
+            game.score, game.lives = 0, LIVES
+            game.go(Battle)
 
 
 class Title(Menu):
     background = "title.png"
-    hud = [Label("Tap, or say “launch”", at=(160, 146), anchor="center")]
+    hud = [
+        Label("Dodge and shoot the aliens", at=(160, 132), anchor="center"),
+        Label(HOW_TO_LAUNCH, at=(160, 147), anchor="center", color="#ffd45e"),
+    ]
 
 
 class GameOver(Menu):
@@ -194,7 +203,7 @@ class GameOver(Menu):
     hud = [
         Label("Game over", at=(160, 44), anchor="center", size=24, color="#ffd45e"),
         Label("Score {score}   Best {best}", at=(160, 70), anchor="center"),
-        Label("Tap, or say “launch”", at=(160, 88), anchor="center"),
+        Label(HOW_TO_LAUNCH, at=(160, 88), anchor="center"),
     ]
 
 
@@ -215,8 +224,7 @@ class Battle(Scene):
                 yield
             self.spares[life, 0] = 0
         yield wait(1.5)
-        game.best = max(game.best, game.score)
-        game.go(GameOver)
+        game.go(GameOver, fade=1)
 
     def send_waves(self) -> Script:
         while True:

@@ -14,7 +14,7 @@ def battle():
 def test_the_title_waits_for_a_tap():
     with play("game.py") as shooter:
         shooter.wait(1)
-        assert (shooter.scene, shooter.labels, shooter.all("Ship")) == ("Title", ["Tap, or say “launch”"], [])
+        assert (shooter.scene, shooter.labels[1], shooter.all("Ship")) == ("Title", "Tap, or say “launch”", [])
         shooter.tap(160, 80)
         shooter.step()
         assert shooter.scene == "Battle"
@@ -29,6 +29,12 @@ def test_a_bolt_bursts_a_jelly(battle):
     battle.until(lambda: battle.game.score)
     burst = battle.game.score // 10
     assert (len(battle.all("Jelly")), len(battle.all("Blast"))) == (30 - burst, burst)
+
+
+def test_a_record_outlives_a_stop(battle):
+    score = battle.until(lambda: battle.game.score)
+    battle.say("stop")
+    assert battle.saved == {"best": score}
 
 
 def test_the_ship_steers_by_voice_and_by_finger(battle):
@@ -58,6 +64,7 @@ def test_a_whole_game_ends_with_a_best_score_and_can_be_played_again(battle):
     assert len(waves) > 1
     assert battle.labels[:2] == ["Game over", f"Score {score}   Best {score}"]
     assert battle.all("Hazard") == []
+    battle.wait(1)
     battle.press("Enter")
     battle.step()
     assert (battle.labels, battle.game.lives, battle.game.best) == (["Wave 1   00000"], 3, score)

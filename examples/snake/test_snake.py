@@ -50,6 +50,7 @@ def test_it_agrees_with_a_model_over_5000_random_inputs():
             keys = chance.choices(list(WAYS), k=chance.randrange(5))
             if chance.random() < 0.8:  # A snake that only wandered would never grow.
                 keys.append(min(WAYS, key=lambda key: distance(model.ahead(WAYS[key]), apple)))
+            snake.press("Select")  # It ends the notice of a new game, and otherwise does nothing.
             for key in keys:
                 snake.press(key)
                 model.turn(WAYS[key])
@@ -58,6 +59,8 @@ def test_it_agrees_with_a_model_over_5000_random_inputs():
             longest = max(longest, len(model.body))
             if not model.step():
                 model, bites = Model(), bites + 1
+                snake.say("continue")
+                snake.step()
     assert bites > 10
     assert longest > 10
     assert len(apples) > 50
@@ -82,10 +85,30 @@ def test_two_quick_turns_do_not_reverse_it():
         assert snake.game.body[-1] == (7, 4)
 
 
-def test_it_starts_again_when_it_bites_itself():
+def test_it_waits_for_the_first_move_and_shows_its_result_until_a_tap():
     with play("game.py") as snake:
         start = snake.game.body
-        for button in "↑←↓":
-            snake.press_button(button)
+        snake.wait(2)
+        assert (snake.game.body, snake.labels[-1]) == (start, "Tap, or say “continue”")
+        snake.press_button("↑")
+        for way in ("left", "down"):
             snake.step(TICKS_A_STEP)
+            snake.swipe(way)
+        snake.wait(2)
+        snake.say("left")
+        snake.step()
+        assert "Ouch!\nApples 0" in snake.labels
+        snake.tap(160, 80)
+        snake.step()
         assert snake.game.body == start
+
+
+def test_the_best_score_outlives_a_stop():
+    with play("game.py") as snake:
+        [apple] = [place for place in PLACES if snake.game.board[place] == APPLE]
+        snake.say("up")
+        snake.until(lambda: snake.game.body[-1][1] == apple[1] and snake.game.heading == 3)
+        snake.say("right")
+        snake.until(lambda: snake.game.score)
+        snake.say("stop")
+        assert snake.saved == {"best": 1}

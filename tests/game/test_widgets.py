@@ -252,3 +252,51 @@ def test_the_margins_are_filled_from_each_scenes_background(pictured):
 )
 def test_mistakes(hud, words):
     refuses(type("Mistaken", (Game,), {"hud": hud, "health": 3}), *words)
+
+
+class Race(Game):
+    laps = 0
+
+    def start(self):
+        yield self.notice({"en-US": "Ready <1>?", "ja-JP": "用意"})
+        while self.laps < 2:
+            yield
+        yield self.notice({"en-US": f"{self.laps} laps", "ja-JP": "終了"}, final=True)
+        self.laps = -1
+
+    @command({"en-US": "lap", "ja-JP": "一周"})
+    def lap(self):
+        self.laps += 1
+
+
+@pytest.fixture(scope="module")
+def race():
+    return compile_game(Race())
+
+
+def test_a_command_ends_a_notice_and_runs_unless_the_notice_is_final(race):
+    p = play(race)
+    p.wait(1)
+    assert (p.labels, p.game.time) == (["Ready <1>?", "Tap, or say “continue”"], 0)
+    for _ in range(3):
+        p.say("lap")
+        p.step(2)
+    p.tap(5, 5)
+    p.wait(1)
+    assert (p.labels[0], p.game.laps) == ("2 laps", 2)
+    p.tap(5, 5)
+    p.step()
+    p.press_button("Pause")
+    p.step()
+    p.say("lap")
+    p.step()
+    assert (p.labels, p.game.laps, p.game.paused) == ([], -1, True)
+
+
+@pytest.mark.parametrize(("action", "given"), [("press", "Select"), ("say", "続けて")])
+def test_a_notice_names_the_devices_control_in_the_players_language(race, action, given):
+    p = play(race, screen="tv", locale="ja-JP")
+    assert p.labels == ["用意", "選択ボタン、または「続けて」"]
+    getattr(p, action)(given)
+    p.step()
+    assert p.labels == []

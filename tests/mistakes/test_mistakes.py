@@ -98,7 +98,7 @@ IN_METHODS = [
         "self.kill()": r"destroy\(\)",
         "self.opacity = 255": "from 0 to 1",
         "self.game.score += 1": "game by itself",
-        "self.vx = game.width": r"game\.size",
+        "self.vx = game.widht": "width",
         "self.vx = Coin.x": r"Coin\.first\(\)\.x",
         "self.vx = random.random * 5": r"with \(\)",
         "self.physics.gravity = 0": r"self\.gravity",
@@ -150,7 +150,7 @@ MISTAKES = AT_MODULE_LEVEL + IN_CLASSES + IN_HANDLERS + IN_METHODS + IN_ART_AND_
 GUESSES = [
     (END, END + "\ngame.scroe = 5", 'Did you mean "score"'),
     (END, END + "\ndef update(): game.score += 1", "in no class"),
-    (FIELD, FIELD + "\n    hud = [Label('Hi')]", "hud of the game"),
+    (FIELD, FIELD + "\n    sign = Label('Hi')", "hud of the game"),
     (FIELD, FIELD + "\n    def draw(self): pass", "draw themselves"),
     (FIELD, FIELD + "\n    def on_key_down(self, key): pass", "@command"),
     (FIELD, FIELD + "\n    def on_tap(self): pass", "is a decorator"),
@@ -183,8 +183,8 @@ GUESSES = [
     (SPAWN, "Coin.spawn(born=0).born += 1\n        Hero.spawn()\n        Coin.spawn(bron=1)", 'Did you mean "born"'),
     (FIELD, FIELD + "\n    gravity = 9", r"Physics\(gravity=9\)"),
     (FIELD, FIELD + "\n    title = Label('Hi')", "only in the hud"),
-    (BODY, "self.tint = 'red'", "own colours"),
-    (BODY, "self.text = '+10'", "shows no text"),
+    (BODY, "self.color = 'red'", "Write tint"),
+    (BODY, "self.text = '+10'", "give the class a hud"),
     (BODY, "yield self.play('walk')", "waits one tick"),
     *(
         ("score = 0", f"score = 0\n    {line}", words)

@@ -123,7 +123,7 @@ def _veil(drawing: Drawing) -> Json:
         "type": "Frame",
         **FILLING,
         "backgroundColor": "#000000a0",
-        **drawing.display(drawing.view.paused),
+        **drawing.display(ops.and_(drawing.view.paused, ops.not_(drawing.view.has_notice))),
         "item": word,
     }
 

@@ -283,6 +283,8 @@ def _is_on_remote(world: World, command: Command, stage: Entity) -> bool:
     given = [each for each in commands_of(world) if is_given_by_remote(world, each, stage)]
     if stage in focus_stages(world):
         buttons = focusable(world, stage)
+        if any(command.method in declarations.hooks(each, "on_tap") for each in command.entities):
+            return True
         always_shown = any(getattr(each.decorator.button, "when", None) is None for each in buttons)
         given += buttons if always_shown else buttons + selected(world, stage)
     if command.keys or command.decorator.button or command.decorator.tap:

@@ -217,15 +217,16 @@ def _values(cx: Context, labels: list[Item]) -> dict[str, Value]:
                 source for each in texts for _, source, _, _ in pieces(each, label.where) if source is not None
             ):
                 values[source] = values[source] if source in values else _formula(cx, item, source)
-                note_sample(cx.world, item, source, _sample(values[source], bool(item.command)))
+                note_sample(cx.world, item, source, _sample(cx, values[source], bool(item.command)))
     return values
 
 
-def _sample(value: Value, is_button: bool) -> str:
+def _sample(cx: Context, value: Value, is_button: bool) -> str:
     if isinstance(value, str | int):
         return str(value)
-    if isinstance(value, Expr) and value.type.kind == "str" and value.choices:
-        return max((each.value for each in walk.parts([value]) if each.constant and type(each.value) is str), key=len)
+    whole = as_expression(cx, value) if isinstance(value, Expr) and value.type.kind == "str" else None
+    if whole and ops.bare(whole).choices:
+        return max((each.value for each in walk.parts([whole]) if each.constant and type(each.value) is str), key=len)
     is_number = isinstance(value, float) or (isinstance(value, Expr) and value.type.numeric)
     return "0" * ((2 if is_number else 8) if is_button else NUMBER_LENGTH if is_number else TEXT_LENGTH)
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from apl_sprites import bundle
 from apl_sprites.api import handlers as api
-from apl_sprites.compiler.engine import dialogue, focus, hosts, link, pending_spawns, scripts, sound, swipes
+from apl_sprites.compiler.engine import dialogue, focus, hosts, link, notices, pending_spawns, scripts, sound, swipes
 from apl_sprites.compiler.engine.bodies import body_of
 from apl_sprites.compiler.engine.commands import (
     NO_DEFAULT,
@@ -130,7 +130,7 @@ def _dispatch(cx: Context) -> None:
         cases += hosts.entry_cases(cx, entry)
     else:
         cases += [
-            (bundle.PAUSE, partial(sound.set_paused, cx, True)),
+            (bundle.PAUSE, partial(notices.pause, cx)),
             (bundle.RESUME, partial(sound.set_paused, cx, False)),
             (bundle.RESTART, partial(assign_attribute, cx, cx.game, "_restart", True)),
             *link.entry_cases(cx, entry),
@@ -141,6 +141,7 @@ def _dispatch(cx: Context) -> None:
         cx.emit(Assign(cx.where, world.var("entry"), ops.index(entries, at)))
         kind = _item(world, 0, INT)
         flow.when(cx, not is_guest(world) and link.is_input(kind), lambda: link.note_input(cx))
+        notices.dismiss(cx, kind)
         _switch(cx, kind, cases)
         pending_spawns.start(cx)
 

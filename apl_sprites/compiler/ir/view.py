@@ -216,6 +216,8 @@ class View(Observer):
     keys: dict[str, Key]
     paused: Expr
     paused_text: Expr
+    has_notice: Expr
+    """The pause shows a notice of the game's own, which is in `overlay`."""
     status: Expr | None
     """What the skill is told with each request."""
     queries: dict[str, Queries] = field(default_factory=dict)

@@ -15,6 +15,7 @@ from apl_sprites.api.other_engines import instead_of
 from apl_sprites.api.physics import Physics
 from apl_sprites.api.pictures import Sheet
 from apl_sprites.api.sound import Music
+from apl_sprites.api.speech import Voice
 from apl_sprites.api.sprite import Sprite
 from apl_sprites.compiler.engine.screen import FITS
 from apl_sprites.compiler.engine.terrain import terrain_of
@@ -29,7 +30,14 @@ from apl_sprites.errors import Where, did_you_mean
 
 MIN_SIMILARITY = 0.8
 LONG_NAME = 7
-SETTING_OF = {Sheet: "sheet", Physics: "physics", Events: "events", Camera: "camera", TileMap: "tilemap"}
+SETTING_OF = {
+    Sheet: "sheet",
+    Physics: "physics",
+    Events: "events",
+    Camera: "camera",
+    TileMap: "tilemap",
+    Voice: "voice",
+}
 OPTIONAL_SETTINGS: dict[str, dict[str, type]] = {
     "sprite": {"physics": Physics, "events": Events},
     **{kind: {"camera": Camera, "music": Music} for kind in ("scene", "game")},

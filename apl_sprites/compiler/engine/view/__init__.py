@@ -3,8 +3,9 @@
 from apl_sprites.compiler.engine import focus, link, screen
 from apl_sprites.compiler.engine.guests import is_guest
 from apl_sprites.compiler.engine.inbox import inbox_of
+from apl_sprites.compiler.engine.notices import is_showing
 from apl_sprites.compiler.engine.sound import CHANNELS
-from apl_sprites.compiler.engine.view import boards, controls, keys, scenery, sprites, widgets
+from apl_sprites.compiler.engine.view import boards, controls, keys, notices, scenery, sprites, widgets
 from apl_sprites.compiler.engine.viewing import field_of
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.view import (
@@ -26,7 +27,7 @@ from apl_sprites.compiler.model.world import World
 
 def view_of(world: World) -> View:
     """Call this once the game's facts have settled."""
-    stage, overlay = _stage(world), controls.placed_buttons(world)
+    stage, overlay = _stage(world), controls.placed_buttons(world) + notices.notice(world)
     margins = [] if is_guest(world) else scenery.margins(world)
     buttons, choices = controls.automatic_buttons(world), controls.choices(world)
     bottom_in_use, corner_in_use = controls.edges_in_use(world, bool(buttons) + bool(choices))
@@ -50,7 +51,8 @@ def view_of(world: World) -> View:
         corner_in_use=corner_in_use,
         keys=keys.keys(world),
         paused=paused,
-        paused_text=controls.paused_text(world),
+        paused_text=notices.paused_text(world),
+        has_notice=is_showing(world),
         status=link.entity_value(world),
     )
 

@@ -6,9 +6,11 @@ from PIL import ImageColor
 
 from apl_sprites.art.atlas import pack
 from apl_sprites.art.sheets import Frames
+from apl_sprites.compiler.engine.locales import LOCALE
 from apl_sprites.compiler.engine.viewing import field_of, showing
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
+from apl_sprites.compiler.ir.types import RAW, STR
 from apl_sprites.compiler.ir.view import ORIGIN, Atlas, Point
 from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.errors import BuildError, Where, did_you_mean
@@ -19,6 +21,11 @@ LARGEST_SCREEN = (1920, 1080)
 
 def point(x: float, y: float) -> Point:
     return ops.number(x), ops.number(y)
+
+
+def in_locale(texts: list[str]) -> Expr:
+    """The player's, of a text for each of the game's locales."""
+    return ops.index(ops.const(tuple(texts), RAW), LOCALE, STR) if len(set(texts)) > 1 else ops.const(texts[0], STR)
 
 
 def camera(world: World) -> Point:

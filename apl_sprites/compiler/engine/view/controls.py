@@ -8,8 +8,9 @@ from apl_sprites.compiler.engine.choices import choices_of
 from apl_sprites.compiler.engine.commands import Command, commands_of, is_given_by_remote, swiped, taps_on_lift
 from apl_sprites.compiler.engine.guests import is_guest
 from apl_sprites.compiler.engine.inbox import FINGER, ITS_BUTTON
-from apl_sprites.compiler.engine.locales import LOCALE, by_locale, locales_of
+from apl_sprites.compiler.engine.locales import by_locale
 from apl_sprites.compiler.engine.screen import expands
+from apl_sprites.compiler.engine.view.common import in_locale
 from apl_sprites.compiler.engine.view.widgets import button_face, check_place
 from apl_sprites.compiler.engine.viewing import showing
 from apl_sprites.compiler.engine.widgets import (
@@ -30,15 +31,6 @@ from apl_sprites.compiler.model.world import Entity, World
 
 MAX_BUTTON_WIDTH = 5
 """In its own heights."""
-PAUSED = {
-    "en": "Paused",
-    "de": "Pause",
-    "es": "En pausa",
-    "fr": "En pause",
-    "it": "In pausa",
-    "ja": "一時停止",
-    "pt": "Em pausa",
-}
 
 
 def _constant(entries: Sequence[Sequence[int]]) -> Entries:
@@ -87,11 +79,7 @@ def _description(world: World, command: Command, item: Item | None) -> Expr:
     for locale, text in by_locale(world, command.decorator.button_text, where).items():
         ways = [text, *([phrases[locale]] if isinstance(phrases[locale], str) else phrases[locale])]
         found.append(next((way for way in ways if way.replace(" ", "").isalnum()), command.method.replace("_", " ")))
-    return _in_locale(found)
-
-
-def _in_locale(texts: list[str]) -> Expr:
-    return ops.index(ops.const(tuple(texts), STR), LOCALE, STR) if len(set(texts)) > 1 else ops.const(texts[0], STR)
+    return in_locale(found)
 
 
 def _buttons(world: World) -> list[tuple[Command, Item | None, list[Entity]]]:
@@ -145,7 +133,7 @@ def _captions(world: World, command: Command) -> list[str]:
 
 
 def _caption(world: World, command: Command) -> Expr:
-    return _in_locale([hud.as_markup(text) for text in _captions(world, command)])
+    return in_locale([hud.as_markup(text) for text in _captions(world, command)])
 
 
 def _width(world: World, command: Command, item: Item | None) -> float:
@@ -166,10 +154,6 @@ def choices(world: World) -> Choices | None:
         caption=ops.make("coalesce", STR, ops.index(ops.read(shown.markup), ops.DATA), hud.NOTHING),
         has_focus=ops.and_(focus.is_drawn(world), ops.compare("==", ops.read(shown.focused), ops.DATA)),
     )
-
-
-def paused_text(world: World) -> Expr:
-    return _in_locale([PAUSED[locale[:2]] for locale in locales_of(world)])
 
 
 def edges_in_use(world: World, rows: int) -> tuple[bool, bool]:

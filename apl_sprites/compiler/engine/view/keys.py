@@ -1,7 +1,7 @@
 """What each key gives, in the stage that is showing."""
 
 from apl_sprites import bundle
-from apl_sprites.compiler.engine import focus, inbox
+from apl_sprites.compiler.engine import focus, inbox, notices
 from apl_sprites.compiler.engine.choices import choices_of
 from apl_sprites.compiler.engine.commands import (
     ARROWS,
@@ -24,7 +24,8 @@ def keys(world: World) -> dict[str, Key]:
     """Where Play/Pause is the only key, it acts as it comes up, so that no state of keys is kept."""
     commands, focused, choices = commands_of(world), focus_stages(world), choices_of(world)
     steers = bool(focused or choices)
-    if not steers and not any(command.keys or command.decorator.tap for command in commands):
+    notice = notices.is_showing(world)
+    if not steers and notice is ops.FALSE and not any(command.keys or command.decorator.tap for command in commands):
         return {PLAY_PAUSE: Key(release=_pausing(world, [], ops.EMPTY))}
     found = {}
     names = [*(key for command in commands for key in command.keys), *(ARROWS if steers else ()), SELECT, PLAY_PAUSE]
@@ -49,6 +50,8 @@ def keys(world: World) -> dict[str, Key]:
         press = _by_stage(world, presses)
         if name == SELECT and choices:
             press = ops.select(ops.truth(ops.length(choices.texts)), _constant([[bundle.CHOOSE]]), press)
+        if name == SELECT:
+            press = ops.select(notice, _constant([[notices.DISMISS]]), press)
         press = _pausing(world, own, press) if name == PLAY_PAUSE else press
         if press is not ops.EMPTY:
             anywhere = list(dict.fromkeys(command for each in given.values() for command in each))
