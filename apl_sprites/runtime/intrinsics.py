@@ -45,6 +45,7 @@ overflow = _declare("overflow", "(items): the fault of a full list.")
 
 invoke = _declare("invoke", "(owner, name, *arguments): run a handler with as many as it takes, or start it again.")
 living = _declare("living", "(cls): its living sprites, without those of its subclasses.")
+sole_class = _declare("sole_class", "(cls): the one class that its sprites can be of, or None if there are several.")
 depth = _declare("depth", "(sprite): its place in the drawing order of all sprites.")
 timeline_of = _declare("timeline_of", "(sprite): its class's clips, as tables.")
 clip_number = _declare("clip_number", "(sprite, name): the clip's place in its class's timeline.")

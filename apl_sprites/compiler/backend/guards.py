@@ -7,7 +7,7 @@ of these commands goes under one guard: a binding that is false while none of th
 
 import itertools
 import re
-from collections.abc import Set
+from collections.abc import Sequence, Set
 
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.compiler.backend.names import HANDLE, ROOT, SLOTS, TABLES
@@ -23,10 +23,13 @@ _KNOWN_SLOT = re.compile(rf"{SLOTS}\[\d+\]")
 _PLAIN_TEXT = re.compile(r"[\w ,.!?]*")
 
 
-def guard_tick(game: Json, procedures: Json, clock: str, temporaries: Set[str]) -> None:
-    """`game` is the component with the tick, whose first command must store a new value each time."""
+def guard_tick(game: Json, procedures: Json, clock: str, temporaries: Set[str], queues: Set[str]) -> None:
+    """`game` is the component with the tick, whose first command must store a new value each time.
+
+    `queues` are the variables that onChange handlers append to, which are empty on most ticks.
+    """
     [handler] = game["handleTick"]
-    guards = _Guards(procedures, {each["name"] for each in game["bind"]} - temporaries, clock)
+    guards = _Guards(procedures, {each["name"] for each in game["bind"]} - temporaries, clock, queues)
     handler["commands"] = guards.grouped(guards.with_clock_bound(game, handler["commands"]))
     game["bind"] += guards.bindings
 
@@ -51,7 +54,8 @@ def _conjuncts(test: str) -> list[str]:
 
 
 def _all(*tests: str) -> str:
-    needed = [test for test in dict.fromkeys(tests) if test != ALWAYS] or [ALWAYS]
+    parts = dict.fromkeys(part for test in tests for part in _conjuncts(test))
+    needed = [part for part in parts if part != ALWAYS] or [ALWAYS]
     return needed[0] if len(needed) == 1 else "&&".join(_bracketed(test, "||", "?") for test in needed)
 
 
@@ -79,12 +83,15 @@ def _test(command: Json) -> str:
 
 
 def _under(test: str, command: Json) -> Json:
-    return {"type": command["type"], "when": None} | command | {"when": f"${{{test}}}"}
+    when = {} if test == ALWAYS else {"when": f"${{{test}}}"}
+    return {"type": command["type"], **when} | {key: value for key, value in command.items() if key != "when"}
 
 
 class _Guards:
-    def __init__(self, procedures: Json, state: Set[str], clock: str) -> None:
-        self.procedures, self.state, self.clock = procedures, set(state), clock
+    def __init__(self, procedures: Json, state: Set[str], clock: str, queues: Set[str]) -> None:
+        self.procedures, self.state, self.clock, self.queues = procedures, set(state), clock, queues
+        self.running = ALWAYS
+        """Whether the game is running in this tick, once that has a binding."""
         self.bindings: list[Json] = []
         self._names: dict[str, str] = {}
         self._visited: set[str] = set()
@@ -114,7 +121,7 @@ class _Guards:
         if at is None or stores > 1 or not self.can_watch(_test(rest[at])):
             return commands
         pace, [clock] = pacing["property"], [each for each in game["bind"] if each["name"] == self.clock]
-        running = self.bound(_all(pace, _unwatched(_test(rest[at]))))
+        running = self.running = self.bound(_all(pace, _unwatched(_test(rest[at]))))
         game["bind"].remove(clock)
         now = f"{ROOT}.{self.clock}"
         self.bindings.append(clock | {"value": f"${{{pace}&&{running}?{now}+1:{now}??{clock['value']}}}"})
@@ -130,10 +137,20 @@ class _Guards:
             if is_usual:
                 result += map(self.usual, run)
             elif len(run) > 1:
-                result.append(block(list(run), self.bound(_any(*map(self.apart, guards)))))
+                result.append(self.group(run, guards))
             else:
                 result.append(_under(self.shortened(_all(guards[0], *_conjuncts(_test(run[0])))), run[0]))
         return result
+
+    def group(self, run: Sequence[Json], guards: Sequence[str]) -> Json:
+        """Whether the game is running cannot change within a tick, so one test of it serves a whole run."""
+        shared = self.running if all(_conjuncts(guard)[0] == self.running for guard in guards) else ALWAYS
+
+        def rest(test: str) -> str:
+            return _all(*(part for part in _conjuncts(test) if part != shared))
+
+        guard = _all(shared, _any(*(self.apart(rest(guard)) for guard in guards)))
+        return block([_under(rest(_test(command)), command) for command in run], self.bound(guard))
 
     def apart(self, guard: str) -> str:
         """A guard that is worked out on every tick gets a binding of its own, to spare its neighbours."""
@@ -191,10 +208,12 @@ class _Guards:
     def parts_of_guard(self, command: Json) -> tuple[str, str | None]:
         """What can be watched of its own test, and a further test, which is None if the two would often hold.
 
-        A test is taken to hold seldom if it waits for the clock, or if the command changes something that it reads.
+        A test is taken to hold seldom if it reads the clock, a queue, or something that the command changes.
         """
         test = _all(*itertools.takewhile(self.can_watch, _conjuncts(_test(command))))
-        if test != ALWAYS and names_in(test) & {self.clock, *self.changed_by([command])}:
+        if test != ALWAYS and (
+            names_in(test) & {self.clock, *self.queues} or names_in(test) & self.changed_by([command])
+        ):
             return test, ALWAYS
         effect = self.effect(command)
         return test, None if effect == ALWAYS else effect

@@ -19,7 +19,9 @@ def optimised(written: Json, program: Program, names: Names) -> Json:
     procedures, declared = document["commands"], names.declared[None]
     temporaries = {name for var, name in declared.items() if var.name == "register"}
     _drop_repeated_tests([game["handleTick"], procedures])
-    guard_tick(game, procedures, names.of(program.clock), temporaries)
+    handlers = [each["onChange"] for each in objects_in(document["layouts"]) if "onChange" in each]
+    queues = {command["property"] for command in objects_in(handlers) if "property" in command}
+    guard_tick(game, procedures, names.of(program.clock), temporaries, queues)
     variables = {name for name in declared.values() if re.fullmatch(r"[A-Z]\d*", name)}
     _drop_own_handles(document)
     outline(procedures, game["handleTick"][0]["commands"], variables)

@@ -261,6 +261,12 @@ def _living(cx: Context, cls: type) -> Living:
     return living_of(cx, [cx.world.entity(cls)])
 
 
+@built_in(intrinsics.sole_class)
+def _sole_class(cx: Context, cls: type) -> type | None:
+    first, *others = family(cx, cls)
+    return None if others else first.cls
+
+
 @built_in(intrinsics.sprite_at)
 def _sprite_at(cx: Context, cls: type, at: Value) -> Expr:
     entity = cx.world.entity(cls)

@@ -17,6 +17,7 @@ More fields, or those that several triggers write, are cheaper as one record:
 import dataclasses
 import itertools
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from apl_sprites.compiler.analysis.bail_outs import Outcome
 from apl_sprites.compiler.ir import ops, walk
@@ -68,8 +69,9 @@ def bind(pool: Pool, batches: Sequence[Triggered], clock: Var) -> list[Home]:
     for group in groups:
         fields = list({var: None for batch in group for var in batch.writes})
         if not fields:
-            tick = _when_due(group[0], "tick", lambda trigger: trigger)
-            _share(group[0], tick, tick, ops.NULL)
+            trigger = _trigger(group[0])
+            due = _is_due(pool, trigger)
+            _share(group[0], due, trigger, ops.NULL, rewrite=partial(ops.and_, due))
         elif values := len(group) == 1 and len(fields) <= MAX_LOOSE and _in_turn(group[0].writes):
             homes.append(_bind_loose(group[0], values, clock))
         else:
@@ -86,12 +88,15 @@ def _trigger(batch: Triggered) -> Expr:
     return watch(near)
 
 
-def _when_due(batch: Triggered, name: str, value: Callable[[Expr], Expr]) -> Expr:
-    """A binding that takes a value at each trigger, if the sprite was born before this tick."""
-    pool, trigger = batch.pool, _trigger(batch)
-    var = Var(name, RAW, pool)
-    due = ops.and_(ops.truth(watch(pool.born)), ops.compare(">", trigger, watch(pool.born)))
-    pool.bindings.append(Binding(var, ops.select(due, value(trigger), ops.read(var, SELF), RAW)))
+def _is_due(pool: Pool, trigger: Expr) -> Expr:
+    """Whether the sprite lives, and was born before the trigger."""
+    return ops.and_(ops.truth(watch(pool.born)), ops.compare(">", trigger, watch(pool.born)))
+
+
+def _when_due(batch: Triggered, value: Expr) -> Expr:
+    """A binding that takes a value at each trigger at which the sprite is due."""
+    var, due = Var("old", RAW, batch.pool), _is_due(batch.pool, _trigger(batch))
+    batch.pool.bindings.append(Binding(var, ops.select(due, value, ops.read(var, SELF), RAW)))
     return watch(var)
 
 
@@ -146,7 +151,7 @@ def _bind_record(pool: Pool, batches: list[Triggered], fields: list[Var]) -> Rec
     record = Record(pool, fields)
     written, stamps, steps = watch(record.written), [], []
     for batch in batches:
-        old = _when_due(batch, "old", lambda _: ops.read(record.current, SELF))
+        old = _when_due(batch, ops.read(record.current, SELF))
         stamps.append(ops.index(old, 0, INT))
         step = _step(batch, record, old, may_rest=len(batches) == 1)
         steps.append(ops.select(ops.compare("<", stamps[-1], ops.index(written, 0)), written, step, RAW))

@@ -28,9 +28,12 @@ from apl_sprites.compiler.ir.nodes import (
 from apl_sprites.compiler.ir.types import HANDLE, INT, RAW
 from apl_sprites.compiler.passes.bindings import Triggered, bind
 from apl_sprites.compiler.passes.records import Home
+from apl_sprites.compiler.passes.trigger_sharing import share_triggers
 
 FEW_SLOTS = 2
 """A pool of no more slots is cheaper to visit slot by slot than through a trigger and a queue."""
+MAX_PARSED = 8
+"""That is unless the visits must work out more terms than this to find that they have nothing to do."""
 MAX_REPLAYED = 160
 """Steps are fused only if a bail-out from one does not force more than this many terms of the others into commands."""
 
@@ -47,7 +50,14 @@ class Batch(Triggered):
 def lift(program: Program, fuse: bool = True) -> list[Home]:
     """Gives the new homes of the fields that it lifts, for `store_in_records`."""
     batches = _Planner(program, fuse).plan()
-    drivers: dict[Statement, Body] = {step: _driver(program, batch, step) for batch in batches for step in batch.steps}
+    if fuse:
+        share_triggers(program.steps.body, batches, Footprints())
+    drivers: dict[Statement, Body] = {
+        step: _bail_outs(program, batch, step) for batch in batches for step in batch.steps
+    }
+    for trigger in dict.fromkeys(batch.trigger for batch in batches):
+        sharing = [batch for batch in batches if batch.trigger is trigger]
+        drivers[sharing[0].steps[0]].insert(0, _triggering(program, sharing))
     program.steps.body = [new for step in program.steps.body for new in drivers.get(step, [step])]
     for batch in batches:
         _forget_scratch(program, batch)
@@ -72,7 +82,7 @@ class _Planner:
                 joined = latest.get(step.pool)
                 if not (joined and self.fuse and self.fused(joined, alone)):
                     joined = None
-                    if alone.writes or len(step.pool.slots) > FEW_SLOTS:
+                    if alone.writes or not _is_cheaply_visited(alone):
                         batches.append(joined := alone)
                         latest[step.pool] = alone
             footprint = self.footprints.of([step])
@@ -127,6 +137,11 @@ def _forget_scratch(program: Program, batch: Batch) -> None:
                 del outcome.values[var]
 
 
+def _is_cheaply_visited(batch: Batch) -> bool:
+    slots = len(batch.pool.slots)
+    return slots <= FEW_SLOTS and slots * batch.outcome.bails.size <= MAX_PARSED
+
+
 def _terms(body: Body) -> int:
     return sum(3 + len(walk.parts(walk.expressions(statement))) for statement in walk.statements(body))
 
@@ -143,17 +158,25 @@ def _visiting(program: Program, step: Each, count: Expr, sprite: Callable[[Expr]
     return [For(step.where, turn, count, [_run_if_due(program, step, sprite(ops.read(turn)))], most=1)]
 
 
-def _driver(program: Program, batch: Batch, step: Each) -> Body:
-    """What the tick does in the step's place: trigger the class, and run the sprites that bailed out."""
-    where = step.where
-    body: Body = [Assign(where, batch.trigger, ops.read(program.clock))] if step is batch.steps[0] else []
-    if batch.outcome.bails is not ops.FALSE:
-        queue = ops.read(batch.queue)
-        run = _visiting(program, step, ops.length(queue), lambda turn: ops.index(queue, turn, HANDLE))
-        if step is batch.steps[-1]:
-            run.append(Assign(where, batch.queue, ops.EMPTY))
-        body.append(If(where, ops.truth(ops.length(queue)), run))
-    return [If(where, step.pool.showing, body)] if step.pool.showing and body else body
+def _triggering(program: Program, batches: list[Batch]) -> Statement:
+    """Stores the trigger that these share. It changes nothing in a scene where none of their sprites can live."""
+    first, *others = batches
+    store = Assign(first.steps[0].where, first.trigger, ops.read(program.clock))
+    showing = first.pool.showing
+    return (
+        If(store.where, showing, [store]) if showing and all(each.pool.showing is showing for each in others) else store
+    )
+
+
+def _bail_outs(program: Program, batch: Batch, step: Each) -> Body:
+    """What the tick does in the step's place: run it on the sprites that bailed out."""
+    if batch.outcome.bails is ops.FALSE:
+        return []
+    queue = ops.read(batch.queue)
+    run = _visiting(program, step, ops.length(queue), lambda turn: ops.index(queue, turn, HANDLE))
+    if step is batch.steps[-1]:
+        run.append(Assign(step.where, batch.queue, ops.EMPTY))
+    return [If(step.where, ops.truth(ops.length(queue)), run)]
 
 
 def unroll_steps(program: Program) -> None:

@@ -3,7 +3,18 @@
 from typing import Any
 
 from apl_sprites.runtime.engine.overlaps import bounds
-from apl_sprites.runtime.intrinsics import body_of, depth, game, invoke, living, media, now, stage_side
+from apl_sprites.runtime.intrinsics import (
+    body_of,
+    depth,
+    game,
+    invoke,
+    living,
+    media,
+    now,
+    sole_class,
+    sprite_at,
+    stage_side,
+)
 
 
 def seconds(_: Any) -> Any:
@@ -24,8 +35,10 @@ def ticks_in(seconds: Any) -> Any:
 
 def aim(follow: Any, lag: float, ends: Any) -> None:
     """`ends` is the map's size, or None."""
-    target = follow.first()
-    if target is not None:
+    only = sole_class(follow)
+    target = None if only else follow.first()
+    if len(living(only)) if only else target is not None:
+        target = sprite_at(only, 0) if only else target
         width, height = stage_side(0), stage_side(1)
         if ends is None or ends[0] > width:
             game._camera_x = _toward(game._camera_x, target.x - width / 2, ends and ends[0] - width, lag)

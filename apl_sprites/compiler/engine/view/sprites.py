@@ -17,6 +17,7 @@ from apl_sprites.compiler.engine.stages import setting_of
 from apl_sprites.compiler.engine.terrain import extent, map_of
 from apl_sprites.compiler.engine.view import widgets
 from apl_sprites.compiler.engine.view.common import against, atlas_of, camera, point
+from apl_sprites.compiler.engine.view.culling import cull
 from apl_sprites.compiler.engine.view.tints import tints_of, with_tints
 from apl_sprites.compiler.engine.viewing import field_of, is_mutable, stages_of
 from apl_sprites.compiler.engine.widgets import Rect, hud_of
@@ -56,6 +57,7 @@ def _slots(world: World, entity: Entity, has_queue: bool) -> Slots:
         item = _with_hud(world, entity, window) if hud_of(entity) else window
         assert item
         slots.item = _placed(world, entity, item, ORIGIN if map_size else camera(world))
+        cull(world, entity, slots)
     return slots
 
 
