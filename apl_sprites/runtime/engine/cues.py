@@ -68,7 +68,7 @@ def follow(self: Any) -> None:
     """An effect keeps to its owner, and goes with it."""
     owner = self._owner
     if self._until:
-        if owner and now() < self._until:
-            self.x, self.y, self.flip_x = owner.x, owner.y, owner.flip_x
-        else:
+        if now() >= self._until or (owner != self and not owner):
             self.destroy()
+        elif owner != self:
+            self.x, self.y, self.flip_x = owner.x, owner.y, owner.flip_x
