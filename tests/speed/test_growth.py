@@ -8,7 +8,7 @@ from textwrap import indent
 import pytest
 
 from apl_sprites.compiler import build
-from apl_sprites.compiler.analysis import symbolic
+from apl_sprites.compiler.analysis import bail_outs
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.testing import play
 from tests.speed.work import scene
@@ -42,13 +42,13 @@ def calls(path):
 
 @pytest.mark.parametrize("name", PIECES)
 def test_a_long_method_costs_no_more_for_each_line(tmp_path, name, monkeypatch):
-    monkeypatch.setattr(symbolic, "MAX_STATEMENTS", 50)  # So that a short test is past it.
+    monkeypatch.setattr(bail_outs, "MAX_STATEMENTS", 50)  # So that a short test is past it.
     none, few, many = (calls(repeating(tmp_path, PIECES[name], count)) for count in (1, 60, 240))
     assert many - none < 5 * (few - none)
 
 
 def test_an_update_that_is_too_long_to_lift_still_runs(tmp_path):
-    p = play(repeating(tmp_path, PIECES["returns"], symbolic.MAX_STATEMENTS // 2))
+    p = play(repeating(tmp_path, PIECES["returns"], bail_outs.MAX_STATEMENTS // 2))
     p.step(7)
     assert (p.first("Bee").n, p.first("Bee").m) == (7, 7)
 
