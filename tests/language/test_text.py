@@ -81,4 +81,5 @@ def test_a_dict_by_locale_can_be_chosen_during_play(locale, wrong, hello):
     """
     p = play(build(game_of(members, LINES)), locale=locale)
     p.wait(1)
+    p.until(lambda: len(p.speech) > 1)
     assert (p.speech[-1], p.labels) == (wrong, [wrong, wrong, hello, "{'cup': 'blue'}"])

@@ -14,7 +14,7 @@ from apl_sprites.compiler.ir.types import INT, RAW
 from apl_sprites.limits import MAX_LOOP_TURNS
 
 LOOP = "Loop"
-LOOP_RUNS = ((3,), (4, 4), (6, 6, 6), (10, 10, 10, 10))
+LOOP_RUNS = ((4,), (6, 6), (10, 10, 10, 10))
 """APL has no `break`. Guarded repeats, nested ever deeper, let a short loop skip few turns and a long one have many."""
 RUNNING = f"${{{FUEL}>0}}"
 PLAY_COMMANDS = {"sound": "PlaySound", "music": "PlayMusic"}

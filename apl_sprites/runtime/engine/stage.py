@@ -36,7 +36,7 @@ def ticks_in(seconds: Any) -> Any:
 def aim(follow: Any, lag: float, ends: Any) -> None:
     """`ends` is the map's size, or None."""
     only = sole_class(follow)
-    target = None if only else follow.first()
+    target: Any = None if only else follow.first()
     if len(living(only)) if only else target is not None:
         target = sprite_at(only, 0) if only else target
         width, height = stage_side(0), stage_side(1)
