@@ -195,7 +195,7 @@ def test_a_function_that_cannot_start_is_no_success(project, tmp_path):
     ],
 )
 def test_the_region_is_that_of_most_locales_or_else_of_the_first(tmp_path, locales, region):
-    profile = resources(tmp_path, ["default"], locales, False)["profiles"]["default"]
+    profile = resources(tmp_path, ["default"], locales, False, False)["profiles"]["default"]
     assert profile["skillInfrastructure"]["userConfig"]["awsRegion"] == region
 
 
