@@ -39,7 +39,7 @@ def record(
     ] = MAX_GIF_FPS,
     seed: Annotated[int, typer.Option(help="Decides the game's random numbers.")] = 1,
     locale: Annotated[str | None, typer.Option(help="Such as ja-JP.  [default: the game's first]")] = None,
-    captions: Annotated[bool, typer.Option("--captions", help="Show what the player says.")] = False,
+    captions: Annotated[bool, typer.Option("--captions", help="Show what the player and Alexa say.")] = False,
 ) -> None:
     """Play the game with scripted input, and write a GIF or a PNG.
 

@@ -3,8 +3,11 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageChops, ImageSequence, ImageStat
 
+from apl_sprites.cli import film
 from apl_sprites.cli.script import read_script
 from apl_sprites.testing import play
+
+SMALL_CAPTIONED = ("--scale", "0.1", "--captions")
 
 
 def test_a_png_is_the_last_frame_of_the_script(cli, game):
@@ -43,6 +46,17 @@ def test_a_caption_shows_for_a_moment(cli, game):
 
     assert shot("--seconds", "0.5", "--captions") != shot("--seconds", "0.5")
     assert shot("--captions") == shot()
+
+
+def test_both_sides_of_a_conversation_are_captioned(cli, monkeypatch):
+    cli("new", ".", "--template", "quiz")
+    shown, real = [], film._caption
+    monkeypatch.setattr(film, "_caption", lambda text, *rest: shown.append(text) or real(text, *rest))
+    cli("record", "game.py", "-o", "x.gif", "--do", "9 say Paris", "--seconds", "11", "--fps", "4", *SMALL_CAPTIONED)
+    captions = list(dict.fromkeys(shown))
+    assert captions[:2] == ["Welcome!", "Your best is 0."]
+    assert captions[-2] == "“Paris”"
+    assert captions[-1].startswith("The answer was")
 
 
 def test_a_script_reads_the_same_as_windows_saves_it(tmp_path):
