@@ -1,16 +1,15 @@
-"""Calibrates the device check's workload in plain walkers, then tries its measurement on a slowed engine.
+"""Tries the device check's measurement of speed on a slowed engine.
 
 APL_PROBE=/path/to/probe python benchmarks/device_check.py
 
-BASE_WALKERS and TURN_WALKERS belong in templates/device-check/game.py.jinja. To slow the engine n times, each frame
-lasts n times the CPU time of the one before, rounded up to whole frames of a 60 Hz screen.
+To slow the engine n times, each frame lasts n times the CPU time of the one before, rounded up to whole frames of a
+60 Hz screen.
 """
 
 import math
 import statistics
 import sys
 import tempfile
-from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +23,7 @@ from apl_sprites.simulator import AmazonEngine, AplError
 from apl_sprites.simulator.engine import FRAME_MS
 from apl_sprites.testing import Play
 
-WALKERS, ROUNDS = 100, 3
+WALKERS = 100
 SLOWDOWNS = (5, 20, 50, 150)
 
 
@@ -34,9 +33,10 @@ def open_amazon(*sources: Any, **_: object) -> AmazonEngine:
 
 def skip_to_speed(bundle: Bundle) -> Play:
     playing = Play(bundle, open_engine=open_amazon)
-    while not playing.game.turns:
+    while "Measuring" not in playing.game.prompt:
         playing.say("skip")
         playing.step()
+    playing.until(lambda: playing.game.turns)
     return playing
 
 
@@ -44,20 +44,6 @@ def frame_cost(engine: Any, ms: float) -> float:
     before = engine.cpu_ms
     engine.advance(ms, ms)
     return float(engine.cpu_ms - before)
-
-
-def calibrate(bundle: Bundle, plain: AmazonEngine) -> tuple[float, float]:
-    """The yardstick runs after each tick, so that a change in the machine's speed touches both alike."""
-    costs = defaultdict(list)
-    for _ in range(ROUNDS):
-        with skip_to_speed(bundle) as playing:
-            while not playing.game.speed:
-                cost = frame_cost(playing.engine, 1000 / bundle.fps) / frame_cost(plain, TICK_MS) * WALKERS
-                costs[playing.game.turns].append(cost)
-    medians = {turns: statistics.median(each) for turns, each in costs.items()}
-    few = [turns for turns in medians if turns <= 64]  # A slow device does no more, and only there does the base count.
-    base = statistics.linear_regression(few, [medians[turns] for turns in few]).intercept
-    return base, statistics.median((cost - base) / turns for turns, cost in medians.items())
 
 
 def measure(bundle: Bundle, plain: AmazonEngine, slowdown: int) -> tuple[int, float]:
@@ -75,7 +61,6 @@ def main() -> None:
         for name, content in render(Template.DEVICE_CHECK, "sprite checkup").items():
             Path(folder, name).write_bytes(content)
         bundle = build(Path(folder, "game.py"))
-        print("BASE_WALKERS = {:.2g}\nTURN_WALKERS = {:.2g}".format(*calibrate(bundle, plain)))
         print(f"{'slowed':>8}{'true speed':>12}{'reported':>10}{'error':>8}")
         for slowdown in SLOWDOWNS:
             reported, true = measure(bundle, plain, slowdown)

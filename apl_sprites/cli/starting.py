@@ -15,6 +15,7 @@ lazy from jinja2 import Environment, StrictUndefined
 from apl_sprites.cli.common import write_whole
 from apl_sprites.errors import GameError, listed
 lazy from apl_sprites.bundle import Skill
+lazy from apl_sprites.cli.calibration import workload
 lazy from apl_sprites.voice.names import invocation_name
 
 
@@ -22,11 +23,16 @@ class Template(StrEnum):
     """Each is a folder of `apl_sprites.templates`."""
 
     STARTER = "starter"
+    QUIZ = "quiz"
     DEVICE_CHECK = "device-check"
     MASCOT = "mascot"
 
 
-DEFAULT_NAMES = {Template.STARTER: "hedgehog orchard", Template.DEVICE_CHECK: "sprite checkup"}
+DEFAULT_NAMES = {
+    Template.STARTER: "hedgehog orchard",
+    Template.QUIZ: "owl quiz",
+    Template.DEVICE_CHECK: "sprite checkup",
+}
 """The game's name, where its folder's is not one that Alexa would take."""
 
 
@@ -46,13 +52,20 @@ def new(
 
 def render(template: Template, invocation: str) -> dict[str, bytes]:
     """The new folder's files, by name."""
+    if template is not Template.DEVICE_CHECK:
+        return _filled(template, invocation=invocation)
+    draft = _filled(template, invocation=invocation, base_walkers=1.0, turn_walkers=1.0)
+    return _filled(template, invocation=invocation, **workload(draft))
+
+
+def _filled(template: Template, **values: object) -> dict[str, bytes]:
     jinja = Environment(keep_trailing_newline=True, undefined=StrictUndefined)
     jinja.filters["literal"] = lambda text: json.dumps(text, ensure_ascii=False)
     made = {}
     templates = files("apl_sprites.templates")
     for file in [templates / "gitignore.jinja", *sorted((templates / template).iterdir(), key=str)]:
         if file.name.endswith(".jinja"):
-            text = jinja.from_string(file.read_text("utf-8")).render(invocation=invocation)
+            text = jinja.from_string(file.read_text("utf-8")).render(values)
             made[file.name.removesuffix(".jinja").replace("gitignore", ".gitignore")] = text.encode()
         elif file.is_file():
             made[file.name] = file.read_bytes()

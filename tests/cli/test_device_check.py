@@ -11,7 +11,7 @@ from apl_sprites.cli.starting import Template, new
 from apl_sprites.simulator import Simulator
 from apl_sprites.simulator.engine import FRAME_MS
 from apl_sprites.simulator.scope import ScopeView
-from apl_sprites.testing import Play, play
+from apl_sprites.testing import Alexa, Play, play
 from apl_sprites.testing.conversation import Conversation, Reply
 
 ARROWS = ("ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown")
@@ -51,10 +51,12 @@ def lose_reports(monkeypatch):
     monkeypatch.setattr(Conversation, "event", lambda *_: Reply([], "", False, {}, {}))
 
 
-def test_a_handle_that_keeps_its_first_values_fails(bundle, result, monkeypatch):
+def test_a_handle_that_keeps_its_first_values_fails(bundle, monkeypatch):
     first, live = {}, ScopeView.get
     monkeypatch.setattr(ScopeView, "get", lambda view, key: first.setdefault((view, key), live(view, key)))
-    assert result(Play(bundle, open_engine=Simulator), "Handle") == "FAIL"
+    p = Play(bundle, open_engine=Simulator)
+    p.wait(20)
+    assert p.game.verdicts[0] == "FAIL" or any("Handle has failed" in label for label in p.labels)
 
 
 def test_lost_reports_fail(bundle, result, monkeypatch):
@@ -108,9 +110,50 @@ def test_a_key_that_never_comes_is_named(bundle, result):
 
 
 def test_a_phrase_that_never_comes_fails(bundle, result):
-    p = skip_to(play(bundle), "Stay silent")
+    p = skip_to(play(bundle), "Stay silent for")
     p.say("jump")  # Too early.
     assert (result(p, "Voice"), result(p, "Session")) == ("FAIL", "FAIL")
+
+
+@pytest.mark.parametrize(
+    ("alexa", "late", "verdict", "least", "most"),
+    [
+        (Alexa(), 0, "pass", -0.2, 0.2),
+        (Alexa("early"), 0, "pass", 0, 3),
+        (Alexa("late"), 0, "pass", 2.8, 3.2),
+        (Alexa("never"), 0, "pass", 4, 9),
+        (Alexa(), 2, "FAIL", -2.2, -1.8),  # As if she went on speaking after the game thought that she had finished.
+    ],
+)
+def test_the_end_of_speech_is_timed_against_the_player(bundle, result, alexa, late, verdict, least, most):
+    p = skip_to(play(bundle, alexa=alexa), "Press Yes")
+    p.until(lambda: "Now." in p.speech[-1] and not p.speaking)
+    p.wait(late)
+    p.press("ArrowLeft")
+    got, lag, _ = result(p, "Finish").split()
+    assert got == verdict
+    assert least <= float(lag) <= most
+
+
+def test_an_answer_that_never_comes_fails(bundle, result):
+    assert result(skip_to(play(bundle), "microphone opens"), "Answer") == "FAIL"
+
+
+def test_a_repeat_that_answers_the_next_question_fails(bundle, result):
+    p = skip_to(play(bundle), "straight away")
+    for _ in range(2):
+        p.until(lambda: p.listening)
+        p.say("apple")
+    assert result(p, "Repeat") == "FAIL"
+
+
+@pytest.mark.parametrize("is_lost", [False, True])
+def test_a_session_that_closes_after_silence_fails_only_if_it_stays_closed(bundle, result, monkeypatch, is_lost):
+    p = skip_to(play(bundle, alexa=Alexa(closes_after_silence=True)), "until this message")
+    p.until(lambda: p.listening)
+    if is_lost:
+        lose_reports(monkeypatch)
+    assert result(p, "Silence") == ("FAIL" if is_lost else "pass")
 
 
 @pytest.fixture(scope="module")
@@ -120,20 +163,20 @@ def tick_cost(path):
     return lambda turns: names["BASE_WALKERS"] + names["TURN_WALKERS"] * turns
 
 
-def test_the_calibration_is_not_stale(bundle, tick_cost):
-    """If a change to the compiler fails this, calibrate again with benchmarks/device_check.py."""
+def test_the_calibration_holds_for_other_loads(bundle, tick_cost):
     p = skip_to(Play(bundle, open_engine=Simulator), "Measuring")
-    for turns in (8, 256):
+    for turns in (8, 64, 512):
         p.until(lambda turns=turns: p.game.turns == turns)
         p.engine.work.reset()
         p.step()
-        assert 0.5 < walkers(p.engine.work.total) / tick_cost(turns) < 2  # The counts only estimate the engine's time.
+        assert walkers(p.engine.work.total) == pytest.approx(tick_cost(turns), rel=0.2)
 
 
 @pytest.mark.parametrize(("speed", "verdict"), [(50, "FAIL"), (200, "pass"), (1500, "pass")])
 def test_a_slow_devices_speed_is_found(bundle, result, tick_cost, speed, verdict):
     """Each frame lasts as long as the ticks of the one before took."""
     p = skip_to(Play(bundle, open_engine=Simulator), "Measuring")
+    p.until(lambda: p.game.turns)
     frame = FRAME_MS
     for _ in range(1000):
         before = p.game.time
