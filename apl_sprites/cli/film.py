@@ -95,11 +95,13 @@ class Film:
             self._said = cue
 
     def _draw(self) -> list[Json]:
-        items = [item for item in self.playing.engine.draw() if item["type"] in ("Image", "Text", "Frame")]
+        drawn, (width, height) = self.playing.engine.draw(), self.playing.screen.dp
+        items = [item for item in drawn if item["type"] in ("Image", "Text", "Frame")]
+        floor = min((item["box"][1] for item in drawn if re.fullmatch(r"choice\d", item["id"])), default=height)
         if self._said and self.playing.ticks / self.fps < self._said.seconds + CAPTION_SECONDS:
-            items += _caption(f"“{self._said.arguments[0]}”", PLAYER_COLOR, *self.playing.screen.dp)
+            items += _caption(f"“{self._said.arguments[0]}”", PLAYER_COLOR, width, height, floor)
         elif self.captions and self.playing.speaking and self.playing.speech:
-            items += _caption(self._alexas_words(), ALEXA_COLOR, *self.playing.screen.dp)
+            items += _caption(self._alexas_words(), ALEXA_COLOR, width, height, floor)
         return items
 
     def _alexas_words(self) -> str:
@@ -144,11 +146,11 @@ def _subtitles(text: str, most_ems: float) -> list[str]:
     return parts
 
 
-def _caption(text: str, color: tuple[int, ...], screen_width: float, screen_height: float) -> list[Json]:
-    """Draw-list items for a line of text on a pill."""
+def _caption(text: str, color: tuple[int, ...], screen_width: float, screen_height: float, floor: float) -> list[Json]:
+    """Draw-list items for a line of text on a pill, which stands above `floor`."""
     size = _font_size(screen_width, screen_height)
     width, height = min((_ems(text) + 1.5) * size, screen_width), size * 1.8
-    box = [(screen_width - width) / 2, screen_height - height * 1.35, width, height]
+    box = [(screen_width - width) / 2, floor - height * 1.35, width, height]
     place = {"id": "", "matrix": [1, 0, 0, 1, *box[:2]], "box": box, "clip": box, "size": box[2:], "clips": ()}
     words = {"text": text, "lines": [text], "color": (255, 255, 255, 255), "fontSize": size, "fontWeight": 700}
     return [

@@ -61,13 +61,15 @@ def test_a_handle_that_keeps_its_first_values_fails(bundle, monkeypatch):
 
 def test_lost_reports_fail(bundle, result, monkeypatch):
     lose_reports(monkeypatch)
-    assert result(play(bundle), "Report") == "FAIL 10.0 s"
+    verdict, seconds, _ = result(play(bundle), "Report").split()
+    assert verdict == "FAIL"
+    assert 10 <= float(seconds) <= 12  # The call may wait for the next try at a save.
 
 
 def test_a_device_that_sends_no_entities_fails_only_that(bundle, result):
     p = play(bundle)
     p.conversation._context = lambda: None
-    assert (result(p, "Report")[:4], result(p, "Entities")) == ("pass", "FAIL")
+    assert (result(p, "Report"), result(p, "Entities")) == ("pass 0.1 s", "FAIL")
 
 
 def test_a_save_passes_only_if_it_came_back(bundle, result):
