@@ -3,13 +3,11 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from apl_sprites.alexa.saves import MemoryStore
 from apl_sprites.bundle import Bundle
+from apl_sprites.deploy.local_services import Services
 from apl_sprites.simulator import Counts, Simulator
 from apl_sprites.simulator.work import Place
 from apl_sprites.testing import Monkey, Play
-from apl_sprites.testing.conversation import LocalEndpoint
-from apl_sprites.testing.device import asset_url
 
 WEIGHTS = {
     "commands": 81,
@@ -68,8 +66,7 @@ def estimate(bundle: Bundle, seconds: float) -> Estimate:
     parts: defaultdict[Part, float] = defaultdict(float)
     worst: dict[Part, float] = {}
     known = parts_by_command(bundle)
-    endpoint = LocalEndpoint(bundle, MemoryStore(), asset_url, 1, own_handlers=False)  # They might draw something else.
-    with Play(bundle, open_engine=Simulator, prints=False, endpoint=endpoint) as playing:
+    with Play(bundle, open_engine=Simulator, prints=False, services=Services(own_handlers=False)) as playing:
         engine, monkey = playing.engine, Monkey(playing, interrupts=False)
         assert isinstance(engine, Simulator)
         for _ in range(ticks):

@@ -21,6 +21,8 @@ class Services:
 
     tables: Tables = field(default_factory=MemoryTables)
     apis: Mapping[str, object] = frozendict()
+    own_handlers: bool = True
+    """Without server.py's `add_handlers`, the game always has the screen."""
 
 
 def filled(tables: Mapping[str, Mapping[str, float]]) -> SharedStore:

@@ -69,9 +69,8 @@ class LocalEndpoint:
         url: Callable[[Asset], str],
         seed: int | None,
         services: Services | None = None,
-        own_handlers: bool = True,
     ) -> None:
-        self._bundle, self.server = bundle, ServerCode(bundle, own_handlers)
+        self._bundle, self.server = bundle, ServerCode(bundle, not services or services.own_handlers)
         seeds = fresh_seed if seed is None else lambda: (seed - 1) % MAX_SEED + 1
         self._handler = local_handler(bundle, self.server, store, url, seeds, _surface, services)
 

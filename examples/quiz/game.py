@@ -80,7 +80,9 @@ class Quiz(Game):
         yield self.gather()
         winner = yield self.race()
         yield self.crown(winner)
-        if (yield self.ask(local("Play again?", "もう一度遊びますか？"), bool)):
+        again = local("Play again?", "もう一度遊びますか？")
+        self.bubble += f"\n{again}"
+        if (yield self.ask(again, bool)):
             self.restart()
         else:
             self.end(local("Come back tomorrow!", "また明日！"))

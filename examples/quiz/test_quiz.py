@@ -59,7 +59,7 @@ def test_a_whole_game():
         Come back tomorrow!
         """,
     )
-    assert "Bo wins!\nAnn ×4   Bo ×2" in p.labels
+    assert "Bo wins!\nAnn ×4   Bo ×2\nPlay again?" in p.labels
 
 
 def test_it_speaks_japanese():
