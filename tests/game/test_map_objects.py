@@ -63,3 +63,11 @@ def test_a_misspelt_kind_is_refused():
             self.count = len(self.objects("dor"))
 
     refuses(House, 'Did you mean "door"')
+
+
+def test_a_game_keeps_a_field_of_its_own_called_objects():
+    class Bag(Game):
+        def start(self):
+            self.objects = ["key"]
+
+    assert play(Bag()).game.objects == ["key"]

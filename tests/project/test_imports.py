@@ -46,6 +46,7 @@ MAY_IMPORT = {
     "preview": {*BASE, "alexa", "voice", "simulator", "compiler", "compiler.reading", "deploy", "testing"},
     "cli": {
         *BASE,
+        "alexa",
         "voice",
         "simulator",
         "compiler",
