@@ -19,6 +19,8 @@ class Talker:
     _talk_lines = List[str](capacity=LOCAL_CAPACITY)
     _talk_queued = _talk_sent = _talk_spoken = 0
     """How many lines have got so far."""
+    _talk_has_news = False
+    """Whether parked scripts should look again."""
     _talk_serial = 0
     """The number of the last speech. The welcome's is 0."""
     _talk_began = _talk_until = _talk_guard = 0

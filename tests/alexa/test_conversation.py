@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from apl_sprites import Game, Label, Scene, Slot, Voice, command, saved, ssml, start_script, wait_until
+from apl_sprites import Game, Label, Scene, Slot, Voice, command, saved, ssml, start_script, stop_script, wait_until
 from apl_sprites.compiler import compile_game
 from apl_sprites.errors import BuildError, GameFault
 from apl_sprites.limits import RESPONSE_BYTES
@@ -433,6 +433,39 @@ def test_a_scene_has_its_own_voice_and_the_device_fills_in_what_the_skill_cannot
     p.step()
     assert p.speech == ["It is 3 deep, deep cave. Hello."]
     assert (p.say("help"), p.say("stop")) == ("Depth 6.", "Bye with 2.")
+
+
+def test_leaving_a_scene_or_stopping_a_script_withdraws_its_question():
+    class Door(Scene):
+        def start(self):
+            game.log += str((yield game.ask("Come in?", bool)))
+
+    class Hall(Scene):
+        def start(self):
+            game.log += str((yield game.ask("How many?", int)))
+            game.log += str((yield game.ask("Sure?", bool)))
+
+        @command(key="s")
+        def hush(self):
+            stop_script(self.start)
+
+    class House(Game):
+        log = ""
+
+        def start(self):
+            self.go(Door)
+
+        @command("walk on")
+        def walk(self):
+            self.go(Hall)
+
+    p = play(House())
+    answer(p, "walk on")
+    answer(p, "two")
+    p.until(lambda: p.listening)
+    p.press("s")
+    p.wait(30)
+    assert (p.speech[1:], p.game.log, p.choices) == (["Come in?", "How many?", "Sure?"], "2", [])
 
 
 def test_a_voice_alone_needs_no_dialogue():

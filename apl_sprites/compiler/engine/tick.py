@@ -15,6 +15,7 @@ from apl_sprites.compiler.engine import (
     link,
     messages,
     overlaps,
+    parking,
     pending_spawns,
     screen,
     scripts,
@@ -134,6 +135,9 @@ def _steps(cx: Context) -> None:
     spawning.expire_references(cx)
     screen.advance(cx)
     _handlers(cx, sprites)
+    for entity in filter(parking.can_park, [*world.stages, *sprites]):
+        _run(cx, entity, "rouse", parking.rouse)
+    parking.forget_news(cx)
     for entity in [*world.stages, *sprites]:
         _run(cx, entity, "resume", scripts.resume)
     for entity in world.stages:

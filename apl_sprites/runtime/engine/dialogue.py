@@ -52,6 +52,16 @@ def most_buttons() -> Any:
     on_device("most_buttons")
 
 
+def park(is_asking: bool) -> Any:
+    """Yield it to sleep until there is news. `is_asking` is for the script that has the question."""
+    on_device("park")
+
+
+def is_awaited() -> Any:
+    """Whether the script that has the question is still running."""
+    on_device("is_awaited")
+
+
 def has_reply(ticket: int) -> Any:
     on_device("has_reply")
 
@@ -78,7 +88,7 @@ def say(text: str) -> Any:
 
 def await_line(number: int) -> Script:
     while game._talk_spoken < number:
-        yield
+        yield park(False)
 
 
 def end(text: str) -> None:
@@ -89,13 +99,13 @@ def end(text: str) -> None:
 def ask(question: Any, choices: Any, captions: Any) -> Script:
     """Give the number or the place of the choice that was heard, or None. Questions take turns."""
     while game._talk_state:
-        yield
+        yield park(False)
     game._talk_question, game._talk_choices, game._talk_captions = question, choices, captions
     game._talk_state, game._talk_wake = NEW, 0
     while game._talk_state != CLOSED:
         game._talk_awaited = now()
-        yield
-    game._talk_state = NONE
+        yield park(True)
+    game._talk_state, game._talk_has_news = NONE, True
     return game._talk_answer
 
 
@@ -172,7 +182,7 @@ def take_button(place: int) -> None:
 
 def _close(answer: Any, heard: str) -> None:
     game._talk_answer, game._talk_heard, game._talk_closed_at = answer, heard, clock()
-    game._talk_state, game._talk_open, game._talk_wake = CLOSED, 0, 0
+    game._talk_state, game._talk_open, game._talk_wake, game._talk_has_news = CLOSED, 0, 0, True
     if most_buttons():
         game._talk_buttons = []
 
@@ -183,7 +193,9 @@ def _begin(length: Any) -> None:
 
 
 def _fall_silent() -> None:
-    game._talk_until, game._talk_spoken = min(game._talk_until, clock()), game._talk_sent
+    game._talk_until = min(game._talk_until, clock())
+    if game._talk_spoken != game._talk_sent:
+        game._talk_spoken, game._talk_has_news = game._talk_sent, True
 
 
 # The end of each tick
@@ -191,7 +203,7 @@ def _fall_silent() -> None:
 
 def advance(is_suspended: bool, has_input: bool, reported: Any, separator: str) -> None:
     """`reported` is the ticket of the last call that has gone to the skill."""
-    is_disturbed = used(game._talk_state) and game._talk_state != NONE and (has_input or game._talk_awaited != now())
+    is_disturbed = used(game._talk_state) and game._talk_state != NONE and (has_input or not is_awaited())
     if clock() < game._talk_wake and not is_disturbed:
         return
     seldom()
@@ -199,7 +211,8 @@ def advance(is_suspended: bool, has_input: bool, reported: Any, separator: str) 
         splice(game._talk_lines, 0, len(game._talk_lines) - MAX_LINES, [])
     speaking = clock() < game._talk_until
     if not speaking:
-        game._talk_spoken, game._talk_delivered = game._talk_sent, reported
+        _fall_silent()
+        game._talk_delivered = reported
     state = game._talk_state
     if used(state):
         _tend_question(has_input)
@@ -230,8 +243,8 @@ def is_holding() -> Any:
 def _tend_question(has_input: bool) -> None:
     """Withdraw it, time it out or make it due again, and show its buttons."""
     state = game._talk_state
-    if state and (game._talk_awaited != now() or game._talk_ending):  # Its script has ended.
-        game._talk_state = NONE
+    if state and (not is_awaited() or game._talk_ending):  # Its script has ended.
+        game._talk_state, game._talk_has_news = NONE, True
     elif state == INTERRUPTED:
         game._talk_state = DUE
     elif state == ASKED:
