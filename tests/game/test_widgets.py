@@ -275,7 +275,7 @@ def race():
 
 
 def test_a_command_ends_a_notice_and_runs_unless_the_notice_is_final(race):
-    p = play(race)
+    p = play(race, screen="portrait")
     p.wait(1)
     assert (p.labels, p.game.time) == (["Ready <1>?", "Tap, or say “continue”"], 0)
     for _ in range(3):
@@ -284,7 +284,7 @@ def test_a_command_ends_a_notice_and_runs_unless_the_notice_is_final(race):
     p.tap(5, 5)
     p.wait(1)
     assert (p.labels[0], p.game.laps) == ("2 laps", 2)
-    p.tap(5, 5)
+    p.tap(5, -50)
     p.step()
     p.press_button("Pause")
     p.step()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from apl_sprites import bundle
-from apl_sprites.compiler.engine import focus, hud, inbox, swipes
+from apl_sprites.compiler.engine import focus, hud, inbox, notices, swipes
 from apl_sprites.compiler.engine.choices import choices_of
 from apl_sprites.compiler.engine.commands import Command, commands_of, is_given_by_remote, swiped, taps_on_lift
 from apl_sprites.compiler.engine.guests import is_guest
@@ -52,6 +52,8 @@ def touch_area(world: World) -> TouchArea:
         up.append((ops.number(inbox.FINGER_UP),))
     if swiped(world):
         down, move = down + _at_finger(swipes.BEGIN), move + _at_finger(swipes.GO_ON)
+    if notices.is_showing(world) is not ops.FALSE:  # A tap in the margins ends a notice too.
+        down += _constant([[notices.DISMISS]])
     down = down or _constant([[bundle.NUDGE]])
     return TouchArea(id="pad", description="Game", queue=bundle.GAME, down=down, move=move, up=up)
 
