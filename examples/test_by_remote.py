@@ -53,6 +53,15 @@ def pet(p):
     assert (p.game.food, p.game.joy, p.scene) == (70, 72, "Shop")
 
 
+def quiz(p):
+    for keys in (["ArrowRight", "Select"], ["ArrowRight", "Select"]):  # Three players, and no names.
+        p.until(lambda: p.listening)
+        for key in keys:
+            p.press(key)
+        p.until(lambda: not p.listening)
+    p.until(lambda: len(p.all("Pawn")) == 3)
+
+
 def skill(p):
     rabbit = p.one("MyChara")
     moves(p, rabbit)

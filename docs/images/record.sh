@@ -18,3 +18,7 @@ record brawler examples/brawler 11 10
 record shooter examples/shooter 5 10
 record breakout examples/breakout 9 15
 record pet examples/pet 8 8
+record quiz examples/quiz 19 8
+
+apl-sprites new "${scratch:=$(mktemp -d)}" --template quiz
+apl-sprites record "$scratch/game.py" -o quiz-tutorial.png --seconds 8.5 --scale 0.6666667

@@ -229,3 +229,25 @@ def test_two_commands_cannot_share_a_swipe():
             pass
 
     refuses(Twice, 'the swipe "up" is taken')
+
+
+@pytest.mark.parametrize(("screen", "others"), [("tv", ["Cheer"]), ("round", [])])
+def test_an_open_questions_choices_have_the_focus_and_a_round_screens_row(screen, others):
+    class Poll(Game):
+        log = ""
+
+        def start(self):
+            self.log += (yield self.ask("Which?", ["red", "green", "blue"])) or ""
+
+        @command(button="Cheer")
+        def cheer(self):
+            self.log += "!"
+
+    p = play(Poll(), screen=screen)
+    p.until(lambda: p.listening)
+    log(p, "ArrowRight")
+    assert p.buttons == [*others, "red", "green", "blue", "Pause"]
+    assert [item.get("backgroundColor", ())[:3] for item in p.engine.draw()].count(GOLD) == 1
+    p.press("Select")
+    p.until(lambda: p.game.log)
+    assert log(p, "Select") == "green!"

@@ -15,7 +15,7 @@ from apl_sprites.compiler.backend.screen import (
     button_side,
 )
 from apl_sprites.compiler.ir import ops
-from apl_sprites.compiler.ir.types import INT, STR
+from apl_sprites.compiler.ir.types import BOOL, INT, STR
 from apl_sprites.compiler.ir.view import (
     BUTTON_GAP,
     CAPTION_SIZE,
@@ -70,7 +70,10 @@ def _layout(has_choices: bool, has_focus: bool) -> Json:
 
 def _button(drawing: Drawing, button: ScreenButton, across: str, down: str, is_round: str, side: str) -> Json:
     """Half of a row stands at the bottom left and half at the right. On a round screen they close up in the middle."""
-    start, length = button.start, button.row_length
+    start, length, choices = button.start, button.row_length, drawing.view.choices
+    visible = button.visible if button.shows_on_tv else ops.and_(ops.not_(ON_TV), button.visible)
+    if choices:
+        visible = ops.and_(visible, ops.not_(ops.and_(ops.outside(f"({is_round})", BOOL), ops.truth(choices.count))))
     edge = f"{across}-side*{length - start:.4g}" if button.keeps_right else f"side*{start:.4g}"
     return {
         "type": "Button",
@@ -82,17 +85,17 @@ def _button(drawing: Drawing, button: ScreenButton, across: str, down: str, is_r
         "left": f"${{{is_round}?{across}/2+side*{start - length / 2:.4g}:{edge}}}",
         "bottom": f"${{{is_round}?{down}*{ROUND_ROW_BOTTOM}:side*{BUTTON_GAP}}}",
         **touch_handlers(drawing, button),
-        **drawing.display(button.visible if button.shows_on_tv else ops.and_(ops.not_(ON_TV), button.visible)),
+        **drawing.display(visible),
     }
 
 
 def _choices(drawing: Drawing, choices: Choices) -> Json:
-    """They share a row above the automatic buttons. On a round screen, three or four make two low rows."""
+    """They share a row above the automatic buttons. On a round screen they take that row's place, two abreast."""
     view, count = drawing.view, ops.outside("many", INT)
     beneath = f"tall*{1 + BUTTON_GAP}" if view.buttons else ""
     if beneath and not any(button.shows_on_tv for button in view.buttons):
         beneath = f"({drawing.writer.text(ON_TV)}?0:{beneath})"
-    raised = "+".join(filter(None, ["(data<cols?tall-side:0)", beneath]))
+    raised = "+".join(filter(None, [f"tall*{BUTTON_GAP}", beneath]))
     sizes = {
         "many": drawing.follow(choices.count),
         "tall": f"${{{button_side(view)}}}",
@@ -109,7 +112,7 @@ def _choices(drawing: Drawing, choices: Choices) -> Json:
         "lit": drawing.follow(choices.has_focus),
         "width": "${span/cols*0.96}",
         "left": f"${{({WIDTH}-span)/2+span/cols*(data%cols+0.02)}}",
-        "bottom": f"${{({IS_ROUND}?{HEIGHT}*{ROUND_ROW_BOTTOM}:tall*{BUTTON_GAP})+{raised}}}",
+        "bottom": f"${{{IS_ROUND}?{HEIGHT}*{ROUND_ROW_BOTTOM}+(data<cols?tall-side:0):{raised}}}",
         **touch_handlers(drawing, choices),
         **drawing.display(ops.compare("<", ops.DATA, count)),
     }

@@ -31,9 +31,8 @@ def _band(view: View) -> str:
 
 
 def _round_unit(view: View) -> str:
-    """A round screen holds the stage's corners, between the pause button and the rows."""
-    rows = bool(view.buttons) + bool(view.choices)
-    margin = ROUND_ROW_BOTTOM + BUTTON_SIZE * (rows * (1 + BUTTON_GAP) - BUTTON_GAP) if rows else PAUSE_STRIP
+    """A round screen holds the stage's corners, between the pause button and its one row."""
+    margin = ROUND_ROW_BOTTOM + BUTTON_SIZE if view.buttons or view.choices else PAUSE_STRIP
     return f"{WIDTH}/{digits(max(math.hypot(*view.size), view.size[1] / (1 - 2 * margin)))}"
 
 

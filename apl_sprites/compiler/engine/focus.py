@@ -39,6 +39,12 @@ def is_drawn(world: World) -> Expr:
     return ops.or_(ON_TV, ops.read(_arrow_pressed(world)))
 
 
+def _is_drawn_on_stage(world: World) -> Expr:
+    """An open question's choices have the focus first."""
+    choices = choices_of(world)
+    return ops.and_(is_drawn(world), ops.compare("==", ops.length(choices.texts), 0) if choices else ops.TRUE)
+
+
 def _targets(world: World) -> list[Target]:
     commands = [each for each in commands_of(world) if any(each in focusable(world, s) for s in focus_stages(world))]
     return command_buttons(world, commands)
@@ -48,7 +54,7 @@ def is_on_button(world: World, command: Command, item: Item | None) -> Expr:
     if (command, item) not in (targets := _targets(world)):
         return ops.FALSE
     number = field_of(world, world.game, "_focused_button")
-    return ops.and_(is_drawn(world), ops.compare("==", number, targets.index((command, item)) + 1))
+    return ops.and_(_is_drawn_on_stage(world), ops.compare("==", number, targets.index((command, item)) + 1))
 
 
 def sprite_box(world: World) -> tuple[Expr, list[Expr]] | None:
@@ -56,7 +62,7 @@ def sprite_box(world: World) -> tuple[Expr, list[Expr]] | None:
     if not _classes(world):
         return None
     sprite, box = (field_of(world, world.game, name) for name in ("_focused_sprite", "_focused_box"))
-    shows = ops.and_(is_drawn(world), ops.compare("!=", sprite, ops.NULL))
+    shows = ops.and_(_is_drawn_on_stage(world), ops.compare("!=", sprite, ops.NULL))
     return shows, [ops.index(box, n, NUMBER) for n in range(4)]
 
 
