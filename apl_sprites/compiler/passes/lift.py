@@ -45,25 +45,29 @@ class Batch(Triggered):
     steps: list[Each] = field(default_factory=list)
     between: Footprint = field(default_factory=Footprint)
     """What the other steps that follow its first one read and write, as far as planning has got."""
+    probe: Triggered | None = None
+    """Is triggered first, and queues the sprites that would bail out if none had to wait for another."""
 
 
 def lift(program: Program, fuse: bool = True) -> list[Home]:
     """Gives the new homes of the fields that it lifts, for `store_in_records`."""
-    batches = _Planner(program, fuse).plan()
+    planner = _Planner(program, fuse)
+    batches = planner.plan()
     if fuse:
-        share_triggers(program.steps.body, batches, Footprints())
+        for batch in batches:
+            planner.speculate(batch)
+        share_triggers(program.steps.body, batches, planner.footprints)
     drivers: dict[Statement, Body] = {
         step: _bail_outs(program, batch, step) for batch in batches for step in batch.steps
     }
     for trigger in dict.fromkeys(batch.trigger for batch in batches):
         sharing = [batch for batch in batches if batch.trigger is trigger]
-        drivers[sharing[0].steps[0]].insert(0, _triggering(program, sharing))
+        drivers[sharing[0].steps[0]][:0] = _triggering(program, sharing)
     program.steps.body = [new for step in program.steps.body for new in drivers.get(step, [step])]
     for batch in batches:
         _forget_scratch(program, batch)
-    return [
-        home for pool in program.pools for home in bind(pool, [b for b in batches if b.pool is pool], program.clock)
-    ]
+    bound = [each for batch in batches for each in (batch.probe, batch) if each]
+    return [home for pool in program.pools for home in bind(pool, [b for b in bound if b.pool is pool], program.clock)]
 
 
 class _Planner:
@@ -101,6 +105,31 @@ class _Planner:
 
     def evaluate(self, steps: list[Each]) -> Outcome:
         return evaluate([statement for step in steps for statement in step.procedure.body], self.contested(steps))
+
+    def speculate(self, batch: Batch) -> None:
+        """Let sprites read what their own step may write, such as a grid of bricks, in the ticks when none writes it.
+
+        If no sprite would bail out given things as they are, none changes them, and so their order cannot matter.
+        """
+        contested, careful = self.contested(batch.steps), batch.outcome
+        if len(batch.pool.slots) <= FEW_SLOTS or not contested.any_read or careful.bails is ops.FALSE:
+            return
+        body = [statement for step in batch.steps for statement in step.procedure.body]
+        hopeful = evaluate(body, Contested(frozenset(), contested.others_read, contested.others_read))
+        touched = Footprint().note([hopeful.bails, *hopeful.writes.values()])
+        reads, writes = touched.reads | touched.own_reads, set(hopeful.writes)
+        if hopeful.bails is ops.TRUE or reads.isdisjoint(contested.any_read):
+            return
+        if any(var.scratch for var in hopeful.bails.reads):  # It may not be stored.
+            return
+        steps = self.program.steps.body
+        within = steps[steps.index(batch.steps[0]) : steps.index(batch.steps[-1])]
+        between = self.footprints.of([step for step in within if step not in batch.steps])
+        if (reads | writes) & between.writes - self.bookkeeping or writes & between.reads:
+            return
+        batch.probe = Triggered(batch.pool, Outcome({}, hopeful.bail_outs, hopeful.faults))
+        is_risky = ops.truth(ops.length(ops.read(batch.probe.queue)))
+        batch.outcome = Outcome(hopeful.values, [ops.bare(ops.and_(is_risky, careful.bails))])
 
     def fused(self, batch: Batch, later: Batch) -> bool:
         """Add a step to a batch, if computing it that early changes nothing and is cheaper."""
@@ -158,14 +187,13 @@ def _visiting(program: Program, step: Each, count: Expr, sprite: Callable[[Expr]
     return [For(step.where, turn, count, [_run_if_due(program, step, sprite(ops.read(turn)))], most=1)]
 
 
-def _triggering(program: Program, batches: list[Batch]) -> Statement:
+def _triggering(program: Program, batches: list[Batch]) -> Body:
     """Stores the trigger that these share. It changes nothing in a scene where none of their sprites can live."""
     first, *others = batches
-    store = Assign(first.steps[0].where, first.trigger, ops.read(program.clock))
-    showing = first.pool.showing
-    return (
-        If(store.where, showing, [store]) if showing and all(each.pool.showing is showing for each in others) else store
-    )
+    where, clock, showing = first.steps[0].where, ops.read(program.clock), first.pool.showing
+    stores: Body = [Assign(where, each.trigger, clock) for each in (first.probe, first) if each]
+    is_shared = showing and all(each.pool.showing is showing for each in others)
+    return [If(where, showing, stores)] if showing and is_shared else stores
 
 
 def _bail_outs(program: Program, batch: Batch, step: Each) -> Body:
@@ -175,7 +203,7 @@ def _bail_outs(program: Program, batch: Batch, step: Each) -> Body:
     queue = ops.read(batch.queue)
     run = _visiting(program, step, ops.length(queue), lambda turn: ops.index(queue, turn, HANDLE))
     if step is batch.steps[-1]:
-        run.append(Assign(step.where, batch.queue, ops.EMPTY))
+        run += [Assign(step.where, each.queue, ops.EMPTY) for each in (batch, batch.probe) if each]
     return [If(step.where, ops.truth(ops.length(queue)), run)]
 
 

@@ -17,15 +17,18 @@ class Batch(Protocol):
     steps: list[Each]
     trigger: Var
 
+    @property
+    def probe(self) -> object: ...
+
 
 def share_triggers(steps: Body, batches: Sequence[Batch], footprints: Footprints) -> None:
-    """`batches` are in the order of their first steps. Each takes the earliest trigger that it can."""
+    """`batches` are in the order of their first steps. Each that has no probe takes the earliest trigger it can."""
     prints = [footprints.of([step]) for step in steps]
     places = {step: at for at, step in enumerate(steps)}
     triggers: dict[Statement, Var] = {}
     for batch in batches:
         own, (reads, writes) = batch.trigger, _touched(batch)
-        for at in reversed(range(places[batch.steps[0]])):
+        for at in () if batch.probe else reversed(range(places[batch.steps[0]])):
             if not (prints[at].writes.isdisjoint(reads) and prints[at].reads.isdisjoint(writes)):
                 break
             batch.trigger = triggers.get(steps[at], batch.trigger)
