@@ -31,6 +31,7 @@ from apl_sprites.compiler.ir.types import INT, RAW, Type
 MAX_STATEMENTS = 3_000
 MAX_CHAINED = 12
 """Checks in one conditional expression. A longer chain would be too deep."""
+MAX_COPIES = 64
 MAX_SPLIT = 6
 """A tuple of up to this many items is carried item by item."""
 
@@ -70,10 +71,13 @@ type Planner = Callable[[For | While, float], Unrolling]
 """Decides how to unroll a loop that takes at most so many turns."""
 
 
-def graph_of(body: Body, live_after: Callable[[Body], Set[Var]], plan: Planner) -> Graph:
-    """`live_after` gives the temporaries that some statements assign and that others read. It may raise TooLarge."""
+def graph_of(body: Body, inputs: Set[Var], live_after: Callable[[Body], Set[Var]], plan: Planner) -> Graph:
+    """`inputs` are the temporaries that may hold values already. It may raise TooLarge.
+
+    `live_after` gives the temporaries that some statements assign and that others read.
+    """
     builder, results = _Builder(body, live_after, plan), live_after(body)
-    state: State = ChainMap({var: ops.read(var) for var in exposed(body) | results})
+    state: State = ChainMap({var: ops.read(var) for var in inputs})
     builder.run(body, state)
     label = builder.label()
     assigned = [each.var for each in _assignments(body) if not each.var.temporary or each.var in results]
@@ -115,6 +119,8 @@ class _Builder(Executor):
         """Those of the checks so far in this turn, for each branch on the path."""
         self.arms: list[Expr] = []
         self.snapshots: list[_Snapshot] = []
+        self.copies: dict[Expr, int] = {}
+        """How many of the region's lists or texts each expression may have joined."""
         self.epoch, self.last_stored = 0, dict[Var, Expr]()
 
     def special(self, statement: Statement, state: State) -> bool:
@@ -127,13 +133,35 @@ class _Builder(Executor):
                 return self.counted(statement, state)
             case While(where=where, head=head, test=test, body=body, fault=fault):
                 turn = [_spend(statement, ops.number(1)), *body, *head]
-                trip = turn + [If(where, test, turn)] * (self.plan(statement, float("inf")).turns - 1)
+                trip = turn
+                for _ in range(self.plan(statement, float("inf")).turns - 1):
+                    trip = [*turn, If(where, test, trip)]
                 return self.run(head, state) and self.repeat(statement, test, trip, state, fault)
         return True
+
+    def value(self, root: Expr, state: State) -> Expr:
+        """What is joined to itself again and again stops at a fault, where it would otherwise fill the memory."""
+        value = super().value(root, state)
+        for expr in walk.parts([value], self.copies):
+            sources = [arg.args[0] if arg.value == "Array.slice" else arg for arg in expr.args]
+            sources = list(dict.fromkeys(sources)) if any(arg.value == "Array.slice" for arg in expr.args) else sources
+            counts = [self.copies[each] for each in sources if not each.constant and each.op != "array"]
+            is_long = expr.type.kind in ("str", "list", "tuple", "raw") and not expr.constant
+            self.copies[expr] = is_long * (sum(counts) if expr.op in ("concat", "join") else max(counts, default=1))
+        if self.copies[value] > MAX_COPIES:
+            value = ops.bare(
+                ops.select(self.unharmed(), value, ops.const("" if value.type.kind == "str" else (), value.type))
+            )
+            self.copies[value] = 1
+        return value
 
     def simplified(self, expr: Expr) -> Expr:
         if expr.op == "length":
             return _length(expr.args[0])
+        if expr.op == "call" and expr.value == "Array.slice" and expr.args[0].op == "array":
+            items, *bounds = expr.args
+            if all(bound.constant for bound in bounds):
+                return ops.bare(ops.array(items.args[slice(*[bound.value for bound in bounds], None)], items.type))
         return super().simplified(expr)
 
     def phi(self, var: Var, test: Expr, then: Expr, otherwise: Expr) -> Expr:
@@ -243,7 +271,9 @@ class _Builder(Executor):
         entered = self.value(test, state)
         if entered.constant and not entered.value:
             return True
-        guard = ops.bare(ops.and_(self.unharmed(), *self.path[self.depth :], entered))
+        # After a fault a loop may be given anything. The cap alone is sure to end one that holds no other.
+        ends = cap is not None and not any(isinstance(each, For | While) for each in walk.statements_with_calls(trip))
+        guard = ops.bare(ops.and_(ops.TRUE if ends else self.unharmed(), *self.path[self.depth :], entered))
         whole: Body = [*trip, If(source.where, test, [])]
         assigned = dict.fromkeys([*(each.var for each in _assignments(trip)), FUEL])
         results = self.live_after([source])
@@ -260,11 +290,13 @@ class _Builder(Executor):
         self.accumulators = _accumulators(whole)
         inside, slots = state.new_child(), {var: _slots(var, trip) for var in carried}
         for var, parts in slots.items():
-            inside[var] = ops.bare(ops.array(map(ops.read, parts), var.type)) if len(parts) > 1 else ops.read(parts[0])
+            inside[var] = (
+                ops.bare(ops.array(map(ops.read, parts), var.type)) if _is_split(var, parts) else ops.read(parts[0])
+            )
         self.learn(self.value(test, inside))
-        again = self.value(test, inside) if self.run(trip, inside) else ops.FALSE
-        if cap is not None:
-            again = ops.and_(again, ops.compare(">", inside[FUEL], 0))
+        inside.update({var: self.simplified(inside[var]) for var in slots})
+        goes_on = self.run(trip if cap is None else [*trip, _cap(source, cap)], inside)
+        again = self.value(test, inside) if goes_on else ops.FALSE
         again, label = ops.bare(ops.and_(self.unharmed(), again)), self.label()
         at_fault = {var: self.at_fault(var, label) for var in self.stored} if self.snapshots else {}
         snapshots = self.snapshots
@@ -273,8 +305,8 @@ class _Builder(Executor):
         firsts: dict[Var, Expr] = {}
         nexts: dict[Var, Expr] = {}
         for var, parts in slots.items():
-            firsts |= _spread(parts, state.get(var) or initial(var))
-            nexts |= _spread(parts, inside[var])
+            firsts |= _spread(var, parts, state.get(var) or initial(var))
+            nexts |= _spread(var, parts, inside[var])
         outcome = {var: value for var, value in inside.maps[0].items() if not var.temporary or var in wanted}
         needed = set().union(*(each.reads for each in (again, *at_fault.values(), *outcome.values())))
         loop.slots = [slot for slot in firsts if slot in needed]
@@ -296,7 +328,7 @@ class _Builder(Executor):
         for var, value in outcome.items():
             old = state.get(var) or (None if var.temporary else initial(var))
             state[var] = _select(entered, after(value), old, var.type) if old else after(value)
-        return cap is None or self.step(_cap(source, cap), state)
+        return True
 
 
 def _spend(loop: Statement, turns: Expr) -> Statement:
@@ -304,7 +336,10 @@ def _spend(loop: Statement, turns: Expr) -> Statement:
 
 
 def _cap(loop: Statement, fault: int) -> Statement:
-    return Effect(loop.where, "check", (code_if(ops.compare(">", ops.read(FUEL), 0), ops.NULL, code_of(fault)),))
+    """To the engine, NaN is greater than 0 and 0 is not less than NaN."""
+    return Effect(
+        loop.where, "check", (code_if(ops.compare("<", ops.number(0), ops.read(FUEL)), ops.NULL, code_of(fault)),)
+    )
 
 
 def _first(labels: list[Expr]) -> Expr:
@@ -385,13 +420,17 @@ def _length(items: Expr, depth: int = 4) -> Expr:
 
 def _slots(var: Var, trip: Body) -> list[Var]:
     type_ = var.type
-    is_split = type_.kind == "tuple" and not type_.optional and 1 < len(type_.items) <= MAX_SPLIT
+    is_split = type_.kind == "tuple" and not type_.optional and 0 < len(type_.items) <= MAX_SPLIT
     if is_split and any(each.var is var and each.value.op == "array" for each in _assignments(trip)):
         return [Var(var.name, item, temporary=True) for item in type_.items]
     return [Var(var.name, type_, temporary=True)]
 
 
-def _spread(slots: list[Var], value: Expr) -> dict[Var, Expr]:
-    if len(slots) == 1:
+def _is_split(var: Var, slots: list[Var]) -> bool:
+    return slots[0].type is not var.type
+
+
+def _spread(var: Var, slots: list[Var], value: Expr) -> dict[Var, Expr]:
+    if not _is_split(var, slots):
         return {slots[0]: value}
     return {slot: ops.bare(ops.index(value, n, slot.type)) for n, slot in enumerate(slots)}

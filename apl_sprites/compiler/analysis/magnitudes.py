@@ -49,10 +49,10 @@ class Magnitudes(Ranges):
         limit = UNKNOWN if is_float else EXACT
         return (max(-limit, min(new[0], limit)), max(-limit, min(new[1], limit))) if new[0] <= new[1] else new
 
-    def _interval(self, expr: Expr, args: list[Interval]) -> Interval:
+    def interval(self, expr: Expr, args: list[Interval]) -> Interval:
         if expr.type.kind in ("none", "bool", "str", "symbol", "sprite"):
             return 0, SMALL
-        low, high = super()._interval(expr, args)
+        low, high = super().interval(expr, args)
         if low > high or (math.isfinite(low) and math.isfinite(high)):
             return low, high
         if expr.op == "length" or expr.value in ("String.length", "Array.indexOf"):

@@ -23,11 +23,11 @@ PATIENCE = 3
 """How often a variable's interval may grow before it is taken to grow for ever."""
 
 
-def _hull(*intervals: Interval) -> Interval:
+def hull(*intervals: Interval) -> Interval:
     return min(low for low, _ in intervals), max(high for _, high in intervals)
 
 
-def _corners(combine: Callable[[float, float], float], a: Interval, b: Interval) -> Interval:
+def corners(combine: Callable[[float, float], float], a: Interval, b: Interval) -> Interval:
     values = [combine(x, y) for x in a for y in b]
     return ANY if any(map(math.isnan, values)) else (min(values), max(values))
 
@@ -35,7 +35,7 @@ def _corners(combine: Callable[[float, float], float], a: Interval, b: Interval)
 def _of_constant(value: Any) -> Interval:
     """A constant's interval. A table's covers all the numbers in it."""
     if isinstance(value, tuple):
-        return _hull(NO_VALUE, *map(_of_constant, set(value)))
+        return hull(NO_VALUE, *map(_of_constant, set(value)))
     return (value, value) if isinstance(value, int | float) else ANY
 
 
@@ -86,7 +86,7 @@ class Ranges:
             for var, value in pending:
                 self._known = {}
                 old = self._vars[var]
-                low, high = _hull(old, self.of(value))
+                low, high = hull(old, self.of(value))
                 new = (0 if var in indexes else low, high)
                 if new != old and (new := self._widened(var, old, new, grown[var] + (var not in changed))) != old:
                     grown[var] += var not in changed
@@ -104,7 +104,7 @@ class Ranges:
 
     def of(self, root: Expr) -> Interval:
         for expr in walk.parts([root], self._known):
-            low, high = self._interval(expr, [self._known[arg] for arg in expr.args])
+            low, high = self.interval(expr, [self._known[arg] for arg in expr.args])
             least, most = self._bounds.get(expr, ANY)
             self._known[expr] = max(low, least), min(high, most)
         return self._known[root]
@@ -124,7 +124,7 @@ class Ranges:
             return self.given(test.args[0], not holds)
         if test.op == ("and" if holds else "or"):
             return self.given(test.args[0], holds).given(test.args[1], holds)
-        if test.op not in ("<", "<=", ">", ">=") or not all(map(_sure_number, test.args)):
+        if test.op not in ("<", "<=", ">", ">=") or not all(map(is_number, test.args)):
             return self
         small, large = test.args if (test.op[0] == "<") == holds else test.args[::-1]
         gap = (len(test.op) == 1) == holds and small.type.whole and large.type.whole
@@ -137,7 +137,7 @@ class Ranges:
         assigned = self.footprints.assigned(body) if self._bounds else set()
         return self._with({expr: each for expr, each in self._bounds.items() if assigned.isdisjoint(expr.reads)})
 
-    def _interval(self, expr: Expr, args: list[Interval]) -> Interval:
+    def interval(self, expr: Expr, args: list[Interval]) -> Interval:
         match expr.op:
             case "const":
                 return self._of_constant(expr.value)
@@ -146,9 +146,9 @@ class Ranges:
             case "length":
                 return 0, expr.args[0].type.most if expr.args[0].type.kind == "list" else math.inf
             case "select":
-                return _hull(*args[1:])
+                return hull(*args[1:])
             case "coalesce" | "array" | "concat" | "fault" | "cast":
-                return _hull(NO_VALUE, *args)
+                return hull(NO_VALUE, *args)
             case "index":
                 return args[0]
             case "call" if expr.value == "Array.slice":
@@ -161,15 +161,15 @@ class Ranges:
             case "call" if expr.value in _CALLS:
                 return _CALLS[expr.value](*args)
             case "+":
-                return _corners(lambda x, y: x + y, *args)
+                return corners(lambda x, y: x + y, *args)
             case "-":
-                return _corners(lambda x, y: x - y, *args)
+                return corners(lambda x, y: x - y, *args)
             case "neg":
                 return -args[0][1], -args[0][0]
             case "*":
-                return _corners(lambda x, y: x and y and x * y, *args)
+                return corners(lambda x, y: x and y and x * y, *args)
             case "/" if args[1][0] > 0 or args[1][1] < 0:
-                return _corners(lambda x, y: x / y, *args)
+                return corners(lambda x, y: x / y, *args)
             case "mod" | "rem" if args[1][0] > 0:
                 high = args[1][1] - expr.type.whole
                 return (0 if expr.op == "mod" or args[0][0] >= 0 else -high), high
@@ -179,26 +179,30 @@ class Ranges:
         """Fold one operation that the intervals decide, and write `mod` in APL's terms. Its operands are done."""
         if expr.op == "mod":
             return self._modulo(expr, *expr.args)
-        if expr.op in ("<", "<=", ">", ">=", "==", "truth") and not expr.faults and all(map(_sure_number, expr.args)):
-            a, b = self.of(expr.args[0]), self.of(expr.args[1]) if expr.op != "truth" else (0, 0)
-            if a[0] > a[1] or b[0] > b[1]:
-                return expr
-            below, above = a[1] < b[0], a[0] > b[1]
-            holds, fails = {
-                "<": (below, a[0] >= b[1]),
-                "<=": (a[1] <= b[0], above),
-                ">": (above, a[1] <= b[0]),
-                ">=": (a[0] >= b[1], below),
-                "==": (False, below or above),
-                "truth": (below or above, False),
-            }[expr.op]
-            return ops.TRUE if holds else ops.FALSE if fails else expr
+        if expr.op in ("<", "<=", ">", ">=", "==", "truth") and not expr.faults and all(map(is_number, expr.args)):
+            return self.decided(expr, self.of(expr.args[0]), self.of(expr.args[1]) if expr.op != "truth" else (0, 0))
         if expr.op == "coalesce" and expr.args[0].op == "index":
             items, at = expr.args[0].args
             length, (low, high) = _sure_length(items), self.of(at)
-            if _sure_number(at) and -length <= low <= high < length:
+            if is_number(at) and -length <= low <= high < length:
                 return expr.args[0]
         return expr
+
+    @staticmethod
+    def decided(test: Expr, a: Interval, b: Interval) -> Expr:
+        """A comparison's outcome, if its operands' intervals settle it, and otherwise the comparison."""
+        if a[0] > a[1] or b[0] > b[1]:
+            return test
+        below, above = a[1] < b[0], a[0] > b[1]
+        holds, fails = {
+            "<": (below, a[0] >= b[1]),
+            "<=": (a[1] <= b[0], above),
+            ">": (above, a[1] <= b[0]),
+            ">=": (a[0] >= b[1], below),
+            "==": (False, below or above),
+            "truth": (below or above, False),
+        }[test.op]
+        return ops.TRUE if holds else ops.FALSE if fails else test
 
     def _modulo(self, expr: Expr, a: Expr, b: Expr) -> Expr:
         """APL's remainder takes the sign of the dividend, and Python's that of the divisor."""
@@ -213,7 +217,7 @@ class Ranges:
         return ops.bare(ops.select(ops.compare("<", signs, 0), moved, rest))
 
 
-def _sure_number(expr: Expr) -> bool:
+def is_number(expr: Expr) -> bool:
     return expr.type.kind in ("int", "float", "number") and not expr.type.optional
 
 

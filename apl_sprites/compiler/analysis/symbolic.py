@@ -122,10 +122,12 @@ class Executor(ABC):
             self.known = known[first is None]
             state.update(first or second or {})
             return first is not second
+        for values, other, self.known in ((first, second, known[0]), (second, first, known[1])):
+            for var in [var for var in other if var not in values and (var in state or not var.temporary)]:
+                values[var] = self.simplified(state.get(var) or initial(var))
         self.known = before
         for var in {**first, **second}:
-            old = state.get(var) or (None if var.temporary else initial(var))
-            a, b = first.get(var, old), second.get(var, old)
+            a, b = first.get(var), second.get(var)
             state[var] = self.phi(var, test, a, b) if a and b else first.get(var) or second[var]
         return True
 

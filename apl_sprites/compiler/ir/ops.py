@@ -10,6 +10,7 @@ from apl_sprites.compiler.ir.types import BOOL, INT, NONE, NUMBER, RAW, STR, Typ
 from apl_sprites.limits import MAX_FPS
 
 MAX_CHOICES = 8
+_NEVER_NULL = ("array", "concat", "join", "+", "-", "*", "rem")
 
 
 def const(value: Any, type_: Type) -> Expr:
@@ -82,7 +83,7 @@ def _simplest(op: str, type_: Type, args: tuple[Expr, ...], value: Any = None) -
             test, *arms = unknown[0].args
             cases = [_simplest(op, type_, tuple(arm if a is unknown[0] else a for a in args), value) for arm in arms]
             return _simplest("select", type_, (test, *cases))
-    rule = _RULES.get(op)
+    rule = _RULES.get(value if op == "call" else op)
     return (rule and rule(type_, *args)) or node(op, type_, args, value)
 
 
@@ -329,6 +330,9 @@ def _concat(type_: Type, *parts: Expr) -> Expr | None:
     flat = [p for part in parts for p in (part.args if part.op == "concat" else [part]) if not _is(part, ())]
     if all(part.constant for part in flat):
         return const(sum((part.value for part in flat), ()), type_)
+    for at in reversed(range(1, len(flat))):
+        if (before := literal_items(flat[at - 1])) and (after := literal_items(flat[at])):
+            flat[at - 1 : at + 1] = [_simplest("array", type_, before + after)]
     if len(flat) == 1 and flat[0].op != "call":
         return flat[0]
     last = literal_items(flat[1]) if len(flat) == 2 else None
@@ -337,13 +341,19 @@ def _concat(type_: Type, *parts: Expr) -> Expr | None:
     return node("concat", type_, tuple(flat))
 
 
+def _equal(_: Type, a: Expr, b: Expr) -> Expr | None:
+    if a.faults:
+        return None
+    return TRUE if a is b else FALSE if b is NULL and a.op in _NEVER_NULL else None
+
+
 def _coalesce(type_: Type, a: Expr, b: Expr) -> Expr | None:
     if a.constant:
         return b if a.value is None else a
     if b.op == "fault" and a.op == "index" and a.args[0].op == "coalesce" and a.args[0].args[1].op == "fault":
         # An item of a row that is missing is missing too, so one check serves.
         return node("coalesce", type_, (node("index", a.type, (a.args[0].args[0], a.args[1])), b))
-    return a if a.op in ("array", "+", "-", "*") else None
+    return a if a.op in _NEVER_NULL else None
 
 
 _RULES: dict[str, Callable[..., Expr | None]] = {
@@ -356,7 +366,7 @@ _RULES: dict[str, Callable[..., Expr | None]] = {
     "truth": lambda _, a: a if a.type == BOOL else truth(_unscaled(a)) if _unscaled(a) is not a else None,
     "<": _sign_test("<"),
     ">": _sign_test(">"),
-    "==": lambda _, a, b: TRUE if a is b and not a.faults else None,
+    "==": _equal,
     "!=": lambda _, a, b: not_(compare("==", a, b)),
     "select": _select,
     "and": _and,
@@ -364,6 +374,7 @@ _RULES: dict[str, Callable[..., Expr | None]] = {
     "coalesce": _coalesce,
     "index": _index,
     "concat": _concat,
+    "Array.indexOf": lambda _, items, item: number(-1) if _is(items, ()) and not item.faults else None,
     "length": _length,
     "array": lambda type_, *items: (
         const(tuple(item.value for item in items), type_) if all(item.constant for item in items) else None

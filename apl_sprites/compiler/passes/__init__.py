@@ -4,11 +4,12 @@ from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from typing import Protocol
 
-from apl_sprites.compiler.analysis.effects import Footprints
+from apl_sprites.compiler.analysis.effects import Footprints, exposed
 from apl_sprites.compiler.analysis.magnitudes import Magnitudes
 from apl_sprites.compiler.analysis.ranges import Ranges
 from apl_sprites.compiler.ir import view, walk
 from apl_sprites.compiler.ir.nodes import Body, Call, Each, Program, Statement
+from apl_sprites.compiler.passes.bounds_checks import eliminate_bounds_checks
 from apl_sprites.compiler.passes.check_hoisting import hoist_checks
 from apl_sprites.compiler.passes.common_subexpressions import eliminate_common_subexpressions
 from apl_sprites.compiler.passes.condition_propagation import propagate_conditions
@@ -31,6 +32,7 @@ from apl_sprites.errors import Where
 OPTIONAL = (
     "if_conversion",
     "copy_propagation",
+    "bounds_checks",
     "range_propagation",
     "condition_propagation",
     "lift",
@@ -63,6 +65,7 @@ def run_passes(program: Program, faults: Faults, without: Collection[str] = ()) 
     yield "garbage_collection"
     add_collector(program)
     yield "exits"
+    unset = {var for procedure in walk.reachable(program.boot, program.tick) for var in exposed(procedure.body)}
     _rewrite(program, remove_exits)
     yield "overflow_checks"
     _rewrite(program, partial(check_overflow, magnitudes=Magnitudes(program), fault=faults.fault))
@@ -70,6 +73,9 @@ def run_passes(program: Program, faults: Faults, without: Collection[str] = ()) 
     take_snapshots(program)
     yield "cleanup"
     _clean_up(program, without)
+    if "bounds_checks" not in without:
+        yield "bounds_checks"
+        eliminate_bounds_checks(program, Ranges(program))
     yield "range_propagation"
     ranges = Ranges(None if "range_propagation" in without else program)
     simplify = walk.rewriter(ranges.simplify)
@@ -89,7 +95,7 @@ def run_passes(program: Program, faults: Faults, without: Collection[str] = ()) 
     _rewrite(program, partial(cap_loops, endless=faults.endless))
     if "kernels" not in without:
         yield "kernels"
-        make_kernels(program, derived, everywhere="cost_model" in without)
+        make_kernels(program, derived, unset, everywhere="cost_model" in without)
     yield "records"
     store_in_records(program, homes)
     yield "loop_lowering"

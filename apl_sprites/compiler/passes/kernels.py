@@ -11,7 +11,7 @@ decides where a kernel pays for its bytes and for the time that it takes to load
 """
 
 from collections import Counter
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from contextlib import suppress
 from functools import partial
 from itertools import groupby
@@ -27,6 +27,7 @@ from apl_sprites.compiler.ir.nodes import (
     Body,
     Call,
     Effect,
+    Expr,
     For,
     If,
     Kernel,
@@ -49,15 +50,20 @@ MIN_SAVING = 40
 
 MAX_WHOLE_TURNS, MAX_WHOLE_TERMS = 16, 500
 """A loop is unrolled altogether if it is within both."""
-MAX_TRIP_TURNS, MAX_TRIP_TERMS = 4, 60
+MAX_TRIP_TURNS, MAX_TRIP_TERMS = 6, 90
 """A short body takes several turns in each trip round its loop."""
+LOOP_TERMS, COPY_TERMS = 100, 30
+"""What a loop and a store into a list take to write."""
 MAX_BINDINGS = 500
 
 
-def make_kernels(program: Program, derived: Mapping[Var, Set[Var]], everywhere: bool = False) -> None:
-    """`derived` has what each of a sprite's own bindings reads, as they were before any were lifted."""
+def make_kernels(program: Program, derived: Mapping[Var, Set[Var]], unset: Set[Var], everywhere: bool = False) -> None:
+    """`derived` has what each of a sprite's own bindings reads, as they were before any were lifted.
+
+    `unset` has the temporaries that some path reads before it assigns them, as that was while there were exits.
+    """
     program.procedures = walk.reachable(program.boot, program.tick)
-    maker = _Maker(program, derived, everywhere)
+    maker = _Maker(program, derived, unset, everywhere)
     bodies = [maker.body(procedure.body, handled=False) for procedure in program.procedures]
     for procedure, body in zip(program.procedures, bodies, strict=True):
         procedure.body = body
@@ -65,6 +71,10 @@ def make_kernels(program: Program, derived: Mapping[Var, Set[Var]], everywhere: 
 
 def _reads(body: Body) -> Counter[Var]:
     return Counter(var for each in walk.statements_with_calls(body) for var in walk.temporaries_read(each))
+
+
+def _writes(body: Body, statements: Callable[[Body], Iterable[Statement]]) -> Counter[Var]:
+    return Counter(each.var for each in statements(body) if isinstance(each, Assign) and each.var.temporary)
 
 
 def _terms(statement: Statement) -> int:
@@ -97,30 +107,51 @@ def _cost(body: Body, share: float) -> float:
 
 
 def _unrolling(budget: float, loop: For | While, most: float) -> Unrolling:
-    terms = _unrolled_terms(budget, [each for body in walk.bodies(loop) for each in body])
-    if most <= MAX_WHOLE_TURNS and most * terms <= MAX_WHOLE_TERMS * budget:
-        return Unrolling(max(int(most), 0), True)
-    if isinstance(loop, While) or any(isinstance(each, For | While) for each in walk.statements_with_calls(loop.body)):
+    body = [each for inner in walk.bodies(loop) for each in inner]
+    if isinstance(loop, For) and most <= MAX_WHOLE_TURNS:
+        # Turns that may not be taken need tests, and choices between their results.
+        is_sure = not loop.stop and not loop.live and (loop.count.constant or most != loop.most)
+        terms = _unrolled_terms(budget, body, {loop.index}) + sum(each.size for each in walk.expressions(loop))
+        if most * terms * (1 if is_sure else 2) <= MAX_WHOLE_TERMS * budget:
+            return Unrolling(max(int(most), 0), True)
+    if any(isinstance(each, For | While) for each in walk.statements_with_calls(body)):
         return Unrolling(1, False)
-    return Unrolling(max(1, min(MAX_TRIP_TURNS, int(MAX_TRIP_TERMS * budget // terms))), False)
+    limit = MAX_TRIP_TURNS if isinstance(loop, For) else MAX_TRIP_TURNS // 2
+    turns = max(1, min(limit, int(MAX_TRIP_TERMS * budget // _unrolled_terms(budget, body, set()))))
+    if isinstance(loop, For) and loop.count.constant and not loop.stop:
+        turns = next((each for each in range(turns + 1, turns // 2, -1) if loop.count.value % each == 0), turns)
+    return Unrolling(turns, False)
 
 
-def _unrolled_terms(budget: float, body: Body) -> float:
+def _unrolled_terms(budget: float, body: Body, known: set[Var]) -> float:
+    """`known` has the temporaries that will be constants."""
     total = 1.0
     for statement in body:
         inside = [each for inner in walk.bodies(statement) for each in inner]
-        size = _unrolled_terms(budget, statement.procedure.body if isinstance(statement, Call) else inside)
+        inside = statement.procedure.body if isinstance(statement, Call) else inside
         if isinstance(statement, For | While):
             plan = _unrolling(budget, statement, statement.most if isinstance(statement, For) else float("inf"))
-            size = size * plan.turns + 60 * (not plan.whole)
-        total += size + len(walk.parts(walk.expressions(statement)))
+            indexes = {statement.index} if isinstance(statement, For) and plan.whole else set()
+            total += _unrolled_terms(budget, inside, known | indexes) * plan.turns + LOOP_TERMS * (not plan.whole)
+        elif inside:
+            total += _unrolled_terms(budget, inside, known)
+        unknown = [part for part in walk.parts(walk.expressions(statement)) if not part.reads <= known]
+        total += sum(COPY_TERMS if _is_store(part) else len(part.args) for part in unknown)
+        if isinstance(statement, Assign) and statement.var.temporary and not unknown and statement.value.reads:
+            known = known | {statement.var}
     return total
 
 
+def _is_store(expr: Expr) -> bool:
+    """Each is a binding of its own, whereas appends can share one."""
+    return expr.op == "concat" and any(piece.op == "call" for piece in expr.args)
+
+
 class _Maker:
-    def __init__(self, program: Program, derived: Mapping[Var, Set[Var]], everywhere: bool) -> None:
+    def __init__(self, program: Program, derived: Mapping[Var, Set[Var]], unset: Set[Var], everywhere: bool) -> None:
         self.program, self.derived, self.everywhere = program, derived, everywhere
-        self.footprints = Footprints()
+        self.footprints, self.unset = Footprints(), unset
+        self.writes = _writes([each for procedure in program.procedures for each in procedure.body], walk.statements)
         self.reads = Counter(
             var
             for procedure in program.procedures
@@ -174,8 +205,13 @@ class _Maker:
 
     def live_after(self, body: Body) -> set[Var]:
         inside, assigned = _reads(body), self.footprints.assigned(body)
-        again = exposed(body)
+        again = self.inputs(body, exposed(body))
         return {var for var in assigned if var.temporary and (self.reads[var] > inside[var] or var in again)}
+
+    def inputs(self, body: Body, candidates: Set[Var]) -> set[Var]:
+        """Those that may hold a value when the body starts."""
+        inside = _writes(body, walk.statements_with_calls)
+        return {var for var in candidates if var in self.unset or not 0 < self.writes[var] <= inside[var]}
 
     def kernel(self, run: Body) -> Body | None:
         footprint = self.footprints.of(run)
@@ -192,7 +228,9 @@ class _Maker:
         return None
 
     def written(self, run: Body, budget: float) -> Body:
-        graph = graph_of(run, self.live_after, partial(_unrolling, budget))
+        graph = graph_of(
+            run, self.inputs(run, exposed(run) | self.live_after(run)), self.live_after, partial(_unrolling, budget)
+        )
         roots = list(dict.fromkeys(each for each in (graph.label, *graph.values.values()) if not each.constant))
         trigger, handle = Var("trigger", RAW, initial=ops.number(0)), Var("kernel", RAW, initial=ops.number(1))
         plan = schedule(graph, roots, trigger)

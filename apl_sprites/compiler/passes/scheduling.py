@@ -16,11 +16,12 @@ any later binding.
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import NamedTuple
 
 from apl_sprites.compiler.analysis.dataflow import Graph, Loop
 from apl_sprites.compiler.analysis.faults import CODE
-from apl_sprites.compiler.analysis.symbolic import Condition, tests_of
+from apl_sprites.compiler.analysis.symbolic import Condition
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import SELF, Binding, Expr, Var, node
 from apl_sprites.compiler.ir.types import INT, RAW
@@ -35,6 +36,8 @@ MAX_REPEATED = 40
 """A part gets a name if that saves writing more terms than this."""
 MIN_GATED = 45
 """Parts that cost less than this in all are not worth a gate."""
+
+type Test = tuple[Condition, ...]
 
 
 class Schedule(NamedTuple):
@@ -81,7 +84,7 @@ def _is_argument(expr: Expr) -> bool:
 def _price(expr: Expr) -> float:
     match expr.op:
         case "read":
-            return 1 if expr.args else READ + 1
+            return 1 if expr.args else READ if expr.value.temporary else READ + 1
         case "self" | "outside" | "slot":
             return READ + 2
         case "call":
@@ -109,13 +112,13 @@ class _Scheduler:
         self.demands: dict[Expr, _Demand] = {}
         self.named: set[Expr] = set()
         self.costs: dict[Expr, float] = {}
-        self.gates: dict[Expr, tuple[Condition, ...]] = {}
-        self.guards: dict[Expr, Condition] = {}
+        self.gates: dict[Expr, tuple[Test, ...]] = {}
+        self.guards: dict[Expr, Test] = {}
         self.find_levels()
         self.find_demands()
         self.choose_names()
         self.choose_gates()
-        tests = {test for each in (*self.gates.values(), self.guards.values()) for test, _ in each}
+        tests = {test for each in (*self.gates.values(), self.guards.values()) for under in each for test, _ in under}
         self.named |= {test for test in tests if self.costs[test] > BINDING}
         self.choose_gates()
 
@@ -153,7 +156,7 @@ class _Scheduler:
         loop, home = expr.value, self.home[expr]
         parent, guard, *rest = expr.args
         self.enclosing[loop], self.turns[loop] = {loop, *self.enclosing[home]}, frequency * TURNS
-        entered = frozenset(tests_of(guard, True))
+        entered = frozenset(each for each in _implied(guard, True) if not _is_unharmed(each) and each[0].args)
         for arg in (parent, guard):
             self.demand(arg, frozenset(), {home}, frequency)
         for number, arg in enumerate(rest):
@@ -200,7 +203,7 @@ class _Scheduler:
 
     def choose_gates(self) -> None:
         self.gates, self.guards = {}, {}
-        entered = {each.value: set(tests_of(each.args[1], True)) for each in self.order if each.op == "loop"}
+        entered = {each.value: set(_implied(each.args[1], True)) for each in self.order if each.op == "loop"}
         scopes: dict[Loop | None, dict[Expr, list[Condition]]] = defaultdict(dict)
         for expr in self.order:
             if expr in self.named and expr.op != "loop":
@@ -211,24 +214,28 @@ class _Scheduler:
                     for test, holds in self.demands[expr].conditions - known
                     if self.position[test] < self.position[expr] and self.level[test] in levels
                 ]
-                scopes[home][expr] = sorted(usable, key=lambda each: (self.position[each[0]], each[1]))
+                implied = {each for whole in usable for each in _implied(*whole) if each != whole}
+                scopes[home][expr] = sorted(set(usable) - implied, key=lambda each: (self.position[each[0]], each[1]))
         for parts in scopes.values():
             self.gate(parts, ())
 
-    def gate(self, parts: dict[Expr, list[Condition]], outer: tuple[Condition, ...]) -> None:
+    def gate(self, parts: dict[Expr, list[Condition]], outer: tuple[Test, ...]) -> None:
         """Groups parts by the first condition that each is under, and gates the groups that are worth it."""
         groups: dict[Condition, dict[Expr, list[Condition]]] = defaultdict(dict)
         for expr, under in parts.items():
             self.gates[expr] = outer
             if under:
-                groups[under[0]][expr] = under[1:]
-        for condition, group in groups.items():
-            if sum(self.costs[expr] + BINDING for expr in group) < MIN_GATED + BINDING * (len(group) == 1):
+                groups[under[0]][expr] = under
+        for group in groups.values():
+            shared = tuple(
+                each[0] for each in takewhile(lambda tests: len(set(tests)) == 1, zip(*group.values(), strict=False))
+            )
+            if sum(self.costs[expr] + BINDING for expr in group) < MIN_GATED:
                 continue
             if len(group) == 1 and (expr := next(iter(group))).op != "concat":
-                self.guards[expr] = parts[expr][-1]
+                self.guards[expr] = shared
             else:
-                self.gate(group, (*outer, condition))
+                self.gate({expr: under[len(shared) :] for expr, under in group.items()}, (*outer, shared))
 
     def schedule(self, trigger: Var) -> Schedule:
         return _Writer(self, trigger).schedule()
@@ -244,7 +251,15 @@ def _branching(expr: Expr, operand: int) -> tuple[Iterable[Condition], float]:
         return (), 1  # A check, which nearly always passes.
     if test.op == "truth" and test.args[0].type == CODE:
         return ([(test, True)], SELDOM) if holds else ((), 1)
-    return [each for each in tests_of(test, holds) if not _is_unharmed(each)], 1 if expr.op == "given" else 0.6
+    return [each for each in _implied(test, holds) if not _is_unharmed(each)], 1 if expr.op == "given" else 0.6
+
+
+def _implied(test: Expr, holds: bool) -> list[Condition]:
+    """A condition, and those that are parts of it."""
+    if test.op == "not":
+        return _implied(test.args[0], not holds)
+    is_whole = test.op == ("and" if holds else "or")
+    return [(test, holds), *(each for arg in test.args * is_whole for each in _implied(arg, holds))]
 
 
 def _is_unharmed(condition: Condition) -> bool:
@@ -262,7 +277,7 @@ class _Writer:
         self.ends = {each.value: each for each in plan.order if each.op == "loop"}
         self.records: dict[Loop, Binding] = {}
         self.entries: dict[Loop, Var] = {}
-        self.opened: dict[tuple[Var, tuple[Condition, ...]], Var] = {}
+        self.opened: dict[tuple[Var, tuple[Test, ...]], Var] = {}
         self.cost = 0.0
 
     def schedule(self) -> Schedule:
@@ -275,7 +290,7 @@ class _Writer:
             if expr in plan.named:
                 scope = self.gated(self.scope(plan.home[expr]), plan.gates[expr])
                 if expr in plan.guards:
-                    value = ops.select(self.test([plan.guards[expr]]), value, ops.number(0), value.type)
+                    value = ops.select(self.test(plan.guards[expr]), value, ops.number(0), value.type)
                 self.cost += (plan.costs[expr] * (expr not in plan.guards) + BINDING) * (scope is self.start)
                 value = _own(self.bind(Var("part", expr.type), scope, value).var)
             done[expr] = value
@@ -299,10 +314,10 @@ class _Writer:
     def scope(self, loop: Loop | None) -> Var:
         return self.record(loop).var if loop else self.start
 
-    def gated(self, scope: Var, under: tuple[Condition, ...]) -> Var:
+    def gated(self, scope: Var, under: tuple[Test, ...]) -> Var:
         for count in range(1, len(under) + 1):
             if (key := (scope, under[:count])) not in self.opened:
-                self.opened[key] = self.gate(scope, self.test(under[count - 1 : count]))
+                self.opened[key] = self.gate(scope, self.test(under[count - 1]))
             scope = self.opened[key]
         return scope
 

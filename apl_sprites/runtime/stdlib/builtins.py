@@ -47,7 +47,7 @@ def sum_(items: Any, start: Any = 0) -> Any:
     lost = 0
     for item in items:
         total = start + item
-        if is_inexact(total) and math.isfinite(total):
+        if is_inexact(total) and (start % 1 or item % 1 or abs(total) >= 2**53) and math.isfinite(total):
             added = total - start
             lost += start - (total - added) + (item - added)
         start = total
