@@ -86,7 +86,7 @@ class _Run(Executor):
         return (isinstance(statement, While) or self.reads_safely(statement, state)) and super().step(statement, state)
 
     def can_assign(self, assign: Assign) -> bool:
-        return assign.var.temporary or (assign.owner is SELF and assign.var not in self.contested.own_write)
+        return (assign.var.temporary or assign.owner is SELF) and assign.var not in self.contested.own_write
 
     def special(self, statement: Statement, state: State) -> bool:
         match statement:

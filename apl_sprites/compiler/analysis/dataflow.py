@@ -23,6 +23,7 @@ from typing import NamedTuple
 
 from apl_sprites.compiler.analysis.effects import Footprints, exposed
 from apl_sprites.compiler.analysis.faults import CODE, code_if, code_of
+from apl_sprites.compiler.analysis.ranges import is_number
 from apl_sprites.compiler.analysis.symbolic import Executor, State, initial
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import FUEL, Assign, Body, Call, Effect, Expr, For, If, Statement, Var, While, node
@@ -34,6 +35,8 @@ MAX_CHAINED = 12
 MAX_COPIES = 64
 MAX_SPLIT = 6
 """A tuple of up to this many items is carried item by item."""
+
+_EXTREMES = {">": "Math.max", "<": "Math.min"}
 
 
 @dataclass(eq=False)
@@ -67,8 +70,8 @@ class _Snapshot(NamedTuple):
     path: list[Expr]
 
 
-type Planner = Callable[[For | While, float], Unrolling]
-"""Decides how to unroll a loop that takes at most so many turns."""
+type Planner = Callable[[For, float, bool], Unrolling]
+"""Decides how to unroll a loop that takes at most so many turns, and may be inside another."""
 
 
 def graph_of(body: Body, inputs: Set[Var], live_after: Callable[[Body], Set[Var]], plan: Planner) -> Graph:
@@ -123,6 +126,18 @@ class _Builder(Executor):
         """How many of the region's lists or texts each expression may have joined."""
         self.epoch, self.last_stored = 0, dict[Var, Expr]()
 
+    def step(self, statement: Statement, state: State) -> bool:
+        goes_on = super().step(statement, state)
+        if isinstance(statement, Assign) and statement.var.type.optional and is_number(statement.value):
+            self.learn(ops.bare(ops.compare("!=", state[statement.var], ops.NULL)))
+        return goes_on
+
+    def is_present(self, value: Expr, depth: int = 3) -> bool:
+        if value.op == "select" and depth and all(self.is_present(arm, depth - 1) for arm in value.args[1:]):
+            return True
+        is_null = ops.bare(ops.compare("==", value, ops.NULL))
+        return is_null is ops.FALSE or value.value in _EXTREMES.values() or self.known.get(is_null) is False
+
     def special(self, statement: Statement, state: State) -> bool:
         match statement:
             case Effect(name="check", args=(code,)):
@@ -131,12 +146,9 @@ class _Builder(Executor):
                 return self.run(procedure.body, state)
             case For():
                 return self.counted(statement, state)
-            case While(where=where, head=head, test=test, body=body, fault=fault):
+            case While(head=head, test=test, body=body, fault=fault):
                 turn = [_spend(statement, ops.number(1)), *body, *head]
-                trip = turn
-                for _ in range(self.plan(statement, float("inf")).turns - 1):
-                    trip = [*turn, If(where, test, trip)]
-                return self.run(head, state) and self.repeat(statement, test, trip, state, fault)
+                return self.run(head, state) and self.repeat(statement, test, turn, state, fault)
         return True
 
     def value(self, root: Expr, state: State) -> Expr:
@@ -156,6 +168,8 @@ class _Builder(Executor):
         return value
 
     def simplified(self, expr: Expr) -> Expr:
+        if expr.op == "==" and expr.args[1] is ops.NULL and self.is_present(expr.args[0]):
+            return ops.FALSE
         if expr.op == "length":
             return _length(expr.args[0])
         if expr.op == "call" and expr.value == "Array.slice" and expr.args[0].op == "array":
@@ -235,7 +249,7 @@ class _Builder(Executor):
 
     def counted(self, loop: For, state: State) -> bool:
         where, count = loop.where, self.value(loop.count, state)
-        plan = self.plan(loop, count.value if count.constant and not loop.live else loop.most)
+        plan = self.plan(loop, count.value if count.constant and not loop.live else loop.most, self.loop is not None)
         fault, body = loop.fault, loop.body
         if fault is not None and (loop.stop or loop.live):
             body = [_spend(loop, ops.number(1)), *body]
@@ -346,7 +360,7 @@ def _first(labels: list[Expr]) -> Expr:
     """The first label that is not null."""
     chains: list[Expr] = []
     length = 0
-    for label in reversed([each for each in labels if each is not ops.NULL]):
+    for label in reversed([each for each in labels if not (each.constant and each.value is None)]):
         if (
             chains
             and length < MAX_CHAINED
@@ -375,6 +389,11 @@ def _select(test: Expr, then: Expr, otherwise: Expr, type_: Type) -> Expr:
         ]
         if any(a is b or item.kind == "list" for a, b, item in pairs):
             return ops.bare(ops.array((_select(test, *pair) for pair in pairs), type_))
+    if test.op in _EXTREMES and test.args == (then, otherwise) and type_.kind == "int":
+        function = _EXTREMES[test.op]
+        return ops.bare(
+            ops.call(function, INT, *(otherwise.args if otherwise.value == function else [otherwise]), then)
+        )
     return ops.bare(ops.select(test, then, otherwise, type_))
 
 

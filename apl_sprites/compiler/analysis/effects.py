@@ -1,5 +1,7 @@
 """Effect analysis: what statements read and write, with a sprite's own fields told apart from everything else."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from apl_sprites.compiler.ir import walk
@@ -15,6 +17,7 @@ from apl_sprites.compiler.ir.nodes import (
     For,
     If,
     Procedure,
+    Statement,
     Var,
     While,
 )
@@ -83,6 +86,11 @@ class Footprints:
                     self._assigned[callee] = self.assigned(callee.body)
                 found |= self._assigned[callee]
         return found
+
+
+def temporary_reads(statements: Iterable[Statement]) -> Counter[Var]:
+    """How many of the statements read each temporary."""
+    return Counter(var for each in statements for var in walk.temporaries_read(each))
 
 
 def exposed(body: Body) -> set[Var]:

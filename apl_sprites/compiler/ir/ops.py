@@ -350,6 +350,8 @@ def _equal(_: Type, a: Expr, b: Expr) -> Expr | None:
 def _coalesce(type_: Type, a: Expr, b: Expr) -> Expr | None:
     if a.constant:
         return b if a.value is None else a
+    if b.constant and b.value is None:
+        return a
     if b.op == "fault" and a.op == "index" and a.args[0].op == "coalesce" and a.args[0].args[1].op == "fault":
         # An item of a row that is missing is missing too, so one check serves.
         return node("coalesce", type_, (node("index", a.type, (a.args[0].args[0], a.args[1])), b))

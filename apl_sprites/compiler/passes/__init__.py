@@ -20,6 +20,7 @@ from apl_sprites.compiler.passes.garbage_collection import add_collector
 from apl_sprites.compiler.passes.if_conversion import convert_branches
 from apl_sprites.compiler.passes.kernels import make_kernels
 from apl_sprites.compiler.passes.lift import lift, unroll_steps
+from apl_sprites.compiler.passes.loop_fission import split_loops
 from apl_sprites.compiler.passes.loop_lowering import cap_loops, lower_loops
 from apl_sprites.compiler.passes.overflow_checks import check_overflow
 from apl_sprites.compiler.passes.range_propagation import propagate_ranges
@@ -37,6 +38,7 @@ OPTIONAL = (
     "condition_propagation",
     "lift",
     "fuse",
+    "loop_fission",
     "kernels",
     "cost_model",
 )
@@ -92,6 +94,10 @@ def run_passes(program: Program, faults: Faults, without: Collection[str] = ()) 
     derived = {each.var: each.value.reads for pool in program.pools for each in pool.bindings}
     homes = [] if "lift" in without else lift(program, fuse="fuse" not in without)
     unroll_steps(program)
+    if "kernels" not in without and "loop_fission" not in without:
+        yield "loop_fission"
+        _rewrite(program, partial(split_loops, footprints=Footprints()))
+    yield "loop_capping"
     _rewrite(program, partial(cap_loops, endless=faults.endless))
     if "kernels" not in without:
         yield "kernels"

@@ -26,6 +26,7 @@ from apl_sprites.compiler.ir.types import INT, zero
 MAX_FACTS = 24
 MAX_NARROWED_TERMS = 300
 """In a larger expression, a condition does not narrow what it guards."""
+MAX_DEFINED = 9
 MAX_COUNTED_TURNS = 24
 SAME: Interval = (0, 0)
 HOLDS, FAILS = Shape((1, 1)), Shape((0, 0))
@@ -68,15 +69,22 @@ class _Point:
     handled: bool = False
     """A fault here ends the handler."""
     reached: bool = True
+    definitions: dict[Var, Expr] = field(default_factory=dict)
+    """What some temporaries still equal. A test of its operands then narrows the temporary too."""
 
     def copy(self) -> _Point:
-        return _Point(dict(self.values), dict(self.facts), dict(self.growth), self.handled, self.reached)
+        values, facts, growth = dict(self.values), dict(self.facts), dict(self.growth)
+        return _Point(values, facts, growth, self.handled, self.reached, dict(self.definitions))
 
     def become(self, other: _Point) -> None:
         vars(self).update(vars(other))
 
     def forget_facts(self, changed: set[Var]) -> None:
         self.facts = {expr: shape for expr, shape in self.facts.items() if changed.isdisjoint(expr.reads)}
+        recent = list(self.definitions.items())[-MAX_FACTS:]
+        self.definitions = {
+            var: value for var, value in recent if var not in changed and changed.isdisjoint(value.reads)
+        }
 
     def forget(self, changed: set[Var]) -> None:
         self.forget_facts(changed)
@@ -96,7 +104,8 @@ class _Point:
         growth = {
             var: hull(self.growth.get(var, SAME), other.growth.get(var, SAME)) for var in self.growth | other.growth
         }
-        return _Point(values, facts, growth, self.handled)
+        definitions = {var: value for var, value in self.definitions.items() if other.definitions.get(var) is value}
+        return _Point(values, facts, growth, self.handled, definitions=definitions)
 
 
 def _extent(var: Var) -> str:
@@ -166,6 +175,14 @@ class _Interpreter:
                     self.note(var, shape, var)
                 if not (var.pool or var.external):
                     point.values[var] = shape
+                if (
+                    var.temporary
+                    and value.type.kind == "int"
+                    and value.size <= MAX_DEFINED
+                    and not value.faults
+                    and var not in value.reads
+                ):
+                    point.definitions[var] = value
             case If(test=test) if test.constant:
                 return self.body(statement.then if test.value else statement.otherwise, point)
             case If(where=where, test=test):
@@ -287,6 +304,8 @@ class _Evaluator:
             return self.choice(expr)
         if expr.op == "fault":
             return expr, NOTHING if self.point.handled else self.shape(expr.args[0])
+        if expr.op == "read" and (copied := self.point.definitions.get(expr.value)) and not copied.args:
+            return self.visit(copied)
         new = ops.bare(ops.rebuild(expr, {arg: self.simplified(arg) for arg in expr.args}))
         if new.op != expr.op or new.constant:
             return self.visit(new)
@@ -349,18 +368,15 @@ class _Evaluator:
         args = expr.args
         if expr.op == "coalesce" and args[0].op == "index":
             items, at = args[0].args
+            if items.type.optional and items.op == "index":  # One check serves for a row and its item.
+                items = self.folded(ops.bare(ops.make("coalesce", items.type.required, items, args[1])))
             if items.constant:
                 is_full = isinstance(items.value, tuple) and None not in items.value
             else:
-                is_full = items.type.kind == "list" and not items.type.item.optional and items.type.item.kind != "none"
-                is_full = is_full and (
-                    not items.type.optional
-                    or (
-                        items.op == "index"
-                        and self.folded(ops.bare(ops.make("coalesce", items.type, items, args[1]))) is items
-                    )
-                )
-            return args[0] if is_full and self.is_within(items, at, from_end=True) else expr
+                holds_none = items.type.kind != "list" or items.type.item.optional or items.type.item.kind == "none"
+                is_full = not (holds_none or items.type.optional or items.op == "coalesce")
+            is_sure = is_full and self.is_within(items, at, from_end=True)
+            return ops.bare(ops.index(items, at, args[0].type.required)) if is_sure else expr
         if expr.op not in ("<", "<=", ">", ">=", "==", "truth", "mod", "call") or not all(map(is_number, args)):
             return expr
         found = [self.shape(arg) for arg in args]
@@ -387,6 +403,9 @@ class _Evaluator:
     def derived(self, expr: Expr) -> Shape:
         args = [self.shape(arg) for arg in expr.args]
         match expr.op, expr.value:
+            case "read", var if var in self.point.definitions:
+                shape = self.interpreter.of_var(var, self.point)
+                return shape._replace(number=meet(shape.number, self.shape(self.point.definitions[var]).number))
             case "read", var if expr.args in ((), (SELF,)) or var.type.numeric:
                 return self.interpreter.of_var(var, self.point)
             case ("length", _) | ("call", "String.length"):

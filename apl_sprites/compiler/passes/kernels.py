@@ -17,7 +17,7 @@ from functools import partial
 from itertools import groupby
 
 from apl_sprites.compiler.analysis.dataflow import Unrolling, graph_of
-from apl_sprites.compiler.analysis.effects import Footprints, exposed
+from apl_sprites.compiler.analysis.effects import Footprints, exposed, temporary_reads
 from apl_sprites.compiler.analysis.faults import CODE
 from apl_sprites.compiler.analysis.symbolic import HINTS, TooLarge, is_rare, usual_turns
 from apl_sprites.compiler.ir import ops, walk
@@ -48,8 +48,8 @@ OPERATOR = 0.03
 USUAL_TURNS = 6
 MIN_SAVING = 40
 
-MAX_WHOLE_TURNS, MAX_WHOLE_TERMS = 16, 500
-"""A loop is unrolled altogether if it is within both."""
+MAX_WHOLE_TURNS, MAX_INNER_TERMS, MAX_OUTER_TERMS = 16, 800, 300
+"""A loop is unrolled altogether within these. One inside another is worth more terms."""
 MAX_TRIP_TURNS, MAX_TRIP_TERMS = 6, 90
 """A short body takes several turns in each trip round its loop."""
 LOOP_TERMS, COPY_TERMS = 100, 30
@@ -69,12 +69,8 @@ def make_kernels(program: Program, derived: Mapping[Var, Set[Var]], unset: Set[V
         procedure.body = body
 
 
-def _reads(body: Body) -> Counter[Var]:
-    return Counter(var for each in walk.statements_with_calls(body) for var in walk.temporaries_read(each))
-
-
-def _writes(body: Body, statements: Callable[[Body], Iterable[Statement]]) -> Counter[Var]:
-    return Counter(each.var for each in statements(body) if isinstance(each, Assign) and each.var.temporary)
+def _writes(statements: Iterable[Statement]) -> Counter[Var]:
+    return Counter(each.var for each in statements if isinstance(each, Assign) and each.var.temporary)
 
 
 def _terms(statement: Statement) -> int:
@@ -106,19 +102,18 @@ def _cost(body: Body, share: float) -> float:
     return total
 
 
-def _unrolling(budget: float, loop: For | While, most: float) -> Unrolling:
-    body = [each for inner in walk.bodies(loop) for each in inner]
-    if isinstance(loop, For) and most <= MAX_WHOLE_TURNS:
+def _unrolling(budget: float, loop: For, most: float, is_inner: bool) -> Unrolling:
+    body = loop.body
+    if most <= MAX_WHOLE_TURNS:
         # Turns that may not be taken need tests, and choices between their results.
         is_sure = not loop.stop and not loop.live and (loop.count.constant or most != loop.most)
         terms = _unrolled_terms(budget, body, {loop.index}) + sum(each.size for each in walk.expressions(loop))
-        if most * terms * (1 if is_sure else 2) <= MAX_WHOLE_TERMS * budget:
+        if most * terms * (1 if is_sure else 2) <= (MAX_INNER_TERMS if is_inner else MAX_OUTER_TERMS) * budget:
             return Unrolling(max(int(most), 0), True)
     if any(isinstance(each, For | While) for each in walk.statements_with_calls(body)):
         return Unrolling(1, False)
-    limit = MAX_TRIP_TURNS if isinstance(loop, For) else MAX_TRIP_TURNS // 2
-    turns = max(1, min(limit, int(MAX_TRIP_TERMS * budget // _unrolled_terms(budget, body, set()))))
-    if isinstance(loop, For) and loop.count.constant and not loop.stop:
+    turns = max(1, min(MAX_TRIP_TURNS, int(MAX_TRIP_TERMS * budget // _unrolled_terms(budget, body, set()))))
+    if loop.count.constant and not loop.stop:
         turns = next((each for each in range(turns + 1, turns // 2, -1) if loop.count.value % each == 0), turns)
     return Unrolling(turns, False)
 
@@ -130,7 +125,11 @@ def _unrolled_terms(budget: float, body: Body, known: set[Var]) -> float:
         inside = [each for inner in walk.bodies(statement) for each in inner]
         inside = statement.procedure.body if isinstance(statement, Call) else inside
         if isinstance(statement, For | While):
-            plan = _unrolling(budget, statement, statement.most if isinstance(statement, For) else float("inf"))
+            plan = (
+                _unrolling(budget, statement, statement.most, True)
+                if isinstance(statement, For)
+                else Unrolling(1, False)
+            )
             indexes = {statement.index} if isinstance(statement, For) and plan.whole else set()
             total += _unrolled_terms(budget, inside, known | indexes) * plan.turns + LOOP_TERMS * (not plan.whole)
         elif inside:
@@ -151,13 +150,9 @@ class _Maker:
     def __init__(self, program: Program, derived: Mapping[Var, Set[Var]], unset: Set[Var], everywhere: bool) -> None:
         self.program, self.derived, self.everywhere = program, derived, everywhere
         self.footprints, self.unset = Footprints(), unset
-        self.writes = _writes([each for procedure in program.procedures for each in procedure.body], walk.statements)
-        self.reads = Counter(
-            var
-            for procedure in program.procedures
-            for each in walk.statements(procedure.body)
-            for var in walk.temporaries_read(each)
-        )
+        code = [each for procedure in program.procedures for each in procedure.body]
+        self.writes = _writes(walk.statements(code))
+        self.reads = temporary_reads(walk.statements(code))
         watching = walk.parts(each.value for pool in program.pools for each in pool.bindings)
         watched = {var for each in watching if each.op == "watch" for var in each.reads if not var.pool}
         self.sensitive = watched | {var for pool in program.pools for var in (pool.id, pool.born)}
@@ -204,13 +199,13 @@ class _Maker:
         return [new for piece in pieces if piece for new in self.region(piece, handled)]
 
     def live_after(self, body: Body) -> set[Var]:
-        inside, assigned = _reads(body), self.footprints.assigned(body)
+        inside, assigned = temporary_reads(walk.statements_with_calls(body)), self.footprints.assigned(body)
         again = self.inputs(body, exposed(body))
         return {var for var in assigned if var.temporary and (self.reads[var] > inside[var] or var in again)}
 
     def inputs(self, body: Body, candidates: Set[Var]) -> set[Var]:
         """Those that may hold a value when the body starts."""
-        inside = _writes(body, walk.statements_with_calls)
+        inside = _writes(walk.statements_with_calls(body))
         return {var for var in candidates if var in self.unset or not 0 < self.writes[var] <= inside[var]}
 
     def kernel(self, run: Body) -> Body | None:
@@ -245,7 +240,7 @@ class _Maker:
         places = {each.var: each.where for each in walk.statements_with_calls(run) if isinstance(each, Assign)}
         for var, value in graph.values.items():
             body.append(Assign(places.get(var, where), var, results.get(value, value), SELF if var.pool else None))
-        if graph.label is not ops.NULL:
+        if not (graph.label.constant and graph.label.value is None):
             label = results.get(graph.label, graph.label)
             code = node("raise", CODE, (ops.bare(ops.arithmetic("rem", label, graph.codes, INT)),))
             body.append(If(where, ops.truth(label), [Effect(where, "check", (code,))]))

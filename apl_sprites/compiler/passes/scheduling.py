@@ -60,6 +60,8 @@ class _Demand:
     loops: set[Loop | None] = field(default_factory=set)
     uses: int = 0
     frequency: float = 0
+    busiest: float = 0
+    """The frequency of its most frequent use."""
 
 
 def schedule(graph: Graph, roots: list[Expr], trigger: Var) -> Schedule:
@@ -170,6 +172,7 @@ class _Scheduler:
         demand.loops |= loops
         demand.uses += 1
         demand.frequency += frequency
+        demand.busiest = max(demand.busiest, frequency)
 
     def choose_names(self) -> None:
         sizes: dict[Expr, int] = {}
@@ -186,10 +189,8 @@ class _Scheduler:
             depths[expr] = 1 + max((depths[arg] for arg in inline), default=0)
             demand = self.demands[expr]
             turns = self.turns[self.home[expr]]
-            runs = min(turns, demand.frequency * 1.5)
-            saves_time = demand.frequency * (cost - READ) > runs * (cost + BINDING) or (
-                demand.frequency * (cost - READ) > turns * (cost + BINDING)
-            )
+            runs = min(turns, demand.busiest * 1.2) if demand.conditions else turns
+            saves_time = demand.frequency * (cost - READ) - runs * (cost + BINDING) > turns / 2
             saves_room = (demand.uses - 1) * (sizes[expr] - 1) > MAX_REPEATED * (
                 1 if demand.frequency > turns / 2 else 2
             )
@@ -287,7 +288,7 @@ class _Writer:
                 self.close(expr)
                 continue
             value = self.translated(expr)
-            if expr in plan.named:
+            if expr in plan.named and not (value.op == "read" and value.args == (SELF,)):
                 scope = self.gated(self.scope(plan.home[expr]), plan.gates[expr])
                 if expr in plan.guards:
                     value = ops.select(self.test(plan.guards[expr]), value, ops.number(0), value.type)
