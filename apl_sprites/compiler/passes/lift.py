@@ -21,6 +21,7 @@ from apl_sprites.compiler.ir.nodes import (
     For,
     If,
     Pool,
+    Procedure,
     Program,
     Statement,
     Var,
@@ -64,8 +65,9 @@ def lift(program: Program, fuse: bool = True) -> list[Home]:
         sharing = [batch for batch in batches if batch.trigger is trigger]
         drivers[sharing[0].steps[0]][:0] = _triggering(program, sharing)
     program.steps.body = [new for step in program.steps.body for new in drivers.get(step, [step])]
+    reads = {each: _reads(each.body) for each in program.procedures}
     for batch in batches:
-        _forget_scratch(program, batch)
+        _forget_scratch(batch, reads)
     bound = [each for batch in batches for each in (batch.probe, batch) if each]
     return [home for pool in program.pools for home in bind(pool, [b for b in bound if b.pool is pool], program.clock)]
 
@@ -155,14 +157,18 @@ class _Planner:
         return True
 
 
-def _forget_scratch(program: Program, batch: Batch) -> None:
+def _reads(body: Body) -> set[Var]:
+    return {var for each in walk.statements(body) for expr in walk.expressions(each) for var in expr.reads}
+
+
+def _forget_scratch(batch: Batch, reads: dict[Procedure, set[Var]]) -> None:
     """A field that only carries a value from one step to another need not be stored when they are fused."""
     outcome, steps = batch.outcome, {step.procedure for step in batch.steps}
     if scratch := [var for var in outcome.writes if var.scratch]:
-        elsewhere = (each for other in program.procedures if other not in steps for each in walk.statements(other.body))
-        roots = [outcome.bails, *outcome.writes.values(), *(e for each in elsewhere for e in walk.expressions(each))]
+        elsewhere = [read for procedure, read in reads.items() if procedure not in steps]
+        elsewhere_or_own = [*elsewhere, *(root.reads for root in [outcome.bails, *outcome.writes.values()])]
         for var in scratch:
-            if not any(var in root.reads for root in roots):
+            if not any(var in read for read in elsewhere_or_own):
                 del outcome.values[var]
 
 

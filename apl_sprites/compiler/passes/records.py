@@ -102,6 +102,12 @@ class _Pending:
     def can_wait_for(self, statement: Statement) -> bool:
         if not isinstance(statement, Assign) or statement.var in self.reads or _sets_born(statement):
             return False
+        return self._is_unread_by(statement)
+
+    def can_join(self, statement: Statement) -> bool:
+        return isinstance(statement, Assign) and statement.owner is self.first.owner and self._is_unread_by(statement)
+
+    def _is_unread_by(self, statement: Statement) -> bool:
         return all(self.values.keys().isdisjoint(expr.reads) for expr in walk.expressions(statement))
 
 
@@ -113,9 +119,7 @@ def store_in_records(program: Program, records: list[Home]) -> None:
             return homes[expr.value].read(expr.value, expr.args[0])
         return expr
 
-    def flushed(pending: _Pending | None) -> Body:
-        if pending is None:
-            return []
+    def flushed(pending: _Pending) -> Body:
         record, owner = homes[pending.first.var], pending.first.owner
         assert owner
         value = record.write(owner, pending.values, pending.first.just_spawned)
@@ -132,23 +136,19 @@ def store_in_records(program: Program, records: list[Home]) -> None:
 
     def change(body: Body) -> Body:
         result: Body = []
-        pending: _Pending | None = None
+        held: dict[Home, _Pending] = {}
         for statement in body:
-            if not (isinstance(statement, Assign) and statement.var in homes):
-                if pending and not pending.can_wait_for(statement):
-                    result += flushed(pending)
-                    pending = None
+            home = homes.get(statement.var) if isinstance(statement, Assign) else None
+            for other, pending in list(held.items()):
+                if not (pending.can_join(statement) if other is home else pending.can_wait_for(statement)):
+                    result += flushed(held.pop(other))
+            if home and isinstance(statement, Assign):
+                pending = held.setdefault(home, _Pending(statement, {}, set()))
+                pending.values[statement.var] = statement.value
+                pending.reads.update(var for expr in walk.expressions(statement) for var in expr.reads)
+            else:
                 result += [*parting(statement), walk.with_bodies(statement, change)]
-                continue
-            reads = {var for expr in walk.expressions(statement) for var in expr.reads}
-            first = pending and pending.first
-            alike = first and homes[first.var] is homes[statement.var] and first.owner is statement.owner
-            if not (pending and alike and pending.values.keys().isdisjoint(reads)):
-                result += flushed(pending)
-                pending = _Pending(statement, {}, set())
-            pending.values[statement.var] = statement.value
-            pending.reads |= reads
-        return result + flushed(pending)
+        return result + [write for pending in held.values() for write in flushed(pending)]
 
     relocated = walk.rewriter(relocate)
     program.view = view.rewritten(program.view, relocated)
