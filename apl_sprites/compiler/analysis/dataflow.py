@@ -14,9 +14,10 @@ plus a multiple of `Graph.codes` that counts the stores made before it. The labe
 left with. No loop starts or goes on after a fault.
 """
 
+import math
 from collections import ChainMap
 from collections.abc import Callable, MutableMapping, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import groupby, takewhile
 from typing import NamedTuple
@@ -259,10 +260,11 @@ class _Builder(Executor):
                 return False
             fault = None
         if plan.whole:
-            (twin := walk.copy(loop)).body = body
-            return self.run(
-                self.unrolled(twin, state, plan.turns, []) + [_cap(loop, fault or 0)] * (fault is not None), state
-            )
+            outer, self.accumulators = self.accumulators, self.accumulators | _accumulators([loop])
+            turns_out = self.unrolled(replace(loop, body=body), state, plan.turns, [])
+            goes_on = self.run(turns_out if fault is None else [*turns_out, _cap(loop, fault)], state)
+            self.accumulators = outer
+            return goes_on
         turn, limit = Var("turn", INT, temporary=True), Var("count", INT, temporary=True)
         state[turn], state[limit] = ops.number(0), count
 
@@ -285,17 +287,16 @@ class _Builder(Executor):
         entered = self.value(test, state)
         if entered.constant and not entered.value:
             return True
+        inner = [each for each in walk.statements_with_calls(trip) if isinstance(each, For | While)]
         # After a fault a loop may be given anything. The cap alone is sure to end one that holds no other.
-        ends = cap is not None and not any(isinstance(each, For | While) for each in walk.statements_with_calls(trip))
+        ends = cap is not None and not inner
         guard = ops.bare(ops.and_(ops.TRUE if ends else self.unharmed(), *self.path[self.depth :], entered))
         whole: Body = [*trip, If(source.where, test, [])]
         assigned = dict.fromkeys([*(each.var for each in _assignments(trip)), FUEL])
         results = self.live_after([source])
         wanted = exposed(whole) | results
         carried = [var for var in assigned if not var.temporary or (var in wanted and var in state)]
-        if not any(
-            isinstance(each, For | While) and each.fault is not None for each in walk.statements_with_calls([source])
-        ):
+        if cap is None and all(each.fault is None for each in inner):
             carried.remove(FUEL)
 
         outer = self.loop, self.depth, self.labels, self.snapshots, self.known, self.accumulators
@@ -389,6 +390,13 @@ def _select(test: Expr, then: Expr, otherwise: Expr, type_: Type) -> Expr:
         ]
         if any(a is b or item.kind == "list" for a, b, item in pairs):
             return ops.bare(ops.array((_select(test, *pair) for pair in pairs), type_))
+    if type_.kind == "int" and then.value in _EXTREMES.values() and then.args[:-1] == otherwise.args != ():
+        if then.value == otherwise.value:
+            last = ops.select(test, then.args[-1], ops.number(math.inf if then.value == "Math.min" else -math.inf), INT)
+            return ops.bare(ops.call(then.value, INT, *otherwise.args, last))
+    if type_.kind == "int" and test.op == "or" and test.args[0] is ops.bare(ops.compare("==", otherwise, ops.NULL)):
+        if test.args[1].op in _EXTREMES and test.args[1].args == (then, otherwise):
+            return ops.bare(ops.call(_EXTREMES[test.args[1].op], INT, ops.make("coalesce", INT, otherwise, then), then))
     if test.op in _EXTREMES and test.args == (then, otherwise) and type_.kind == "int":
         function = _EXTREMES[test.op]
         return ops.bare(
@@ -404,9 +412,14 @@ def _pieces(items: Expr) -> tuple[Expr, ...]:
 def _appending(test: Expr, then: Expr, otherwise: Expr) -> Expr | None:
     """`a + b if test else a` as `a + (b if test else [])`, so that many such appends make one copy."""
     a, b = _pieces(then), _pieces(otherwise)
+    start, whole = (ops.literal_items(each[-1]) if len(each) == len(a) == len(b) > 0 else None for each in (b, a))
+    if start and whole and a[:-1] == b[:-1] and whole[: len(start)] == start:
+        a = (*b, ops.bare(ops.array(whole[len(start) :])))
     shared = len(list(takewhile(lambda pair: pair[0] is pair[1], zip(a, b, strict=False))))
     if not shared and a and b:
         return None
+    if len(a) == len(b) == shared + 1:
+        return ops.bare(ops.concat(then.type, *a[:shared], ops.select(test, a[-1], b[-1], RAW)))
     added = [ops.select(test, piece, ops.EMPTY, RAW) for piece in a[shared:]]
     added += [ops.select(test, ops.EMPTY, piece, RAW) for piece in b[shared:]]
     return ops.bare(ops.concat(then.type, *a[:shared], *added))

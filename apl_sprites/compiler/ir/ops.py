@@ -335,9 +335,6 @@ def _concat(type_: Type, *parts: Expr) -> Expr | None:
             flat[at - 1 : at + 1] = [_simplest("array", type_, before + after)]
     if len(flat) == 1 and flat[0].op != "call":
         return flat[0]
-    last = literal_items(flat[1]) if len(flat) == 2 else None
-    if last and (joined := _over_literals(flat[0], type_, lambda items: _simplest("array", type_, items + last))):
-        return joined
     return node("concat", type_, tuple(flat))
 
 

@@ -195,7 +195,9 @@ def _share(
     if bails is ops.FALSE:
         return bails, shared
     bail = Var("bail", INT, pool)
-    stamped = ops.select(bails, stamp, ops.number(0), INT)
+    # Before the first trigger, a record's stamp is null and its checks may fail.
+    known = ops.make("coalesce", INT, stamp, ops.number(0)) if outcome.faults and stamp.op == "index" else stamp
+    stamped = ops.select(bails, known, ops.number(0), INT)
     pool.bindings.append(alarm(bail, _kept_fresh(trigger, [], stamped), batch.queue, SELF))
     return ops.truth(watch(bail)), shared
 

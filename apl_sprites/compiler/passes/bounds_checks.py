@@ -410,6 +410,8 @@ class _Evaluator:
                 return self.interpreter.of_var(var, self.point)
             case ("length", _) | ("call", "String.length"):
                 items = expr.args[0].type
+                if items.optional:  # The length of None is null, which passes for 0.
+                    return Shape((0, args[0].length[1]) if args[0].length[1] > 0 else ANY)
                 return Shape(meet(args[0].length, (0, items.most if items.kind == "list" and items.most else math.inf)))
             case "index", _:
                 found = args[0].item(expr.args[1].value if expr.args[1].constant else None)

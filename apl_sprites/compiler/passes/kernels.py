@@ -10,8 +10,9 @@ A region is a run of statements that only work things out and assign them, with 
 decides where a kernel pays for its bytes and for the time that it takes to load. It needs hoisted checks.
 """
 
+import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
 from functools import partial
 from itertools import groupby
@@ -43,10 +44,13 @@ from apl_sprites.compiler.passes.scheduling import schedule
 
 # Prices in commands, with a term that must be parsed as 1. On the engine that is about a microsecond.
 COMMAND, SKIP, TURN, CAPPED_TURN = 4, 2.5, 3, 18
-OPERATOR = 0.03
-"""In a binding."""
-USUAL_TURNS = 6
-MIN_SAVING = 40
+USUAL_TURNS, USUAL_ITEMS = 6, 20
+"""How many turns a loop is taken to have when that is not known, and how many if it is over a list."""
+REPEATS = 2
+"""How many times as much a saving counts inside a long loop."""
+MIN_SAVING, SAVING_PER_BYTE = 100, 0.1
+"""What each run of a kernel must save: this much, and this much for each byte that it adds to the document."""
+KERNEL_BYTES, BINDING_BYTES, COMMAND_BYTES, TERM_BYTES = 260, 30, 50, 2
 
 MAX_WHOLE_TURNS, MAX_INNER_TERMS, MAX_OUTER_TERMS = 16, 800, 300
 """A loop is unrolled altogether within these. One inside another is worth more terms."""
@@ -77,6 +81,10 @@ def _terms(statement: Statement) -> int:
     return sum(expr.size for expr in walk.expressions(statement))
 
 
+def _bytes(body: Body) -> int:
+    return sum(COMMAND_BYTES + TERM_BYTES * _terms(each) for each in walk.statements(body))
+
+
 def _cost(body: Body, share: float) -> float:
     """Of running some code as commands, if the dearer arm of each branch is taken with this likelihood."""
     total = 0.0
@@ -86,9 +94,10 @@ def _cost(body: Body, share: float) -> float:
                 cheap, dear = sorted(_cost(arm, share) * (not is_rare(arm)) for arm in (then, otherwise))
                 total += SKIP + _terms(statement) + cheap + (dear - cheap) * share
             case For():
-                turns = usual_turns(statement.body) or min(
-                    statement.most, 100 if statement.count.constant else USUAL_TURNS
+                usual = (
+                    100 if statement.count.constant else USUAL_ITEMS if statement.count.op == "length" else USUAL_TURNS
                 )
+                turns = usual_turns(statement.body) or min(statement.most, usual)
                 total += COMMAND + turns * (
                     (TURN if statement.fault is None else CAPPED_TURN) + _cost(statement.body, share)
                 )
@@ -150,6 +159,8 @@ class _Maker:
     def __init__(self, program: Program, derived: Mapping[Var, Set[Var]], unset: Set[Var], everywhere: bool) -> None:
         self.program, self.derived, self.everywhere = program, derived, everywhere
         self.footprints, self.unset = Footprints(), unset
+        self.repeats = 1
+        """How often the present code runs, for each run of its procedure."""
         code = [each for procedure in program.procedures for each in procedure.body]
         self.writes = _writes(walk.statements(code))
         self.reads = temporary_reads(walk.statements(code))
@@ -161,13 +172,18 @@ class _Maker:
     def body(self, body: Body, handled: bool) -> Body:
         """With `handled`, the code is inside a Try."""
         result: Body = []
-        for is_pure, group in groupby(body, partial(self.is_pure, handled=handled)):
+        # A procedure has kernels of its own, and is copied into another only where there is a loop.
+        for is_pure, group in groupby(body, lambda each: not isinstance(each, Call) and self.is_pure(each, handled)):
             run = list(group)
             result += self.region(run, handled) if is_pure else [self.inside(each, handled) for each in run]
         return result
 
     def inside(self, statement: Statement, handled: bool) -> Statement:
-        return walk.with_bodies(statement, partial(self.body, handled=handled or isinstance(statement, Try)))
+        outer = self.repeats
+        self.repeats = max(outer, REPEATS if isinstance(statement, For) and statement.most > USUAL_TURNS else 1)
+        changed = walk.with_bodies(statement, partial(self.body, handled=handled or isinstance(statement, Try)))
+        self.repeats = outer
+        return changed
 
     def is_pure(self, statement: Statement, handled: bool) -> bool:
         if any(expr.faults for expr in walk.expressions(statement)) and not (isinstance(statement, Effect) and handled):
@@ -187,7 +203,11 @@ class _Maker:
 
     def region(self, run: Body, handled: bool) -> Body:
         """A kernel for the whole run if that pays, and otherwise for its parts."""
-        if not self.everywhere and _cost(run, 0.5) < MIN_SAVING and not any(walk.bodies(each) for each in run):
+        if (
+            not self.everywhere
+            and _cost(run, 0.5) * self.repeats < MIN_SAVING
+            and not any(walk.bodies(each) for each in run)
+        ):
             return run
         if kernel := self.kernel(run):
             return kernel
@@ -209,27 +229,33 @@ class _Maker:
         return {var for var in candidates if var in self.unset or not 0 < self.writes[var] <= inside[var]}
 
     def kernel(self, run: Body) -> Body | None:
+        inside = list(walk.statements(run))
+        if any(isinstance(each, Call) for each in inside) and not any(isinstance(each, For | While) for each in inside):
+            return None
         footprint = self.footprints.of(run)
         followed = {var for each in footprint.reads | footprint.own_reads for var in self.derived.get(each, ())}
         if footprint.own_writes & footprint.reads or followed & (footprint.own_writes | footprint.writes):
             return None  # It may read what it has written by another way.
         stores = len(footprint.own_writes) * 2 + len(footprint.writes) + len(self.live_after(run))
         fixed, usual, least = COMMAND + 4 + stores * (COMMAND + 2), _cost(run, 0.5), _cost(run, 0)
-        if not self.everywhere and (usual - fixed < MIN_SAVING or least < fixed or usual < 2 * fixed):
+        saving = math.inf if self.everywhere else (usual * 0.85 - fixed) * self.repeats
+        if saving < MIN_SAVING or (least < fixed and not self.everywhere):
             return None
+        room = (saving - MIN_SAVING) / SAVING_PER_BYTE + _bytes(run) - KERNEL_BYTES - stores * COMMAND_BYTES
         for budget in (1, 0):
             with suppress(TooLarge):
-                return self.written(run, budget)
+                return self.written(run, budget, room)
         return None
 
-    def written(self, run: Body, budget: float) -> Body:
+    def written(self, run: Body, budget: float, room: float) -> Body:
+        """Raises TooLarge if the bindings would take more than `room` bytes."""
         graph = graph_of(
             run, self.inputs(run, exposed(run) | self.live_after(run)), self.live_after, partial(_unrolling, budget)
         )
         roots = list(dict.fromkeys(each for each in (graph.label, *graph.values.values()) if not each.constant))
         trigger, handle = Var("trigger", RAW, initial=ops.number(0)), Var("kernel", RAW, initial=ops.number(1))
         plan = schedule(graph, roots, trigger)
-        if len(plan.bindings) > MAX_BINDINGS:
+        if len(plan.bindings) > MAX_BINDINGS or len(plan.bindings) * BINDING_BYTES + plan.terms * TERM_BYTES > room:
             raise TooLarge
         results = {root: ops.read(var, ops.read(handle)) for root, var in zip(roots, plan.results, strict=True)}
         where, body = run[0].where, Body()

@@ -47,8 +47,6 @@ class Schedule(NamedTuple):
     results: list[Var]
     """The binding that holds each root."""
     terms: int
-    cost: float
-    """Of a run in which no gate opens."""
 
 
 @dataclass
@@ -279,7 +277,6 @@ class _Writer:
         self.records: dict[Loop, Binding] = {}
         self.entries: dict[Loop, Var] = {}
         self.opened: dict[tuple[Var, tuple[Test, ...]], Var] = {}
-        self.cost = 0.0
 
     def schedule(self) -> Schedule:
         plan, done = self.plan, self.done
@@ -292,11 +289,10 @@ class _Writer:
                 scope = self.gated(self.scope(plan.home[expr]), plan.gates[expr])
                 if expr in plan.guards:
                     value = ops.select(self.test(plan.guards[expr]), value, ops.number(0), value.type)
-                self.cost += (plan.costs[expr] * (expr not in plan.guards) + BINDING) * (scope is self.start)
                 value = _own(self.bind(Var("part", expr.type), scope, value).var)
             done[expr] = value
         terms = sum(each.value.size for each in self.bindings)
-        return Schedule(self.bindings, self.arguments, [done[root].value for root in plan.roots], terms, self.cost)
+        return Schedule(self.bindings, self.arguments, [done[root].value for root in plan.roots], terms)
 
     def translated(self, expr: Expr) -> Expr:
         if expr.op in ("after", "given"):
@@ -324,7 +320,6 @@ class _Writer:
 
     def gate(self, scope: Var, test: Expr) -> Var:
         var = Var("gate", INT)
-        self.cost += BINDING * (scope is self.start)
         step = ops.select(test, ops.number(1), ops.number(0))
         return self.bind(var, scope, ops.arithmetic("+", _own(var), step), rests_at_zero=True).var
 

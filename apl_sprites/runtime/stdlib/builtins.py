@@ -64,11 +64,14 @@ def extreme(items: Any, greatest: bool, key: Any, *default: Any) -> Any:
     best: Any = None
     record: Any = None
     for item in items:
-        rank = key(item) if key else item
-        if record is None or (rank > record if greatest else rank < record):
-            best, record = item, rank
+        if key:
+            rank = key(item)
+            if record is None or (rank > record if greatest else rank < record):
+                best, record = item, rank
+        elif best is None or (item > best if greatest else item < best):
+            best = item
     if default:
-        return default[0] if record is None else present(best, "this value is None")
+        return default[0] if (record if key else best) is None else present(best, "this value is None")
     return present(best, "there is nothing to take the least or the greatest of", "Give a default.")
 
 

@@ -3,7 +3,7 @@
 import collections
 from typing import Any
 
-from apl_sprites.runtime.intrinsics import fault, key_position, position
+from apl_sprites.runtime.intrinsics import fault, key_position, position, splice
 
 
 class Method:
@@ -38,10 +38,10 @@ class Dict:
     def __setitem__(self, key: Any, value: Any) -> None:
         at = position(self._keys, key)
         if at >= 0:
-            self._values[at] = value
+            splice(self._values, at, at + 1, (value,))
         else:
             self._keys.append(key)
-            self._values.append(value)
+            splice(self._values, None, None, (value,))
 
     def __delitem__(self, key: Any) -> None:
         self.pop(key)

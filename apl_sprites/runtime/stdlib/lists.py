@@ -1,8 +1,9 @@
 """The methods of lists and deques."""
 
+import math
 from typing import Any
 
-from apl_sprites.runtime.intrinsics import capacity, drops, fault, is_iterator, overflow, position, splice
+from apl_sprites.runtime.intrinsics import capacity, drops, fault, is_iterator, overflow, peek, position, splice
 
 CHANGING = (
     "append",
@@ -17,6 +18,7 @@ CHANGING = (
     "sort",
     "rotate",
 )
+POWERS = tuple(2**n for n in range(17))
 READING = ("index", "count", "copy")
 
 
@@ -119,16 +121,18 @@ def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
     made: Any = []
     for item in items.copy():
         rank = item if key is None else key(item)
-        low, high = 0, len(ranks)
-        while low < high:
-            middle = (low + high) // 2
-            if rank > ranks[middle] if reverse else rank < ranks[middle]:
-                high = middle
-            else:
-                low = middle + 1
+        # The steps are falling powers of two, so the search carries one number, and its turns are known.
+        low, steps = 0, min(max(int(math.log2(2 * len(ranks) + 1)), 0), len(POWERS))
+        for taken in range(steps):
+            probe = low + peek(POWERS, steps - 1 - taken)
+            if probe <= len(ranks):
+                other = peek(ranks, probe - 1)
+                if not (rank > other if reverse else rank < other):
+                    low = probe
         splice(ranks, low, low, (rank,))
-        splice(made, low, low, (item,))
-    splice(items, 0, None, made)
+        if key is not None:
+            splice(made, low, low, (item,))
+    splice(items, 0, None, ranks if key is None else made)
 
 
 def index(items: Any, item: Any, start: int = 0) -> Any:
