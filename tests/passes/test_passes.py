@@ -168,7 +168,7 @@ def test_copy_propagation_keeps_a_fault_ahead_of_a_store():
 
 def test_ranges_drop_a_check_and_a_sign_correction():
     source = game("self.out = [4, 5, 6][abs(self.n) % 3]")
-    assert around("range_propagation", source) == expected("""
+    assert around("range_propagation", source, without=["bounds_checks"]) == expected("""
         procedure Test_step:
             try:
                 out: int = coalesce((4, 5, 6)[Math.abs(n) mod 3], fault)
@@ -181,7 +181,7 @@ def test_ranges_drop_a_check_and_a_sign_correction():
 
 def test_condition_propagation_drops_a_repeated_test():
     source = game("if self.n:\n    self.out = 6 // self.n")
-    assert around("condition_propagation", source) == expected("""
+    assert around("condition_propagation", source, without=["bounds_checks"]) == expected("""
         procedure Test_step:
             try:
                 if n:

@@ -171,12 +171,16 @@ class _Builder(Executor):
     def simplified(self, expr: Expr) -> Expr:
         if expr.op == "==" and expr.args[1] is ops.NULL and self.is_present(expr.args[0]):
             return ops.FALSE
+        if expr.op == "select" and expr.type.kind == "int" and (extreme := _extreme(*expr.args)):
+            return ops.bare(extreme)
         if expr.op == "length":
             return _length(expr.args[0])
         if expr.op == "call" and expr.value == "Array.slice" and expr.args[0].op == "array":
             items, *bounds = expr.args
             if all(bound.constant for bound in bounds):
-                return ops.bare(ops.array(items.args[slice(*[bound.value for bound in bounds], None)], items.type))
+                return ops.bare(
+                    ops.array(items.args[bounds[0].value : bounds[1].value if bounds[1:] else None], items.type)
+                )
         return super().simplified(expr)
 
     def phi(self, var: Var, test: Expr, then: Expr, otherwise: Expr) -> Expr:
@@ -390,19 +394,24 @@ def _select(test: Expr, then: Expr, otherwise: Expr, type_: Type) -> Expr:
         ]
         if any(a is b or item.kind == "list" for a, b, item in pairs):
             return ops.bare(ops.array((_select(test, *pair) for pair in pairs), type_))
-    if type_.kind == "int" and then.value in _EXTREMES.values() and then.args[:-1] == otherwise.args != ():
-        if then.value == otherwise.value:
-            last = ops.select(test, then.args[-1], ops.number(math.inf if then.value == "Math.min" else -math.inf), INT)
-            return ops.bare(ops.call(then.value, INT, *otherwise.args, last))
-    if type_.kind == "int" and test.op == "or" and test.args[0] is ops.bare(ops.compare("==", otherwise, ops.NULL)):
-        if test.args[1].op in _EXTREMES and test.args[1].args == (then, otherwise):
-            return ops.bare(ops.call(_EXTREMES[test.args[1].op], INT, ops.make("coalesce", INT, otherwise, then), then))
-    if test.op in _EXTREMES and test.args == (then, otherwise) and type_.kind == "int":
-        function = _EXTREMES[test.op]
-        return ops.bare(
-            ops.call(function, INT, *(otherwise.args if otherwise.value == function else [otherwise]), then)
-        )
+    if type_.kind == "int" and (extreme := _extreme(test, then, otherwise)):
+        return ops.bare(extreme)
     return ops.bare(ops.select(test, then, otherwise, type_))
+
+
+def _extreme(test: Expr, then: Expr, otherwise: Expr) -> Expr | None:
+    """The same choice as one call of max or min, if it is a step in finding the greatest or the least."""
+    if test.op in _EXTREMES and test.args == (then, otherwise):
+        function = _EXTREMES[test.op]
+        return ops.call(function, INT, *(otherwise.args if otherwise.value == function else [otherwise]), then)
+    if test.op == "or" and test.args[0] is ops.bare(ops.compare("==", otherwise, ops.NULL)):
+        first, order = ops.make("coalesce", INT, otherwise, then), test.args[1]
+        is_step = order.op in _EXTREMES and order.args == (then, otherwise)
+        return ops.call(_EXTREMES[order.op], INT, first, then) if is_step else None
+    if then.value == otherwise.value and then.value in _EXTREMES.values() and then.args[:-1] == otherwise.args:
+        neutral = ops.number(math.inf if then.value == "Math.min" else -math.inf)
+        return ops.call(then.value, INT, *otherwise.args, ops.select(test, then.args[-1], neutral, INT))
+    return None
 
 
 def _pieces(items: Expr) -> tuple[Expr, ...]:

@@ -1,8 +1,8 @@
 """Bounds check elimination, by an abstract interpretation that follows shapes from statement to statement.
 
 It drops the checks on indexes, capacities and overflow that cannot fail, replaces a length that is fixed, bounds the
-turns of each For, and makes a For of a While that counts up to a bound. A field that holds a list, a tuple or a text has
-one shape for the whole program. One that holds a number has its range from `Ranges`.
+turns of each For, and makes a For of a While that counts up to a bound. A field that holds a list, a tuple or a text
+has one shape for the whole program. One that holds a number has its range from `Ranges`.
 
 A loop also follows how much each variable grows in one turn. So a list that gets an item in each of eight turns is
 known to have eight. It needs a body with no exits.
@@ -260,6 +260,7 @@ class _Interpreter:
             room, step = (high - least, slowest) if slowest > 0 else (greatest - low, -fastest)
             if step > 0 and room < math.inf:
                 most = min(most, math.floor(max(room, -step) / step) + 1 if step < math.inf else 1)
+        most = 0 if test is ops.FALSE and not loop.head else most
         if most <= MAX_COUNTED_TURNS and not test.faults:
             index, stop = Var("turn", INT, temporary=True), ops.bare(ops.not_(test))
             return For(loop.where, index, ops.number(most), body, stop=stop, most=most), (0, most), leaving
@@ -387,9 +388,9 @@ class _Evaluator:
             if found[0].whole and least == most == 1 and not expr.faults:
                 return ops.number(0)
             if low >= 0:
-                return args[0] if high < least and not args[1].faults else ops.arithmetic("rem", *args, expr.type)
+                return args[0] if high < least and not args[1].faults else ops.make("rem", expr.type, *args)
             if low >= -least and expr.type.whole and args[1].constant:
-                return ops.arithmetic("rem", ops.arithmetic("+", *args), args[1], expr.type)
+                return ops.arithmetic("rem", ops.make("+", expr.type, *args), args[1], expr.type)
         if expr.faults or expr.op == "mod":
             return expr
         if expr.op != "call":
@@ -417,7 +418,7 @@ class _Evaluator:
                 found = args[0].item(expr.args[1].value if expr.args[1].constant else None)
                 return shapes.of_type(expr.type) if found is UNKNOWN else found
             case "coalesce", _:
-                return join(*args)
+                return join(args[0], args[1])
             case "array", _:
                 return shapes.of_array(args, expr.type.kind == "tuple")
             case "concat", _:

@@ -3,8 +3,8 @@
 The search is small and pure, so it becomes a kernel that takes many turns at a time. What is large, or must run as
 commands, is then visited only in the turns in which it does anything. A turn that would fault counts as one of those.
 
-A nest of loops is split only if its test reads nothing that it assigns, and no temporary is carried from one turn to the
-next or out of it, unless assigning that is one of the things that the search looks for. It needs hoisted checks.
+A nest of loops is split only if its test reads nothing that it assigns, and no temporary is carried from one turn to
+the next, or out of it, by a turn that the search passes over. It needs hoisted checks.
 """
 
 import math

@@ -28,13 +28,13 @@ from apl_sprites.compiler.ir.types import INT, RAW
 from apl_sprites.compiler.passes.common_subexpressions import MAX_DEPTH
 
 # Prices in a binding, with an operator as 1. On the engine that is about a 130th of a SetValue.
-BINDING, READ, CALL, SEARCH, COPY, TRIP = 17, 4, 5, 40, 60, 70
+BINDING, READ, CALL, SEARCH, COPY, TRIP = 22, 6, 5, 40, 80, 100
 TURNS = 6
 """How many trips a loop is taken to make."""
 SELDOM = 0.01
 MAX_REPEATED = 40
 """A part gets a name if that saves writing more terms than this."""
-MIN_GATED = 45
+MIN_GATED = 60
 """Parts that cost less than this in all are not worth a gate."""
 
 type Test = tuple[Condition, ...]
@@ -81,6 +81,10 @@ def _is_argument(expr: Expr) -> bool:
     return expr.op in ("self", "outside") or (expr.op == "read" and expr.value.temporary)
 
 
+def _can_be_named(expr: Expr) -> bool:
+    return not expr.constant and expr.value != "Array.slice"
+
+
 def _price(expr: Expr) -> float:
     match expr.op:
         case "read":
@@ -117,6 +121,7 @@ class _Scheduler:
         self.find_levels()
         self.find_demands()
         self.choose_names()
+        self.find_demands(recount=True)
         self.choose_gates()
         tests = {test for each in (*self.gates.values(), self.guards.values()) for under in each for test, _ in under}
         self.named |= {test for test in tests if self.costs[test] > BINDING}
@@ -132,14 +137,20 @@ class _Scheduler:
             else:
                 self.level[expr] = max((self.level[arg] for arg in expr.args), key=depths.__getitem__, default=None)
 
-    def find_demands(self) -> None:
+    def find_demands(self, recount: bool = False) -> None:
+        """At first each part is taken to be shared. A recount knows which are not, and names what they repeat."""
+        self.demands = {}
         for root in self.roots:
             self.demand(root, frozenset(), {None}, 1)
         for expr in reversed(self.order):
             demand = self.demands[expr]
             around = set().union(*(self.enclosing[loop] for loop in demand.loops))
             home = self.home[expr] = next(loop for loop in _ancestry(self.level[expr]) if loop in around)
-            frequency = min(demand.frequency, self.turns[home])
+            if recount and self.saves_time(expr):
+                self.named.add(expr)
+            frequency = (
+                demand.frequency if recount and expr not in self.named else min(demand.frequency, self.turns[home])
+            )
             if expr.op == "loop":
                 self.demand_for_loop(expr, frequency)
                 continue
@@ -187,18 +198,20 @@ class _Scheduler:
             depths[expr] = 1 + max((depths[arg] for arg in inline), default=0)
             demand = self.demands[expr]
             turns = self.turns[self.home[expr]]
-            runs = min(turns, demand.busiest * 1.2) if demand.conditions else turns
-            saves_time = demand.frequency * (cost - READ) - runs * (cost + BINDING) > turns / 2
             saves_room = (demand.uses - 1) * (sizes[expr] - 1) > MAX_REPEATED * (
                 1 if demand.frequency > turns / 2 else 2
             )
-            is_view = expr.op == "call" and expr.value == "Array.slice"
             if (
                 expr.op in ("concat", "loop")
                 or expr in self.roots
-                or (not is_view and not expr.constant and (saves_time or saves_room or depths[expr] > MAX_DEPTH))
+                or (_can_be_named(expr) and (self.saves_time(expr) or saves_room or depths[expr] > MAX_DEPTH))
             ):
                 self.named.add(expr)
+
+    def saves_time(self, expr: Expr) -> bool:
+        demand, turns, cost = self.demands[expr], self.turns[self.home[expr]], self.costs[expr]
+        runs = min(turns, demand.busiest * 1.2) if demand.conditions else turns
+        return _can_be_named(expr) and demand.frequency * (cost - READ) - runs * (cost + BINDING) > turns / 2
 
     def choose_gates(self) -> None:
         self.gates, self.guards = {}, {}

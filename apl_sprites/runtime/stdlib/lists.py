@@ -1,6 +1,5 @@
 """The methods of lists and deques."""
 
-import math
 from typing import Any
 
 from apl_sprites.runtime.intrinsics import capacity, drops, fault, is_iterator, overflow, peek, position, splice
@@ -18,7 +17,8 @@ CHANGING = (
     "sort",
     "rotate",
 )
-POWERS = tuple(2**n for n in range(17))
+STEPS = (16, 8, 4, 2, 1)
+"""A search ends with these strides, which need no loop."""
 READING = ("index", "count", "copy")
 
 
@@ -121,18 +121,24 @@ def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
     made: Any = []
     for item in items.copy():
         rank = item if key is None else key(item)
-        # The steps are falling powers of two, so the search carries one number, and its turns are known.
-        low, steps = 0, min(max(int(math.log2(2 * len(ranks) + 1)), 0), len(POWERS))
-        for taken in range(steps):
-            probe = low + peek(POWERS, steps - 1 - taken)
-            if probe <= len(ranks):
-                other = peek(ranks, probe - 1)
-                if not (rank > other if reverse else rank < other):
-                    low = probe
+        low, high = 0, len(ranks)
+        while high - low >= 2 * STEPS[0]:
+            middle = (low + high) // 2
+            if _goes_before(rank, peek(ranks, middle), reverse):
+                high = middle
+            else:
+                low = middle + 1
+        for step in STEPS:
+            if low + step <= high and not _goes_before(rank, peek(ranks, low + step - 1), reverse):
+                low += step
         splice(ranks, low, low, (rank,))
         if key is not None:
             splice(made, low, low, (item,))
     splice(items, 0, None, ranks if key is None else made)
+
+
+def _goes_before(rank: Any, other: Any, reverse: Any) -> Any:
+    return rank > other if reverse else rank < other
 
 
 def index(items: Any, item: Any, start: int = 0) -> Any:
