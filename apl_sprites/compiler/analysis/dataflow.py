@@ -257,7 +257,7 @@ class _Builder(Executor):
         plan = self.plan(loop, count.value if count.constant and not loop.live else loop.most, self.loop is not None)
         fault, body = loop.fault, loop.body
         if fault is not None and (loop.stop or loop.live):
-            body = [_spend(loop, ops.number(1)), *body]
+            body = [_spend(loop, ops.number(1)), *body] if plan.whole else body
         elif fault is not None:  # Its turns are known, so it pays for them all at once.
             turns = loop.count if loop.count.op == "length" else ops.call("Math.max", INT, loop.count, ops.number(0))
             if not self.run([_spend(loop, turns), _cap(loop, fault)], state):
@@ -279,10 +279,20 @@ class _Builder(Executor):
             return ops.bare(ops.and_(ops.not_(loop.stop or ops.FALSE), within))
 
         trip: Body = []
-        for ahead in range(plan.turns):
+        for ahead in reversed(range(plan.turns)):
             one: Body = [Assign(where, loop.index, ops.arithmetic("+", ops.read(turn), ahead)), *body]
-            is_sure = not ahead or (count.constant and count.value % plan.turns == 0 and not (loop.stop or loop.live))
-            trip += one if is_sure else [If(where, test(ahead), one)]
+            if not ahead or (count.constant and count.value % plan.turns == 0 and not (loop.stop or loop.live)):
+                trip = one + trip
+            else:  # Nested, a search stops at its first find. In a row, a total is written out once.
+                trip = [If(where, test(ahead), one + trip)] if loop.stop else [If(where, test(ahead), one), *trip]
+        if fault is not None:
+            taken = ops.arithmetic("+", ops.arithmetic("-", ops.read(loop.index), ops.read(turn)), 1)
+            trip.append(
+                _spend(
+                    loop,
+                    ops.number(1) if plan.turns == 1 else ops.select(test(plan.turns), ops.number(plan.turns), taken),
+                )
+            )
         trip.append(Assign(where, turn, ops.arithmetic("+", ops.read(turn), plan.turns)))
         return self.repeat(loop, test(0), trip, state, fault)
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from apl_sprites.compiler.analysis.ranges import ANY, NO_VALUE, Interval, hull
 from apl_sprites.compiler.ir.types import Type
+from apl_sprites.limits import LOCAL_CAPACITY
 
 MAX_SEPARATE = 8
 """A longer array has one shape for all its items."""
@@ -49,14 +50,18 @@ def join(a: Shape, b: Shape, widen: bool = False) -> Shape:
             items = tuple(join(x, y, widen) for x, y in zip(a.items, b.items, strict=True))
         else:
             items = (join(a.item(), b.item(), widen),)
-    both = _widened if widen else hull
-    return Shape(both(a.number, b.number), both(a.length, b.length), items, a.whole and b.whole)
+    if widen:
+        return Shape(
+            _widened(a.number, b.number), _widened(a.length, b.length, LOCAL_CAPACITY), items, a.whole and b.whole
+        )
+    return Shape(hull(a.number, b.number), hull(a.length, b.length), items, a.whole and b.whole)
 
 
-def _widened(old: Interval, new: Interval) -> Interval:
+def _widened(old: Interval, new: Interval, likely_limit: float = math.inf) -> Interval:
     if old[0] > old[1]:
         return new
-    return old[0] if new[0] >= old[0] else 0 if new[0] >= 0 else -math.inf, old[1] if new[1] <= old[1] else math.inf
+    low = old[0] if new[0] >= old[0] else 0 if new[0] >= 0 else -math.inf
+    return low, old[1] if new[1] <= old[1] else likely_limit if new[1] <= likely_limit else math.inf
 
 
 def of_array(items: list[Shape], is_tuple: bool) -> Shape:

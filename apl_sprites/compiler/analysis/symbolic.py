@@ -94,8 +94,8 @@ class Executor(ABC):
         """Uses the tests that are known to hold or to fail here."""
         while expr.op == "select" and (holds := self.decided(expr.args[0])) is not None:
             expr = expr.args[1 if holds else 2]
-        if expr.type.kind == "bool" and not expr.type.optional and expr in self.known:
-            return ops.TRUE if self.known[expr] else ops.FALSE
+        if expr.type.kind == "bool" and not expr.type.optional and (holds := self.decided(expr)) is not None:
+            return ops.TRUE if holds else ops.FALSE
         return expr
 
     def decided(self, test: Expr) -> bool | None:

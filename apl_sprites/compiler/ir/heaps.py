@@ -39,9 +39,7 @@ def target(heap: Heap, reference: Expr) -> Expr:
 
 def replacing(where: Where, heap: Heap, reference: Expr, value: Expr) -> Assign:
     """Stores a value at a reference, which may be one past the end."""
-    items, after = ops.read(heap.items), ops.arithmetic("+", reference, 1, INT)
-    parts = ops.slice_(items, ops.number(0), reference), ops.array([value]), ops.slice_(items, after)
-    return Assign(where, heap.items, ops.bare(ops.concat(RAW, *parts)))
+    return Assign(where, heap.items, ops.bare(ops.stored(ops.read(heap.items), reference, value)))
 
 
 class Emitter:

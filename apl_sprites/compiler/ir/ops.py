@@ -10,6 +10,7 @@ from apl_sprites.compiler.ir.types import BOOL, INT, NONE, NUMBER, RAW, STR, Typ
 from apl_sprites.limits import MAX_FPS
 
 MAX_CHOICES = 8
+_STORED = Type("stored")
 _NEVER_NULL = ("array", "concat", "join", "+", "-", "*", "rem")
 
 
@@ -146,6 +147,24 @@ def concat(type_: Type, *parts: Expr) -> Expr:
 def slice_(items: Expr, *bounds: Expr) -> Expr:
     """Only as a part of `concat`: by itself it is a lazy view that keeps its whole source alive."""
     return call("Array.slice", RAW, items, *bounds)
+
+
+def stored(items: Expr, at: Expr, item: Expr, type_: Type = RAW) -> Expr:
+    """The list with an item in place of the one at an index, which must be from 0 to its length."""
+    return concat(
+        type_, slice_(items, number(0), at), array([item], _STORED), slice_(items, arithmetic("+", at, 1, INT))
+    )
+
+
+def _store_parts(expr: Expr) -> tuple[Expr, Expr, Expr] | None:
+    """The operands that `stored` was given, if it made this expression."""
+    if expr.op != "concat" or len(expr.args) != 3 or expr.faults:
+        return None
+    before, middle, after = expr.args
+    if middle.type is not _STORED or not before.value == after.value == "Array.slice":
+        return None
+    is_whole = before.args[0] is after.args[0] and len(before.args) == 3 and middle.op == "array"
+    return (before.args[0], before.args[2], middle.args[0]) if is_whole else None
 
 
 def find(items: Expr, item: Expr) -> Expr:
@@ -312,7 +331,15 @@ def from_start(items: Expr, at: Expr) -> Expr:
     return select(and_(compare("<", at, 0), compare(">=", moved, 0)), moved, at, INT)
 
 
+def _slice(_: Type, items: Expr, *bounds: Expr) -> Expr | None:
+    """What lies to one side of a store is as it was. So of two stores to one place, only the second is made."""
+    sides = items.args[::2] if _store_parts(items) else ()
+    return next((side for side in sides if side.args[1:] == bounds), None)
+
+
 def _index(type_: Type, items: Expr, at: Expr) -> Expr | None:
+    if (store := _store_parts(items)) and store[1] is at:
+        return store[2]
     if at.op == "select" or (at.op == "+" and at.args[1].op == "select"):
         signed = at.args[2 if at.op == "select" else 0]
         if bare(from_start(items, signed)) is at:
@@ -373,6 +400,7 @@ _RULES: dict[str, Callable[..., Expr | None]] = {
     "coalesce": _coalesce,
     "index": _index,
     "concat": _concat,
+    "Array.slice": _slice,
     "Array.indexOf": lambda _, items, item: number(-1) if _is(items, ()) and not item.faults else None,
     "length": _length,
     "array": lambda type_, *items: (

@@ -8,7 +8,7 @@ from apl_sprites.bundle.text import from_device
 from apl_sprites.compiler.ir import nodes, view, walk
 from apl_sprites.compiler.ir.nodes import Binding, Body, Expr, Observer, Pool, Procedure, Program, Statement, Var
 
-INFIX = {"+", "-", "*", "/", "rem", "mod", "<", "<=", ">", ">=", "==", "!=", "and", "or", "both"}
+INFIX = {"+", "-", "*", "/", "rem", "mod", "<", "<=", ">", ">=", "==", "!=", "and", "or"}
 MAX_LISTED = 12
 SECOND_BODY = {nodes.If: "else:", nodes.While: "do:", nodes.Try: "rescue:"}
 
@@ -137,6 +137,8 @@ class Printer:
                 return f"[{', '.join(args)}]"
             case "cast" | "truth":
                 return self.expr(expr.args[0], nested)
+            case "both":
+                text = " and then ".join(self.expr(arg, True) for arg in expr.args)
             case "select":
                 text = f"{args[1]} if {args[0]} else {args[2]}"
             case "not":

@@ -105,7 +105,7 @@ def run_passes(program: Program, faults: Faults, without: Collection[str] = ()) 
     yield "records"
     store_in_records(program, homes)
     yield "loop_lowering"
-    _rewrite(program, lower_loops)
+    _rewrite(program, partial(lower_loops, endless=faults.endless))
     yield "unwinding"
     unwind(program)
     yield "common_subexpressions"

@@ -351,7 +351,10 @@ class _Evaluator:
             point.values[expr.value] = shape._replace(number=meet(shape.number, bounds))
         elif not expr.constant:
             point.facts[expr] = Shape(meet(point.facts.pop(expr, UNKNOWN).number, bounds))
-        if expr.op == "+" and expr.args[1].constant and expr.type.whole:
+        if expr.op == "length" and expr.args[0].op == "read" and (var := expr.args[0].value) in point.values:
+            if not var.type.optional:
+                point.values[var] = point.values[var]._replace(length=meet(point.values[var].length, bounds))
+        elif expr.op == "+" and expr.args[1].constant and expr.type.whole:
             self.narrow(point, expr.args[0], add(bounds, (-expr.args[1].value,) * 2))
         elif expr.value == "Math.abs" and expr.op == "call":
             self.narrow(point, expr.args[0], (-bounds[1], bounds[1]))
@@ -367,6 +370,10 @@ class _Evaluator:
 
     def folded(self, expr: Expr) -> Expr:
         args = expr.args
+        if expr.op == "concat" and len(args) == 3 and args[1].op == "array" and len(args[1].args) == 1:
+            found_store = self.spliced(args)
+            if found_store and found_store[1] == SAME:
+                return ops.stored(found_store[0], args[0].args[2], args[1].args[0], expr.type)
         if expr.op == "coalesce" and args[0].op == "index":
             items, at = args[0].args
             if items.type.optional and items.op == "index":  # One check serves for a row and its item.

@@ -44,8 +44,8 @@ from apl_sprites.compiler.passes.scheduling import schedule
 
 # Prices in commands, with a term that must be parsed as 1. On the engine that is about a microsecond.
 COMMAND, SKIP, TURN, CAPPED_TURN = 4, 2.5, 3, 18
-USUAL_TURNS, USUAL_ITEMS = 6, 20
-"""How many turns a loop is taken to have when that is not known, and how many if it is over a list."""
+OUTER_TURNS, INNER_TURNS = 20, 6
+"""How many turns a loop is taken to have when that is not known. To guess too few for a long loop is the worse error."""
 REPEATS = 2
 """How many times as much a saving counts inside a long loop."""
 MIN_SAVING, SAVING_PER_BYTE = 100, 0.1
@@ -85,27 +85,23 @@ def _bytes(body: Body) -> int:
     return sum(COMMAND_BYTES + TERM_BYTES * _terms(each) for each in walk.statements(body))
 
 
-def _cost(body: Body, share: float) -> float:
+def _cost(body: Body, share: float, unknown_turns: int = OUTER_TURNS) -> float:
     """Of running some code as commands, if the dearer arm of each branch is taken with this likelihood."""
     total = 0.0
     for statement in body:
         match statement:
             case If(then=then, otherwise=otherwise):
-                cheap, dear = sorted(_cost(arm, share) * (not is_rare(arm)) for arm in (then, otherwise))
+                cheap, dear = sorted(_cost(arm, share, unknown_turns) * (not is_rare(arm)) for arm in (then, otherwise))
                 total += SKIP + _terms(statement) + cheap + (dear - cheap) * share
-            case For():
-                usual = (
-                    100 if statement.count.constant else USUAL_ITEMS if statement.count.op == "length" else USUAL_TURNS
-                )
-                turns = usual_turns(statement.body) or min(statement.most, usual)
-                total += COMMAND + turns * (
-                    (TURN if statement.fault is None else CAPPED_TURN) + _cost(statement.body, share)
-                )
-            case While():
-                turn = CAPPED_TURN + _terms(statement) + _cost(statement.head + statement.body, share)
-                total += COMMAND + (usual_turns(statement.body) or USUAL_TURNS / 2) * turn
+            case For(body=inside, count=count):
+                turns = usual_turns(inside) or min(statement.most, count.value if count.constant else unknown_turns)
+                is_simple = statement.fault is None and not statement.live and not statement.stop
+                total += COMMAND + turns * ((TURN if is_simple else CAPPED_TURN) + _cost(inside, share, INNER_TURNS))
+            case While(head=head, body=inside):
+                turn = CAPPED_TURN + _terms(statement) + _cost(head + inside, share, INNER_TURNS)
+                total += COMMAND + (usual_turns(inside) or unknown_turns) * turn
             case Call():
-                total += COMMAND + _cost(statement.procedure.body, share)
+                total += COMMAND + _cost(statement.procedure.body, share, unknown_turns)
             case Assign() | Effect(name="check"):
                 total += COMMAND + _terms(statement)
     return total
@@ -180,7 +176,7 @@ class _Maker:
 
     def inside(self, statement: Statement, handled: bool) -> Statement:
         outer = self.repeats
-        self.repeats = max(outer, REPEATS if isinstance(statement, For) and statement.most > USUAL_TURNS else 1)
+        self.repeats = max(outer, REPEATS if isinstance(statement, For) and statement.most > INNER_TURNS else 1)
         changed = walk.with_bodies(statement, partial(self.body, handled=handled or isinstance(statement, Try)))
         self.repeats = outer
         return changed

@@ -37,21 +37,19 @@ def cap_loops(body: Body, endless: Callable[[Where], int], capped: bool = False)
         long = capped or (isinstance(statement, For) and _turns(statement) > MAX_LOOP_TURNS)
         inner = long and _turns(statement) > MAX_SKIPPED
         statement = walk.with_bodies(statement, partial(cap_loops, endless=endless, capped=inner))
-        if isinstance(statement, For) and (
-            inner or statement.live or (statement.stop and statement.most > MAX_SKIPPED)
-        ):
+        if isinstance(statement, For) and inner:
             statement.fault = endless(statement.where)
         result.append(statement)
     return result
 
 
-def lower_loops(body: Body) -> Body:
-    return walk.transform(body, _lowered)
+def lower_loops(body: Body, endless: Callable[[Where], int]) -> Body:
+    return walk.transform(body, partial(_lowered, endless=endless))
 
 
-def _lowered(loop: Statement) -> Body:
-    if isinstance(loop, For) and loop.fault is not None:
-        return as_while(loop, loop.fault)
+def _lowered(loop: Statement, endless: Callable[[Where], int]) -> Body:
+    if isinstance(loop, For) and (loop.fault is not None or loop.live or (loop.stop and loop.most > MAX_SKIPPED)):
+        return as_while(loop, endless(loop.where) if loop.fault is None else loop.fault)
     if isinstance(loop, For) and loop.stop:
         loop.body, loop.stop = [If(loop.where, ops.not_(loop.stop), loop.body)], None
     return [loop]
