@@ -30,6 +30,7 @@ fault = _declare("fault", "(cause, remedy): raise a run-time fault, which ends t
 present = _declare("present", "(value, cause, remedy): the value, or a fault if it is None.")
 
 is_iterator = _declare("is_iterator", "(items): at build time, does it make its items as they are asked for?")
+is_constant = _declare("is_constant", "(value): at build time, does the build know it?")
 constant = _declare("constant", "(value, what): the value, which the build must know.")
 
 natural_log = _declare("natural_log", "(x)")

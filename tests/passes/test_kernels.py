@@ -18,6 +18,14 @@ EVERYWHERE = ["cost_model"]
 BOTH_WAYS = pytest.mark.parametrize("without", [["kernels"], EVERYWHERE], ids=["commands", "kernels"])
 
 
+def kernel_values(p):
+    """What the bindings of each kernel hold now."""
+    bound = {each["name"] for each in p.bundle.document["mainTemplate"]["item"]["bind"]}
+    names = [*"abcdefghijlmnopqrstuvwxyz", *(letter + "0" for letter in "abcdefghijlmnopqrstuvwxyz")]
+    handles = [name for name in bound if p.engine.eval(f"${{{name}.k?1:0}}", "game")]
+    return [p.engine.eval(f"${{{handle}.{name}}}", "game") for handle in handles for name in names]
+
+
 def test_a_loop_becomes_a_cycle_of_bindings():
     source = game("k = self.n\nwhile k > 1:\n    k //= 2\n    self.out += 1")
     assert around("kernels", source, "Test_step:", "of kernel") == expected("""
@@ -166,11 +174,12 @@ def test_no_loop_runs_on_what_a_fault_left():
 
 def test_text_that_doubles_stops_at_its_limit():
     p = play(
-        build(updating("text = str(self.n)\n" + "text += text\n" * 45 + "self.out = text", 'out = ""'), EVERYWHERE)
+        build(updating("text = str(self.n)\n" + "text += text\n" * 24 + "self.out = text", 'out = ""'), EVERYWHERE)
     )
-    with pytest.raises(GameFault, match="1000|1,000"):
+    with pytest.raises(GameFault, match=r"1,?000"):
         p.step()
     assert p.game.out == ""
+    assert max(len(str(value)) for value in kernel_values(p)) < 200_000
 
 
 @pytest.mark.parametrize(

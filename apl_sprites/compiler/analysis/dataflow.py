@@ -160,7 +160,7 @@ class _Builder(Executor):
             sources = list(dict.fromkeys(sources)) if any(arg.value == "Array.slice" for arg in expr.args) else sources
             counts = [self.copies[each] for each in sources if not each.constant and each.op != "array"]
             is_long = expr.type.kind in ("str", "list", "tuple", "raw") and not expr.constant
-            self.copies[expr] = is_long * (sum(counts) if expr.op in ("concat", "join") else max(counts, default=1))
+            self.copies[expr] = is_long * max(1, sum(counts) if expr.op in ("concat", "join") else 0, *counts)
         if self.copies[value] > MAX_COPIES:
             value = ops.bare(
                 ops.select(self.unharmed(), value, ops.const("" if value.type.kind == "str" else (), value.type))

@@ -45,7 +45,7 @@ from apl_sprites.compiler.passes.scheduling import schedule
 # Prices in commands, with a term that must be parsed as 1. On the engine that is about a microsecond.
 COMMAND, SKIP, TURN, CAPPED_TURN = 4, 2.5, 3, 18
 OUTER_TURNS, INNER_TURNS = 20, 6
-"""How many turns a loop is taken to have when that is not known. To guess too few for a long loop is the worse error."""
+"""How many turns a loop is taken to have when that is not known. To guess too few is the worse error."""
 REPEATS = 2
 """How many times as much a saving counts inside a long loop."""
 MIN_SAVING, SAVING_PER_BYTE = 100, 0.1

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from apl_sprites.runtime.intrinsics import fault
+from apl_sprites.runtime.intrinsics import fault, is_constant, position
 from apl_sprites.runtime.stdlib.characters import breaks_line, is_cased, passes, recased, recased_character
 from apl_sprites.runtime.stdlib.formats import padded
 
@@ -32,6 +32,8 @@ def removesuffix(text: str, end: str) -> str:
 
 
 def find(text: str, part: str, start: int = 0) -> int:
+    if is_constant(text) and text and start == 0 and len(part) == 1:
+        return int(position(tuple(text), part))  # The device can search a list in one step.
     for at in range(start if start >= 0 else max(len(text) + start, 0), len(text) - len(part) + 1):
         if text[at : at + len(part)] == part:
             return at

@@ -38,6 +38,11 @@ def _constant(cx: Context, value: Value, what: str) -> Value:
     return value
 
 
+@built_in(intrinsics.is_constant)
+def _is_constant(_: Context, value: Value) -> bool:
+    return is_static(value)
+
+
 @built_in(intrinsics.is_iterator)
 def _is_iterator(_: Context, items: Value) -> bool:
     return isinstance(items, Coroutine)
