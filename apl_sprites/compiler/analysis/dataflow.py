@@ -22,11 +22,12 @@ from functools import reduce
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from apl_sprites.compiler.analysis.effects import Footprints, exposed
+from apl_sprites.compiler.analysis.effects import Footprints
 from apl_sprites.compiler.analysis.faults import CODE, code_if, code_of
 from apl_sprites.compiler.analysis.ranges import is_number
 from apl_sprites.compiler.analysis.symbolic import Executor, State, initial
 from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir.liveness import exposed
 from apl_sprites.compiler.ir.nodes import FUEL, Assign, Body, Call, Effect, Expr, For, If, Statement, Var, While, node
 from apl_sprites.compiler.ir.types import INT, RAW, Type
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 
 from apl_sprites.bundle import FAULT_TRAP, PRINT_TRAP
-from apl_sprites.compiler.analysis.effects import exposed
 from apl_sprites.compiler.ir import nodes, walk
+from apl_sprites.compiler.ir.liveness import exposed
 from apl_sprites.compiler.ir.nodes import Assign, Body, Call, For, Kernel, Pool, Procedure, Statement, Var, While
 
 TABLES, SLOTS, ROOT = "T", "S", "G"

@@ -4,10 +4,11 @@ from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from typing import Protocol
 
-from apl_sprites.compiler.analysis.effects import Footprints, exposed
+from apl_sprites.compiler.analysis.effects import Footprints
 from apl_sprites.compiler.analysis.magnitudes import Magnitudes
 from apl_sprites.compiler.analysis.ranges import Ranges
 from apl_sprites.compiler.ir import view, walk
+from apl_sprites.compiler.ir.liveness import exposed
 from apl_sprites.compiler.ir.nodes import Body, Call, Each, Program, Statement
 from apl_sprites.compiler.passes.bounds_checks import eliminate_bounds_checks
 from apl_sprites.compiler.passes.check_hoisting import hoist_checks

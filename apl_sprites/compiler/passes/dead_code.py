@@ -6,9 +6,9 @@ with the value, and a Try in which nothing can fault gives way to its body. It n
 
 from dataclasses import replace
 
-from apl_sprites.compiler.analysis.effects import exposed
 from apl_sprites.compiler.analysis.faults import may_fault
 from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir.liveness import exposed
 from apl_sprites.compiler.ir.nodes import Assign, Body, For, If, Statement, Try, Var, While
 
 

@@ -6,8 +6,8 @@ Only the chosen arm is evaluated, so no fault is added. It needs a body with no 
 
 from dataclasses import replace
 
-from apl_sprites.compiler.analysis.effects import exposed
 from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir.liveness import exposed
 from apl_sprites.compiler.ir.nodes import Assign, Body, Expr, If, Var
 
 

@@ -18,10 +18,11 @@ from functools import partial
 from itertools import groupby
 
 from apl_sprites.compiler.analysis.dataflow import Unrolling, graph_of
-from apl_sprites.compiler.analysis.effects import Footprints, exposed, temporary_reads
+from apl_sprites.compiler.analysis.effects import Footprints
 from apl_sprites.compiler.analysis.faults import CODE
 from apl_sprites.compiler.analysis.symbolic import HINTS, TooLarge, is_rare, usual_turns
 from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir.liveness import exposed, temporary_reads
 from apl_sprites.compiler.ir.nodes import (
     SELF,
     Assign,

@@ -12,8 +12,9 @@ from collections import Counter
 from dataclasses import replace
 
 from apl_sprites.compiler.analysis.bail_outs import Contested, evaluate
-from apl_sprites.compiler.analysis.effects import Footprints, exposed, temporary_reads
+from apl_sprites.compiler.analysis.effects import Footprints
 from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir.liveness import exposed, temporary_reads
 from apl_sprites.compiler.ir.nodes import Assign, Body, Call, For, If, Statement, Var, While
 from apl_sprites.compiler.ir.types import INT, RAW
 from apl_sprites.limits import MAX_LOOP_TURNS

@@ -12,8 +12,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 
-from apl_sprites.compiler.analysis.effects import Footprints, exposed
+from apl_sprites.compiler.analysis.effects import Footprints
 from apl_sprites.compiler.ir import ops, walk
+from apl_sprites.compiler.ir.liveness import exposed
 from apl_sprites.compiler.ir.nodes import (
     SELF,
     Assign,
