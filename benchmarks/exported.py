@@ -17,7 +17,7 @@ sys.path.append(str(Path(__file__).parents[1]))
 from apl_sprites.simulator import AmazonEngine
 from tests.export.pairs import EXAMPLES, Pair
 
-TICKS, RUNS = 300, 5
+TICKS, RUNS = 200, 5
 
 
 def tick_costs(pair: Pair, is_guest: bool) -> list[float]:

@@ -27,7 +27,7 @@ class Package:
     sources: list[str]
 
     def json(self, url: Callable[[Asset], str] = Asset.data_url) -> Json:
-        layouts, inner = self.template["layouts"], own_name(self.name, "game")
+        layouts, inner = self.template["layouts"], own_name(self.name, "-game")
         urls = {"name": "assets", "default": {key: url(asset) for key, asset in self.assets.items()}}
         filled = layouts[inner] | {"parameters": [*layouts[inner]["parameters"], urls]}
         return self.template | {"layouts": layouts | {inner: filled}}
@@ -41,7 +41,7 @@ def merged(host: Json, package: Json, name: str) -> Json:
     if "document" in host:
         return host | {"document": merged(host["document"], package, name)}
     layouts = host.get("layouts", {})
-    is_update = own_name(name, "game") in layouts
+    is_update = own_name(name, "-game") in layouts
     sections = {}
     for section in ("layouts", "commands"):
         own = host.get(section, {})

@@ -16,7 +16,7 @@ from apl_sprites.compiler.backend.components import component, overlay
 from apl_sprites.compiler.backend.drawing import Drawing
 from apl_sprites.compiler.backend.expressions import Writer
 from apl_sprites.compiler.backend.game import OUTBOX, Host, game_component, passing_binding
-from apl_sprites.compiler.backend.geometry import Room, digits
+from apl_sprites.compiler.backend.geometry import OVERSIZED, Room, digits
 from apl_sprites.compiler.backend.isolation import for_each_instance, rewritten, with_own_names
 from apl_sprites.compiler.backend.names import SLOTS, TABLES
 from apl_sprites.compiler.backend.optimising import optimised
@@ -65,18 +65,30 @@ def package_of(program: Program, view: View, writer: Writer, name: str, fields: 
     root, game = parts["root"], parts["game"]
     root["bind"][:0] = [each for each in game["bind"] if each["name"] in (INBOX, OUTBOX)]
     game["bind"] = [each for each in game["bind"] if each["name"] not in (INBOX, OUTBOX)]
-    layouts = {
+    layouts = {  # No sprite class can have these names.
         "": {"parameters": [*fields, *["locale"] * (len(locales) > 1), "paused"], "item": root},
+        "-box": _box_layout(view),
         # The host may have a binding by the name of the trap, which must be null.
-        "game": {"parameters": [{"name": TABLES, "default": writer.tables}, bundle.FAULT_TRAP], "item": game},
+        "-game": {"parameters": [{"name": TABLES, "default": writer.tables}, bundle.FAULT_TRAP], "item": game},
     }
     package = with_own_names(layouts | parts["layouts"], parts["commands"], name)
     return {"type": "APL", "version": lowest_version(package), **package}
 
 
+def _box_layout(view: View) -> Json:
+    """Nearly every component reads the unit. Among the game's bindings, all those readers would slow the rest down."""
+    width, height = map(digits, view.size)
+    sizes = {
+        "box": [0, 0],
+        BOX.width: "${box[0]}",
+        BOX.height: "${box[1]}",
+        BOX.unit: f"${{Math.min(box[0]/{width},box[1]/{height})}}",
+    }
+    return {"bind": [{"name": name, "value": value} for name, value in sizes.items()], "item": {"type": "-game"}}
+
+
 def _game(program: Program, drawing: Drawing, locales: list[str]) -> tuple[Json, Json]:
     """The game's component, which fills the box and sleeps while it is out of sight."""
-    width, height = map(digits, drawing.view.size)
     sleeping = {"name": ASLEEP, "value": "${paused||hidden}"} | audio.while_asleep(drawing)
     launch: Json = {"locale": 0}
     if len(locales) > 1:
@@ -84,14 +96,7 @@ def _game(program: Program, drawing: Drawing, locales: list[str]) -> tuple[Json,
     # The first command also lets every slot's onMount run before the game starts.
     start = [set_value("launch", launch | {"seed": SEED})]
     game, commands = game_component(program, drawing, Host(_controls(drawing), [], lambda *_: [], start))
-    own = {
-        "box": [0, 0],
-        BOX.width: "${box[0]}",
-        BOX.height: "${box[1]}",
-        BOX.unit: f"${{Math.min(box[0]/{width},box[1]/{height})}}",
-        "launch": launch,
-        "hidden": False,
-    }
+    own = {"launch": launch, "hidden": False}
     for binding in game["bind"]:
         if binding["name"] == SLOTS:
             binding["value"] = [0] * SLOT_WIDTH + [f"${{Array.range({program.slots - SLOT_WIDTH})}}"]
@@ -118,8 +123,8 @@ def _controls(drawing: Drawing) -> list[Json]:
 
 def _root(view: View, fields: list[str]) -> Json:
     """Where the host gives no size, the first child makes it that of the stage."""
-    spacer = {"type": "Container", "width": view.size[0], "height": view.size[1]}
-    return {"type": "Container", "bind": _host_bindings(fields), "items": [spacer, {"type": "game"}]}
+    spacer = {"type": "Container", "width": view.size[0], "height": view.size[1], **OVERSIZED}
+    return {"type": "Container", "bind": _host_bindings(fields), "items": [spacer, {"type": "-box"}]}
 
 
 def _host_bindings(fields: list[str]) -> list[Json]:

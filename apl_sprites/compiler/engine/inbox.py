@@ -145,7 +145,7 @@ def _dispatch(cx: Context) -> None:
         _switch(cx, kind, cases)
         pending_spawns.start(cx)
 
-    loops.count(cx, ops.length(entries), (), each)
+    loops.count(cx, ops.length(entries), (), each, exempt=True)
 
 
 def _unless_paused(cx: Context, action: Callable[[], object]) -> None:
