@@ -17,7 +17,8 @@ def examples(skill: Skill, locale: str, longest: bool = False) -> list[list[str]
     language = language_of(locale)
     ways: dict[object, list[Phrase]] = {}
     for claim in claims_of(skill, locale):
-        ways.setdefault(claim.identity, []).append(claim.phrase)
+        if all(blank.sample or not blank.type for blank in claim.phrase.blanks):
+            ways.setdefault(claim.identity, []).append(claim.phrase)
 
     def said(phrase: Phrase) -> list[str]:
         return [language.key(each) for each in phrase.examples(language.lines["number"])]

@@ -22,12 +22,17 @@ class Blank(NamedTuple):
     words: dict[str, int]
     type: str = ""
 
+    @property
+    def sample(self) -> str:
+        """A value of its type that can be suggested in any language, if there is one."""
+        return "maria" if "firstname" in self.type.lower().replace("_", "") else ""
+
     def examples(self, number: str) -> list[str]:
         """The first synonym of each value."""
         firsts: dict[int, str] = {}
         for word, value in self.words.items():
             firsts.setdefault(value, word)
-        return list(firsts.values()) or [self.name if self.type else number]
+        return list(firsts.values()) or [self.sample or (f"{{{self.type}}}" if self.type else number)]
 
 
 class Phrase(NamedTuple):

@@ -365,7 +365,7 @@ def test_a_word_for_stop_in_a_list_made_during_play_is_a_fault():
 def test_help_gives_no_choices_away():
     p = play(built(Kinds))
     assert p.say("help").startswith(
-        "Answer when I ask you a question. You can say: my friend is name, fly to new york, fly to los angeles."
+        "Answer when I ask you a question. You can say: my friend is maria, fly to new york, fly to los angeles."
     )
     p.until(lambda: p.speech[-1] == "Where?")
 
@@ -578,7 +578,7 @@ def test_up_to_four_choices_show_as_buttons_and_a_double_tap_gives_one_answer():
     p.press_button("Rome")
     p.step(4)
     assert (p.game.answers, p.game.heard, "left" in p.buttons) == (["Rome"], "Rome", False)
-    p.until(lambda: "right" in p.buttons)
+    assert p.until(lambda: p.buttons[:-1]) == ["left", "right"]
     p.press("ArrowRight")
     p.press("Select")
     p.until(lambda: p.listening and len(p.choices) == 5)

@@ -125,6 +125,7 @@ def _tick(steps: Procedure, cx: Context) -> None:
 
     flow.branch(cx, link.is_loading(cx.world), while_loading, playing)
     is_held = dialogue.advance(cx)
+    choices.publish(cx)
     flow.when(cx, ops.not_(is_held), lambda: events.flush(cx))
     if not is_guest(cx.world):
         link.report(cx, is_held)
@@ -226,7 +227,6 @@ def _finishing(cx: Context) -> None:
     loops.repeat(cx, lambda: ops.or_(pending_spawns.any_waiting(cx), stages.is_switching(cx)), (), settle)
     stages.move_camera(cx)
     hud.publish(cx)
-    choices.publish(cx)
     focus.keep(cx)
     if not is_guest(cx.world):
         answers.publish_answers(cx)
