@@ -63,14 +63,17 @@ def shared_fields(world: World, saved_only: bool = False) -> dict[str, Cell]:
 
 def share_fields(cx: Context) -> None:
     """What the skill can see is state, even if no code changes it."""
-    game = cx.world.game
+    game, cells = cx.world.game, {}
+    for name in game.cls._shared:  # Other steps need them all, even if one is refused.
+        found = declared(cx, game, name)
+        is_grid = isinstance(found, Grid)
+        cells[name] = grid_cells(cx, GridField(cx.game, name, found)) if is_grid else cell_of(cx, game, name)
     for entity in cx.world.sprites:
         for name, shared in inspect.getmembers_static(entity.cls, lambda value: isinstance(value, api.Shared)):
             with cx.at(shared.where):
                 cx.refuse("a sprite's fields cannot be saved or exposed", f"Make {name} a field of the game.")
     for name, shared in game.cls._shared.items():
-        found = declared(cx, game, name)
-        cell = grid_cells(cx, GridField(cx.game, name, found)) if isinstance(found, Grid) else cell_of(cx, game, name)
+        cell = cells[name]
         with cx.at(shared.where):
             widen(cx, cell, initial_value(cx, cell).type)
             if holds_sprites(cell.type):
