@@ -85,6 +85,8 @@ class Imp(Sprite):
             yield tween(self, "opacity", 0, 0.3)
             game.beaten += 1
             game.best = max(game.best, game.beaten)
+            if game.beaten == IMPS:
+                start_script(game.finish())
             self.destroy()
         self.reeling = False
 
@@ -155,6 +157,7 @@ class Cat(Sprite):
         game.lose_heart()
         if game.health == 0:
             start_script(self.faint())
+            start_script(game.finish())
 
     def faint(self):
         yield tween(self, "opacity", 0, 0.8)
@@ -186,19 +189,17 @@ class Ford(Game):
     def start(self):
         Cat.spawn(x=72, y=FLOOR)
         self.notice(f"Hold the ford against ten imps.\nSlash with {'Select' if self.on_tv else '╳'}.")
-        start_script(self.send_imps())
-        yield wait_until(lambda: self.health == 0 or self.beaten == IMPS)
+        for number in range(IMPS):
+            yield wait_until(lambda: len(Imp.all()) < 3)
+            Imp.spawn(x=-12 if number % 3 == 2 else 332, y=FLOOR, speed=34 + 2 * number)
+            yield wait(2)
+
+    def finish(self):
         GONG.play()
         yield wait(1.5)
         verdict = "The ford is safe" if self.health else "The imps have won"
         yield self.notice(f"{verdict}\nImps {self.beaten}", final=True)
         self.restart()
-
-    def send_imps(self):
-        for number in range(IMPS):
-            yield wait_until(lambda: len(Imp.all()) < 3)
-            Imp.spawn(x=-12 if number % 3 == 2 else 332, y=FLOOR, speed=34 + 2 * number)
-            yield wait(2)
 
     def lose_heart(self):
         self.health -= 1

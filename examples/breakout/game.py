@@ -15,7 +15,7 @@ from apl_sprites import (
     on_drag,
     overlaps,
     saved,
-    wait_until,
+    start_script,
 )
 
 SPEED, TOP, BRICK_WIDTH, BRICK_HEIGHT = 110, 20, 20, 7
@@ -74,7 +74,7 @@ class Reef(Game):
     background = "reef.png"
     bricks = Grid(16, 8, 0, sheet=Sheet("bricks.png", columns=9), at=(0, TOP))
     hud = [Label("Bricks {score}   Best {best}   Pearls {pearls}", at=(6, 4))]
-    score, pearls = 0, 5
+    score, pearls, over = 0, 5, False
     best = saved(0)
 
     def start(self):
@@ -84,7 +84,13 @@ class Reef(Game):
                 self.bricks[column, row] = row + 1
         steering = "Steer with the arrows, and serve with Select." if self.on_tv else "Drag the crab, and press Serve."
         self.notice(f"Break every brick.\n{steering}")
-        yield wait_until(lambda: self.score == 16 * 8 or not (self.pearls or Pearl.first()))
+
+    def update(self):
+        if not self.over and (self.score == 16 * 8 or not (self.pearls or Pearl.first())):
+            start_script(self.finish())
+
+    def finish(self):
+        self.over = True
         verdict = "You cleared the reef!" if self.score == 16 * 8 else "Out of pearls."
         yield self.notice(f"{verdict}\nBricks {self.score}", final=True)
         self.restart()

@@ -20,7 +20,6 @@ from apl_sprites import (
     saved,
     start_script,
     wait,
-    wait_until,
 )
 
 TILE = 14
@@ -121,6 +120,8 @@ class Mouse(Walker):
             self.wanted = None
             CAUGHT.play()
             broadcast("again")
+            if not game.lives:
+                start_script(game.finish())
 
 
 class Cat(Walker):
@@ -173,7 +174,8 @@ class Pantry(Game):
 
     def start(self):
         self.notice("Eat every crumb. Keep away from the cats, until you have had a chilli.")
-        yield wait_until(lambda: not (self.lives and self.food))
+
+    def finish(self):
         if self.lives:
             for cat in Cat.all():
                 cat.destroy()
@@ -189,7 +191,9 @@ class Pantry(Game):
     def eat(self, food):
         self.earn(10)
         self.food -= 1
-        if food == "chilli":
+        if not self.food:
+            start_script(self.finish())
+        elif food == "chilli":
             start_script(self.burn())
         else:
             NIBBLE.play()
