@@ -29,7 +29,7 @@ class Pair:
     def __init__(self, path, scratch):
         """What the game saves becomes exposed, and what it says becomes an event."""
         copy = shutil.copytree(path.parent, scratch / "game") / path.name
-        source = path.read_text("utf-8").replace("= saved(", "= exposed(").replace(".say(", ".send_event('say', ")
+        source = path.read_text("utf-8").replace(" saved(", " exposed(").replace(".say(", ".send_event('say', ")
         copy.write_text("from apl_sprites import exposed\n" + source, "utf-8")
         self.bundle, package = compiler.build(copy), compiler.export(copy)
         own = self.bundle.export(url, seed=7)

@@ -336,7 +336,7 @@ def test_buttons_and_a_stage_that_expands_follow_the_box():
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        ("best = saved(0)", "saved needs the game's own skill.*exposed"),
+        ("best, last = saved(0), saved(1)", "saved needs the game's own skill.*exposed"),
         ("def start(self): self.say('hi')", "say needs.*send_event"),
         ("def start(self): yield ask_server('f', default=0)", "ask_server needs.*answer with a command"),
         ("def start(self): yield self.ask('Yes?', bool)", "ask needs.*command's argument"),

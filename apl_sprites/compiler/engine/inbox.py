@@ -29,7 +29,7 @@ from apl_sprites.compiler.frontend.storage import store
 from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.frontend.unification import Conflict, coerce, join
 from apl_sprites.compiler.ir import ops, walk
-from apl_sprites.compiler.ir.nodes import Assign, Call, Expr, Procedure, Var
+from apl_sprites.compiler.ir.nodes import Assign, Call, Effect, Expr, Procedure, Var
 from apl_sprites.compiler.ir.types import FLOAT, INT, Type
 from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import Bound, Fresh, Value
@@ -138,6 +138,7 @@ def _dispatch(cx: Context) -> None:
         ]
 
     def each(at: Expr) -> None:
+        cx.emit(Effect(cx.where, "usually", value=1))  # Too few turns to be worth a kernel.
         cx.emit(Assign(cx.where, world.var("entry"), ops.index(entries, at)))
         kind = _item(world, 0, INT)
         flow.when(cx, not is_guest(world) and link.is_input(kind), lambda: link.note_input(cx))
