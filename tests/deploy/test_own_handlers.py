@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from apl_sprites.cli import app
 from apl_sprites.errors import GameError, GameFault
-from apl_sprites.testing import play
+from apl_sprites.testing import Alexa, play
 
 MANUAL = (Path(__file__).parents[2] / "docs/server.md").read_text("utf-8")
 DARTS, LEADERBOARD, HINT, SHOP, SHOP_TEST = re.findall(r"^```python\n(.*?)^```", MANUAL, re.M | re.S)
@@ -123,6 +123,17 @@ def test_a_launch_keeps_the_saves_and_what_the_handler_said(tmp_path):
     p.step()
     assert p.say("do my thing") == f"Thanks & enjoy. {welcome}"
     p.until(lambda: p.game.visits == 2)
+
+
+@pytest.mark.parametrize("sign", ["on time", "early", "never"])
+def test_a_game_that_speaks_waits_for_what_the_handler_said(tmp_path, sign):
+    thanks = "Thank you very much indeed. " * 8
+    path = party(tmp_path, "pass", f"given.response_builder.speak('{thanks}'); return launch(given)")
+    path.write_text(GAME.replace("self.visits += 1", "self.say('Party time.')"))
+    p = play(path, alexa=Alexa(sign))
+    p.until(lambda: "Party time." in p.speech)
+    assert p.speech[0].startswith(thanks)
+    assert p.cut_off == []
 
 
 def test_an_own_launch_leaves_the_game_to_be_started(tmp_path):
