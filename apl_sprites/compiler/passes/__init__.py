@@ -76,11 +76,11 @@ def run_passes(program: Program, faults: Faults, without: Collection[str] = ()) 
     take_snapshots(program)
     yield "cleanup"
     _clean_up(program, without)
+    ranges = Ranges(None if "range_propagation" in without else program)
     if "bounds_checks" not in without:
         yield "bounds_checks"
-        eliminate_bounds_checks(program, Ranges(program))
+        eliminate_bounds_checks(program, ranges)
     yield "range_propagation"
-    ranges = Ranges(None if "range_propagation" in without else program)
     simplify = walk.rewriter(ranges.simplify)
     _rewrite(program, partial(propagate_ranges, ranges=ranges, simplify=simplify))
     program.view = view.rewritten(program.view, simplify)

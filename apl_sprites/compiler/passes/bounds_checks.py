@@ -505,7 +505,7 @@ class _Evaluator:
         if var not in value.reads or var.pool:
             return ANY
         match value.op:
-            case "read":
+            case "read" if value.value is var:
                 return SAME
             case "select":
                 return hull(*(self.growth(arm, var) for arm in value.args[1:]))
