@@ -460,6 +460,8 @@ def _accumulators(body: Body) -> set[Var]:
 
 def _length(items: Expr, depth: int = 4) -> Expr:
     """The length of a list, if possible without making the list."""
+    if items.op == "concat" and len(items.args) == 1:
+        return ops.bare(ops.length(items.args[0]))
     if items.op == "concat" and all(piece.op != "call" for piece in items.args):
         return ops.bare(
             reduce(lambda total, piece: ops.arithmetic("+", total, _length(piece, depth)), items.args, ops.number(0))

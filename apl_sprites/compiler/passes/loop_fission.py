@@ -13,6 +13,7 @@ from dataclasses import replace
 
 from apl_sprites.compiler.analysis.bail_outs import Contested, evaluate
 from apl_sprites.compiler.analysis.effects import Footprints
+from apl_sprites.compiler.analysis.symbolic import usual_turns
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.liveness import exposed, temporary_reads
 from apl_sprites.compiler.ir.nodes import Assign, Body, Call, For, If, Statement, Var, While
@@ -52,7 +53,8 @@ def _nest(loop: For) -> tuple[list[For], Body]:
 def _split(loop: For, reads: Counter[Var], footprints: Footprints) -> Body | None:
     loops, turn = _nest(loop)
     most = math.prod(each.most for each in loops)
-    if not MIN_TURNS <= most <= MAX_LOOP_TURNS / 2 or not isinstance(turn[-1], If):
+    is_long = (usual_turns(turn) or most) >= MIN_TURNS
+    if not is_long or most > MAX_LOOP_TURNS / 2 or not isinstance(turn[-1], If):
         return None
     inside, indexes = list(walk.statements([loop])), [each.index for each in loops]
     assigned, own = footprints.assigned([loop]) - set(indexes), temporary_reads(inside)

@@ -211,7 +211,9 @@ class _Scheduler:
     def saves_time(self, expr: Expr) -> bool:
         demand, turns, cost = self.demands[expr], self.turns[self.home[expr]], self.costs[expr]
         runs = min(turns, demand.busiest * 1.2) if demand.conditions else turns
-        return _can_be_named(expr) and demand.frequency * (cost - READ) - runs * (cost + BINDING) > turns / 2
+        # The engine compares a binding's new value with its old, item by item, and a chosen list is often the same.
+        naming = BINDING + COPY * (expr.op == "select" and expr.type.kind == "list")
+        return _can_be_named(expr) and demand.frequency * (cost - READ) - runs * (cost + naming) > turns / 2
 
     def choose_gates(self) -> None:
         self.gates, self.guards = {}, {}

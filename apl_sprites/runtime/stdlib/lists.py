@@ -53,7 +53,11 @@ def extend(items: Any, more: Any) -> None:
         for item in list(more):
             append(items, item)
     else:
-        assign_slice(items, len(items), None, more)
+        more = list(more)
+        if len(items) + len(more) <= capacity(items):
+            splice(items, None, None, more)
+        else:
+            overflow(items)
 
 
 def assign_slice(items: Any, start: Any, stop: Any, new: Any) -> None:
