@@ -46,8 +46,10 @@ class Project:
                     building = tasks.create_task(self._rebuild(worker))
                     await asyncio.wait([building], timeout=PATIENCE_SECONDS)
                     if not building.done():
-                        cause = f"{self.path.name}: the build has taken more than {PATIENCE_SECONDS} seconds"
-                        self._publish(self._failure(f"{cause}\nLook for an endless loop outside the classes."))
+                        cause = f"{self.path.name}: the build is still running after {PATIENCE_SECONDS} seconds"
+                        self._publish(
+                            self._failure(f"{cause}\nIf it never ends, look for an endless loop outside the classes.")
+                        )
                     await self._watcher.changed()
                     building.cancel()
                     await asyncio.wait([building])

@@ -85,6 +85,7 @@ def create_app(game: Path, seed: int | None = None) -> Starlette:
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         following = asyncio.create_task(project.follow())
+        skill.warm_up()
         yield
         following.cancel()
         with suppress(asyncio.CancelledError):

@@ -7,6 +7,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from logging.handlers import BufferingHandler
 from pathlib import Path
@@ -52,6 +53,10 @@ class Skill:
         self._turn = asyncio.Lock()
         self._jobs: set[asyncio.Task[None]] = set()
 
+    def warm_up(self) -> None:
+        """Start the process now, so that the first launch need not wait for it."""
+        self._queue(self._start, lambda _: None)
+
     def request(self, bundle: Bundle, envelope: Json, recipient: Recipient) -> Callable[[], object]:
         """Queue a request. Returns a function that abandons it, unless it is answered very soon."""
         job = self._queue(partial(self._answer, bundle, envelope), recipient)
@@ -76,6 +81,11 @@ class Skill:
         self._jobs.add(job)
         job.add_done_callback(self._jobs.remove)
         return job
+
+    async def _start(self) -> Answer:
+        with suppress(WorkerDied):
+            await self._worker.call(Answer)  # Unpickling this imports the handler.
+        return Answer()
 
     async def _answer(self, bundle: Bundle, envelope: Json) -> Answer:
         is_loaded, self._loaded = self._loaded is bundle, None
