@@ -44,7 +44,7 @@ def record(
     """Play the game with scripted input, and write a GIF or a PNG.
 
     A line of input is a time in seconds, then one of: say PHRASE; press, hold or release KEY; press_button or
-    hold_button TEXT; tap, touch or drag X Y; lift.
+    hold_button TEXT; tap, touch or drag X Y; swipe DIRECTION; lift.
     """
     kind = output.suffix.lower()
     if kind not in (".gif", ".png"):

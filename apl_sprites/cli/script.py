@@ -17,6 +17,7 @@ EXAMPLES = {
     "tap": "160 80",
     "touch": "160 80",
     "drag": "160 80",
+    "swipe": "up",
     "lift": "",
 }
 KEYED = ("press", "hold", "release")

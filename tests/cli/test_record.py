@@ -73,6 +73,8 @@ def test_a_script_reads_the_same_as_windows_saves_it(tmp_path):
         ("nan say left", "does not start with a time"),
         ("1 pres Space", 'Did you mean "press"'),
         ("1 tap 5", 'like "1 tap 160 80"'),
+        ("1 swipe", 'like "1 swipe up"'),
+        ("0 swipe sideways", "sideways"),
         ("1 say", 'like "1 say go left"'),
         ("0 say lfet", 'Did you mean "left"'),
         ("0 hold ArowLeft", 'Did you mean "ArrowLeft"'),
