@@ -13,9 +13,9 @@ record snake examples/snake 18 20
 record jewels examples/jewels 17 20
 record maze examples/maze 11 10
 record tutorial examples/tutorial 6 10
-record platformer examples/platformer 4.3 10
+record platformer examples/platformer 4.2 10
 record brawler examples/brawler 11 10
-record shooter examples/shooter 5 10
+record shooter examples/shooter 4.7 10
 record breakout examples/breakout 9 15
 record pet examples/pet 8 8
 record quiz examples/quiz 19 8

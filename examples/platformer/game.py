@@ -198,7 +198,7 @@ class Ending(Scene):
 class Home(Ending):
     background = "home.png"
     hud = [
-        Label("Home, with {score} coins!", at=(160, 24), anchor="center", size=18),
+        Label("Home, with {score} coins!", at=(160, 24), anchor="center", size=16),
         BEST,
         AGAIN,
     ]

@@ -12,7 +12,7 @@ CRUNCH = Sound("crunch.mp3")
 class Snake(Game):
     name = "garden snake"
     background = "garden.png"
-    hud = [Label("Apples {score}   Best {best}", at=(160, 147), anchor="center")]
+    hud = [Label("Apples {score}", at=(160, 147), anchor="center")]
     board = Grid(20, 10, GRASS, sheet=Sheet("snake.png", columns=4, rows=7), at=(40, 12))
     body = deque([(x, 5) for x in range(3, 8)], maxlen=200)
     heading, wanted, score, alive = RIGHT, RIGHT, 0, True
@@ -27,7 +27,9 @@ class Snake(Game):
             while self.alive and APPLE in self.board:
                 yield wait(0.25)
                 self.crawl(*self.body[-1])
-        yield self.notice(f"{'The lawn is full' if self.alive else 'Ouch'}!\nApples {self.score}", final=True)
+        yield self.notice(
+            f"{'The lawn is full' if self.alive else 'Ouch'}!\nApples {self.score}, best {self.best}", final=True
+        )
         self.restart()
 
     def crawl(self, x, y):

@@ -97,7 +97,7 @@ def test_it_waits_for_the_first_move_and_shows_its_result_until_a_tap():
         snake.wait(2)
         snake.say("left")
         snake.step()
-        assert "Ouch!\nApples 0" in snake.labels
+        assert "Ouch!\nApples 0, best 0" in snake.labels
         snake.tap(160, 80)
         snake.step()
         assert snake.game.body == start
