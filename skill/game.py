@@ -71,7 +71,9 @@ class MyChara(Sprite):
     def stay(self):
         self.vx = 0
 
-    @command({"en-US": ["jump", "hop"], "ja-JP": ["ジャンプ", "跳んで"]}, key=["ArrowUp", "Space"], button="↑")
+    @command(
+        {"en-US": ["jump", "hop"], "ja-JP": ["ジャンプ", "跳んで"]}, key=["ArrowUp", "Space"], button="↑", swipe="up"
+    )
     def jump(self):
         if self.on_ground:
             self.vy = -250

@@ -89,3 +89,12 @@ def test_it_plays_in_japanese():
         meadow.until(lambda: meadow.game.score)
         assert meadow.labels == ["にんじん 1　最高 1"]
         assert meadow.say("にんじんは何本") == "にんじんは1本、最高記録は1本です。"
+
+
+def test_one_finger_can_walk_and_jump():
+    with play("game.py") as p:
+        p.step()
+        p.hold_button("→")
+        p.swipe("up")
+        p.step(2)
+        assert p.one("MyChara").vx > 0 > p.one("MyChara").vy
