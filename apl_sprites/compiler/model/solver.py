@@ -19,8 +19,8 @@ from apl_sprites.compiler.model.facts import Fact
 
 MAX_ROUNDS = 200
 """Also the most times that the work list runs one task between two rounds."""
-WHOLE_ROUNDS = 2
-"""After each of the first rounds nearly every task is stale, so the next round does their work at no extra cost."""
+WHOLE_ROUNDS = 1
+"""After the first round nearly every task is stale, so the next round does their work at no extra cost."""
 
 
 class Restart(Exception):

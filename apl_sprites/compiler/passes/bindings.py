@@ -171,10 +171,10 @@ def _step(batch: Triggered, record: Record, old: Expr, may_rest: bool) -> Expr:
     kept = [record.field(old, var) for var in record.fields]
     values = [rewrite(writes[var]) if var in writes else same for var, same in zip(record.fields, kept, strict=True)]
     # A sprite that reads nothing else, and has stopped changing, keeps its stamp and so wakes nothing.
-    rests = may_rest and batch.outcome.bails is ops.FALSE and not _fetches(ops.array(values))
+    rests = may_rest and not _fetches(ops.array([rewrite(batch.outcome.bails), *values]))
     following = stamp if rests else ops.arithmetic("+", stamp, 1)
     bailed, [fields] = _share(batch, old, stamp, record.spelt(following, values), rewrite=rewrite)
-    return ops.select(bailed, ops.array([following, *kept]), fields, RAW)
+    return ops.select(bailed, ops.array([ops.arithmetic("+", stamp, 1), *kept]), fields, RAW)
 
 
 def _share(
