@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from apl_sprites.errors import BuildError, Where, caller, calling_frame, did_you_mean
 
-LARGEST_SETTING = 1e9
+MAX_SETTING = 1e9
 """No size, speed or time is meant to be larger, and sums of these stay exact."""
 
 type Text = str | Mapping[str, str]
@@ -32,7 +32,7 @@ def on_device(name: str) -> NoReturn:
 
 
 def is_number(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= LARGEST_SETTING
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= MAX_SETTING
 
 
 def is_text(value: object) -> bool:

@@ -27,7 +27,7 @@ INFIX = {
     "/": ("/", PRODUCT),
     "rem": ("%", PRODUCT),
 }
-LONGEST_INLINE = 2
+MAX_INLINE_LENGTH = 2
 EXACT_DIGITS = 15
 
 
@@ -128,7 +128,7 @@ class Writer:
             case str():
                 return Text(f"'{value}'" if value.isprintable() or min(value) >= " " else self.table(value), UNARY)
             case tuple():
-                flat = len(value) <= LONGEST_INLINE and not any(isinstance(item, tuple) for item in value)
+                flat = len(value) <= MAX_INLINE_LENGTH and not any(isinstance(item, tuple) for item in value)
                 if flat or not _is_json(value):
                     return Text(f"[{','.join(self._constant(item).text for item in value)}]")
                 return Text(self.table(value))

@@ -20,7 +20,7 @@ from apl_sprites.compiler.model.values import CallFrame, Instance, Value
 from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.errors import BuildError, Where
 
-LONGEST_EXPRESSION = 200
+MAX_EXPRESSION_LENGTH = 200
 _NOT_IN_BRACES = (*REFUSED, ast.Yield, ast.YieldFrom, ast.NamedExpr, ast.Lambda)
 _PIECE = re.compile(
     r"""(?P<text>[^{}]+|\{\{|\}\})
@@ -76,7 +76,7 @@ def value_of(cx: Context, stage: Entity, source: str, declared_by: Template, own
 @lru_cache(maxsize=1024)
 def _parsed(source: str) -> ast.expr | None:
     try:
-        tree = ast.parse(source.strip(), mode="eval").body if len(source) <= LONGEST_EXPRESSION else None
+        tree = ast.parse(source.strip(), mode="eval").body if len(source) <= MAX_EXPRESSION_LENGTH else None
     except SyntaxError, ValueError:
         return None
     return tree if tree and count_of(tree, ast.Name) and not count_of(tree, *_NOT_IN_BRACES) else None

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 
 from apl_sprites.compiler.frontend.context import Context
 from apl_sprites.compiler.model.values import Value
-from apl_sprites.limits import DEEPEST_TYPE, MAX_TABLE_ITEMS, MAX_TEXT_LENGTH
+from apl_sprites.limits import MAX_TABLE_ITEMS, MAX_TEXT_LENGTH, MAX_TYPE_DEPTH
 
 MAX_BITS = 1_024
 SEQUENCES = (list, tuple, deque)
@@ -21,7 +21,7 @@ def bounded[V: Value](cx: Context, value: V) -> V:
         cx.refuse(f"this text has {len(value)} characters, and the limit is {MAX_TABLE_ITEMS}", "Shorten it.")
     rows: list[Collection[Value]] = [value] if isinstance(value, SEQUENCES) else []
     count = 0
-    for _ in range(DEEPEST_TYPE + 1):
+    for _ in range(MAX_TYPE_DEPTH + 1):
         if not rows:
             break
         count += sum(map(len, rows))
@@ -29,7 +29,7 @@ def bounded[V: Value](cx: Context, value: V) -> V:
             cx.refuse(f"this has {count} items, and the limit is {MAX_TABLE_ITEMS}", "Use a smaller table.")
         rows = [item for row in rows for item in row if isinstance(item, SEQUENCES)]
     else:
-        cx.refuse(f"this would be nested more than {DEEPEST_TYPE} deep", "Use a flat list.")
+        cx.refuse(f"this would be nested more than {MAX_TYPE_DEPTH} deep", "Use a flat list.")
     return value
 
 

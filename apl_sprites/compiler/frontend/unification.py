@@ -13,7 +13,7 @@ from apl_sprites.compiler.ir.types import NEVER, Mismatch, Type
 from apl_sprites.compiler.model.origins import Origins
 from apl_sprites.compiler.model.solver import Restart
 from apl_sprites.errors import BuildError
-from apl_sprites.limits import DEEPEST_TYPE
+from apl_sprites.limits import MAX_TYPE_DEPTH
 
 IS_NONE = "this value is None", "Test it with `is None` first."
 
@@ -45,8 +45,8 @@ def join(cx: Context, *each: Type, what: str = "this", widen: bool = False) -> T
             conflict = Conflict(cx.where, cause, remedy)
             conflict.kinds = joined.kind, type_.kind
             raise conflict from None
-    if types.depth(joined) > DEEPEST_TYPE:
-        share_now(cx, _self_holding(joined), f"{what} would be nested more than {DEEPEST_TYPE} deep")
+    if types.depth(joined) > MAX_TYPE_DEPTH:
+        share_now(cx, _self_holding(joined), f"{what} would be nested more than {MAX_TYPE_DEPTH} deep")
     return joined
 
 

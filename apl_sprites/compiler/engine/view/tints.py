@@ -15,8 +15,7 @@ from apl_sprites.compiler.engine.viewing import field_of
 from apl_sprites.compiler.frontend.source import attribute_place
 from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.errors import BuildError
-
-MAX_TINTS = 16
+from apl_sprites.limits import MAX_TINTS
 
 
 def tints_of(world: World, entity: Entity) -> dict[Any, str]:

@@ -29,7 +29,7 @@ from apl_sprites.errors import Where
 
 MAX_TURNS_AFTER_ERROR = 3
 """After an error, types may not bound how deep a loop reaches. The build cannot succeed then, so a guess will do."""
-LARGEST_INDEX = 60
+MAX_INDEX = 60
 """An index of more terms than this is just an unknown."""
 
 
@@ -118,7 +118,7 @@ class Follower:
         position = self.position = self.positions[statement]
         match statement:
             case Assign(var=var, value=value, owner=owner) if var in self.indexes:
-                is_plain = not owner and not var.type.items and value.size <= LARGEST_INDEX
+                is_plain = not owner and not var.type.items and value.size <= MAX_INDEX
                 state.values[var] = self.sum(value, state) if is_plain else just(Unknown(var, position))
             case Block(label=Note() as note):
                 self.note(note, state, statement.where)
@@ -170,7 +170,7 @@ class Follower:
                 break
         if isinstance(loop, While):
             return None if loop.test is ops.TRUE else tested
-        if ended and not loop.live and loop.count.size <= LARGEST_INDEX:
+        if ended and not loop.live and loop.count.size <= MAX_INDEX:
             count = self.sum(loop.count, entry)
             ended.move(lambda spot: spot.with_spans(lambda span: _after_last_turn(span, turn, count)))
         return self.joined([entry, ended], position)
@@ -272,7 +272,7 @@ class Follower:
         expr = self.round.signed.get(expr, expr)
         if expr.constant and isinstance(expr.value, int | float):
             return Sum(expr.value)
-        if expr.size > LARGEST_INDEX:
+        if expr.size > MAX_INDEX:
             return just(Unknown((expr, self.position), len(self.positions)))
         args = [self.sum(arg, state) for arg in expr.args]
         match expr.op, args:

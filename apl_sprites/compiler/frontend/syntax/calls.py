@@ -67,10 +67,10 @@ from apl_sprites.compiler.model.world import MISSING, values_of
 from apl_sprites.errors import did_you_mean
 from apl_sprites.runtime.stdlib import builtins, chance, lists, standard
 
-LONGEST_SITE = 1_000  # A call adds two steps.
-DEEPEST_REENTRY = 16
+MAX_SITE_LENGTH = 1_000  # A call adds two steps.
+MAX_REENTRY = 16
 """A generator's own code can be entered again from the loop that walks it, which is no recursion."""
-DEEPEST_SELF_USE = 4
+MAX_SELF_USE = 4
 """So can a helper that takes a function, from that function."""
 STARRED = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 REORDERING: set[object] = {lists.reverse, lists.rotate, lists.sort, chance.shuffle, *standard.REORDERING}
@@ -78,7 +78,7 @@ REORDERING: set[object] = {lists.reverse, lists.rotate, lists.sort, chance.shuff
 
 @syntax(ast.Call)
 def _call(cx: Context, tree: ast.Call) -> Value:
-    if cx.site.count(tree) >= DEEPEST_SELF_USE and not is_ours(cx.frame.function.__code__.co_filename):
+    if cx.site.count(tree) >= MAX_SELF_USE and not is_ours(cx.frame.function.__code__.co_filename):
         _refuse_recursion(cx)
     callee = operand(cx, tree.func.value if isinstance(tree.func, ast.Attribute) else tree.func, tree.args)
     if isinstance(callee, Expr):
@@ -300,9 +300,9 @@ def inline(
         )
         frame.first_argument = parent.first_argument if parent else next(iter(arguments.values()), None)
         cx.count_statement()  # A call that folds away takes time too.
-        if len(cx.site) > LONGEST_SITE:
+        if len(cx.site) > MAX_SITE_LENGTH:
             cx.refuse("these helpers call each other too deeply", "Use a loop, or a table.")
-        if cx.site.count(tree) > DEEPEST_REENTRY:
+        if cx.site.count(tree) > MAX_REENTRY:
             _refuse_recursion(cx)
         with cx.inside(frame), cx.at_site(cx.unique_site(tree)):
             if cx.env is not None:
