@@ -33,7 +33,7 @@ class Flock(Game):
             bird.x, bird.y = bird.x + bird.vx, bird.y + bird.vy
             if not 0 <= bird.x <= 100:
                 bird.vx = -bird.vx
-        self.result = int(sum(bird.x + bird.y for bird in self.birds))
+        self.result = sum(int(bird.x + bird.y) for bird in self.birds)
 
 
 game = Flock()

@@ -95,15 +95,14 @@ class _Point:
     def joined(self, other: _Point) -> _Point:
         if not (self.reached and other.reached):
             return self if self.reached else other
-        values = {
-            var: join(self.values.get(var, NOTHING), other.values.get(var, NOTHING))
-            for var in self.values | other.values
-            if var.temporary or (var in self.values and var in other.values)
-        }
+        values = {var: shape for var, shape in (other.values | self.values).items() if var.temporary}
+        for var, shape in self.values.items():
+            if theirs := other.values.get(var):
+                values[var] = shape if shape is theirs else join(shape, theirs)
         facts = {expr: join(shape, other.facts[expr]) for expr, shape in self.facts.items() if expr in other.facts}
-        growth = {
-            var: hull(self.growth.get(var, SAME), other.growth.get(var, SAME)) for var in self.growth | other.growth
-        }
+        growth = self.growth | other.growth
+        for var, _ in self.growth.items() ^ other.growth.items():
+            growth[var] = hull(self.growth.get(var, SAME), other.growth.get(var, SAME))
         definitions = {var: value for var, value in self.definitions.items() if other.definitions.get(var) is value}
         return _Point(values, facts, growth, self.handled, definitions=definitions)
 

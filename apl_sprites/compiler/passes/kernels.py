@@ -14,7 +14,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from itertools import groupby
 
 from apl_sprites.compiler.analysis.dataflow import Unrolling, graph_of
@@ -44,7 +44,7 @@ from apl_sprites.compiler.ir.types import INT, RAW
 from apl_sprites.compiler.passes.scheduling import schedule
 
 # Prices in commands, with a term that must be parsed as 1. On the engine that is about a microsecond.
-COMMAND, SKIP, TURN, CAPPED_TURN = 4, 2.5, 3, 18
+COMMAND, SKIP, TURN, CAPPED_TURN, KERNEL = 4, 2.5, 3, 18, 8
 OUTER_TURNS, INNER_TURNS = 20, 6
 """How many turns a loop is taken to have when that is not known. To guess too few is the worse error."""
 REPEATS = 2
@@ -59,7 +59,9 @@ MAX_TRIP_TURNS, MAX_TRIP_TERMS = 6, 90
 """A short body takes several turns in each trip round its loop."""
 LOOP_TERMS, COPY_TERMS = 100, 30
 """What a loop and a store into a list take to write."""
-MAX_BINDINGS = 500
+MAX_BINDINGS, MAX_SIZE, LOOP_SIZE = 500, 400, 8
+MAX_ISOLATED = 4
+"""A run that is no kernel is cut around its dearest branch or loop. With more of those than this, it is halved."""
 
 
 def make_kernels(program: Program, derived: Mapping[Var, Set[Var]], unset: Set[Var], everywhere: bool = False) -> None:
@@ -86,26 +88,42 @@ def _bytes(body: Body) -> int:
     return sum(COMMAND_BYTES + TERM_BYTES * _terms(each) for each in walk.statements(body))
 
 
-def _cost(body: Body, share: float, unknown_turns: int = OUTER_TURNS) -> float:
-    """Of running some code as commands, if the dearer arm of each branch is taken with this likelihood."""
-    total = 0.0
-    for statement in body:
+class _Estimates:
+    """Of code as commands. It keeps each statement's, since regions nest."""
+
+    def __init__(self) -> None:
+        self._cost, self._size = cache(self._cost_of), cache(self._size_of)
+
+    def size(self, body: Body) -> int:
+        """Its statements, where a loop counts for several."""
+        return sum(map(self._size, body))
+
+    def cost(self, body: Body, share: float, unknown_turns: int = OUTER_TURNS) -> float:
+        """Of one run, if the dearer arm of each branch is taken with this likelihood."""
+        return sum(self._cost(statement, share, unknown_turns) for statement in body)
+
+    def _size_of(self, statement: Statement) -> int:
+        return (LOOP_SIZE if isinstance(statement, For | While) else 1) + sum(map(self.size, walk.bodies(statement)))
+
+    def _cost_of(self, statement: Statement, share: float, unknown_turns: int) -> float:
         match statement:
             case If(then=then, otherwise=otherwise):
-                cheap, dear = sorted(_cost(arm, share, unknown_turns) * (not is_rare(arm)) for arm in (then, otherwise))
-                total += SKIP + _terms(statement) + cheap + (dear - cheap) * share
+                cheap, dear = sorted(
+                    self.cost(arm, share, unknown_turns) * (not is_rare(arm)) for arm in (then, otherwise)
+                )
+                return SKIP + _terms(statement) + cheap + (dear - cheap) * share
             case For(body=inside, count=count):
                 turns = usual_turns(inside) or min(statement.most, count.value if count.constant else unknown_turns)
                 is_simple = statement.fault is None and not statement.live and not statement.stop
-                total += COMMAND + turns * ((TURN if is_simple else CAPPED_TURN) + _cost(inside, share, INNER_TURNS))
+                return COMMAND + turns * ((TURN if is_simple else CAPPED_TURN) + self.cost(inside, share, INNER_TURNS))
             case While(head=head, body=inside):
-                turn = CAPPED_TURN + _terms(statement) + _cost(head + inside, share, INNER_TURNS)
-                total += COMMAND + (usual_turns(inside) or unknown_turns) * turn
+                turn = CAPPED_TURN + _terms(statement) + self.cost(head + inside, share, INNER_TURNS)
+                return COMMAND + (usual_turns(inside) or unknown_turns) * turn
             case Call():
-                total += COMMAND + _cost(statement.procedure.body, share, unknown_turns)
+                return COMMAND + self.cost(statement.procedure.body, share, unknown_turns)
             case Assign() | Effect(name="check"):
-                total += COMMAND + _terms(statement)
-    return total
+                return COMMAND + _terms(statement)
+        return 0
 
 
 def _unrolling(budget: float, loop: For, most: float, is_inner: bool) -> Unrolling:
@@ -156,6 +174,7 @@ class _Maker:
     def __init__(self, program: Program, derived: Mapping[Var, Set[Var]], unset: Set[Var], everywhere: bool) -> None:
         self.program, self.derived, self.everywhere = program, derived, everywhere
         self.footprints, self.unset = Footprints(), unset
+        self.estimates, self.is_pure = _Estimates(), cache(self._is_pure)
         self.repeats = 1
         """How often the present code runs, for each run of its procedure."""
         code = [each for procedure in program.procedures for each in procedure.body]
@@ -182,7 +201,7 @@ class _Maker:
         self.repeats = outer
         return changed
 
-    def is_pure(self, statement: Statement, handled: bool) -> bool:
+    def _is_pure(self, statement: Statement, handled: bool) -> bool:
         if any(expr.faults for expr in walk.expressions(statement)) and not (isinstance(statement, Effect) and handled):
             return False
         match statement:
@@ -200,19 +219,19 @@ class _Maker:
 
     def region(self, run: Body, handled: bool) -> Body:
         """A kernel for the whole run if that pays, and otherwise for its parts."""
-        if (
-            not self.everywhere
-            and _cost(run, 0.5) * self.repeats < MIN_SAVING
-            and not any(walk.bodies(each) for each in run)
-        ):
+        if not self.everywhere and self.estimates.cost(run, 1) * self.repeats < MIN_SAVING / REPEATS:
             return run
         if kernel := self.kernel(run):
             return kernel
         if len(run) == 1:
             return [self.inside(run[0], handled)]
-        dearest = max(range(len(run)), key=lambda n: (bool(walk.bodies(run[n])), _cost(run[n : n + 1], 0.5)))
-        cuts = (dearest, dearest + 1) if walk.bodies(run[dearest]) else (len(run) // 2,) * 2
-        pieces = run[: cuts[0]], run[cuts[0] : cuts[1]], run[cuts[1] :]
+        nested = [number for number, each in enumerate(run) if walk.bodies(each)]
+        middle = nested[len(nested) // 2] if nested else len(run) // 2
+        if len(nested) > MAX_ISOLATED or not nested:
+            pieces = [run[:middle], run[middle:]]
+        else:
+            dearest = max(nested, key=lambda number: self.estimates.cost([run[number]], 0.5))
+            pieces = [run[:dearest], [run[dearest]], run[dearest + 1 :]]
         return [new for piece in pieces if piece for new in self.region(piece, handled)]
 
     def live_after(self, body: Body) -> set[Var]:
@@ -226,6 +245,9 @@ class _Maker:
         return {var for var in candidates if var in self.unset or not 0 < self.writes[var] <= inside[var]}
 
     def kernel(self, run: Body) -> Body | None:
+        usual, least = self.estimates.cost(run, 0.5), self.estimates.cost(run, 0)
+        if self.estimates.size(run) > MAX_SIZE or (least < KERNEL and not self.everywhere):
+            return None
         inside = list(walk.statements(run))
         if any(isinstance(each, Call) for each in inside) and not any(isinstance(each, For | While) for each in inside):
             return None
@@ -234,7 +256,7 @@ class _Maker:
         if footprint.own_writes & footprint.reads or followed & (footprint.own_writes | footprint.writes):
             return None  # It may read what it has written by another way.
         stores = len(footprint.own_writes) * 2 + len(footprint.writes) + len(self.live_after(run))
-        fixed, usual, least = COMMAND + 4 + stores * (COMMAND + 2), _cost(run, 0.5), _cost(run, 0)
+        fixed = KERNEL + stores * (COMMAND + 2)
         saving = math.inf if self.everywhere else (usual * 0.85 - fixed) * self.repeats
         if saving < MIN_SAVING or (least < fixed and not self.everywhere):
             return None
