@@ -39,7 +39,10 @@ seconds = time.process_time() - started
 from simulator import Recorder, record
 from apl_sprites.testing import Play
 if ticks := int(sys.argv[2]):
-    (playing := Play(bundle, open_engine=Recorder)).step(ticks)
+    playing = Play(bundle, open_engine=Recorder)
+    if playing.game.paused:
+        playing.say("continue")
+    playing.step(ticks)
     recorded = playing.engine
 else:
     recorded = record(bundle, int(sys.argv[3]))

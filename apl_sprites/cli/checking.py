@@ -47,9 +47,9 @@ def check(
     _verdict(console, cost.mean * bundle.fps, bundle.fps, speed)
 
     console.print("\nSize", style="bold")
-    console.print(f"A launch takes {size:,} bytes of the {RESPONSE_BYTES:,} allowed ({size / RESPONSE_BYTES:.0%}).")
+    console.print(f"A launch fits: it takes {delivery.response_bytes:,} bytes of the {RESPONSE_BYTES:,} allowed.")
     if delivery.package:
-        console.print(f"So `package` moves the game into a hosted file, which leaves {delivery.response_bytes:,}.")
+        console.print(f"The whole game is {size:,} bytes, so `package` puts it in a hosted file for you.")
     hosted = sum(len(asset.content) for asset in bundle.assets.values())
     console.print(f"Art and sound are hosted apart: {hosted:,} bytes in {len(bundle.assets)} file(s).")
     console.print(_chart("Largest parts", "bytes", _parts(bundle).most_common(MAX_PARTS), size, ","))

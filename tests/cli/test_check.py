@@ -29,7 +29,7 @@ game = Hive()
 def test_check_reports_size_and_work(cli, game):
     run = cli("check", "game.py", "--seconds", "2")
     assert not run.failed
-    assert re.search(r"takes [\d,]+ bytes of the 24,000", run.text)
+    assert re.search(r"fits: it takes [\d,]+ bytes of the 24,000", run.text)
     assert re.search(r"has \d+ components", run.text)
     assert "Hedgehog's fields and drawing" in run.text
     assert re.match(r"This game needs about \d+% of an Echo Show 5's limit", run.text)
