@@ -10,14 +10,14 @@ from apl_sprites.simulator.work import Place
 from apl_sprites.testing import Monkey, Play
 
 WEIGHTS = {
-    "commands": 81,
-    "skipped": 44,
-    "bindings": 14,
-    "properties": 20,
-    "terms": 0.35,
-    "parsed": 0.23,
-    "ticks": 110,
-    "items": 2,
+    "commands": 89,
+    "skipped": 57,
+    "bindings": 30,
+    "properties": 12,
+    "terms": 0.25,
+    "parsed": 0,
+    "ticks": 0,
+    "items": 0,
 }
 """In thousandths of a plain walker, as benchmarks/estimate.py fits them to the engine's CPU time."""
 
