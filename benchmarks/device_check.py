@@ -17,7 +17,7 @@ from baselines import BASELINES
 from rules import TICK_MS
 
 from apl_sprites.bundle import Bundle
-from apl_sprites.cli.starting import Template, render
+from apl_sprites.cli.starting import Starter, render
 from apl_sprites.compiler import build
 from apl_sprites.simulator import AmazonEngine, AplError
 from apl_sprites.simulator.engine import FRAME_MS
@@ -58,7 +58,7 @@ def measure(bundle: Bundle, plain: AmazonEngine, slowdown: int) -> tuple[int, fl
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, AmazonEngine(BASELINES["walkers"]["plain"](WALKERS)) as plain:
-        for name, content in render(Template.DEVICE_CHECK, "sprite checkup").items():
+        for name, content in render(Starter.DEVICE_CHECK, "sprite checkup").items():
             Path(folder, name).write_bytes(content)
         bundle = build(Path(folder, "game.py"))
         print(f"{'slowed':>8}{'true speed':>12}{'reported':>10}{'error':>8}")

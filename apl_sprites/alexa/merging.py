@@ -9,7 +9,7 @@ import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from apl_sprites.alexa.saves import History, Save, Writer
+from apl_sprites.alexa.saves import History, Save, WritingLaunch
 from apl_sprites.bundle.messages import Trend
 
 MAX_WRITERS = 16
@@ -41,7 +41,7 @@ def merge(save: Save, update: Update) -> Save:
     """The next revision, or the save itself if the update is late or repeated."""
     origin, history, revision = update.origin, save.history, save.revision + 1
     writers = dict(history["writers"])
-    last = writers.pop(origin.launch, None) or Writer(
+    last = writers.pop(origin.launch, None) or WritingLaunch(
         version=0, revision=origin.revision, digests=origin.digests, unseen={}, overruled=False
     )
     if update.version <= last["version"]:
@@ -61,7 +61,7 @@ def merge(save: Save, update: Update) -> Save:
     fields = save.fields | {name: update.fields[name] for name in changed}
     for name in shared:
         fields[name] = (max if changed[name] == Trend.RAISED else min)(fields[name], save.fields[name])
-    writers[origin.launch] = Writer(
+    writers[origin.launch] = WritingLaunch(
         version=update.version,
         revision=revision,
         digests=last["digests"] | digests,
@@ -76,7 +76,7 @@ def merge(save: Save, update: Update) -> Save:
     return Save(fields, revision, history, backup)
 
 
-def _unseen(history: History, writer: Writer) -> dict[str, int]:
+def _unseen(history: History, writer: WritingLaunch) -> dict[str, int]:
     """The trend of each field that other launches have changed, up to now."""
     unseen = dict(writer["unseen"])
     for trend, revisions in ((Trend.RAISED, history["raised"]), (Trend.LOWERED, history["lowered"])):

@@ -12,7 +12,7 @@ from apl_sprites.bundle.values import whole
 FORMAT = 2
 
 
-class Writer(TypedDict):
+class WritingLaunch(TypedDict):
     """What a save remembers of a launch that has written to it."""
 
     version: int
@@ -32,7 +32,7 @@ class History(TypedDict):
 
     raised: dict[str, int]
     lowered: dict[str, int]
-    writers: dict[str, Writer]
+    writers: dict[str, WritingLaunch]
 
 
 class Save(NamedTuple):

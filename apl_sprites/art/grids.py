@@ -12,7 +12,7 @@ from apl_sprites.api.maps import TileMap
 from apl_sprites.art.documents import SEPARATORS, Row, check_rows, parse_csv
 from apl_sprites.art.files import read_text
 from apl_sprites.art.flips import NUMBER_BITS, flipped
-from apl_sprites.art.legends import WHOLE_NUMBER, Entry, Legend
+from apl_sprites.art.legends import WHOLE_NUMBER, Legend, LegendEntry
 from apl_sprites.art.level import SPLIT_MAP, Draft, Level, Plane, Scenery, Stamp, check_map_size
 from apl_sprites.art.limits import MAX_MAP_PLACES, MAX_TABLE_BYTES, within
 from apl_sprites.art.sheets import Frames, read_sheet
@@ -154,9 +154,9 @@ class _Symbols:
 
     def __init__(self, legend: Legend, sheet: Frames | None, empty: set[str], numbered: bool) -> None:
         self.legend, self.sheet, self.empty, self.numbered = legend, sheet, empty, numbered
-        self.known: dict[str, tuple[Entry, Image | None]] = {}
+        self.known: dict[str, tuple[LegendEntry, Image | None]] = {}
 
-    def look_up(self, symbol: str, where: Where, subject: str) -> tuple[Entry, Image | None]:
+    def look_up(self, symbol: str, where: Where, subject: str) -> tuple[LegendEntry, Image | None]:
         key, flips, cell = symbol, 0, None
         if self.numbered and symbol not in self.empty and WHOLE_NUMBER.fullmatch(symbol):
             cell = int(symbol)
@@ -169,7 +169,7 @@ class _Symbols:
             raise BuildError(where, f"{subject} has {symbol[:40]!r}, which the legend does not name", remedy)
         # `solid=range(10)` is not meant to include the empty number.
         unnamed = symbol in self.empty and symbol not in self.legend.entries
-        entry = Entry() if unnamed else self.legend.look_up(key)
+        entry = LegendEntry() if unnamed else self.legend.look_up(key)
         cell = cell if entry.cell is None else entry.cell
         picture = None
         if cell is not None and entry.sprite is None and not entry.empty:

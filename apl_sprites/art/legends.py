@@ -11,7 +11,7 @@ from apl_sprites.errors import BuildError, did_you_mean
 WHOLE_NUMBER = re.compile(r"-?[0-9]{1,10}")
 
 
-class Entry(NamedTuple):
+class LegendEntry(NamedTuple):
     """A tile either places a sprite, or has a meaning and perhaps a cell. An `empty` one is no tile at all."""
 
     meaning: Meaning = NOTHING
@@ -30,9 +30,9 @@ class Legend:
             raise BuildError(self.where, f'The legend has both {key} and "{key}", which are one tile', "Remove one.")
         self.solid, self.one_way = self._keys(tilemap.solid), self._keys(tilemap.one_way)
 
-    def look_up(self, *keys: str, own: Meaning = NOTHING) -> Entry:
+    def look_up(self, *keys: str, own: Meaning = NOTHING) -> LegendEntry:
         """The entry for a tile that goes by any of `keys`, and that its file says means `own`."""
-        entry = next((self.entries[key] for key in keys if key in self.entries), Entry())
+        entry = next((self.entries[key] for key in keys if key in self.entries), LegendEntry())
         if entry.empty:
             return entry
         kind = entry.meaning.kind or own.kind
@@ -61,14 +61,14 @@ class Legend:
             )
         return str(key)
 
-    def _entry(self, key: object, value: object) -> Entry:
+    def _entry(self, key: object, value: object) -> LegendEntry:
         if value is None:
-            return Entry(empty=True)
+            return LegendEntry(empty=True)
         if isinstance(value, Tile):
-            return Entry(Meaning(value.kind, value.solid, value.one_way, value.changeable), value.cell)
+            return LegendEntry(Meaning(value.kind, value.solid, value.one_way, value.changeable), value.cell)
         if isinstance(value, type | str):
-            return Entry(sprite=value)
+            return LegendEntry(sprite=value)
         if type(value) is int and value >= 0:
-            return Entry(cell=value)
+            return LegendEntry(cell=value)
         remedy = "Give a cell's number, a Tile, a sprite class, or None for an empty place."
         raise BuildError(self.where, f"The legend cannot give {key!r} the meaning {value!r:.60}", remedy)

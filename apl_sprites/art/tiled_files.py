@@ -60,7 +60,7 @@ class ObjectSource:
 
 
 @dataclass(frozen=True)
-class Template:
+class ObjectTemplate:
     """`gid` is the number that its tile has in the map, or 0."""
 
     thing: TiledObject
@@ -100,7 +100,7 @@ class TiledFiles:
         self.path, self.files = path, [path]
         self.objects: list[ObjectSource] = []
         self._tilesets: dict[Path, TilesetFile] = {}
-        self._templates: dict[Path, Template] = {}
+        self._templates: dict[Path, ObjectTemplate] = {}
         self._layer_count = self._places = 0
         text = read_text(path, where)
         root = _parse(text, path)
@@ -224,7 +224,7 @@ class TiledFiles:
         own["id"] = len(self.objects)
         self.objects.append(ObjectSource(where, inherited, shape))
 
-    def _template(self, path: Path, where: Where) -> Template:
+    def _template(self, path: Path, where: Where) -> ObjectTemplate:
         if path not in self._templates:
             root = self._load(path, where)
             with blaming(here := _where(root, path)):
@@ -235,7 +235,7 @@ class TiledFiles:
                 if gid := int(_values(node).get("gid", 0)):
                     reference = _child(root, "tileset")
                     gid += self._first_number(self._tileset(reference, here)) - int(_values(reference)["firstgid"])
-                self._templates[path] = Template(parsed, gid, _shape(node))
+                self._templates[path] = ObjectTemplate(parsed, gid, _shape(node))
         return self._templates[path]
 
     def _first_number(self, tileset: TilesetFile) -> int:

@@ -10,12 +10,12 @@ from pytiled_parser.util import parse_color
 
 from apl_sprites.api.maps import TileMap
 from apl_sprites.art.flips import NUMBER_BITS
-from apl_sprites.art.legends import WHOLE_NUMBER, Entry, Legend
+from apl_sprites.art.legends import WHOLE_NUMBER, Legend, LegendEntry
 from apl_sprites.art.level import Draft, Level, Plane, Scenery, Stamp
 from apl_sprites.art.tiled_files import TiledFiles, blaming
 from apl_sprites.art.tiled_objects import Objects
 from apl_sprites.art.tiled_styles import UNTINTED, Style, Tint, css, flattened, meaning_of, number, settings
-from apl_sprites.art.tiled_tiles import Look, Tiles
+from apl_sprites.art.tiled_tiles import Look, Tilesets
 from apl_sprites.errors import BuildError
 
 
@@ -39,7 +39,7 @@ def _tiles_of(layer: Layer) -> Iterator[tuple[int, int, int]]:
 class _Reader:
     def __init__(self, tilemap: TileMap, tiled: TiledFiles, sprites: Collection[str] | None) -> None:
         self.tiled = tiled
-        self.tiles, self.legend = Tiles(tiled), Legend(tilemap)
+        self.tiles, self.legend = Tilesets(tiled), Legend(tilemap)
         header = tiled.header
         self.pixels = width, height = int(number(header["tilewidth"])), int(number(header["tileheight"]))
         self.layers = list(flattened(tiled.layers, Style(), tiled.where))
@@ -91,7 +91,7 @@ class _Reader:
                 self.draft.declare(entry.meaning, picture if picture.size == self.pixels else None)
         self.legend.check_names(names | {style.settings.get("kind", "") for _, style in self.layers})
 
-    def _entry(self, gid: int, layer_settings: dict[str, Any]) -> Entry:
+    def _entry(self, gid: int, layer_settings: dict[str, Any]) -> LegendEntry:
         """What a tile means. A layer's kind is for tiles that have none; its "solid: false" makes it all scenery."""
         name, properties = self.tiles.class_and_properties(gid)
         own = ({"kind": name} if name else {}) | settings(properties, self.tiles.find(gid)[0].where)
@@ -101,7 +101,7 @@ class _Reader:
             return entry._replace(meaning=entry.meaning._replace(solid=False, one_way=False))
         return entry
 
-    def _picture(self, gid: int, entry: Entry, tint: Tint) -> Image:
+    def _picture(self, gid: int, entry: LegendEntry, tint: Tint) -> Image:
         if entry.cell is not None:
             gid = (gid & ~NUMBER_BITS) | (entry.cell + 1)
         return self.tiles.on_grid(gid, tint, self.pixels)
@@ -112,7 +112,7 @@ class _Reader:
         columns_off, rows_off = round(left / width), round(top / height)
         order = str(self.tiled.header.get("renderorder", ""))
         across, down = -1 if order.startswith("left") else 1, -1 if order.endswith("up") else 1
-        known: dict[int, tuple[Entry, Image | None, tuple[int, int]]] = {}
+        known: dict[int, tuple[LegendEntry, Image | None, tuple[int, int]]] = {}
         counts = style.counts
         for column, row, gid in sorted(_tiles_of(layer), key=lambda tile: (tile[1] * down, tile[0] * across)):
             if gid not in known:

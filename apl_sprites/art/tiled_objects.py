@@ -15,7 +15,7 @@ from apl_sprites.art.level import NOTHING, Draft, MapObject, Meaning, Placement,
 from apl_sprites.art.limits import MAX_LAYER_PLACES, within
 from apl_sprites.art.tiled_files import TiledFiles, blaming
 from apl_sprites.art.tiled_styles import Style, css, meaning_of, number, settings
-from apl_sprites.art.tiled_tiles import Look, Tiles
+from apl_sprites.art.tiled_tiles import Look, Tilesets
 from apl_sprites.errors import BuildError, Where, did_you_mean
 
 Box = tuple[float, float, float, float]
@@ -31,7 +31,7 @@ class Objects:
     """Without `sprites`, the names of the game's sprite classes, any object that has a name may be a sprite."""
 
     def __init__(
-        self, tiled: TiledFiles, tiles: Tiles, legend: Legend, draft: Draft, sprites: Collection[str] | None
+        self, tiled: TiledFiles, tiles: Tilesets, legend: Legend, draft: Draft, sprites: Collection[str] | None
     ) -> None:
         self.tiled, self.tiles, self.legend, self.draft, self.sprites = tiled, tiles, legend, draft, sprites
         self.pixels = draft.scenery.tile

@@ -26,7 +26,7 @@ class Look(NamedTuple):
     angle: float = 0
 
 
-class Tiles:
+class Tilesets:
     """Tiles by `gid`: the number that the map gives a tile, with its flips."""
 
     def __init__(self, tiled: TiledFiles) -> None:

@@ -14,7 +14,7 @@ from rich.progress import Progress
 
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.bundle.speech import ms_a_character
-from apl_sprites.cli.script import KEYED, Cue
+from apl_sprites.cli.script import KEYED, TimedInput
 from apl_sprites.errors import GameError, did_you_mean
 from apl_sprites.testing.player import SELECT, Play, code_and_key
 
@@ -28,7 +28,7 @@ PLAYER_COLOR, ALEXA_COLOR = (20, 26, 44, 255), (0, 94, 140, 255)
 @dataclass
 class Film:
     playing: Play
-    cues: list[Cue]
+    cues: list[TimedInput]
     seconds: float
     scale: float
     captions: bool
@@ -38,7 +38,7 @@ class Film:
         self.fps = self.playing.bundle.fps
         self.last_tick = round(self.seconds * self.fps)
         self._codes = {code_and_key(key)[0] for key in [*self.playing.keys, SELECT, "MediaPlayPause"]}
-        self._said: Cue | None = None
+        self._said: TimedInput | None = None
         self._line = -1, 0
         """Which of Alexa's lines was last seen, and in which tick it began."""
 
@@ -82,7 +82,7 @@ class Film:
         if self._line[0] != len(self.playing.speech):
             self._line = len(self.playing.speech), self.playing.ticks
 
-    def _perform(self, cue: Cue) -> None:
+    def _perform(self, cue: TimedInput) -> None:
         if cue.action in KEYED and code_and_key(key := str(cue.arguments[0]))[0] not in self._codes:
             remedy = did_you_mean(key, self.playing.keys, "The game's keys")
             raise GameError(cue.where, f'no command has the key "{key:.80}"', remedy)

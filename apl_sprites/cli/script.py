@@ -24,14 +24,14 @@ KEYED = ("press", "hold", "release")
 PLACED = ("tap", "touch", "drag")
 
 
-class Cue(NamedTuple):
+class TimedInput(NamedTuple):
     seconds: float
     action: str
     arguments: tuple[str] | tuple[float, ...]
     where: Where | None
 
 
-def read_script(path: Path) -> list[Cue]:
+def read_script(path: Path) -> list[TimedInput]:
     file = str(path.absolute())
     try:
         with path.open(encoding="utf-8-sig") as script:
@@ -46,7 +46,7 @@ def read_script(path: Path) -> list[Cue]:
     return [parse_cue(line, Where(file, number)) for number, line in numbered if line and not line.startswith("#")]
 
 
-def parse_cue(line: str, where: Where | None = None) -> Cue:
+def parse_cue(line: str, where: Where | None = None) -> TimedInput:
     time, action, rest = [*" ".join(line.split()).split(maxsplit=2), "", "", ""][:3]
     seconds, action = _number(time.lower().removesuffix("s")), action.lower()
     if seconds is None or seconds < 0:
@@ -56,9 +56,9 @@ def parse_cue(line: str, where: Where | None = None) -> Cue:
     if action in PLACED:
         place = [_number(word) for word in rest.replace(", ", " ").split()]
         if len(place) == 2 and place[0] is not None and place[1] is not None:
-            return Cue(seconds, action, (place[0], place[1]), where)
+            return TimedInput(seconds, action, (place[0], place[1]), where)
     elif bool(rest) == bool(EXAMPLES[action]):
-        return Cue(seconds, action, (rest,) if rest else (), where)
+        return TimedInput(seconds, action, (rest,) if rest else (), where)
     example = f"{time} {action} {EXAMPLES[action]}".strip()
     raise GameError(where, f'{action} cannot take "{rest:.80}"', f'Write it like "{example}".')
 

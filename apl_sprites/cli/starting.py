@@ -19,7 +19,7 @@ lazy from apl_sprites.cli.calibration import workload
 lazy from apl_sprites.voice.names import invocation_name
 
 
-class Template(StrEnum):
+class Starter(StrEnum):
     """Each is a folder of `apl_sprites.templates`."""
 
     STARTER = "starter"
@@ -29,16 +29,16 @@ class Template(StrEnum):
 
 
 DEFAULT_NAMES = {
-    Template.STARTER: "hedgehog orchard",
-    Template.QUIZ: "owl quiz",
-    Template.DEVICE_CHECK: "sprite checkup",
+    Starter.STARTER: "hedgehog orchard",
+    Starter.QUIZ: "owl quiz",
+    Starter.DEVICE_CHECK: "sprite checkup",
 }
 """The game's name, where its folder's is not one that Alexa would take."""
 
 
 def new(
     name: Annotated[Path, typer.Argument(help="The folder to make, such as apple-hunt.")],
-    template: Annotated[Template, typer.Option(help="The game to start from.")] = Template.STARTER,
+    template: Annotated[Starter, typer.Option(help="The game to start from.")] = Starter.STARTER,
 ) -> None:
     """Start a small game, with art and tests. No file is overwritten."""
     files = render(template, _invocation(name.resolve().name) or DEFAULT_NAMES.get(template, ""))
@@ -46,19 +46,19 @@ def new(
         raise GameError(None, f"{name} already has {listed(taken)}, so nothing was written.", "Choose another name.")
     for file, content in files.items():
         write_whole(name / file, content)
-    game = "mascot.py" if template is Template.MASCOT else "game.py"
+    game = "mascot.py" if template is Starter.MASCOT else "game.py"
     typer.echo(f"Made {name}. Play it:\n\n    cd {shlex.quote(str(name))}\n    apl-sprites preview {game}\n")
 
 
-def render(template: Template, invocation: str) -> dict[str, bytes]:
+def render(template: Starter, invocation: str) -> dict[str, bytes]:
     """The new folder's files, by name."""
-    if template is not Template.DEVICE_CHECK:
+    if template is not Starter.DEVICE_CHECK:
         return _filled(template, invocation=invocation)
     draft = _filled(template, invocation=invocation, base_walkers=1.0, turn_walkers=1.0)
     return _filled(template, invocation=invocation, **workload(draft))
 
 
-def _filled(template: Template, **values: object) -> dict[str, bytes]:
+def _filled(template: Starter, **values: object) -> dict[str, bytes]:
     jinja = Environment(keep_trailing_newline=True, undefined=StrictUndefined)
     jinja.filters["literal"] = lambda text: json.dumps(text, ensure_ascii=False)
     made = {}

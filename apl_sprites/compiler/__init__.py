@@ -24,7 +24,7 @@ from apl_sprites.compiler.engine.view import view_of
 from apl_sprites.compiler.ir.nodes import Program
 from apl_sprites.compiler.ir.printer import Printer
 from apl_sprites.compiler.lint import lint_game, lint_module
-from apl_sprites.compiler.loading import Loaded, load
+from apl_sprites.compiler.loading import LoadedGame, load
 from apl_sprites.compiler.model.world import World
 from apl_sprites.compiler.passes import optimise
 from apl_sprites.errors import BuildError
@@ -39,7 +39,7 @@ def build(path: str | os.PathLike[str], without: Collection[str] = ()) -> Bundle
 
 def compile_game(game: Game, without: Collection[str] = ()) -> Bundle:
     module = sys.modules.get(type(game).__module__)
-    return _compile(Loaded(game, vars(module) if module else {}, [Path(type(game)._where.file)]), without)
+    return _compile(LoadedGame(game, vars(module) if module else {}, [Path(type(game)._where.file)]), without)
 
 
 def export(path: str | os.PathLike[str]) -> Package:
@@ -85,7 +85,7 @@ def _lower(game: Game, namespace: dict[str, Any], as_guest: bool = False) -> tup
     return world, program
 
 
-def _compile(loaded: Loaded, without: Collection[str]) -> Bundle:
+def _compile(loaded: LoadedGame, without: Collection[str]) -> Bundle:
     with _room_to_work():
         world, program = _lower(loaded.game, loaded.namespace)
         skill = skill_of(world)

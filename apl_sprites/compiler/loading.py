@@ -18,13 +18,13 @@ from apl_sprites.errors import BuildError, Where, did_you_mean
 from apl_sprites.limits import MAX_SOURCE_BYTES
 
 
-class Loaded(NamedTuple):
+class LoadedGame(NamedTuple):
     game: Game
     namespace: dict[str, Any]
     files: list[Path]
 
 
-def load(path: Path) -> Loaded:
+def load(path: Path) -> LoadedGame:
     path = path.absolute()
     if not path.is_file():
         others = [each.name for each in path.parent.glob("*.py")]
@@ -45,7 +45,7 @@ def load(path: Path) -> Loaded:
             namespace = _run(code, path)
     except (Exception, SystemExit) as error:
         raise explained(error, path) from None
-    return Loaded(_game_in(namespace, path), namespace, files)
+    return LoadedGame(_game_in(namespace, path), namespace, files)
 
 
 def _run(code: CodeType, path: Path) -> dict[str, Any]:

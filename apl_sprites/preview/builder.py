@@ -24,7 +24,7 @@ class Build(NamedTuple):
     digest: object
 
 
-class Outcome(NamedTuple):
+class BuildResult(NamedTuple):
     """A build or an error, with the warnings, and the files and folders that bear on it."""
 
     build: Build | None = None
@@ -37,7 +37,7 @@ def describe(error: BaseException) -> str:
     return str(error) if isinstance(error, GameError) else "".join(traceback.format_exception(error))
 
 
-def build(path: Path) -> Outcome:
+def build(path: Path) -> BuildResult:
     linecache.clearcache()  # Messages quote the line as it is now.
     with warnings.catch_warnings(record=True, action="always", category=GameWarning) as caught:
         outcome = _attempt(path)
@@ -45,7 +45,7 @@ def build(path: Path) -> Outcome:
     return outcome._replace(warnings=tuple(dict.fromkeys(texts)))
 
 
-def _attempt(path: Path) -> Outcome:
+def _attempt(path: Path) -> BuildResult:
     reads: list[Path] = []
     try:
         with noting_reads(reads):
@@ -53,9 +53,9 @@ def _attempt(path: Path) -> Outcome:
             server = ServerCode(bundle)
         models = {locale: model_of(bundle, server, locale) for locale in bundle.skill["locales"]}
         sources = frozenset([*map(Path, bundle.sources), server.path, *server.files])
-        return Outcome(Build(bundle, models, fingerprint(sources)), sources=sources)
+        return BuildResult(Build(bundle, models, fingerprint(sources)), sources=sources)
     except BaseException as error:
         # A search for a missing file lists the nearest folder that exists, so that is among the reads.
         modules = [*path.parent.glob("*.py"), *path.parent.glob("[!.]*/*.py")]
         blamed = [Path(error.where.file)] if isinstance(error, GameError) and error.where else []
-        return Outcome(error=describe(error), sources=frozenset([*reads, *modules, *blamed, path.parent]))
+        return BuildResult(error=describe(error), sources=frozenset([*reads, *modules, *blamed, path.parent]))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.errors import GameError
 from apl_sprites.preview.builder import Build
-from apl_sprites.preview.skill import Answer, Skill
+from apl_sprites.preview.skill import Served, Skill
 from apl_sprites.simulator import Simulator
 from apl_sprites.testing.device import Device, asset_url
 from apl_sprites.voice import Model
@@ -27,7 +27,7 @@ class RemoteEndpoint:
     def __init__(self, build: Build, skill: Skill, on_arrival: Callable[[], None]) -> None:
         self._build, self._skill, self._on_arrival = build, skill, on_arrival
         self.pending: deque[Pending] = deque()
-        self.arrived: deque[Answer] = deque()
+        self.arrived: deque[Served] = deque()
 
     def model(self, locale: str) -> Model:
         return self._build.models[locale]
@@ -35,7 +35,7 @@ class RemoteEndpoint:
     def answer(self, envelope: Json) -> None:
         self.pending.append(Pending(envelope, self._skill.request(self._build.bundle, envelope, self._arrive)))
 
-    def _arrive(self, answer: Answer) -> None:
+    def _arrive(self, answer: Served) -> None:
         self.arrived.append(answer)
         self._on_arrival()
 

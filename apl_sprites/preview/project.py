@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from apl_sprites.preview.builder import Build, Outcome, build
+from apl_sprites.preview.builder import Build, BuildResult, build
 from apl_sprites.preview.watcher import Watcher
 from apl_sprites.preview.worker import Worker, WorkerDied
 
@@ -60,11 +60,11 @@ class Project:
         except WorkerDied:
             self._publish(self._failure(f"{self.path.name}: Python stopped while it ran this file, or server.py."))
 
-    def _failure(self, error: str) -> Outcome:
+    def _failure(self, error: str) -> BuildResult:
         """Of a build that did not end, and so could not tell what it read."""
-        return Outcome(error=error, sources=frozenset(self.path.parent.glob("*.py")))
+        return BuildResult(error=error, sources=frozenset(self.path.parent.glob("*.py")))
 
-    def _publish(self, outcome: Outcome) -> None:
+    def _publish(self, outcome: BuildResult) -> None:
         linecache.clearcache()  # A fault quotes the line as it is now.
         before = self._summary
         self.error, self.warnings = outcome.error, outcome.warnings

@@ -12,7 +12,7 @@ from apl_sprites.preview.device import LiveDevice
 from apl_sprites.preview.invocation import invoked, opening_phrase
 from apl_sprites.preview.metronome import Metronome
 from apl_sprites.preview.project import Project
-from apl_sprites.preview.skill import Answer, Skill
+from apl_sprites.preview.skill import Served, Skill
 from apl_sprites.testing.views import State
 
 FIELDS_SECONDS = 0.2
@@ -145,7 +145,7 @@ class Session:
         self._device = self._metronome = None
         self._outbox.append({"type": "error", "title": title, "text": text})
 
-    def _pass_on(self, answer: Answer) -> None:
+    def _pass_on(self, answer: Served) -> None:
         self._notices += answer.notices
         self._wake()
 

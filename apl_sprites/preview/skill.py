@@ -30,7 +30,7 @@ START_SECONDS = 30
 GRACE_SECONDS = 1
 
 
-class Answer(NamedTuple):
+class Served(NamedTuple):
     """What came of a request. `error` stops the game, and `notices` do not. `response` is None if there was none."""
 
     response: Json | None = None
@@ -38,7 +38,7 @@ class Answer(NamedTuple):
     notices: tuple[str, ...] = ()
 
 
-type Recipient = Callable[[Answer], None]
+type Recipient = Callable[[Served], None]
 
 
 class Skill:
@@ -72,7 +72,7 @@ class Skill:
             await asyncio.wait(self._jobs)
         self._worker.close()
 
-    def _queue(self, work: Callable[[], Awaitable[Answer]], recipient: Recipient) -> asyncio.Task[None]:
+    def _queue(self, work: Callable[[], Awaitable[Served]], recipient: Recipient) -> asyncio.Task[None]:
         async def run() -> None:
             async with self._turn:
                 recipient(await work())
@@ -82,42 +82,42 @@ class Skill:
         job.add_done_callback(self._jobs.remove)
         return job
 
-    async def _start(self) -> Answer:
+    async def _start(self) -> Served:
         with suppress(WorkerDied):
-            await self._worker.call(Answer)  # Unpickling this imports the handler.
-        return Answer()
+            await self._worker.call(Served)  # Unpickling this imports the handler.
+        return Served()
 
-    async def _answer(self, bundle: Bundle, envelope: Json) -> Answer:
+    async def _answer(self, bundle: Bundle, envelope: Json) -> Served:
         is_loaded, self._loaded = self._loaded is bundle, None
         try:
             if not is_loaded:
                 async with asyncio.timeout(START_SECONDS):
                     if error := await self._worker.call(_load, bundle, self._saves, self._store, self._seed):
-                        return Answer(error=error)
+                        return Served(error=error)
             async with asyncio.timeout(ANSWER_SECONDS + GRACE_SECONDS):
                 answer = await self._worker.call(_answer, envelope, ANSWER_SECONDS)
         except TimeoutError:
             return _too_late(Where(str(Path(bundle.file).with_name("server.py"))))
         except WorkerDied:
-            return Answer(error="server.py: Python stopped while it ran this file.")
+            return Served(error="server.py: Python stopped while it ran this file.")
         if answer.response or answer.error:
             self._loaded = bundle
         else:
             self._worker.close()  # The function is still running.
         return answer
 
-    async def _delete_saves(self) -> Answer:
+    async def _delete_saves(self) -> Served:
         try:
             for file in (self._saves, self._store):
                 file.unlink(missing_ok=True)
         except OSError as error:
-            return Answer(notices=(f"{Where(str(file))}: cannot be deleted: {error.strerror}",))
-        return Answer(notices=("The saves are forgotten.",))
+            return Served(notices=(f"{Where(str(file))}: cannot be deleted: {error.strerror}",))
+        return Served(notices=("The saves are forgotten.",))
 
 
-def _too_late(where: Where) -> Answer:
+def _too_late(where: Where) -> Served:
     cause = f"the skill has not answered in {ANSWER_SECONDS} seconds, and Alexa waits no longer"
-    return Answer(notices=(str(GameError(where, cause, "As on a device, ask_server gives its default.")),))
+    return Served(notices=(str(GameError(where, cause, "As on a device, ask_server gives its default.")),))
 
 
 # The rest runs in the worker.
@@ -138,15 +138,15 @@ def _load(bundle: Bundle, saves: Path, store: Path, seed: int | None) -> str | N
     return None
 
 
-def _answer(envelope: Json, seconds: float) -> Answer:
+def _answer(envelope: Json, seconds: float) -> Served:
     """The handler runs in a thread, so that this one can tell where it is stuck."""
-    answers: list[Answer] = []
+    answers: list[Served] = []
 
     def handle() -> None:
         try:
-            answers.append(Answer(_endpoint.answer(envelope)))
+            answers.append(Served(_endpoint.answer(envelope)))
         except BaseException as error:
-            answers.append(Answer(error=describe(error)))
+            answers.append(Served(error=describe(error)))
 
     _log.flush()
     thread = threading.Thread(target=handle, daemon=True)

@@ -7,7 +7,7 @@ import pytest
 
 from apl_sprites import compiler
 from apl_sprites.cli.costs import walkers
-from apl_sprites.cli.starting import Template, new
+from apl_sprites.cli.starting import Starter, new
 from apl_sprites.simulator import Simulator
 from apl_sprites.simulator.engine import FRAME_MS
 from apl_sprites.simulator.scope import ScopeView
@@ -19,7 +19,7 @@ ARROWS = ("ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown")
 
 @pytest.fixture(scope="module")
 def path(tmp_path_factory):
-    new(folder := tmp_path_factory.mktemp("check"), Template.DEVICE_CHECK)
+    new(folder := tmp_path_factory.mktemp("check"), Starter.DEVICE_CHECK)
     return folder / "game.py"
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from apl_sprites import compiler
-from apl_sprites.cli.starting import Template
+from apl_sprites.cli.starting import Starter
 
 
-@pytest.mark.parametrize("template", Template)
+@pytest.mark.parametrize("template", Starter)
 def test_a_template_passes_its_own_tests(cli, template):
     *_, command, game = cli("new", "apple-hunt", "--template", template).text.split()
     assert (command, Path("apple-hunt", game).is_file()) == ("preview", True)

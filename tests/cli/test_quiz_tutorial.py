@@ -4,7 +4,7 @@ import re
 import runpy
 from pathlib import Path
 
-from apl_sprites.cli.starting import Template, new
+from apl_sprites.cli.starting import Starter, new
 from apl_sprites.testing import play
 
 ROOT = Path(__file__).parents[2]
@@ -13,7 +13,7 @@ GAME, TEST, FURTHER = "".join(BLOCKS[:4]), BLOCKS[4], BLOCKS[5:]
 
 
 def test_the_tutorials_game_is_the_template_and_passes_the_tutorials_test(tmp_path):
-    new(folder := tmp_path / "owl-quiz", Template.QUIZ)
+    new(folder := tmp_path / "owl-quiz", Starter.QUIZ)
     _, *template = filter(None, (folder / "game.py").read_text().splitlines())
     assert [*filter(None, GAME.splitlines())] == template
     (folder / "game.py").write_text(GAME)

@@ -9,7 +9,7 @@ from apl_sprites.preview.builder import Build
 from apl_sprites.preview.metronome import MAX_TICKS_BEHIND
 from apl_sprites.preview.project import Project
 from apl_sprites.preview.session import Session
-from apl_sprites.preview.skill import Answer
+from apl_sprites.preview.skill import Served
 from apl_sprites.testing import play
 from apl_sprites.testing.conversation import LocalEndpoint
 from apl_sprites.testing.device import asset_url
@@ -24,7 +24,7 @@ class InstantSkill:
         self.saves, self.endpoint = saves, LocalEndpoint(bundle, FileStore(saves), asset_url, 1)
 
     def request(self, bundle, envelope, recipient):
-        recipient(Answer(self.endpoint.answer(envelope)))
+        recipient(Served(self.endpoint.answer(envelope)))
         return lambda: None
 
     def forget_saves(self, recipient):

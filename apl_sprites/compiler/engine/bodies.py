@@ -32,7 +32,7 @@ class Outline:
 
 
 @dataclass(eq=False)
-class Handler:
+class HookMethod:
     """A hook's method, by name."""
 
     method: str
@@ -54,10 +54,10 @@ class SpriteBody:
     edges: tuple[str, str]
     top_speed: tuple[float | None, float | None]
     sleeps: bool
-    on_wall: list[Handler]
-    on_land: list[Handler]
-    on_tap: list[Handler]
-    on_drag: list[Handler]
+    on_wall: list[HookMethod]
+    on_land: list[HookMethod]
+    on_tap: list[HookMethod]
+    on_drag: list[HookMethod]
 
 
 def outline(entity: Entity, box: Box | Pair, scale: Pair = (1, 1)) -> Outline:
@@ -115,7 +115,7 @@ def _body(world: World, entity: Entity, flips: tuple[bool, ...]) -> SpriteBody:
     across, down = (_probes(2 * solid.half[axis], min(terrain.tile[axis])) for axis in AXES)
     edges, top = physics.edges, physics.top_speed
     on_wall, on_land, on_tap, on_drag = (
-        [Handler(method) for method in declarations.hooks(entity, kind)]
+        [HookMethod(method) for method in declarations.hooks(entity, kind)]
         for kind in ("on_wall", "on_land", "on_tap", "on_drag")
     )
     return SpriteBody(

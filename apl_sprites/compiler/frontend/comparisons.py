@@ -41,7 +41,7 @@ from apl_sprites.compiler.frontend.syntax.flow import both, branch, either, when
 from apl_sprites.compiler.frontend.unification import coerce, most_items, required
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Expr
-from apl_sprites.compiler.ir.types import INT, Mismatch, Type
+from apl_sprites.compiler.ir.types import INT, NoCommonType, Type
 from apl_sprites.compiler.model.values import (
     Fresh,
     GridField,
@@ -195,7 +195,7 @@ def _equal_as_held(cx: Context, left: Value, right: Value) -> Value:
     a, b = _enum_as_plain(cx, a, b), _enum_as_plain(cx, b, a)
     try:
         common = types.join(a.type, b.type)
-    except Mismatch:
+    except NoCommonType:
         neither = settle(cx, ops.and_(is_none(a), is_none(b)))
         if {kind_of(a), kind_of(b)} <= {"list", "tuple"}:  # Their items may still be equal, as an IntEnum's are.
             return _unless_either_is_none(cx, a, b, _equal_items, neither)
@@ -297,7 +297,7 @@ def position(cx: Context, items: Value, item: Value) -> Expr:
         return to_expr(cx, cx.call(builtins.first_equal, haystack, item))
     try:
         common = types.list_of(types.join_all([*haystack.type.items, needle.type]), most_items(haystack.type))
-    except Mismatch:
+    except NoCommonType:
         if needle.type.items:
             return to_expr(cx, cx.call(builtins.first_equal, haystack, item))
         tests = (

@@ -42,7 +42,7 @@ def _register[F: Callable[..., Any]](table: dict[Any, Callable[..., Value]], *ke
 syntax, built_in, calls, results = (partial(_register, table) for table in (SYNTAX, BUILT_INS, CALLABLES, RESULTS))
 
 
-class TooLarge(BuildError):
+class LimitReached(BuildError):
     """Lowering cannot go on past this."""
 
 
@@ -207,7 +207,7 @@ class Context:
         self.world.round.sizes[self.key] += 1
         if self.world.round.statements > MAX_STATEMENTS:
             cause = f"with every helper written out where it is called, the game passes {MAX_STATEMENTS} statements"
-            raise TooLarge(self.where, cause, "Call large helpers from fewer places, for instance from one loop.")
+            raise LimitReached(self.where, cause, "Call large helpers from fewer places, for instance from one loop.")
 
     def capture(self, expr: Expr, name: str = "t") -> Expr:
         """The value as it is now, whatever is assigned later."""
@@ -256,7 +256,7 @@ def _lower(world: World, key: tuple[Entity, str, Hashable], build: Callable[[Con
     cx = Context(world, key, entity, entity.where)
     try:
         build(cx)
-    except TooLarge:
+    except LimitReached:
         raise
     except BuildError as error:
         world.round.errors.append(error)

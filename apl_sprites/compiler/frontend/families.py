@@ -8,7 +8,7 @@ from typing import TypeGuard
 
 from apl_sprites.compiler.frontend import objects
 from apl_sprites.compiler.frontend.objects import Family
-from apl_sprites.compiler.ir.types import Mismatch, Type, join
+from apl_sprites.compiler.ir.types import NoCommonType, Type, join
 from apl_sprites.compiler.model.solver import Restart
 from apl_sprites.compiler.model.world import World
 
@@ -37,7 +37,7 @@ def clash(a: Type, b: Type) -> tuple[str, Type, Type] | None:
             for name, x, y in zip(one.names, one.items, other.items, strict=True):
                 try:
                     join(x, y)
-                except Mismatch:
+                except NoCommonType:
                     return f"the {name} of a {one.cls.__name__}", x, y
     return None
 

@@ -22,7 +22,7 @@ from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.frontend.unification import coerce, join, most_items, required
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Expr
-from apl_sprites.compiler.ir.types import INT, MARKUP, Mismatch
+from apl_sprites.compiler.ir.types import INT, MARKUP, NoCommonType
 from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import (
     Bound,
@@ -170,7 +170,7 @@ def _is_uniform(cx: Context, items: Sequence[Value], is_one_list: bool) -> bool:
         return False
     try:
         types.join_all([to_stored(cx, item).type for item in items])
-    except Mismatch:
+    except NoCommonType:
         return False
     return True
 

@@ -303,7 +303,7 @@ def splice(cx: Context, place: Place, start: Value, stop: Value, new: Value) -> 
     if old.type.item.items or new.type.item.items:
         cut = sharing.AT_END if first is None else Cut(first, last)
         parts = [(at[1:], source) for at, source in sharing.parts_of(cx, new)]
-        sharing.note(cx, sharing.Store(*sharing.regions(place.inside(cut)), parts))
+        sharing.note(cx, sharing.Overwrite(*sharing.regions(place.inside(cut)), parts))
 
 
 def _within(cx: Context, items: Expr, bound: Expr | None) -> Expr:

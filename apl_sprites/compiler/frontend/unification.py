@@ -9,7 +9,7 @@ from apl_sprites.compiler.frontend import families, objects
 from apl_sprites.compiler.frontend.context import Context
 from apl_sprites.compiler.ir import ops, types
 from apl_sprites.compiler.ir.nodes import Expr
-from apl_sprites.compiler.ir.types import NEVER, Mismatch, Type
+from apl_sprites.compiler.ir.types import NEVER, NoCommonType, Type
 from apl_sprites.compiler.model.origins import Origins
 from apl_sprites.compiler.model.solver import Restart
 from apl_sprites.errors import BuildError
@@ -31,7 +31,7 @@ def join(cx: Context, *each: Type, what: str = "this", widen: bool = False) -> T
     for type_ in dict.fromkeys(each):
         try:
             joined = types.join(joined, type_, widen)
-        except Mismatch:
+        except NoCommonType:
             families.unite(cx.world, joined, type_)
             what, joined, type_ = families.clash(joined, type_) or (what, joined, type_)
             cause, remedy = (

@@ -66,7 +66,7 @@ HANDLE = Type("handle")
 """The live bindings of a sprite's slot."""
 
 
-class Mismatch(Exception):
+class NoCommonType(Exception):
     """Two types have no common one."""
 
 
@@ -90,13 +90,13 @@ def join(a: Type, b: Type, widen: bool = False) -> Type:
     if a.numeric and b.numeric:
         return Type(a.kind if a.kind == b.kind else "int" if a.whole and b.whole else "number", optional)
     if a.cls is not b.cls and not (_is_only_named(a.cls or b.cls) and None in (a.cls, b.cls)):
-        raise Mismatch
+        raise NoCommonType
     if a.kind != b.kind and {a.kind, b.kind} == {"tuple", "list"}:
         return join(as_list(a), as_list(b), widen)
     if a.kind == b.kind == "tuple" and len(a.items) != len(b.items):
         return join(as_list(a), as_list(b), widen)
     if a.kind != b.kind:
-        raise Mismatch
+        raise NoCommonType
     items = tuple(join(x, y, widen) for x, y in zip(a.items, b.items, strict=True))
     most = math.inf if widen and 0 < a.most < b.most else max(a.most, b.most)
     named = a if a.cls else b

@@ -29,7 +29,7 @@ class Prices(NamedTuple):
     calling: float = 3
 
 
-class Named(NamedTuple):
+class Available(NamedTuple):
     var: Var
     guard: list[Expr]
     value: Expr
@@ -75,7 +75,7 @@ def share(
     new_var: Callable[[Expr], Var],
     use: Callable[[Var], Expr] = ops.read,
     lazy: bool = False,
-) -> tuple[list[Named], list[Expr]]:
+) -> tuple[list[Available], list[Expr]]:
     """The parts to compute first, in order, and the roots rewritten to use them.
 
     Each root comes with the conditions under which it is used. With `lazy`, parts that cannot fault get guards too.
@@ -92,7 +92,7 @@ def share(
         done[expr] = ops.rebuild(expr, done)
         if expr in named:
             guard = [harmless(done[test] if holds else ops.not_(done[test])) for test, holds in guards[expr]]
-            result.append(Named(new_var(expr), guard, harmless(done[expr]) if expr in eager else done[expr]))
+            result.append(Available(new_var(expr), guard, harmless(done[expr]) if expr in eager else done[expr]))
             done[expr] = use(result[-1].var)
     return result, [done[root] for root, _ in roots]
 

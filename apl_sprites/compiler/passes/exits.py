@@ -16,7 +16,7 @@ MAX_DEPTH = 12
 """How far the rest of a body is nested into branches, so that many early returns in a row stay flat."""
 
 
-class Lowered(NamedTuple):
+class WithoutExits(NamedTuple):
     body: Body
     leaves: tuple[object, ...] = ()
     """The labels that it may exit to."""
@@ -34,7 +34,7 @@ class _Remover:
     def has_left(self, labels: tuple[object, ...]) -> Expr:
         return ops.or_(*(ops.read(self.flags[label]) for label in labels))
 
-    def body(self, body: Body, depth: int) -> Lowered:
+    def body(self, body: Body, depth: int) -> WithoutExits:
         result: Body = []
         into = result
         leaves: tuple[object, ...] = ()
@@ -44,47 +44,47 @@ class _Remover:
                 arm, rest = "otherwise" if _ends(statement.then) else "then", body[position + 1 :]
                 lowered = self.statement(replace(statement, **{arm: getattr(statement, arm) + rest}), depth + 1)
                 into += lowered.body
-                return Lowered(result, _union(leaves, lowered.leaves), lowered.always)
+                return WithoutExits(result, _union(leaves, lowered.leaves), lowered.always)
             lowered = self.statement(statement, depth)
             into += lowered.body
             leaves = _union(leaves, lowered.leaves)
             if lowered.always:
-                return Lowered(result, leaves, True)
+                return WithoutExits(result, leaves, True)
             if lowered.leaves and position + 1 < len(body):
                 into = []
                 result.append(If(statement.where, ops.not_(self.has_left(leaves)), into))
-        return Lowered(result, leaves)
+        return WithoutExits(result, leaves)
 
-    def statement(self, statement: Statement, depth: int) -> Lowered:
+    def statement(self, statement: Statement, depth: int) -> WithoutExits:
         where = statement.where
         match statement:
             case Exit(label=label):
-                return Lowered([Assign(where, self.flags[label], ops.TRUE)], (label,), True)
+                return WithoutExits([Assign(where, self.flags[label], ops.TRUE)], (label,), True)
             case If():
                 then, otherwise = self.body(statement.then, depth), self.body(statement.otherwise, depth)
                 branch = If(where, statement.test, then.body, otherwise.body)
-                return Lowered([branch], _union(then.leaves, otherwise.leaves), then.always and otherwise.always)
+                return WithoutExits([branch], _union(then.leaves, otherwise.leaves), then.always and otherwise.always)
             case Try():
-                return Lowered([replace(statement, body=self.body(statement.body, depth).body)])
+                return WithoutExits([replace(statement, body=self.body(statement.body, depth).body)])
             case Block(label=label):
                 inner = self.body(statement.body, depth)
                 if label not in inner.leaves:
                     return inner
                 others = tuple(other for other in inner.leaves if other is not label)
-                return Lowered([Assign(where, self.flags[label], ops.FALSE), *inner.body], others)
+                return WithoutExits([Assign(where, self.flags[label], ops.FALSE), *inner.body], others)
             case For():
                 inner = self.body(statement.body, depth)
                 stop = self.has_left(inner.leaves) if inner.leaves else None
-                return Lowered([replace(statement, body=inner.body, stop=stop)], inner.leaves)
+                return WithoutExits([replace(statement, body=inner.body, stop=stop)], inner.leaves)
             case While():
                 head, inner = self.body(statement.head, depth).body, self.body(statement.body, depth)
                 going = ops.not_(self.has_left(inner.leaves))
                 if inner.leaves and head:
                     head = [If(where, going, head)]
-                return Lowered(
+                return WithoutExits(
                     [While(where, head, ops.and_(going, statement.test), inner.body, statement.fault)], inner.leaves
                 )
-        return Lowered([statement])
+        return WithoutExits([statement])
 
 
 def _ends(body: Body) -> bool:

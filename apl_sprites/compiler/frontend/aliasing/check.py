@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from apl_sprites.compiler.frontend.aliasing import constants
 from apl_sprites.compiler.frontend.aliasing.follower import Follower
-from apl_sprites.compiler.frontend.aliasing.sharing import CopyShows, Store, Tie
+from apl_sprites.compiler.frontend.aliasing.sharing import CopyShows, Overwrite, Tie
 from apl_sprites.compiler.frontend.aliasing.spans import WHOLE, Spot
 from apl_sprites.compiler.frontend.aliasing.state import AliasPair
 from apl_sprites.compiler.model.world import World
@@ -22,7 +22,7 @@ def copies_that_show(world: World) -> list[CopyShows]:
     while True:
         known, found = len(between_fields), []
         for key, notes in world.round.notes.items():
-            shares = any(isinstance(note, Tie) or (isinstance(note, Store) and note.parts) for note in notes)
+            shares = any(isinstance(note, Tie) or (isinstance(note, Overwrite) and note.parts) for note in notes)
             if (shares or between_fields) and key in world.round.procedures:
                 try:
                     Follower(world, key, between_fields).check()

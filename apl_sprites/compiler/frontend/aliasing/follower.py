@@ -13,9 +13,9 @@ from apl_sprites.compiler.frontend.aliasing.sharing import (
     CopyShows,
     Cut,
     Note,
+    Overwrite,
     Region,
     Reorder,
-    Store,
     Tie,
     Use,
 )
@@ -34,7 +34,7 @@ MAX_INDEX = 60
 
 
 def _regions(note: Note) -> list[Region]:
-    others = [source for _, source in note.parts] if isinstance(note, Store) else []
+    others = [source for _, source in note.parts] if isinstance(note, Overwrite) else []
     others += [note.other] if isinstance(note, Compare) else []
     return [note.region, *others, *([Region(note.name)] if isinstance(note, Tie) else [])]
 
@@ -46,7 +46,7 @@ def _anywhere(region: Region) -> Spot:
 def _taken(notes: list[Note]) -> set[Cell]:
     """The fields out of which a procedure may move something, to where it is changed."""
     homes = {note.name: note.home.cell for note in notes if isinstance(note, Tie)}
-    stores = [note for note in notes if isinstance(note, Store) and note.parts]
+    stores = [note for note in notes if isinstance(note, Overwrite) and note.parts]
     if not any(note.home.cell.mutated and not note.home.cell.temporary for note in stores):
         return set()
     return {homes.get(source.cell, source.cell) for note in stores for _, source in note.parts}
@@ -189,7 +189,7 @@ class Follower:
             case Reorder():
                 self._write_through_copy(note, state)
                 state.reorder(spot, where)
-            case Store(parts=parts):
+            case Overwrite(parts=parts):
                 changed = state.staleness(*(source.cell for _, source in parts))
                 if changed is not None and not note.home.cell.temporary:
                     raise CopyShows(where, changed)
@@ -227,7 +227,7 @@ class Follower:
                     continue
                 if isinstance(note, Change):
                     state.change(written, _origins(note.home))
-                elif isinstance(note, Reorder | Store) and note.home.steps[-1:] != (AT_END,):
+                elif isinstance(note, Reorder | Overwrite) and note.home.steps[-1:] != (AT_END,):
                     self._overwritten(note, written, state, statement.where, may_move=written.cell in taken)
 
     def _overwritten(self, note: Note, written: Spot, state: AliasState, where: Where, may_move: bool) -> None:

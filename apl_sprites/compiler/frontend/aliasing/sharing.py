@@ -91,7 +91,7 @@ class Compare(Note):
 
 
 @dataclass(eq=False)
-class Store(Note):
+class Overwrite(Note):
     """The region is overwritten. If it ends in a Cut, the items after that move."""
 
     parts: list[Provenance]
@@ -127,7 +127,7 @@ def named(cx: Context, place: Place, name: str) -> Place:
 
 
 def note_store(cx: Context, place: Place, value: Value) -> None:
-    note(cx, Store(*regions(place), list(parts_of(cx, value))))
+    note(cx, Overwrite(*regions(place), list(parts_of(cx, value))))
 
 
 def note_use(cx: Context, value: Value) -> None:
@@ -145,7 +145,7 @@ def held_apart(cx: Context, value: Value, name: str) -> Region:
 
 def deep_copy(cx: Context, value: Expr) -> Expr:
     home = Region(Cell("the copy", temporary=True))
-    note(cx, Store(home, home, [part for part in parts_of(cx, value) if part[1].cell is not CONSTANT.cell], True))
+    note(cx, Overwrite(home, home, [part for part in parts_of(cx, value) if part[1].cell is not CONSTANT.cell], True))
     return taken_from(ops.cast(value, with_sources(value.type, lambda _: frozenset())), home)
 
 

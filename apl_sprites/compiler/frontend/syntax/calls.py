@@ -16,7 +16,7 @@ from apl_sprites.compiler.frontend.attributes import attribute, by_class, is_mix
 from apl_sprites.compiler.frontend.builtins import text
 from apl_sprites.compiler.frontend.builtins.folding import at_build_time
 from apl_sprites.compiler.frontend.classes import class_of, special
-from apl_sprites.compiler.frontend.context import BUILT_INS, Context, TooLarge, calls, syntax
+from apl_sprites.compiler.frontend.context import BUILT_INS, Context, LimitReached, calls, syntax
 from apl_sprites.compiler.frontend.convert import check_plain, contents, maxlen_of, peek, to_expr, to_stored
 from apl_sprites.compiler.frontend.instances import call_generated, construct, replaced
 from apl_sprites.compiler.frontend.operators import kind_of
@@ -96,7 +96,7 @@ def _call(cx: Context, tree: ast.Call) -> Value:
 
 def _refuse_recursion(cx: Context) -> NoReturn:
     cause = "this call leads back to itself, and a device cannot recurse"
-    raise TooLarge(cx.where, cause, "Use a loop, with a list as the stack.")
+    raise LimitReached(cx.where, cause, "Use a loop, with a list as the stack.")
 
 
 def call_method(

@@ -10,7 +10,7 @@ from apl_sprites.compiler.frontend.aliasing.aliases import same_place
 from apl_sprites.compiler.frontend.assigning import assign_attribute
 from apl_sprites.compiler.frontend.attributes import attribute
 from apl_sprites.compiler.frontend.classes import classes_of, special
-from apl_sprites.compiler.frontend.context import Context, TooLarge, syntax
+from apl_sprites.compiler.frontend.context import Context, LimitReached, syntax
 from apl_sprites.compiler.frontend.convert import peek
 from apl_sprites.compiler.frontend.objects import class_member, is_users, user_method
 from apl_sprites.compiler.frontend.source import assigned_names, count_of, has_yield
@@ -36,7 +36,7 @@ def run(cx: Context, body: Sequence[ast.stmt]) -> None:
         before = cx.env
         try:
             cx.lower(tree)
-        except TooLarge:
+        except LimitReached:
             raise
         except BuildError as error:
             cx.world.round.errors.append(error)
