@@ -6,10 +6,12 @@ still there for a rollback. It is moved aside only when the field is next writte
 
 import json
 import logging
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
+from apl_sprites.alexa.constants import successors
 from apl_sprites.bundle.dates import EARLIEST
 from apl_sprites.bundle.forms import ITEMS, KEYS, VALUES
 from apl_sprites.bundle.shapes import Misfit, Shape
@@ -29,15 +31,41 @@ def migrate(stored: Mapping[str, Any], shapes: Mapping[str, Shape]) -> dict[str,
     for name, shape in shapes.items():
         if name not in stored:
             continue
-        value, initial = stored[name], shape.get("initial", ABSENT)
+        value, initial = _updated(stored[name], shape), shape.get("initial", ABSENT)
         found = _first_to_fit([value], shape, initial)
         if found is ABSENT or (value and found in ([], {})):
             log.warning("The saved %s no longer fits its field.", name)
-            earlier = stored.get(name + SET_ASIDE, [])
+            earlier = [_updated(each, shape) for each in stored.get(name + SET_ASIDE, [])]
             found = _first_to_fit([each for each in earlier if fits(each, shape)], shape, initial)
+        elif lost := (Counter(_scalars(value)) - Counter(_scalars(found))).total():
+            log.warning("Part of the saved %s no longer fits its field. Values set aside: %d.", name, lost)
         if found is not ABSENT:
             fields[name] = normalized(found, shape)
     return fields
+
+
+def _updated(value: object, shape: Shape) -> Any:
+    """A stored value, with each constant object in it as this build writes it."""
+    renamed = successors((each for each in _scalars(value) if isinstance(each, str)), shape)
+
+    def update(part: Any) -> Any:
+        match part:
+            case list():
+                return list(map(update, part))
+            case dict():
+                return {update(key): update(item) for key, item in part.items()}
+        return renamed.get(part, part)
+
+    return update(value) if renamed else value
+
+
+def _scalars(value: object) -> Iterator[object]:
+    """All that a value holds at any depth, apart from containers. Keys count."""
+    if isinstance(value, list | tuple | dict):
+        for part in value.items() if isinstance(value, dict) else value:
+            yield from _scalars(part)
+    else:
+        yield value
 
 
 def fits(value: object, shape: Shape) -> bool:
