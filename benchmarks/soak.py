@@ -38,6 +38,7 @@ class Probe(AmazonEngine):
 
     directives = 0
     advancing_ms = 0.0
+    """Of all probes, since a game that ends is opened again on a new one."""
 
     def __init__(self, *sources: Any, **_: object) -> None:
         super().__init__(*sources)
@@ -45,7 +46,7 @@ class Probe(AmazonEngine):
     def advance(self, *arguments: Any) -> None:
         before = self.cpu_ms
         super().advance(*arguments)
-        self.advancing_ms += self.cpu_ms - before
+        Probe.advancing_ms += self.cpu_ms - before
 
     def execute(self, *arguments: Any) -> None:
         self.directives += 1
@@ -85,13 +86,14 @@ def soak(bundle: Bundle, minutes: int) -> tuple[list[Minute], int]:
     """Each minute's figures, and how many phrases reached the game."""
     kept_mb, found = directive_mb(bundle), []
     with Play(bundle, open_engine=Probe) as playing:
-        monkey, engine = Monkey(playing), playing.engine
+        monkey = Monkey(playing)
         for _ in range(minutes):
-            engine.advancing_ms, ticks = 0.0, playing.ticks
+            Probe.advancing_ms, ticks = 0.0, playing.ticks
             for _ in range(60 // SECONDS_BETWEEN_CHECKS):
                 monkey.play(SECONDS_BETWEEN_CHECKS)
                 check_slots(playing)
-            tick_ms, state = engine.advancing_ms / (playing.ticks - ticks), json.dumps(whole_state(playing))
+            engine = playing.engine
+            tick_ms, state = Probe.advancing_ms / (playing.ticks - ticks), json.dumps(whole_state(playing))
             found.append(Minute(tick_ms, len(state), engine.memory_mb - kept_mb * engine.directives))
         return found, engine.directives
 

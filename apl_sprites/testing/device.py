@@ -101,9 +101,14 @@ class Device:
             context=lambda: engines[0].context() if engines else None,
         )
         self.saves = self.conversation.store
+        self.launch()
+
+    def launch(self) -> None:
+        """Open the skill afresh, with what has been saved."""
+        self._turns.interrupt()
         self._obey(self.conversation.launch())
         for _ in range(self.conversation.loading_ticks):
-            self._frame(1000 / bundle.fps)
+            self._frame(1000 / self.bundle.fps)
 
     def close(self) -> None:
         self._finalizer()

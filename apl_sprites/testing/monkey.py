@@ -32,10 +32,12 @@ class Monkey:
         self._has_paused = False
 
     def play(self, seconds: float) -> None:
-        """Fail at the first fault, and if a field is NaN at the end of any second."""
+        """Fail at the first fault, and if a field is NaN at the end of any second. A skill that ends is reopened."""
         __tracebackhide__ = True
         fps = self._playing.bundle.fps
         for left in reversed(range(round(seconds * fps))):
+            if self._playing.ended:
+                self._playing.launch()
             self.act()
             self._playing.step()
             if left % math.ceil(fps) == 0:

@@ -545,6 +545,19 @@ def test_the_monkey_answers(alexa):
     assert ("Play again?" in " ".join(p.speech), p.cut_off) == (True, [])
 
 
+def test_the_monkey_reopens_a_game_that_ends():
+    class Visits(Game):
+        visits = saved(0)
+
+        def start(self):
+            self.visits += 1
+            self.end("Bye.")
+
+    p = play(Visits())
+    Monkey(p, interrupts=False).play(30)
+    assert p.saved["visits"] >= 3
+
+
 def test_a_script_goes_on_if_the_skill_never_answers_again(monkeypatch):
     p = at_the_louvre()
     monkeypatch.setattr(p.conversation._endpoint, "answer", lambda envelope: None)
