@@ -55,5 +55,8 @@ def test_new_and_build_work_when_installed(source, checkout, tmp_path):
     run(*command, "new", "apple-hunt", **options)
     run(*command, "build", "apple-hunt/game.py", "-o", "out.json", **options)
     assert "Hedgehog" in json.loads((tmp_path / "out.json").read_text())["document"]["layouts"]
+    run(*command, "new", "owl", "--template", "mascot", **options)
+    mascot = {file.name for file in (ROOT / "templates/mascot").iterdir() if file.is_file()}
+    assert {file.name for file in (tmp_path / "owl").iterdir()} == mascot | {".gitignore"}
     serves = "import pathlib, apl_sprites.preview as p; p.create_app(pathlib.Path('game.py')); print(p.__file__)"
     assert run(sys.executable, "-S", "-c", serves, **options).startswith(str(site))

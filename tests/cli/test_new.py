@@ -17,6 +17,14 @@ def test_a_template_passes_its_own_tests(cli, template):
     assert run.returncode == 0, run.stdout
 
 
+@pytest.mark.parametrize("template", Starter)
+def test_a_template_passes_check(cli, template):
+    game = cli("new", ".", "--template", template).text.split()[-1]
+    run = cli("check", game, "--seconds", "0.2")
+    assert not run.failed, run.text
+    assert "plain walkers" in run.text
+
+
 @pytest.mark.parametrize(
     ("folder", "name"),
     [

@@ -2,7 +2,6 @@
 
 import copy
 import json
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -15,12 +14,12 @@ from apl_sprites.deploy import delivery
 from apl_sprites.errors import BuildError
 from apl_sprites.simulator import open_engine
 from apl_sprites.testing.device import HEAD_START_MS
-from tests.node import node_modules
+from tests.node import lint
 
 ROOT = Path(__file__).parents[2]
 GAMES = {
     path.parent.name: path
-    for pattern in ("skill/game.py", "examples/*/game.py", "tests/alexa/*/game.py")
+    for pattern in ("skill/game.py", "examples/*/game.py", "templates/mascot/mascot.py", "tests/alexa/*/game.py")
     for path in sorted(ROOT.glob(pattern))
 }
 
@@ -33,14 +32,12 @@ def bundles():
 def test_amazons_linter_finds_nothing(bundles):
     documents = {name: bundle.document for name, bundle in bundles.items()}
     documents["faulty"] = {"type": "APL", "version": "2024.1", "mainTemplate": {"item": {"type": "Text", "txet": "a"}}}
-    script = node_modules().with_name("lint.js")
-    output = subprocess.check_output(["node", script], input=json.dumps(documents).encode())
-    findings = [
-        f"{name}: {finding['path']}: {finding['errorMessage']}"
-        for name, found in json.loads(output).items()
-        for finding in found
+    misspelt = {"commands": [{"type": "Sequential", "commands": [{"type": "Idle", "dealy": 1}]}]}
+    documents["misspelt"] = documents["skill"] | {"commands": documents["skill"]["commands"] | {"Rest": misspelt}}
+    assert lint(documents) == [
+        "faulty: /mainTemplate/item: should NOT have additional properties : txet",
+        "misspelt: /commands/Rest/commands/0/commands/0: should NOT have additional properties : dealy",
     ]
-    assert findings == ["faulty: /mainTemplate/item: should NOT have additional properties : txet"]
 
 
 @pytest.mark.parametrize("name", GAMES)

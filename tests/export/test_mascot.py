@@ -5,7 +5,6 @@ import runpy
 import shutil
 import subprocess
 import sys
-from functools import reduce
 
 import pytest
 
@@ -13,14 +12,14 @@ from apl_sprites.limits import RESPONSE_BYTES
 from apl_sprites.simulator import AmazonEngine, open_engine
 from tests.export.hosts import events, needs_amazon, run
 from tests.export.pairs import ROOT
-from tests.node import node_modules
+from tests.node import lint
 
 APL = "Alexa.Presentation.APL"
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    copy = shutil.copytree(ROOT / "examples/mascot", tmp_path_factory.mktemp("mascot") / "skill")
+    copy = shutil.copytree(ROOT / "templates/mascot", tmp_path_factory.mktemp("mascot") / "skill")
     command = ["export", copy / "mascot.py", "--into", copy / "document.json"]
     subprocess.run([sys.executable, "-m", "apl_sprites.cli", *command], check=True, cwd=ROOT)
     return copy
@@ -91,15 +90,5 @@ def test_every_intent_is_answered_and_a_device_with_no_screen_gets_no_apl(ask, f
         assert "directives" not in ask(intent["name"], screen=False)
 
 
-def test_amazons_linter_finds_nothing_but_arrays_in_set_value(folder):
-    """APL lets SetValue store any value. The linter's schema for that leaves out arrays."""
-    document = json.loads((folder / "build/document.json").read_bytes())
-    script = node_modules().with_name("lint.js")
-    findings = json.loads(subprocess.check_output(["node", script], input=json.dumps({"owl": document}).encode()))
-
-    def is_array_value(path):
-        *steps, last = path.split("/")[1:]
-        command = reduce(lambda part, step: part[int(step) if isinstance(part, list) else step], steps, document)
-        return last == "value" and command["type"] == "SetValue" and isinstance(command["value"], list)
-
-    assert [each for each in findings["owl"] if not is_array_value(each["path"])] == []
+def test_amazons_linter_finds_nothing(folder):
+    assert lint({"owl": json.loads((folder / "build/document.json").read_bytes())}) == []

@@ -4,7 +4,10 @@ const { StaticAplTemplateValidator } = require("apl-suggester");
 async function main() {
   const findings = {};
   for (const [name, document] of Object.entries(JSON.parse(require("fs").readFileSync(0, "utf8")))) {
-    findings[name] = await new StaticAplTemplateValidator().validate(document);
+    // validate() skips the commands, and says nothing, if a number in `resources` is an expression.
+    const validator = new StaticAplTemplateValidator();
+    const found = [...(await validator.validate(document)), ...validator.validateCommands(document)];
+    findings[name] = [...new Map(found.map((each) => [each.path + each.errorMessage, each])).values()];
   }
   console.log(JSON.stringify(findings));
 }

@@ -13,7 +13,14 @@ def folder_of(package):
 
 def test_every_package_is_listed():
     folders = {path.parent for top in SETUPTOOLS["package-dir"].values() for path in (ROOT / top).rglob("*.py")}
-    assert set(map(folder_of, SETUPTOOLS["packages"])) == folders
+    templates = set((ROOT / "templates").iterdir())  # Their code is data, which `new` copies.
+    assert set(map(folder_of, SETUPTOOLS["packages"])) == folders - templates
+
+
+def test_nothing_is_a_symbolic_link():
+    """A Windows checkout would have a text file in its place."""
+    paths = (path for top in SETUPTOOLS["package-dir"].values() for path in (ROOT / top).rglob("*"))
+    assert [path for path in paths if path.is_symlink()] == []
 
 
 def test_every_data_file_is_listed():

@@ -27,7 +27,7 @@ EACH_EVENT = {
     "when": "${event.current}",
     "sequencer": "events",
     "data": "${Array.range(event.current.length)}",
-    "commands": {"type": "SendEvent", "arguments": ["${event.current[data]}"]},
+    "commands": [{"type": "SendEvent", "arguments": ["${event.current[data]}"]}],
 }
 
 
