@@ -98,7 +98,9 @@ def test_text_is_aligned_wrapped_and_colored():
     left, top, right, bottom = ink("HH", textAlign="center", textAlignVertical="center")
     assert ((left + right) / 2, (top + bottom) / 2) == pytest.approx((100, 100), abs=3)
     assert ink("HH", textAlign="right", textAlignVertical="bottom")[2:] == pytest.approx((198, 195), abs=3)
-    assert ink("HH " * 9)[3] == ink("HH<br>HH")[3] == ink("HH")[3] + 25
+    assert ink("HH " * 7)[3] == ink("HH<br>HH")[3] == ink("HH")[3] + 25
+    # In DejaVu Sans Bold, which the web view host falls back on in Debian, this is 137 wide.
+    assert ink("Seed: carrot", fontWeight="bold")[2] == pytest.approx(137, rel=0.05)
     assert ink("← に") is not None
     assert ink("HH", color="black") is None
 
