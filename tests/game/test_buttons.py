@@ -251,3 +251,26 @@ def test_an_open_questions_choices_have_the_focus_and_a_round_screens_row(screen
     p.press("Select")
     p.until(lambda: p.game.log)
     assert log(p, "Select") == "green!"
+
+
+def test_a_button_is_as_wide_as_the_longest_text_of_its_field():
+    class Seeds(Game):
+        short, long = "pea", "pea"
+
+        @command(button=Button("Seed: {short}", at=(4, 10)))
+        def one(self):
+            self.short = "corn" if self.short == "pea" else "pea"
+
+        @command(button=Button("Seed: corn", at=(4, 40)))
+        def two(self): ...
+
+        @command(button=Button("Seed: {long}", at=(4, 70)))
+        def three(self):
+            self.long = "watermelon"
+
+        @command(button=Button("Seed: watermelon", at=(4, 100)))
+        def four(self): ...
+
+    p = play(Seeds())
+    widths = {item["id"]: item["box"][2] for item in p.engine.draw()}
+    assert widths["button0"] == widths["button1"] < widths["button2"] == widths["button3"]

@@ -16,7 +16,7 @@ from apl_sprites.compiler.engine.locales import by_locale, in_locale
 from apl_sprites.compiler.engine.messages import run_on_all
 from apl_sprites.compiler.engine.templates import pieces, value_of
 from apl_sprites.compiler.engine.viewing import as_expression, showing
-from apl_sprites.compiler.engine.widgets import Item, hud_of, note_sample, on_stage
+from apl_sprites.compiler.engine.widgets import Item, hud_of, note_samples, on_stage
 from apl_sprites.compiler.frontend.attributes import attribute, grid_cells
 from apl_sprites.compiler.frontend.builtins import text
 from apl_sprites.compiler.frontend.context import Context, procedure
@@ -217,18 +217,22 @@ def _values(cx: Context, labels: list[Item]) -> dict[str, Value]:
                 source for each in texts for _, source, _, _ in pieces(each, label.where) if source is not None
             ):
                 values[source] = values[source] if source in values else _formula(cx, item, source)
-                note_sample(cx.world, item, source, _sample(cx, values[source], bool(item.command)))
+                note_samples(cx.world, item, source, _samples(cx, values[source], bool(item.command)))
     return values
 
 
-def _sample(cx: Context, value: Value, is_button: bool) -> str:
+def _samples(cx: Context, value: Value, is_button: bool) -> Callable[[], list[str]]:
+    """What a value may be shown as. A field's texts are all known only once every method has been lowered."""
     if isinstance(value, str | int):
-        return str(value)
+        return lambda: [str(value)]
     whole = as_expression(cx, value) if isinstance(value, Expr) and value.type.kind == "str" else None
-    if whole and ops.bare(whole).choices:
-        return max((each.value for each in walk.parts([whole]) if each.constant and type(each.value) is str), key=len)
+    if whole and (texts := ops.possible_texts(whole)):
+        return lambda: texts
     is_number = isinstance(value, float) or (isinstance(value, Expr) and value.type.numeric)
-    return "0" * ((2 if is_number else 8) if is_button else NUMBER_LENGTH if is_number else TEXT_LENGTH)
+    guess = "0" * ((2 if is_number else 8) if is_button else NUMBER_LENGTH if is_number else TEXT_LENGTH)
+    if is_button and whole and isinstance(cell := ops.bare(whole).value, Cell) and isinstance(cell.declared, str):
+        return lambda: [guess if text is None else text for text in (str(cell.declared), *cell.texts)]
+    return lambda: [guess]
 
 
 def _text(cx: Context, item: Item, values: Mapping[str, Value] | None = None) -> Value:

@@ -1,7 +1,7 @@
 """Which widgets each class has, and the room that they take."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from apl_sprites.api.hud import LABEL_ANCHORS, Bar, Button, Label, Panel, Widget
@@ -18,6 +18,7 @@ LINES_ON_A_STAGE = 14
 LINE_HEIGHT = 1.25
 LETTER_WIDTH = 0.7
 """In font sizes. It allows for the widest bold font seen on a view host."""
+OTHER_WIDTHS = dict.fromkeys(" .,:;'IJijl", 0.4) | dict.fromkeys("!()-frt", 0.5) | dict.fromkeys("%@MWmw", 1.0)
 ROUND_SCREEN_DP = 480
 """The diameter of the smallest screen."""
 
@@ -83,20 +84,25 @@ def on_stage(world: World, stage: Entity) -> list[Item]:
 
 def text_width(text: str) -> float:
     """In font sizes. A character of Chinese or Japanese is square."""
-    return sum(1 if ord(each) >= 0x2E80 else LETTER_WIDTH for each in text)
+    return sum(1 if ord(each) >= 0x2E80 else OTHER_WIDTHS.get(each, LETTER_WIDTH) for each in text)
 
 
-def note_sample(world: World, item: Item, source: str, sample: str) -> None:
-    """Record a text as long as an expression in braces is likely to be."""
-    world.round.memo["sample", item, source] = sample
+def note_samples(world: World, item: Item, source: str, samples: Callable[[], list[str]]) -> None:
+    """Record what gives the texts that an expression in braces is likely to show."""
+    world.round.memo["samples", item, source] = samples
 
 
 def line_widths(world: World, item: Item) -> list[list[float]]:
     """For each locale, the likely width of each line of a label or a button, in font sizes."""
     assert isinstance(item.widget, Label | Button)
-    where, memo = item.widget.where, world.round.memo
+    where = item.widget.where
+
+    def widest(source: str | None) -> str:
+        samples = world.round.memo.get(("samples", item, source))
+        return max(sorted(samples()), key=text_width) if samples else ""
+
     texts = (
-        "".join(text + memo.get(("sample", item, source), "") for text, source, _, _ in pieces(template, where))
+        "".join(text + widest(source) for text, source, _, _ in pieces(template, where))
         for template in by_locale(world, item.widget.text, where).values()
     )
     return [[text_width(line) for line in text.split("\n")] for text in texts]

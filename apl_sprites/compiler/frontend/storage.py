@@ -104,6 +104,8 @@ def write(cx: Context, cell: Cell, owner: Expr | None, expr: Expr, fits: bool = 
     """Emit the assignment to a cell. Unless the value `fits`, check a list's length against the capacity."""
     expr = ops.cast(expr, expr.type._replace(origin=None, optional=False)) if cell.heap else expr
     widen(cx, cell, expr.type)
+    if expr.type.kind == "str":
+        cell.texts.update(ops.possible_texts(expr) or [None])
     too_long = ops.FALSE
     if cell.type.kind == "list" and not fits and expr.type.kind != "none" and most_items(expr.type) > cell.capacity:
         if math.isfinite(expr.type.most) and not cell.stated and expr.type.most > cell.type.most - 1:

@@ -136,6 +136,16 @@ def index(items: Expr, at: Expr | int, type_: Type = RAW) -> Expr:
     return make("index", type_, items, at if isinstance(at, Expr) else number(at))
 
 
+def possible_texts(expr: Expr) -> list[str]:
+    """The constant texts that an expression chooses between. There are none if it may be anything else."""
+    expr = bare(expr)
+    if expr.op == "select" and expr.choices:
+        return [*possible_texts(expr.args[1]), *possible_texts(expr.args[2])]
+    table = bare(expr.args[0]) if expr.op == "index" else expr
+    values = (table.value if isinstance(table.value, tuple) else [table.value]) if table.constant else []
+    return [each for each in values if isinstance(each, str)]
+
+
 def length(items: Expr) -> Expr:
     return make("length", INT, items)
 

@@ -65,6 +65,8 @@ class Cell(Var):
     mutable: bool = False
     """It can change after its sprite is spawned."""
     heap: Heap | None = None
+    texts: set[str | None] = field(default_factory=set)
+    """The texts that code assigns to it, with None for any that the build cannot see."""
 
     @property
     def has_owner(self) -> bool:
