@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -54,18 +54,25 @@ def export(
     content = json.dumps(written, separators=(",", ":")).encode()
     write_whole(output, content)
     lines = [f"Wrote {output} ({len(content):,} bytes).", *notes]
+    if host and (version := _document(written)["version"]) != _document(host).get("version"):
+        lines.append(f"Its APL version is raised to {version}, which the game needs. Older devices will not show it.")
     if not into:
         lines += _importing(package, content, f"{(assets_url or 'https://example.com').rstrip('/')}/{output.name}")
     typer.echo("\n".join([*lines, *_usage(package)]), err=not output.is_file())
     if into and wire.size(written) > RESPONSE_BYTES:
-        remedy = "Import the package instead." if assets_url else "Try --assets-url, or import the package instead."
+        remedy = "Export without --into, then host that package and import it: it does not count towards the limit."
         typer.echo(f"\nWarning: a response of over {RESPONSE_BYTES // 1000} KB may be refused. {remedy}", err=True)
+
+
+def _document(host: Json) -> Any:
+    """The authoring tool's export has its document inside."""
+    return host.get("document", host)
 
 
 def _read_host(path: Path) -> Json:
     remedy = "Give --into the JSON of an APL document, or the authoring tool's export of one."
     host = read_json(path, remedy)
-    document = host.get("document", host)
+    document = _document(host)
     is_document = isinstance(document, dict) and document.get("type") == "APL" and "mainTemplate" in document
     if not is_document:
         cause = 'is not an APL document, with the type "APL" and a mainTemplate' if path.exists() else "does not exist"

@@ -41,13 +41,14 @@ def test_into_writes_a_copy_and_replaces_an_earlier_export(cli):
     run = cli(*EXPORT, "--into", "tool.json")
     merged = read("build/tool.json")
     assert "Warning" not in run.text
+    assert "version is raised to 2024.2" in run.text
     assert read("tool.json")["document"] == mine
     assert merged["datasources"] == {"a": {"é": 1}}
     assert merged["document"]["version"] == "2024.2"
     assert merged["document"]["layouts"].keys() > {"Card", "Mascot"}
     merged["document"]["commands"]["Mascot-gone"] = {"commands": []}
     Path("old.json").write_text(json.dumps(merged))
-    cli(*EXPORT, "--into", "old.json")
+    assert "raised" not in cli(*EXPORT, "--into", "old.json").text
     assert read("build/old.json") == read("build/tool.json")
 
 
@@ -56,6 +57,7 @@ def test_into_warns_above_24_kb(cli):
     run = cli(*EXPORT, "--into", "big.json")
     assert not run.failed
     assert "over 24 KB" in run.text
+    assert "without --into, then host that package" in run.text
 
 
 @pytest.mark.parametrize(
