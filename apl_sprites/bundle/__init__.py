@@ -143,6 +143,8 @@ class Skill(TypedDict):
     questions: list[Question]
     saved: dict[str, Shape]
     exposed: dict[str, Shape]
+    parameters: NotRequired[dict[str, Shape]]
+    """In a build for tests, the exposed fields that can be set, in the order of their entries."""
     calls: list[ServerCall]
     speaks: bool
     asking: NotRequired[Asking | None]

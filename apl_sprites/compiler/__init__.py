@@ -16,6 +16,7 @@ from apl_sprites.compiler.backend import write_document, write_package
 from apl_sprites.compiler.backend.package import COMPONENTS, RESERVED
 from apl_sprites.compiler.engine import assemble, hosts
 from apl_sprites.compiler.engine.describing import skill_of
+from apl_sprites.compiler.engine.guests import IsGuest
 from apl_sprites.compiler.engine.locales import locales_of
 from apl_sprites.compiler.engine.naming import named
 from apl_sprites.compiler.engine.queries import add_queries
@@ -25,6 +26,7 @@ from apl_sprites.compiler.ir.nodes import Program
 from apl_sprites.compiler.ir.printer import Printer
 from apl_sprites.compiler.lint import lint_game, lint_module
 from apl_sprites.compiler.loading import LoadedGame, load
+from apl_sprites.compiler.model.facts import Fact
 from apl_sprites.compiler.model.world import World
 from apl_sprites.compiler.passes import optimise
 from apl_sprites.errors import BuildError
@@ -32,21 +34,21 @@ from apl_sprites.errors import BuildError
 RECURSION_LIMIT = 20_000
 
 
-def build(path: str | os.PathLike[str], without: Collection[str] = ()) -> Bundle:
-    """`without` names passes to leave out, from `passes.OPTIONAL`."""
-    return _compile(load(Path(path)), without)
+def build(path: str | os.PathLike[str], without: Collection[str] = (), settable: bool = False) -> Bundle:
+    """`without` names passes to leave out, from `passes.OPTIONAL`. If `settable`, a test can set the exposed fields."""
+    return _compile(load(Path(path)), without, settable)
 
 
-def compile_game(game: Game, without: Collection[str] = ()) -> Bundle:
+def compile_game(game: Game, without: Collection[str] = (), settable: bool = False) -> Bundle:
     module = sys.modules.get(type(game).__module__)
-    return _compile(LoadedGame(game, vars(module) if module else {}, [Path(type(game)._where.file)]), without)
+    return _compile(LoadedGame(game, vars(module) if module else {}, [Path(type(game)._where.file)]), without, settable)
 
 
 def export(path: str | os.PathLike[str]) -> Package:
     """The game as a package for another skill's document."""
     game, namespace, files = load(Path(path))
     with _room_to_work():
-        world, program = _lower(game, namespace, as_guest=True)
+        world, program = _lower(game, namespace, IsGuest())
         name, shapes = type(game).__name__, {name: shape for name, (_, shape) in hosts.parameters(world).items()}
         _check_names(type(game), shapes)
         commands, program.view = named(world), view_of(world)
@@ -78,17 +80,19 @@ def explain(path: str | os.PathLike[str], without: Collection[str] = ()) -> str:
         return Printer().program(program)
 
 
-def _lower(game: Game, namespace: dict[str, Any], as_guest: bool = False) -> tuple[World, Program]:
+def _lower(game: Game, namespace: dict[str, Any], *premises: Fact) -> tuple[World, Program]:
     lint_module(game, namespace)
-    world, program = assemble(game, namespace, as_guest)
+    world, program = assemble(game, namespace, *premises)
     lint_game(world, namespace)
     return world, program
 
 
-def _compile(loaded: LoadedGame, without: Collection[str]) -> Bundle:
+def _compile(loaded: LoadedGame, without: Collection[str], settable: bool) -> Bundle:
     with _room_to_work():
-        world, program = _lower(loaded.game, loaded.namespace)
+        world, program = _lower(loaded.game, loaded.namespace, *[hosts.IsSettable()] * settable)
         skill = skill_of(world)
+        if parameters := hosts.parameters(world):
+            skill["parameters"] = {name: shape for name, (_, shape) in parameters.items()}
         voice.check(skill)
         program.view = view = view_of(world)
         classes = add_queries(world, view)

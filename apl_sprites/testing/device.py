@@ -9,8 +9,8 @@ from typing import Any, Literal, Self
 
 from apl_sprites.alexa.saves import Store
 from apl_sprites.alexa.shared import SharedStore
-from apl_sprites.bundle import EVENT, FAULT_TRAP, HELP_EVENT, PRINT_TRAP, Asset, Bundle
-from apl_sprites.bundle.naming import queue_for
+from apl_sprites.bundle import EVENT, FAULT_TRAP, GAME, HELP_EVENT, PRINT_TRAP, Asset, Bundle, append, wire
+from apl_sprites.bundle.naming import parameter_entry, queue_for
 from apl_sprites.bundle.shapes import Json, Misfit
 from apl_sprites.bundle.speech import choices_in
 from apl_sprites.bundle.text import from_device
@@ -83,6 +83,7 @@ class Device:
         self.events: list[tuple[Any, ...]] = []
         self._open_engine, self._prints = open_engine, prints
         self._faults: list[int] = []
+        self._parameters: dict[str, list[object]] = {}
         self._alexa = alexa or Alexa()
         self._turns = Turns(self._alexa, self.locale)
         self._clock = WallClock.at(now) if now else WallClock()
@@ -186,6 +187,18 @@ class Device:
         except Misfit as misfit:
             raise GameError(None, f"Nothing was sent, because {misfit}.") from None
         self.engine.execute([queue])
+        self._settle()
+
+    def set(self, /, **parameters: object) -> None:
+        """Set exposed fields, as the host of an exported game would. The value that one was last given does nothing."""
+        __tracebackhide__ = True
+        try:
+            entries = {name: parameter_entry(self.bundle.skill, name, value) for name, value in parameters.items()}
+        except Misfit as misfit:
+            raise GameError(None, f"Nothing was set, because {misfit}.") from None
+        changed = [entry for name, entry in entries.items() if entry != self._parameters.get(name)]
+        self._parameters |= entries
+        self.engine.execute([append(GAME, f"${{{wire.literal(changed)}}}")])
         self._settle()
 
     def key(self, type: Literal["down", "up"], code: str, key: str, repeat: bool = False) -> None:

@@ -23,16 +23,22 @@ def load(game: Playable) -> Bundle:
     if isinstance(game, Bundle):
         return game
     if isinstance(game, Game):
-        return compiler.compile_game(game)  # Never cached: a test may have patched its classes.
+        # Never cached: a test may have patched its classes.
+        return compiler.compile_game(game, settable=_may_be_exported(Path(type(game)._where.file)))
     if not isinstance(game, str | os.PathLike):
         raise GameError(caller(), f"play cannot take {game!r:.60}", 'Give it "game.py", or the `game` in that file.')
     path = caller().beside(game).resolve()
     # A game's module may read the environment.
     builds = _builds(path, frozenset(item for item in os.environ.items() if item[0] != "PYTEST_CURRENT_TEST"))
     if not builds or fingerprint(builds[0][0].sources) != builds[0][1]:
-        bundle = compiler.build(path)
+        bundle = compiler.build(path, settable=_may_be_exported(path))
         builds[:] = [(bundle, fingerprint(bundle.sources))]
     return builds[0][0]
+
+
+def _may_be_exported(path: Path) -> bool:
+    """Beside a server.py, exposed fields are for that to read, and tests play the very document that is deployed."""
+    return not path.with_name("server.py").exists()
 
 
 @lru_cache(MAX_CACHED_BUNDLES)

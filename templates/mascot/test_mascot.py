@@ -29,3 +29,9 @@ def test_a_tap_reaches_the_skill(p):
     p.tap(96, 20)
     p.step()
     assert p.events == [("tickled",)]
+
+
+def test_it_talks_while_the_skill_says_so(p):
+    p.set(talking=True)
+    p.step()
+    assert p.one("Owl").clip == "talk"

@@ -1,11 +1,12 @@
 """Commands by name and events, in a game's own document."""
 
+from dataclasses import dataclass
 from enum import Enum
 from typing import Literal
 
 import pytest
 
-from apl_sprites import Game, Label, Scene, Sprite, command
+from apl_sprites import Game, Label, Scene, Sprite, command, exposed, wait
 from apl_sprites.compiler import compile_game
 from apl_sprites.errors import GameError
 from apl_sprites.testing import play
@@ -160,3 +161,102 @@ def test_what_json_cannot_carry_is_refused():
     refuses(Lists, "cannot be given items", "float, bool, str")
     refuses(Sprites, "an event cannot carry")
     refuses(Ours, "an event of our own")
+
+
+@dataclass
+class Poke:
+    count: int
+    mood: str
+
+
+USUAL, FIRST = {"count": 1, "mood": "calm"}, Poke(1, "calm")
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda n: {"count": n, "mood": "calm"},
+        lambda n: [{"count": n, "mood": "calm"}],
+        lambda n: {"count": n},
+        lambda n: Poke(n, "calm"),
+        lambda n: USUAL,
+        lambda n: FIRST,
+    ],
+)
+def test_a_dict_or_an_object_in_an_event_is_refused_with_what_to_do(make):
+    class Poked(Game):
+        count = 0
+
+        def update(self):
+            self.count += 1
+            self.send_event("poked", make(self.count))
+
+    refuses(Poked, "an event cannot carry", "values one by one")
+
+
+class Bubbles(Game):
+    words, number, starts = "", 0, 0
+
+    @command()
+    def bubble(self, text: str):
+        self.words = text
+        yield wait(2)
+        self.words = ""
+
+    @command("show {number}")
+    def show(self, number: int):
+        self.number = number
+        yield wait(2)
+
+    @command(key="h")
+    @command()
+    def hop(self):
+        self.starts += 1
+        yield wait(2)
+
+
+def test_a_name_starts_a_running_script_again_but_a_player_does_not():
+    p = play(Bubbles())
+    for text, number in (("Sunny", 1), ("Rain", 2)):
+        p.send("bubble", text=text)
+        p.send("show", number=number)
+        p.send("hop")
+        p.wait(1.5)
+        assert (p.game.words, p.game.number, p.game.starts) == (text, number, number)
+    p.say("show 3")
+    p.press("h")
+    p.step()
+    assert (p.game.number, p.game.starts) == (2, 2)
+    p.wait(1)
+    assert p.game.words == ""
+
+
+class Weather(Game):
+    degrees, mood, words, hours = exposed(0), exposed(Mood.CALM), exposed(""), exposed([(0, "")])
+    hud = [Label("{degrees} {words}")]
+
+    @command()
+    def warm(self):
+        self.degrees += 1
+
+    @command()
+    def again(self):
+        self.restart()
+
+
+def test_the_kit_sets_parameters_as_a_host_does():
+    p = play(Weather())
+    p.set(degrees=-21, mood="cross", words=AWKWARD, hours=[(9, AWKWARD)])
+    p.step()
+    assert (p.labels, p.game.mood, p.game.hours) == ([f"-21 {AWKWARD}"], Mood.CROSS, [(9, AWKWARD)])
+    p.send("warm")
+    p.set(degrees=-21)
+    p.step()
+    assert p.game.degrees == -20
+    p.send("again")
+    p.step(2)
+    assert (p.game.degrees, p.game.mood) == (-21, Mood.CROSS)
+    with pytest.raises(GameError, match=r'no parameter "degree"\. It has degrees, mood'):
+        p.set(degree=1)
+    with pytest.raises(GameError, match='"degrees" cannot take this value: expected a number'):
+        p.set(degrees="hot")

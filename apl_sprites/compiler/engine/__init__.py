@@ -9,7 +9,6 @@ from apl_sprites.api.game import Game
 from apl_sprites.api.sprite import Sprite
 from apl_sprites.compiler.engine import map_objects  # noqa: F401 - It fills the tables.
 from apl_sprites.compiler.engine.describing import skill_of
-from apl_sprites.compiler.engine.guests import IsGuest
 from apl_sprites.compiler.engine.locales import by_locale
 from apl_sprites.compiler.engine.settings import check_settings
 from apl_sprites.compiler.engine.tick import explore, lower_game
@@ -24,19 +23,20 @@ from apl_sprites.compiler.frontend.syntax import patterns  # noqa: F401 - They f
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Program, forget_unused
 from apl_sprites.compiler.ir.types import RAW
+from apl_sprites.compiler.model.facts import Fact
 from apl_sprites.compiler.model.solver import Restart, Unsettled
 from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.errors import BuildError
 
 
-def assemble(game: Game, namespace: dict[str, Any], as_guest: bool = False) -> tuple[World, Program]:
-    """`namespace` is that of the game's module. A guest is for another skill's document."""
+def assemble(game: Game, namespace: dict[str, Any], *premises: Fact) -> tuple[World, Program]:
+    """`namespace` is that of the game's module. `premises` say what it is built for, as `IsGuest` does."""
     forget_unused()
     world = None
     while True:
         world = World(game, _admit, world)
-        if as_guest:
-            world.solver.learn(IsGuest())
+        for fact in premises:
+            world.solver.learn(fact)
         with suppress(Restart):
             return _settle(world, game, namespace)
 

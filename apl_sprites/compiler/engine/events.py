@@ -1,5 +1,8 @@
 """`game.send_event`: values that reach the skill as the arguments of a UserEvent."""
 
+from collections.abc import Mapping
+from typing import NoReturn
+
 from apl_sprites import bundle
 from apl_sprites.api.game import Game
 from apl_sprites.bundle.text import STAND_INS
@@ -38,11 +41,25 @@ def translated(emit: Emitter, text: Expr, old: list[str], new: list[str]) -> Exp
     return ops.cast(ops.read(result), MARKUP)
 
 
+def _refuse(cx: Context, what: str) -> NoReturn:
+    remedy = 'Pass its values one by one, as in game.send_event("poked", count, mood).'
+    cx.refuse(f"an event cannot carry {what}", f"{remedy} Each is a number, text, an Enum, a list or a tuple.")
+
+
+def _check_no_dict(cx: Context, value: Value) -> None:
+    """This comes before the value is stored, which for a dict may fail with a remedy that is of no use here."""
+    if isinstance(value, Mapping):
+        _refuse(cx, "a dict")
+    for item in value if isinstance(value, list | tuple) else ():
+        _check_no_dict(cx, item)
+
+
 def _as_json(cx: Context, emit: Emitter, value: Expr, type_: Type) -> Expr:
     """Text as it was typed, and an Enum's member or a class as its name."""
     if type_.kind == "sprite" or (type_.cls and not issubclass(type_.cls, tuple)):
-        remedy = "Pass numbers, text, Enums, or lists and tuples of those."
-        cx.refuse(f"an event cannot carry {describe(ops.cast(value, type_))}", remedy)
+        _refuse(cx, describe(ops.cast(value, type_)))
+    if type_.kind == "symbol" and "objects" in shape_of(cx.world, type_):
+        _refuse(cx, "an object")
     if type_.kind not in ("str", "symbol", "tuple", "list") or (type_.kind == "str" and not type_.markup):
         return value
     if type_.optional:
@@ -65,6 +82,7 @@ def _as_json(cx: Context, emit: Emitter, value: Expr, type_: Type) -> Expr:
 
 @built_in(Game.send_event)
 def _send_event(cx: Context, _: Value, name: Value, *values: Value) -> None:
+    _check_no_dict(cx, values)
     emit = Emitter(cx.where, cx.out)
     given = [cx.capture(mirrors.flattened(emit, cx.capture(to_stored(cx, each)))) for each in (name, *values)]
     if given[0].type.kind != "str" or given[0].type.optional:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 
 from apl_sprites import bundle
-from apl_sprites.bundle.naming import MAX_WHOLE, spellings
+from apl_sprites.bundle.naming import MAX_WHOLE, closing, spellings
 from apl_sprites.bundle.shapes import Shape
 from apl_sprites.bundle.text import to_device
 from apl_sprites.compiler.engine.events import HELD, TYPED, translated
@@ -22,10 +22,15 @@ from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.heaps import Emitter, heaps_in
 from apl_sprites.compiler.ir.nodes import Call, Effect, Expr, Var
 from apl_sprites.compiler.ir.types import INT, NUMBER, RAW, STR
+from apl_sprites.compiler.model.facts import Fact
 from apl_sprites.compiler.model.world import Cell, World
 from apl_sprites.limits import MAX_TEXT_LENGTH
 
 NOTHING = ops.const("", STR)
+
+
+class IsSettable(Fact):
+    """The game's own document takes parameters as a guest does, for a test to set."""
 
 
 def _member(value: Expr, key: str) -> Expr:
@@ -101,9 +106,11 @@ def _can_be_given(shape: Shape) -> bool:
 
 def parameters(world: World) -> dict[str, tuple[Cell, Shape]]:
     """The exposed fields that a host can set: all but grids, dicts, sets, objects and lists that are shared."""
+    if not (is_guest(world) or world.solver.holds(IsSettable())):
+        return {}
     found = {}
-    for name in world.game.cls._shared:
-        if world.game.varying(name) and not heaps_in((cell := world.game.cells[name]).type):
+    for name, shared in world.game.cls._shared.items():
+        if not shared.saved and world.game.varying(name) and not heaps_in((cell := world.game.cells[name]).type):
             found[name] = cell, shape_of(world, cell.type, cell.capacity)
     return {name: (cell, shape) for name, (cell, shape) in found.items() if _can_be_given(shape)}
 
@@ -124,10 +131,9 @@ def _set_field(cx: Context, name: str, value: Expr) -> None:
 
 def take_parameters(cx: Context) -> None:
     """Give each exposed field its parameter's value, if it has one. This runs as the game starts, or starts again."""
-    if not is_guest(cx.world):
-        return
     for name in parameters(cx.world):
-        given = ops.outside(bundle.parameter_binding(name), RAW)
+        binding = bundle.parameter_binding(name)
+        given = ops.outside(binding, RAW) if is_guest(cx.world) else ops.read(cx.world.var(binding))
         with cx.into(Emitter(cx.where, cx.out).when(ops.compare("!=", ops.index(given, 0), ops.NULL)).body):
             _set_field(cx, name, given)
 
@@ -144,7 +150,8 @@ def _add_entry(cx: Context, command: bundle.Named, arguments: Expr, entries: Var
         checker.held(emit, _member(arguments, name), shape | {"optional": name not in command["required"]})
         for name, shape in command["arguments"].items()
     ]
-    emit.when(checker.fits).append(entries, ops.array([ops.number(command["number"]), *values]))
+    entry = [ops.number(command["number"]), *values, *map(ops.number, closing(command))]
+    emit.when(checker.fits).append(entries, ops.array(entry))
 
 
 def understood(cx: Context, queued: Expr) -> Expr:
@@ -174,5 +181,12 @@ def understood(cx: Context, queued: Expr) -> Expr:
 
 def entry_cases(cx: Context, entry: Expr) -> list[tuple[int, Callable[[], object]]]:
     """A parameter that changes gives its field the new value."""
-    names = parameters(cx.world)
-    return [(bundle.FIRST_PARAMETER - n, partial(_set_field, cx, name, entry)) for n, name in enumerate(names)]
+
+    def change(name: str) -> None:
+        if not is_guest(cx.world):  # It has no layout to hold the value for a restart.
+            Emitter(cx.where, cx.out).assign(
+                cx.world.var(bundle.parameter_binding(name)), ops.slice_(entry, ops.number(1))
+            )
+        _set_field(cx, name, entry)
+
+    return [(bundle.FIRST_PARAMETER - n, partial(change, name)) for n, name in enumerate(parameters(cx.world))]

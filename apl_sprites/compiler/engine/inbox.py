@@ -30,7 +30,7 @@ from apl_sprites.compiler.frontend.syntax import flow, loops
 from apl_sprites.compiler.frontend.unification import Conflict, coerce, join
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import Assign, Call, Effect, Expr, Procedure, Var
-from apl_sprites.compiler.ir.types import FLOAT, INT, Type
+from apl_sprites.compiler.ir.types import FLOAT, INT, RAW, Type
 from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import Bound, Fresh, Value
 from apl_sprites.compiler.model.world import Entity, World
@@ -126,9 +126,8 @@ def _dispatch(cx: Context) -> None:
         *swipes.entry_cases(cx, entry, partial(_press, cx)),
     ]
     cases += [(kind, partial(_unless_paused, cx, action)) for kind, action in gestures]
-    if is_guest(world):
-        cases += hosts.entry_cases(cx, entry)
-    else:
+    cases += hosts.entry_cases(cx, entry)
+    if not is_guest(world):
         cases += [
             (bundle.PAUSE, partial(notices.pause, cx)),
             (bundle.RESUME, partial(sound.set_paused, cx, False)),
@@ -196,21 +195,28 @@ def _said(cx: Context, number: int, slot: Parameter) -> Expr:
     return ops.index(words, place, words.type.item)
 
 
+def _restarts(world: World, command: Command) -> Expr:
+    """Whether it starts its script anew. An entry that was given by name has one more item after its arguments."""
+    if not command.decorator.has_input:
+        return ops.TRUE
+    return ops.truth(_item(world, len(command.slots) + 1, RAW)) if command.slots else ops.FALSE
+
+
 def _run(cx: Context, command: Command, arguments: list[Value]) -> None:
     """Each command has its own copy of a short method, with its values folded in. A long one is written once."""
     world, entity, method = cx.world, cx.entity, command.method
-    errors = len(world.round.errors)
+    errors, again = len(world.round.errors), _restarts(world, command)
     if world.solver.holds(facts.IsLongMethod(entity, method)) and not world.solver.holds(
         facts.NeedsConstants(entity, method)
     ):
         try:
-            _run_shared(cx, method, arguments)
+            _run_shared(cx, method, arguments, again)
         except Conflict as conflict:
             world.round.errors.append(conflict)
         if len(world.round.errors) > errors:
             world.solver.learn(facts.NeedsConstants(entity, method))
         return
-    scripts.invoke(cx, cx.actor, method, arguments, again=False)
+    scripts.invoke(cx, cx.actor, method, arguments, again)
     twins = [other for other in commands_on(entity) if other.method == method]
     is_long = len(twins) > 1 and len(list(walk.statements(cx.out))) > MAX_COPIED
     if is_long and len(world.round.errors) == errors and all(map(_has_plain_values, twins)):
@@ -224,7 +230,7 @@ def _has_plain_values(command: Command) -> bool:
     return all(type(part) in (int, str) or isinstance(part, Enum) for part in parts)
 
 
-def _run_shared(cx: Context, method: str, arguments: list[Value]) -> None:
+def _run_shared(cx: Context, method: str, arguments: list[Value], again: Expr) -> None:
     world, entity = cx.world, cx.entity
     cells = [cell_of(cx, world.game, f"_given.{entity.name}.{method}.{n}") for n in range(len(arguments))]
     for cell, value in zip(cells, arguments, strict=True):
@@ -232,10 +238,10 @@ def _run_shared(cx: Context, method: str, arguments: list[Value]) -> None:
         store(cx, cell, None, value)
 
     def run(cx: Context) -> None:
-        scripts.invoke(cx, cx.actor, method, [field(cx, cell, None) for cell in cells], again=False)
+        scripts.invoke(cx, cx.actor, method, [field(cx, cell, None) for cell in cells], again)
 
     cx.world.solver.learn(facts.CallsOut(cx.key))
-    scripts.call_on(cx, procedure(world, entity, method, run, "shared"), cx.actor)
+    scripts.call_on(cx, procedure(world, entity, method, run, ("shared", again)), cx.actor)
 
 
 def _held_field(command: Command) -> str:

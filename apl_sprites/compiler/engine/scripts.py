@@ -98,8 +98,8 @@ def _on_yield(cx: Context, value: Value) -> Value:
     return None
 
 
-def start(cx: Context, coroutine: Coroutine, again: bool = True) -> None:
-    """Start a script, and run it to its first yield. Without `again`, one that is running is left alone."""
+def start(cx: Context, coroutine: Coroutine, again: Expr = ops.TRUE) -> None:
+    """Start a script, and run it to its first yield. Unless `again` holds, one that is running is left alone."""
     if coroutine.choose:
         coroutine.choose(lambda each: start(cx, each, again))
         return
@@ -135,7 +135,8 @@ def start(cx: Context, coroutine: Coroutine, again: bool = True) -> None:
             call_on(cx, callee, owner)
 
     def if_idle() -> None:
-        flow.when(cx, again or negate(cx, truth(cx, field(cx, wake, owner))), begin)
+        is_idle = again is ops.TRUE or negate(cx, truth(cx, field(cx, wake, owner)))
+        flow.when(cx, is_idle if again.constant else ops.or_(again, to_expr(cx, is_idle)), begin)
 
     flow.when(cx, truth(cx, owner), if_idle)
 
@@ -170,7 +171,7 @@ def resume(cx: Context) -> None:
         flow.when(cx, due, go_on)
 
 
-def invoke(cx: Context, owner: Value, name: str, arguments: Sequence[Value] = (), again: bool = True) -> None:
+def invoke(cx: Context, owner: Value, name: str, arguments: Sequence[Value] = (), again: Expr = ops.TRUE) -> None:
     """Run a handler, with as many of the arguments as it takes. A fault ends it, and its caller goes on."""
     method = attribute(cx, owner, name)
     if isinstance(method, Bound):

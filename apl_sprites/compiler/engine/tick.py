@@ -203,7 +203,7 @@ def _awake(build: Build, cx: Context) -> None:
 
 
 def _update(cx: Context) -> None:
-    scripts.invoke(cx, cx.actor, "update", again=False)
+    scripts.invoke(cx, cx.actor, "update", again=ops.FALSE)
 
 
 def _animate(cx: Context) -> None:
