@@ -256,24 +256,22 @@ def tappable(world: World, stage: Entity) -> list[Entity]:
     return [each for each in sprites if stage in stages_of(world, each)]
 
 
+def has_focus(world: World, stage: Entity) -> bool:
+    """Whether it leaves the arrows and Enter free, and has something to press that Select would not give anyway."""
+    if is_guest(world) or any(key in (*ARROWS, SELECT) for command in _working(world, stage) for key in command.keys):
+        return False
+    buttons = focusable(world, stage)
+    return bool(tappable(world, stage)) or any(map(_is_placed, buttons)) or buttons not in ([], selected(world, stage))
+
+
 def focus_stages(world: World) -> list[Entity]:
-    """Those that leave the arrows and Enter free, and have something to press that Select would not give anyway."""
-
-    def has_focus(stage: Entity) -> bool:
-        if any(key in (*ARROWS, SELECT) for command in _working(world, stage) for key in command.keys):
-            return False
-        buttons = focusable(world, stage)
-        return (
-            bool(tappable(world, stage)) or any(map(_is_placed, buttons)) or buttons not in ([], selected(world, stage))
-        )
-
-    return [] if is_guest(world) else list(filter(has_focus, world.stages))
+    return [stage for stage in world.stages if has_focus(world, stage)]
 
 
 def is_given_by_remote(world: World, command: Command, stage: Entity) -> bool:
     """Whether a key of the remote gives it there, with no need of a button."""
     has_key = not REMOTE_KEYS.isdisjoint(command.keys)
-    return has_key or (stage not in focus_stages(world) and command in selected(world, stage))
+    return has_key or (command in selected(world, stage) and not has_focus(world, stage))
 
 
 def _is_on_remote(world: World, command: Command, stage: Entity) -> bool:
@@ -281,7 +279,7 @@ def _is_on_remote(world: World, command: Command, stage: Entity) -> bool:
     if not command.decorator.has_input:  # It is not the player's to give.
         return True
     given = [each for each in commands_of(world) if is_given_by_remote(world, each, stage)]
-    if stage in focus_stages(world):
+    if has_focus(world, stage):
         buttons = focusable(world, stage)
         if any(command.method in declarations.hooks(each, "on_tap") for each in command.entities):
             return True
