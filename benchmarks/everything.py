@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-BENCHMARKS = ("race", "features", "games", "simulator", "handler")
+BENCHMARKS = ("race", "logic", "features", "games", "exported", "simulator", "handler")
 
 if __name__ == "__main__":
     codes = []

@@ -40,6 +40,7 @@ ROLES = {
         "spawning": "first_look",
         "destroying": "destroy",
         "labels and camera": "finish hud focus",
+        "saves": "load snapshot",
     }.items()
     for role in roles.split()
 }
