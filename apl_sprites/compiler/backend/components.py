@@ -36,7 +36,8 @@ def component(drawing: Drawing, node: view.Node) -> Json:
         case view.Tiles():
             return tiles_component(drawing, node)
     assert isinstance(node, view.TouchArea)
-    face = {"item": component(drawing, node.item)} if node.item else {}
+    face = {"item": dict(component(drawing, node.item))} if node.item else {}
+    face.get("item", {}).pop("position", None)  # Only a Container's child has one.
     return {"type": "TouchWrapper", **drawing.box(node), **touch_handlers(drawing, node), **face}
 
 
