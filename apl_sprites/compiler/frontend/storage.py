@@ -27,7 +27,7 @@ from apl_sprites.compiler.frontend.convert import (
     used_borrow,
 )
 from apl_sprites.compiler.frontend.unification import coerce, join, most_items, required
-from apl_sprites.compiler.ir import heaps, ops, types
+from apl_sprites.compiler.ir import heaps, ops, types, walk
 from apl_sprites.compiler.ir.nodes import Assign, Body, Expr, If
 from apl_sprites.compiler.ir.types import INT, Type
 from apl_sprites.compiler.model.values import Fresh, FreshDict, Living, Place, Unplaced, Value, describe
@@ -100,12 +100,20 @@ def _is_same(a: Value, b: Value) -> bool:
     return a is b or (type(a) is type(b) and isinstance(a, int | float | str) and a == b)
 
 
+def _possible_texts(cx: Context, expr: Expr) -> list[str | None]:
+    """None stands for any text. A conditional expression is a temporary that the last statement has assigned."""
+    assigned = (each for each in walk.statements(cx.out[-1:]) if isinstance(each, Assign) and each.var.temporary)
+    var = ops.bare(expr).value if ops.bare(expr).op == "read" else None
+    values = [each.value for each in assigned if each.var is var] or [expr]
+    return [text for value in values for text in [*ops.possible_texts(value)] or [None]]
+
+
 def write(cx: Context, cell: Cell, owner: Expr | None, expr: Expr, fits: bool = False) -> None:
     """Emit the assignment to a cell. Unless the value `fits`, check a list's length against the capacity."""
     expr = ops.cast(expr, expr.type._replace(origin=None, optional=False)) if cell.heap else expr
     widen(cx, cell, expr.type)
     if expr.type.kind == "str":
-        cell.texts.update(ops.possible_texts(expr) or [None])
+        cell.texts.update(_possible_texts(cx, expr))
     too_long = ops.FALSE
     if cell.type.kind == "list" and not fits and expr.type.kind != "none" and most_items(expr.type) > cell.capacity:
         if math.isfinite(expr.type.most) and not cell.stated and expr.type.most > cell.type.most - 1:
