@@ -24,7 +24,7 @@ from apl_sprites.alexa import server
 from apl_sprites.alexa.launches import Launches
 from apl_sprites.alexa.matching import Utterance, intent_of, reserved_among
 from apl_sprites.alexa.persistence import Loaded, Persistence
-from apl_sprites.alexa.program import HOST, RESERVED, Hearing, Program, Route, slot_value
+from apl_sprites.alexa.program import HOST, RESERVED, SAID, Hearing, Program, Route, slot_value
 from apl_sprites.alexa.reports import read_report
 from apl_sprites.alexa.speech import MAX_SPEECH_LENGTH, Speaker, written
 from apl_sprites.alexa.turn import OnError, Turn, find, version_of
@@ -152,7 +152,8 @@ class Answers:
             return
         meant, question = said.intent_meant, turn.dialogue
         takes_any_words = question and question.expect != CHOICE
-        is_control = meant in RESERVED or (takes_any_words and meant in (*CONTROLS, REPEAT_INTENT))
+        is_servers = meant and not meant.startswith((SAID, "AMAZON."))
+        is_control = meant in RESERVED or (takes_any_words and (is_servers or meant in (*CONTROLS, REPEAT_INTENT)))
         is_open = question and question.question and question.is_ready and not is_control
         turn.is_answer = bool(question and is_open and said.answer_to(question))
         if meant and not turn.is_answer:

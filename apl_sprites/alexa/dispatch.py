@@ -66,7 +66,9 @@ class Envelope(RequestEnvelope):
     """A request as the SDK's model. A part that the SDK cannot read is left out, and does not take the rest with it."""
 
     def __init__(self, turn: Turn, rules: Sequence[Rule]) -> None:
-        context, request = Context(), _read(turn.request, Request) or UnknownRequest(turn)
+        is_misrouted = turn.intent and turn.intent != find(str, turn.request, "intent", "name")
+        meant = {"intent": {"name": turn.intent, "confirmationStatus": "NONE"}} if is_misrouted else {}
+        context, request = Context(), _read(turn.request | meant, Request) or UnknownRequest(turn)
         for name, key in Context.attribute_map.items():
             if part := find(dict, turn.context, key):
                 setattr(context, name, _read(part, Context.deserialized_types[name]))

@@ -16,6 +16,8 @@ RESERVED = {
     "AMAZON.HelpIntent": "asks for help",
 }
 """The intents whose words a game cannot have, with what each does."""
+SAID = "said "
+"""Begins the key of a route that stands for one sentence of a command, and for no intent."""
 MAX_SLOT_VALUE_LENGTH = 140
 
 
@@ -50,8 +52,11 @@ class Hearing(TypedDict):
     types: dict[str, str]
     """By slot."""
     intents: dict[str, str]
-    """For the phrases of commands and built-in intents, without spaces: the intent, or another key of the routes."""
+    """For the phrases of commands and of other intents, without spaces: the intent, or another key of the routes."""
     small_words: list[str]
+    fillers: list[str]
+    negations: list[str]
+    spaced: bool
 
 
 class Voice(TypedDict):

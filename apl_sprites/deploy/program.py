@@ -15,18 +15,19 @@ from apl_sprites.errors import BuildError, Where
 from apl_sprites.voice import Model, voice_of
 
 
-def model_of(bundle: Bundle, server: ServerCode, locale: str) -> Model:
+def model_of(bundle: Bundle, server: ServerCode | None, locale: str) -> Model:
     model = Model(bundle.skill, locale)
-    for name, phrases in server.intents(locale).items():
-        model.add_intent(name, phrases, Where(str(server.path)))
+    if server:
+        for name, phrases in server.intents(locale).items():
+            model.add_intent(name, phrases, Where(str(server.path)))
     return model
 
 
-def program_of(bundle: Bundle) -> Program:
+def program_of(bundle: Bundle, server: ServerCode | None = None) -> Program:
     skill = bundle.skill
     return {
         "skill": skill,
-        "voices": {locale: voice_of(skill, locale) for locale in skill["locales"]},
+        "voices": {locale: voice_of(skill, model_of(bundle, server, locale)) for locale in skill["locales"]},
         "document": bundle.document,
         "tables": bundle.tables,
         "assets": {key: asset.name for key, asset in bundle.assets.items()},
@@ -47,7 +48,12 @@ def local_handler(
     urls = {asset.name: url(asset) for asset in bundle.assets.values()}
     with server.running(BuildError):
         handler = Handler(
-            program_of(bundle), urls.__getitem__, store=store, server=server.module, seed=seed, on_error=on_error
+            program_of(bundle, server),
+            urls.__getitem__,
+            store=store,
+            server=server.module,
+            seed=seed,
+            on_error=on_error,
         )
     services = services or Services()
     return with_services(handler, services.tables, LocalApis(services.apis))

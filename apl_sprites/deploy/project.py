@@ -96,7 +96,7 @@ def _generate(bundle: Bundle, server: ServerCode) -> tuple[dict[str, Json], dict
     documents = {"skill-package/skill.json": manifest(bundle.skill)}
     for locale in bundle.skill["locales"]:
         documents[f"skill-package/interactionModels/custom/{locale}.json"] = model_of(bundle, server, locale).json()
-    program = program_of(bundle)
+    program = program_of(bundle, server)
     program["document"], program["tables"] = delivery.document, delivery.tables
     hosted = list({asset.name: asset for asset in [*bundle.assets.values(), delivery.package] if asset}.values())
     portrait = icon.portrait(bundle)

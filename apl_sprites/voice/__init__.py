@@ -11,9 +11,8 @@ from apl_sprites.voice.questions import check_answers
 __all__ = ["LOCALES", "Model", "check", "example_phrases", "voice_of"]
 
 
-def voice_of(skill: Skill, locale: str) -> Voice:
-    model = Model(skill, locale)
-    lines, scenes = lines_of(skill, locale), lines_by_scene(skill, locale)
+def voice_of(skill: Skill, model: Model) -> Voice:
+    lines, scenes = lines_of(skill, model.locale), lines_by_scene(skill, model.locale)
     return Voice(routes=model.routes, lines=lines, scenes=scenes, hearing=model.hearing)
 
 

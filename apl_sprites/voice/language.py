@@ -26,6 +26,12 @@ class Language:
     """Templates for what the skill says, and for its page in the store."""
     carriers: list[str]
     """The ways to give an answer, which stands at `{}`."""
+    choice_carriers: list[str]
+    """More ways, for a choice."""
+    negations: list[str]
+    """Words that turn a choice down. They come before it in a spaced language, and otherwise after it."""
+    fillers: list[str]
+    """Words that, like the small words, are too common to name a choice in the middle of a sentence."""
     name_carriers: list[str]
     """More ways, for a first name."""
     choices: list[str]

@@ -7,7 +7,7 @@ import string
 from collections import defaultdict
 from collections.abc import Container, Iterable
 
-from apl_sprites.alexa.program import RESERVED, Hearing, Route
+from apl_sprites.alexa.program import RESERVED, SAID, Hearing, Route
 from apl_sprites.bundle import Asking, Skill
 from apl_sprites.bundle.shapes import Json
 from apl_sprites.bundle.speech import CHOICE, NUMBER, WHOLE_NUMBER
@@ -71,6 +71,8 @@ class Model:
             if owner != name:
                 raise BuildError(where, f'the phrase "{typed}" is taken by {owner}', f"Give {name} another.")
             self._add_sample(name, sample)
+            if self.hearing:
+                self.hearing["intents"][sample.replace(" ", "")] = name
 
     def json(self) -> Json:
         kinds = {slot: kind for (kind, _), slot in self._slots.items()}
@@ -101,17 +103,20 @@ class Model:
             samples.setdefault(intent, [*self.language.built_in[intent]])
         kinds = [CHOICE, *(NUMBER if each == WHOLE_NUMBER else each for each in asking["expects"])]
         taken, answers = {key(sample) for own in samples.values() for sample in own}, {}
+        shapes = {re.sub(r"\{\w+\}", "{}", sample) for sample in taken}
         for kind in dict.fromkeys(kinds):
             stem = "".join(re.findall("[A-Za-z]", kind.removeprefix("AMAZON.").removeprefix("Asked")))
             slot = self._slots.setdefault((kind, 0), _unused(stem.lower(), self._slots.values()))
             carriers = self.language.carriers + self.language.name_carriers * ("firstname" in stem.lower())
+            if kind == CHOICE:  # These would compete with a command such as "go {way}".
+                carriers += [each for each in self.language.choice_carriers if key(each) not in shapes]
             own = [sample for each in carriers if key(sample := each.format(f"{{{slot}}}")) not in taken]
             answers[kind] = _unused(f"Asked{stem.title()}Intent", samples)
             samples[answers[kind]] = own
         intents = dict(self._built_in)
         for sentence, claims in self._heard.items():
             if not sentence.startswith("AMAZON.") and not claims[0].phrase.blanks:
-                intents[sentence] = f"said {sentence}"
+                intents[sentence] = SAID + sentence
                 self.routes[intents[sentence]] = route_of(claims, [])
         return Hearing(
             answers=answers,
@@ -121,6 +126,9 @@ class Model:
             types={slot: kind for (kind, _), slot in self._slots.items()},
             intents={sentence.replace(" ", ""): intent for sentence, intent in intents.items()},
             small_words=self.language.small_words,
+            fillers=self.language.fillers,
+            negations=self.language.negations,
+            spaced=self.language.spaced,
         )
 
     def _add_claims(self, claims: list[Claim]) -> None:

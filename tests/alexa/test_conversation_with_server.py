@@ -104,9 +104,10 @@ def test_a_call_waits_behind_speech_and_its_arguments_arrive_exactly(bundle, ale
     assert p.cut_off == []
 
 
-def test_the_question_comes_back_after_a_handler_of_the_users(bundle):
+@pytest.mark.parametrize("heard_as", [None, "AskedChoice"])
+def test_the_question_comes_back_after_a_handler_of_the_users(bundle, heard_as):
     p = play(bundle, alexa=Alexa("early"))
-    answer(p, "tell a joke")
+    answer(p, "tell a joke", heard_as=heard_as)
     answer(p, "Ada")
     assert p.speech[1:] == ["Who is there?", "A sprite walks into a wall.", "Who is there?"]
     assert (p.game.player, p.cut_off) == ("Ada", [])
