@@ -1,6 +1,6 @@
 """The part of a game that holds a conversation."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from apl_sprites.api.containers import List
@@ -49,15 +49,15 @@ class Talker:
     def ask(
         self,
         prompt: Text,
-        expect: type | Slot | Sequence[Any] | Mapping[str, Sequence[str]],
+        expect: type | Slot | Iterable[Any],
         reprompt: Text | None = None,
         timeout: float = 20,
         buttons: bool = True,
     ) -> Any:
         """`answer = yield self.ask("Ready?", bool)` has Alexa speak and listen.
 
-        `expect` is `bool`, `int`, an Enum, a list of choices or a `Slot`. The answer is None after anything else, or
-        `timeout` seconds after the prompt's end.
+        `expect` is `bool`, `int`, an Enum, an iterable of choices or a `Slot`. The answer is None after anything
+        else, or `timeout` seconds after the prompt's end.
         """
         on_device("ask")
 

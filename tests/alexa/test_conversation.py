@@ -598,9 +598,22 @@ def test_up_to_four_choices_show_as_buttons_and_a_double_tap_gives_one_answer():
     assert (p.game.answers, "six" in p.buttons, p.cut_off) == (["Rome", "right"], False, [])
 
 
-def test_the_manuals_game_passes_the_manuals_test(tmp_path):
+def manuals_code():
     manual = (Path(__file__).parents[2] / "docs/conversation.md").read_text("utf-8")
-    source, test = re.findall(r"^```python\n(.*?)^```", manual, re.M | re.S)
+    return re.findall(r"^```python\n(.*?)^```", manual, re.M | re.S)
+
+
+def test_the_manuals_recipe_refreshes_a_question(tmp_path):
+    (tmp_path / "game.py").write_text(manuals_code()[1], "utf-8")
+    p = play(tmp_path / "game.py")
+    answer(p, "teleport")
+    answer(p, "go north")
+    p.until(lambda: p.listening)
+    assert p.speech[1:] == [f"You are in the {room}. Which way?" for room in ("cave", "garden", "hall")]
+
+
+def test_the_manuals_game_passes_the_manuals_test(tmp_path):
+    source, _, test = manuals_code()
     (tmp_path / "game.py").write_text(source, "utf-8")
     (tmp_path / "transcript.py").write_text(test, "utf-8")
     runpy.run_path(str(tmp_path / "transcript.py"))["test_one_right_answer"]()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from types import FunctionType
 
 from apl_sprites.api import scripts as api
+from apl_sprites.compiler.frontend import unstarted
 from apl_sprites.compiler.frontend.aliasing import sharing
 from apl_sprites.compiler.frontend.attributes import attribute, cell_of, entity_of, field, split, varies_in_class
 from apl_sprites.compiler.frontend.context import Context, built_in, procedure
@@ -100,6 +101,7 @@ def _on_yield(cx: Context, value: Value) -> Value:
 
 def start(cx: Context, coroutine: Coroutine, again: Expr = ops.TRUE) -> None:
     """Start a script, and run it to its first yield. Unless `again` holds, one that is running is left alone."""
+    unstarted.note_run(cx, coroutine)
     if coroutine.choose:
         coroutine.choose(lambda each: start(cx, each, again))
         return

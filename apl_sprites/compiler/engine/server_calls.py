@@ -8,6 +8,7 @@ from apl_sprites.bundle import messages
 from apl_sprites.compiler.engine import guests, link, mirrors
 from apl_sprites.compiler.engine.serializing import serialized
 from apl_sprites.compiler.engine.shapes import from_outside, holds_sprites, shape_of
+from apl_sprites.compiler.frontend import unstarted
 from apl_sprites.compiler.frontend.context import Context, built_in
 from apl_sprites.compiler.frontend.convert import settle, to_expr, to_stored
 from apl_sprites.compiler.ir import ops
@@ -61,7 +62,7 @@ def _ask_server(
         answer = cx.capture(ops.select(ops.compare("<", at, 0), fallback, reply, type_), "reply")
         return settle(cx, cx.capture(mirrors.unflattened(cx, answer, from_outside(given[-1].type))))
 
-    return Coroutine(run)
+    return unstarted.watched(cx, Coroutine(run), is_question=True)
 
 
 def _place_of_reply(world: World, ticket: Expr) -> Expr:

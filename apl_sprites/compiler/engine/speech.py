@@ -16,14 +16,16 @@ from apl_sprites.bundle.speech import BETWEEN_SYNONYMS, CHOICE, WHOLE_NUMBER
 from apl_sprites.compiler.engine import guests
 from apl_sprites.compiler.engine.commands import said_as
 from apl_sprites.compiler.engine.locales import in_locale, locales_of, spoken
-from apl_sprites.compiler.frontend import alphabet
+from apl_sprites.compiler.frontend import alphabet, unstarted
 from apl_sprites.compiler.frontend.attributes import look_up
 from apl_sprites.compiler.frontend.builtins.text import joined
 from apl_sprites.compiler.frontend.context import Context, built_in, syntax
 from apl_sprites.compiler.frontend.convert import as_number, contents, is_member, peek, settle, to_expr
 from apl_sprites.compiler.frontend.objects import attributes_of, is_users
 from apl_sprites.compiler.frontend.operators import kind_of
+from apl_sprites.compiler.frontend.sequences import known_items
 from apl_sprites.compiler.ir.nodes import Expr
+from apl_sprites.compiler.ir.types import NUMERIC
 from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import Coroutine, Lowered, Value, describe, is_static
 from apl_sprites.compiler.model.world import World
@@ -159,7 +161,9 @@ def _ask(
         if buttons is not False:
             cx.world.solver.learn(ShowsChoices())
     _asked(cx.world)[cx.site] = asked
-    return _script(cx, dialogue.ask, (prompt, reprompt, asked.expect, timeout), choices, captions, then=then)
+    ask = dialogue.ask_unless_empty if asked.words is None else dialogue.ask
+    script = _script(cx, ask, (prompt, reprompt, asked.expect, timeout), choices, captions, then=then)
+    return unstarted.watched(cx, script, is_question=True)
 
 
 def _choices(cx: Context, expect: Value) -> tuple[Asked, Value, Value, Value]:
@@ -167,18 +171,18 @@ def _choices(cx: Context, expect: Value) -> tuple[Asked, Value, Value, Value]:
     world, held = cx.world, peek(cx, expect)
     if held is bool:
         return _constant(cx, [True, False], {locale: yes_and_no(locale) for locale in locales_of(world)}, True)
-    if isinstance(held, type) and issubclass(held, Enum):
-        held = list(held)
-    if isinstance(held, Mapping) and is_static(held):
+    if isinstance(held, Mapping) and held and all(key in LOCALES for key in held):
+        if not is_static(held):
+            cx.refuse("a dict of choices by locale must be constant", "Make a list of dicts of texts by locale.")
         for locale, items in held.items():
             if not isinstance(items, list | tuple):
                 cx.refuse(f"the choices for {locale} are no list", 'Write {"en-US": ["red", "blue"]}.')
             check_choices([[str(item)] for item in items], locale, cx.where)
         expect = in_locale(cx, {locale: list(items) for locale, items in held.items()}, lambda items: items)
-    elif isinstance(held, list | tuple) and is_static(held):
-        ways = [_ways(cx, item) for item in held]
-        return _constant(cx, list(held), {locale: [each[locale] for each in ways] for locale in locales_of(world)})
-    elif kind_of(held) not in ("list", "tuple"):
+    elif kind_of(held) != "str" and is_static(held) and (known := known_items(cx, held)) is not None:
+        ways = [_ways(cx, item) for item in known]
+        return _constant(cx, list(known), {locale: [each[locale] for each in ways] for locale in locales_of(world)})
+    elif held is None or isinstance(held, type) or kind_of(held) in ("str", *NUMERIC):
         what = held.__name__ if isinstance(held, type) else describe(held)
         remedy = 'Give bool, int, an Enum, a list of texts, or for a name Slot("AMAZON.FirstName").'
         cx.refuse(f"a question cannot expect {what}", remedy)

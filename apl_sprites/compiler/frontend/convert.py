@@ -11,7 +11,7 @@ from enum import Enum
 from typing import Any
 
 from apl_sprites.bundle.text import from_device, to_device
-from apl_sprites.compiler.frontend import alphabet, objects
+from apl_sprites.compiler.frontend import alphabet, objects, unstarted
 from apl_sprites.compiler.frontend.aliasing import constants, sharing
 from apl_sprites.compiler.frontend.aliasing.sharing import CONSTANT, region_of, taken_from
 from apl_sprites.compiler.frontend.context import Context
@@ -93,7 +93,9 @@ def to_expr(cx: Context, value: Value) -> Expr:
             return record(cx, Method, {"_function": function, "_receiver": receiver})
         case Closure():
             cx.refuse("a lambda or an inner function cannot be stored", "Make it a method, and store that.")
-        case Coroutine():
+        case Coroutine(call=call):
+            if call and call.is_question:
+                unstarted.refuse_as_result(cx, value)
             remedy = "Run a script with yield from or start_script. For an iterator, keep a list and an index."
             cx.refuse("a script or an iterator cannot be stored", remedy)
         case Lowered():

@@ -9,6 +9,7 @@ import apl_sprites
 from apl_sprites.api.game import Game
 from apl_sprites.compiler.engine.terrain import terrain_of
 from apl_sprites.compiler.engine.timeline import timeline_of
+from apl_sprites.compiler.frontend import unstarted
 from apl_sprites.compiler.frontend.attributes import public_names
 from apl_sprites.compiler.frontend.source import is_ours, own_nodes, where_of
 from apl_sprites.compiler.lint.common import Lint, nodes_in
@@ -28,6 +29,7 @@ class Found(NamedTuple):
 
 
 def check(world: World) -> Iterator[Lint]:
+    yield from (Lint(call.where, *unstarted.complaint(call)) for call in unstarted.never_run(world))
     for entity in world.entities.values():
         places = [vars(cls)["_where"] for cls in entity.cls.__mro__ if "_where" in vars(cls)]
         for file, line, _, _ in (where for where in places if not is_ours(where.file)):

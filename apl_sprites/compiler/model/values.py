@@ -8,11 +8,12 @@ import ast
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from types import FunctionType
-from typing import Any, TypeGuard
+from typing import Any, NamedTuple, TypeGuard
 
 from apl_sprites.compiler.ir.nodes import Expr
 from apl_sprites.compiler.model.facts import Site
 from apl_sprites.compiler.model.world import MISSING, Cell, Entity
+from apl_sprites.errors import Where
 
 type Value = object
 type Test = bool | Expr
@@ -120,6 +121,14 @@ class Indexed(Lowered):
     """Whether it has shrunk too far for a turn, as a list may that is walked backward."""
 
 
+class ScriptCall(NamedTuple):
+    """The user's call that made a generator. `is_question` is for `ask` and `ask_server`."""
+
+    where: Where
+    tree: ast.Call
+    is_question: bool
+
+
 @dataclass(eq=False)
 class Coroutine(Lowered):
     """A generator that has not begun. `run` lowers it, calling back at each yield, and gives what it returns."""
@@ -131,6 +140,7 @@ class Coroutine(Lowered):
     """For a method of a sprite whose class is not known: calls back with the script of each class."""
     loops: int = 0
     """How many loops it was made in."""
+    call: ScriptCall | None = None
 
 
 @dataclass(eq=False)

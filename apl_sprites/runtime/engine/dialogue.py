@@ -7,7 +7,7 @@ finishes, but may come at once, late or never. So every wait also ends by the cl
 from typing import Any
 
 from apl_sprites.api.declaration import on_device
-from apl_sprites.api.scripts import Script
+from apl_sprites.api.scripts import Script, wait
 from apl_sprites.api.talker import NEVER
 from apl_sprites.runtime.intrinsics import game, now, peek, seldom, splice, used
 
@@ -107,6 +107,14 @@ def ask(question: Any, choices: Any, captions: Any) -> Script:
         yield park(True)
     game._talk_state, game._talk_has_news = NONE, True
     return game._talk_answer
+
+
+def ask_unless_empty(question: Any, choices: Any, captions: Any) -> Script:
+    if choices:
+        return (yield from ask(question, choices, captions))
+    game._talk_heard = ""
+    yield wait(0.1)  # A loop that asks until it has an answer must not hold up the tick.
+    return None
 
 
 def chosen(items: Any, place: Any) -> Any:

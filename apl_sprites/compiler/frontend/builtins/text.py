@@ -9,7 +9,7 @@ from enum import Enum
 from functools import partial, reduce
 from typing import Any
 
-from apl_sprites.compiler.frontend import comparisons, objects, operators, sequences
+from apl_sprites.compiler.frontend import comparisons, objects, operators, sequences, unstarted
 from apl_sprites.compiler.frontend.attributes import (
     attribute,
     by_class,
@@ -168,6 +168,7 @@ def _of_object(cx: Context, value: Value, conversion: str | None) -> Value:
 def _unshown(cx: Context, value: Value, remedy: str) -> Value:
     """Refuse to show a value that Python writes as an address, unless it is for `print`, which gets its name."""
     if not cx.mode["printing"]:
+        unstarted.refuse_as_result(cx, value)
         cx.refuse(f"{describe(value)} cannot be shown as text", remedy)
     if isinstance(value, GridField):
         return cx.call(formats.rows_of, value)

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from apl_sprites.api.declaration import Declaration
 from apl_sprites.api.sprite import Actor, Sprite
-from apl_sprites.compiler.frontend import comparisons, objects, operators, sequences
+from apl_sprites.compiler.frontend import comparisons, objects, operators, sequences, unstarted
 from apl_sprites.compiler.frontend.aliasing import sharing
 from apl_sprites.compiler.frontend.attributes import attribute, by_class, is_mixed, split, those_with, varies_in_class
 from apl_sprites.compiler.frontend.builtins import text
@@ -166,17 +166,19 @@ def split_call(cx: Context, owner: Expr, use: Callable[[Value], Value]) -> Value
         result = use(each)
         if isinstance(result, Coroutine):
             scripts.append(result)
+            unstarted.note_run(cx, result)  # The merged script stands for it.
             return None
         return result
 
     result = split(cx, owner, plain)
     if not scripts:
         return result
-    return Coroutine(
+    merged = Coroutine(
         lambda on_yield: split(cx, owner, lambda each: _yield_from(cx, use(each), on_yield)),
         choose=lambda start: split(cx, owner, lambda each: _if_script(use(each), start)),
         loops=len(cx.mode["loops"]),
     )
+    return unstarted.watched(cx, merged) if scripts[0].call else merged
 
 
 def _yield_from(cx: Context, result: Value, on_yield: Callable[[Value], Value]) -> Value:
@@ -316,7 +318,8 @@ def inline(
         return result
 
     if yields:
-        return Coroutine(lower, None if parent else function, list(arguments.values()), loops=len(cx.mode["loops"]))
+        script = Coroutine(lower, None if parent else function, list(arguments.values()), loops=len(cx.mode["loops"]))
+        return script if is_ours(function.__code__.co_filename) else unstarted.watched(cx, script)
     return lower()
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from apl_sprites.compiler.frontend import operators, sequences
+from apl_sprites.compiler.frontend import operators, sequences, unstarted
 from apl_sprites.compiler.frontend.aliasing.aliases import same_place
 from apl_sprites.compiler.frontend.assigning import assign_attribute
 from apl_sprites.compiler.frontend.attributes import attribute
@@ -72,13 +72,16 @@ def _assign(cx: Context, tree: ast.Assign) -> None:
     if len(tree.targets) > 1:
         value = pinned(cx, "value", value)
     for target in tree.targets:
+        unstarted.check_assignment(cx, target, value)
         assign(cx, target, value)
 
 
 @syntax(ast.AnnAssign)
 def _annotated(cx: Context, tree: ast.AnnAssign) -> None:
     if tree.value:
-        assign(cx, tree.target, cx.lower(tree.value))
+        value = cx.lower(tree.value)
+        unstarted.check_assignment(cx, tree.target, value)
+        assign(cx, tree.target, value)
 
 
 class _Target(NamedTuple):
