@@ -1,6 +1,8 @@
+from datetime import timedelta
+
 import pytest
 
-from apl_sprites import Game, Label, Scene, Sprite, command
+from apl_sprites import Game, Label, Question, Scene, Sprite, command
 from apl_sprites.testing import play
 from tests.game.helpers import SMALL, refuses, work
 
@@ -238,3 +240,32 @@ def test_mistakes(label, words):
             self.score += 1
 
     refuses(Mistaken, f"test_labels.py:{label.where.line}", *words)
+
+
+def test_branches_of_different_kinds_are_each_shown_as_python_would():
+    class Timer(Game):
+        hud = [
+            Label("{timedelta(hours=n) if n else 'idle'}"),
+            Label("{n or word or None!r}", at=(0, 20)),
+            Label("[{n if n else '-':3}]", at=(0, 40)),
+            Label("{both}", at=(0, 60)),
+        ]
+        left = Question("how long", answer="{n if n else 'no'} hours")
+        n, word = 0, ""
+
+        @property
+        def both(self):
+            return f"{self.n or self.word or timedelta(0)} {(self.word if self.n < 2 else self.n) or 0.5}"
+
+        @command("next", key="a")
+        def advance(self):
+            self.n, self.word = (2, "") if self.word else (0, "soon")
+
+    p = play(Timer())
+    assert shown(p)[:4] == ["idle", "None", "[-  ]", "0:00:00 0.5"]
+    assert p.say("how long") == "no hours"
+    for expected in (["idle", "'soon'", "[-  ]", "soon soon"], ["2:00:00", "2", "[  2]", "2 2"]):
+        p.press("a")
+        p.step(2)
+        assert shown(p)[:4] == expected
+    assert p.say("how long") == "2 hours"

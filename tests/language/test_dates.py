@@ -58,8 +58,8 @@ def test_what_python_raises_is_a_fault(expression, cause):
     [
         ("datetime.now(UTC)", "only its own time zone"),
         ("f'{date.today():%c}'", "%c cannot format a date"),
-        ("date.today() + 1", "does not work on Date and int"),
-        ("date.today() < datetime.now()", "Date"),
+        ("date.today() + 1", "does not work on date and int"),
+        ("date.today() < datetime.now()", "not date"),
         ("date.today().yaer", '"year"'),
     ],
 )

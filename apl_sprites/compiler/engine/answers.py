@@ -16,12 +16,12 @@ from apl_sprites.compiler.engine.templates import is_member, pieces, value_of
 from apl_sprites.compiler.engine.viewing import showing
 from apl_sprites.compiler.frontend import declarations
 from apl_sprites.compiler.frontend.attributes import declared, grid_cells
-from apl_sprites.compiler.frontend.builtins.text import from_template
+from apl_sprites.compiler.frontend.builtins.text import formatted, from_template
 from apl_sprites.compiler.frontend.context import Context
 from apl_sprites.compiler.frontend.convert import initial_value, to_expr
 from apl_sprites.compiler.frontend.storage import store, widen
 from apl_sprites.compiler.frontend.syntax import flow
-from apl_sprites.compiler.model.values import GridField, Value
+from apl_sprites.compiler.model.values import GridField, OneOf, Value
 from apl_sprites.compiler.model.world import Cell, Entity, World
 from apl_sprites.errors import Where
 from apl_sprites.voice.language import language_of
@@ -167,7 +167,8 @@ def _publish(cx: Context, name: str, braces: Braces) -> Cell:
     cell = _holder(cx.world, name)
 
     def copy() -> None:
-        store(cx, cell, None, to_expr(cx, value_of(cx, braces.stage, braces.source, braces.template)))
+        value = value_of(cx, braces.stage, braces.source, braces.template)
+        store(cx, cell, None, to_expr(cx, formatted(cx, value) if isinstance(value, OneOf) else value))
 
     is_showing = braces.stage is game or showing(cx.world, [braces.stage])
     with cx.having(capping=False):

@@ -80,10 +80,10 @@ def _owner(cx: Context, item: Item) -> Value:
     return cx.actor if item.is_on_sprite else cx.call(attribute(cx, item.entity.cls, "first"))
 
 
-def _formula(cx: Context, item: Item, given: Any) -> Value:
+def _formula(cx: Context, item: Item, given: Any, to_show: bool = False) -> Value:
     if isinstance(given, FunctionType):
         return cx.call(given, *[_owner(cx, item)][: given.__code__.co_argcount])
-    return value_of(cx, item.entity, given, item.widget, _owner(cx, item)) if isinstance(given, str) else given
+    return value_of(cx, item.entity, given, item.widget, _owner(cx, item), to_show) if isinstance(given, str) else given
 
 
 def is_shown(cx: Context, item: Item) -> Test:
@@ -216,7 +216,7 @@ def _values(cx: Context, labels: list[Item]) -> dict[str, Value]:
             for source in (
                 source for each in texts for _, source, _, _ in pieces(each, label.where) if source is not None
             ):
-                values[source] = values[source] if source in values else _formula(cx, item, source)
+                values[source] = values[source] if source in values else _formula(cx, item, source, to_show=True)
                 note_samples(cx.world, item, source, _samples(cx, values[source], bool(item.command)))
     return values
 

@@ -15,8 +15,12 @@ from apl_sprites.compiler.frontend.builtins.text import Piece
 from apl_sprites.compiler.frontend.context import BUILT_INS, Context
 from apl_sprites.compiler.frontend.convert import contents
 from apl_sprites.compiler.frontend.lazy_imports import finish_import
+from apl_sprites.compiler.frontend.operators import items_of_tuple
 from apl_sprites.compiler.frontend.source import REFUSED, assigned_names, count_of
-from apl_sprites.compiler.model.values import CallFrame, Instance, Value
+from apl_sprites.compiler.frontend.syntax.expressions import branches, by_branch
+from apl_sprites.compiler.frontend.unification import Conflict
+from apl_sprites.compiler.model import facts
+from apl_sprites.compiler.model.values import CallFrame, Instance, OneOf, Value
 from apl_sprites.compiler.model.world import Entity, World
 from apl_sprites.errors import BuildError, Where
 
@@ -41,10 +45,12 @@ def pieces(template: str, where: Where) -> Iterator[Piece]:
         yield text[0] if text in ("{{", "}}") else text, found["source"], found["spec"], found["how"]
 
 
-def value_of(cx: Context, stage: Entity, source: str, declared_by: Template, owner: Value = None) -> Value:
+def value_of(
+    cx: Context, stage: Entity, source: str, declared_by: Template, owner: Value = None, to_show: bool = True
+) -> Value:
     """An expression such as "level + 1". Its names are the scene's, or else the game's, or else the module's.
 
-    For a sprite class in the scene's place, `owner` is the sprite.
+    For a sprite class in the scene's place, `owner` is the sprite. A value `to_show` may be a `OneOf`.
     """
     if (tree := _parsed(source)) is None:
         remedy = "Name a field, or write a short expression of fields. To show braces, write {{ and }}."
@@ -68,9 +74,26 @@ def value_of(cx: Context, stage: Entity, source: str, declared_by: Template, own
     if cx.env is not None:
         cx.env.update(values)
     with cx.inside(frame), cx.within(tree):
-        result = localised(cx, contents(cx, cx.lower(tree)))
+        result = _shown(cx, tree) if to_show else localised(cx, contents(cx, cx.lower(tree)))
     cx.env = cx.env and {key: value for key, value in cx.env.items() if key[0] is not frame}
     return result
+
+
+def _shown(cx: Context, tree: ast.expr) -> Value:
+    """Branches that share a type make one value, which takes less code to format."""
+    parts = branches(tree)
+    if not cx.world.solver.holds(facts.HasUnlikeBranches(tree)):
+        try:
+            return localised(cx, contents(cx, cx.lower(tree)))
+        except Conflict:
+            if len(parts) > 1:
+                cx.world.solver.learn(facts.HasUnlikeBranches(tree))
+            raise
+
+    def numbered(taken: ast.expr, value: Value) -> Value:
+        return parts.index(taken), *(localised(cx, contents(cx, value)) if part is taken else None for part in parts)
+
+    return OneOf(items_of_tuple(cx, by_branch(cx, tree, numbered)))
 
 
 @lru_cache(maxsize=1024)

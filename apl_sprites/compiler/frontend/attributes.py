@@ -24,7 +24,7 @@ from apl_sprites.compiler.frontend.syntax.flow import choose, when
 from apl_sprites.compiler.frontend.unification import required
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Expr
-from apl_sprites.compiler.ir.types import INT, NEVER
+from apl_sprites.compiler.ir.types import CONTAINER_PARTS, INT, NEVER
 from apl_sprites.compiler.model import facts
 from apl_sprites.compiler.model.values import (
     Bound,
@@ -266,7 +266,7 @@ def part(cx: Context, whole: Value, step: Value) -> Value:
         return place
     if isinstance(whole, Place):
         return whole.inside(step)
-    container = whole if isinstance(step, str) and step in objects.CONTAINER_PARTS else None
+    container = whole if isinstance(step, str) and step in CONTAINER_PARTS else None
     if isinstance(whole, Unplaced) or (container is not None and cx.world.origins.tracked):
         return Unplaced(held, holder=getattr(whole, "holder", None), whole=container)
     return held
@@ -283,9 +283,8 @@ def _of_record(cx: Context, owner: Value, cls: type, name: str) -> Value:
     relatives = objects.members_of(cx.world.records.get(cls, cls))
     if name not in names and not any(hasattr(each, name) for each in relatives):
         known = [each for each in [*names, *dir(relatives[0])] if not each.startswith("_")]
-        kind = objects.STANDS_FOR.get(cls, cls).__name__
         remedy = "Write copy.copy(...)." if name == "copy" else did_you_mean(name, known, "Its attributes")
-        cx.refuse(f'{kind} has no "{name}" on a device', remedy)
+        cx.refuse(f'{cls.__name__} has no "{name}" on a device', remedy)
     if is_family(cls) and not (isinstance(found[0], FunctionType | property) and len(set(map(id, found))) == 1):
         if any(isinstance(each, FunctionType) for each in found):
             return Bound(Dispatch(name), owner)

@@ -15,6 +15,7 @@ from apl_sprites.compiler.frontend import alphabet, objects, unstarted
 from apl_sprites.compiler.frontend.aliasing import constants, sharing
 from apl_sprites.compiler.frontend.aliasing.sharing import CONSTANT, region_of, taken_from
 from apl_sprites.compiler.frontend.context import Context
+from apl_sprites.compiler.frontend.mixed_dicts import mixed_dict
 from apl_sprites.compiler.frontend.sizes import bounded
 from apl_sprites.compiler.frontend.unification import Conflict, coerce, join, most_items, required, share_now
 from apl_sprites.compiler.ir import heaps, ops, types
@@ -38,7 +39,6 @@ from apl_sprites.compiler.model.values import (
     describe,
 )
 from apl_sprites.compiler.model.world import MISSING, Cell, HeapCell
-from apl_sprites.errors import BuildError
 from apl_sprites.limits import LOCAL_CAPACITY, MAX_TABLE_ITEMS
 from apl_sprites.runtime.stdlib.collections import Method
 
@@ -125,7 +125,7 @@ def _constant_object(cx: Context, value: Value) -> Expr:
             if not isinstance(value, Mapping):
                 raise
             if isinstance(value, FreshDict):
-                raise mixed_dict(conflict) from None
+                raise mixed_dict(cx, value, conflict) from None
     parts = getattr(value, "__dict__", {}).values() if objects.is_users(type(value)) else ()
     if any(constants.holds_shared(cx.world, part) for part in parts):
         objects.hold_by_value(cx.world, type(value))  # A part of it changes, so it is no constant.
@@ -208,13 +208,6 @@ def to_stored(cx: Context, value: Value) -> Expr:
     """As `to_expr`, but a reference for what is shared."""
     place = shared_place(cx, value)
     return place.owner if place and place.owner else to_expr(cx, value)
-
-
-def mixed_dict(conflict: BuildError) -> BuildError:
-    cause = conflict.cause.replace("this would be", "this dict would hold")
-    return BuildError(
-        conflict.where, cause, "A dict that changes holds one kind of value. Use a dataclass for several."
-    )
 
 
 def record(cx: Context, cls: type, attributes: Mapping[str, Value], unset: Expr = ops.NULL) -> Expr:
@@ -389,8 +382,11 @@ def _array(cx: Context, items: Any) -> Expr:
         return ops.array(exprs, type_._replace(names=names, cls=type(items)) if names else type_)
     try:
         item = join(cx, *(expr.type for expr in exprs))
-    except Conflict:
+    except Conflict as conflict:
         if isinstance(items, Fresh) or not all(isinstance(each, Mapping) for each in items):
+            whole = objects.dict_with_values(cx.world, items)
+            if whole and id(whole) not in cx.mode["converting"]:
+                raise mixed_dict(cx, whole, conflict) from None
             raise
         exprs = [ops.const(*cx.world.symbol(each)) for each in items]  # Unlike dicts can still be looked up.
         item = join(cx, *(expr.type for expr in exprs))

@@ -9,7 +9,7 @@ import collections
 import dataclasses
 from collections.abc import Mapping
 from enum import Enum
-from types import FunctionType
+from types import FunctionType, MethodType
 from typing import Any, ClassVar, TypeGuard
 
 from apl_sprites.api.sprite import Actor
@@ -30,6 +30,9 @@ STANDS_FOR: dict[type, type] = {
     Set: set,
     **dates.STANDS_FOR,
 }
+# Messages name a class by its `__name__`, and the user has written only Python's.
+for _ours, _python in {**STANDS_FOR, Fresh: list, FreshDict: dict, Method: MethodType}.items():
+    _ours.__name__ = _ours.__qualname__ = _python.__name__
 _CONTAINERS = {
     collections.defaultdict: DefaultDict,
     collections.Counter: Counter,
@@ -41,8 +44,6 @@ _CONTAINERS = {
 
 _HELD_PLAIN = (int, float, str, tuple, list, collections.deque, dict, set, frozenset)
 CLASS = "_class"
-CONTAINER_PARTS = ("_keys", "_values", "_items")
-"""The lists in which a dict or a set keeps what it holds."""
 _HOOKS = "Use a property, or an ordinary method."
 _REFUSED_METHODS = {
     **dict.fromkeys(["__getattr__", "__getattribute__", "__setattr__", "__delattr__"], _HOOKS),
@@ -209,6 +210,11 @@ def in_order(items: Any) -> list[Any]:
     return sorted(items, key=lambda item: (0, item, "") if isinstance(item, int | float) else (1, 0, repr(item)))
 
 
+def dict_with_values(world: World, values: object) -> Mapping[Any, Any] | None:
+    """The constant dict, if any, that `attributes_of` made this list of values for."""
+    return world.memo.get(("dict with values", id(values)))
+
+
 def attributes_of(world: World, value: Any) -> dict[str, Value]:
     """The attributes of a build-time object, without those that are not set yet."""
 
@@ -216,7 +222,10 @@ def attributes_of(world: World, value: Any) -> dict[str, Value]:
         if isinstance(value, Mapping):
             made = Fresh if isinstance(value, FreshDict) else list
             factory = getattr(value, "default_factory", None)
-            return {"_keys": made(value), "_values": made(value.values()), "_factory": factory}
+            values = made(value.values())
+            if made is list:
+                world.memo["dict with values", id(values)] = value
+            return {"_keys": made(value), "_values": values, "_factory": factory}
         if isinstance(value, set | frozenset):
             return {"_items": in_order(value)}
         if (form := form_of(value)) and (cls := static_class(world, value)):

@@ -29,7 +29,7 @@ from apl_sprites.compiler.frontend.convert import (
 from apl_sprites.compiler.frontend.unification import coerce, join, most_items, required
 from apl_sprites.compiler.ir import heaps, ops, types, walk
 from apl_sprites.compiler.ir.nodes import Assign, Body, Expr, If
-from apl_sprites.compiler.ir.types import INT, Type
+from apl_sprites.compiler.ir.types import CONTAINER_PARTS, INT, Type
 from apl_sprites.compiler.model.values import Fresh, FreshDict, Living, Place, Unplaced, Value, describe
 from apl_sprites.compiler.model.world import MISSING, Cell, remembered
 from apl_sprites.limits import DEFAULT_CAPACITY, LOCAL_CAPACITY
@@ -176,7 +176,7 @@ def changeable(cx: Context, value: Value) -> Place:
     value = housed(cx, "list", value)
     if not isinstance(value, Place):
         _refuse_change(cx, value)
-    if value.path and value.path[-1] in objects.CONTAINER_PARTS and is_frozen(cx, value.outside):
+    if value.path and value.path[-1] in CONTAINER_PARTS and is_frozen(cx, value.outside):
         cx.refuse("a frozenset or a frozendict cannot be changed", "Build a new one, or use a set or a dict.")
     if value.path[-1:] == ("_values",) and isinstance(held := peek(cx, value.outside), Mapping):
         to_expr(cx, FreshDict(held))  # It explains why a dict of several kinds of value cannot change.
@@ -199,7 +199,7 @@ def copy_shows(cx: Context, *values: Value) -> sharing.CopyShows:
     """The error that asks for these lists or objects to be shared."""
 
     def origin(value: Value) -> object:
-        if isinstance(value, Place) and value.path and value.path[-1] in objects.CONTAINER_PARTS:
+        if isinstance(value, Place) and value.path and value.path[-1] in CONTAINER_PARTS:
             return origin(value.outside)
         if isinstance(value, Unplaced) and value.whole is not None:
             return origin(value.whole)

@@ -35,7 +35,7 @@ def join(cx: Context, *each: Type, what: str = "this", widen: bool = False) -> T
             families.unite(cx.world, joined, type_)
             what, joined, type_ = families.clash(joined, type_) or (what, joined, type_)
             cause, remedy = (
-                f"{what} would be both {joined} and {type_}",
+                f"{what} would be both {_name(cx, joined)} and {_name(cx, type_)}",
                 "Keep to one kind of value, or to that and None.",
             )
             if all(each.cls and issubclass(each.cls, tuple) for each in (joined, type_)):
@@ -48,6 +48,12 @@ def join(cx: Context, *each: Type, what: str = "this", widen: bool = False) -> T
     if types.depth(joined) > MAX_TYPE_DEPTH:
         share_now(cx, _self_holding(joined), f"{what} would be nested more than {MAX_TYPE_DEPTH} deep")
     return joined
+
+
+def _name(cx: Context, type_: Type) -> str:
+    """A type alone does not know the classes of its symbols."""
+    classes = [type(cx.world.symbols[number]).__name__ for number in sorted(type_.options) if type_.kind == "symbol"]
+    return " | ".join(dict.fromkeys(classes)) + " | None" * type_.optional if classes else str(type_)
 
 
 def _unite_origins(origins: Origins, meeting: Iterable[Type]) -> bool:

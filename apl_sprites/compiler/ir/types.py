@@ -5,6 +5,15 @@ from typing import Any, NamedTuple
 
 _OPERATORS = ("__add__", "__mul__", "__rmul__", "__eq__", "__lt__", "__bool__", "__contains__")
 NUMERIC = ("bool", "int", "float", "number")
+CONTAINER_PARTS = ("_keys", "_values", "_items")
+"""The lists in which a dict or a set keeps what it holds."""
+_WORDS = {
+    "never": "Any",
+    "none": "None",
+    "number": "int | float",
+    "sprite": "Sprite",
+    "symbol": "Enum, class or constant",
+}
 
 
 class Type(NamedTuple):
@@ -48,14 +57,20 @@ class Type(NamedTuple):
         return self._replace(optional=False) if self.optional else self
 
     def __str__(self) -> str:
-        inside = f"[{', '.join(map(str, self.items))}]" if self.items and self.items != (NEVER,) else ""
+        """As an annotation would have it."""
         if self.kind == "reference":
             item = self.origin.item.type
             return str(item._replace(items=(), optional=self.optional))
-        name = {"none": "None", "symbol": "Enum or class"}.get(self.kind, self.kind)
+        name, parts = _WORDS.get(self.kind, self.kind), self.items
         if self.cls:
-            name, inside = self.cls.__name__, inside * (self.names[:1] in (("_keys",), ("_items",)))
-        return name + inside + (" | None" if self.optional else "")
+            lists = (part for key, part in zip(self.names, parts, strict=False) if key in CONTAINER_PARTS)
+            name, parts = self.cls.__name__, tuple(item for part in lists for item in part.items)
+        inside = ", ".join(map(str, parts)) if set(parts) - {NEVER} else ""
+        if self.frozen and name == "list":
+            name, inside = "tuple", inside and f"{inside}, ..."
+        elif self.frozen and name in ("set", "dict"):
+            name = f"frozen{name}"
+        return name + (inside and f"[{inside}]") + (" | None" if self.optional else "")
 
 
 NEVER, NONE, BOOL, INT, FLOAT, NUMBER, STR, RAW = map(

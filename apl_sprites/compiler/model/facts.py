@@ -170,6 +170,12 @@ class YieldsConditionally(Fact):
     site: Site
 
 
+class HasUnlikeBranches(Fact):
+    """What a pair of braces shows is a conditional expression or an `or`, and its branches have no common type."""
+
+    tree: ast.AST
+
+
 class IsTruthOnly(Fact):
     """An `and` or an `or` has operands with no common type, so only its truth is kept."""
 

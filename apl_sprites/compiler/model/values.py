@@ -41,6 +41,10 @@ class FreshDict(dict[Value, Value]):
     origin: Hashable = None
 
 
+class OneOf(tuple[Value, ...]):
+    """A value of one of several types, only to be shown: the number of the branch taken, and each one's value."""
+
+
 @dataclass(eq=False)
 class Borrow:
     """A local name for something `depth` steps inside a cell. `loops` are those that the name was bound in."""
@@ -245,9 +249,11 @@ def is_static(value: Value) -> bool:
     return not isinstance(value, Expr | Lowered)
 
 
-_KINDS = dict.fromkeys([Place, Unplaced, Living, Fresh], "list") | {
-    type(None): "None",
+_KINDS = {
+    Living: "list",
+    Fresh: "list",
     FreshDict: "dict",
+    type(None): "None",
     Bound: "a method",
     Closure: "a function",
     Coroutine: "a generator",
@@ -255,6 +261,16 @@ _KINDS = dict.fromkeys([Place, Unplaced, Living, Fresh], "list") | {
     GridField: "a Grid",
     Wait: "a wait",
 }
+
+
+def _describe_part(place: Place) -> str:
+    type_ = place.cell.type
+    for step in place.path:
+        if not type_.items:
+            return "a list or an object"
+        at = type_.names.index(step) if isinstance(step, str) and step in type_.names else step
+        type_ = type_.items[at if type_.kind == "tuple" and isinstance(at, int) and at < len(type_.items) else 0]
+    return str(type_)
 
 
 def describe(value: Value) -> str:
@@ -267,6 +283,10 @@ def describe(value: Value) -> str:
             if value.cell.varies
             else describe(value.cell.declared if value.fixed is MISSING else value.fixed)
         )
+    if isinstance(value, Place):
+        return _describe_part(value)
+    if isinstance(value, Unplaced):
+        return describe(value.value)
     if isinstance(value, Instance):
         return value.entity.name
     return _KINDS.get(type(value), type(value).__name__)

@@ -21,9 +21,9 @@ from apl_sprites.compiler.frontend.aliasing.sharing import (
 )
 from apl_sprites.compiler.frontend.aliasing.spans import END, ONE, WHOLE, Span, Spot, Step, Sum, Unknown, just
 from apl_sprites.compiler.frontend.aliasing.state import AliasPair, AliasState, OriginSet
-from apl_sprites.compiler.frontend.objects import CONTAINER_PARTS
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import Assign, Block, Body, Call, Exit, Expr, For, If, Statement, Var, While, Yield
+from apl_sprites.compiler.ir.types import CONTAINER_PARTS
 from apl_sprites.compiler.model.world import Cell, World
 from apl_sprites.errors import Where
 

@@ -28,7 +28,7 @@ from apl_sprites.compiler.frontend.syntax import flow
 from apl_sprites.compiler.ir import ops
 from apl_sprites.compiler.ir.nodes import Effect, Expr
 from apl_sprites.compiler.ir.types import RAW, STR, Type
-from apl_sprites.compiler.model.values import GridField, Lowered, Spread, Value, describe, is_static
+from apl_sprites.compiler.model.values import GridField, Lowered, OneOf, Spread, Value, describe, is_static
 from apl_sprites.errors import did_you_mean
 from apl_sprites.runtime.stdlib import formats, standard, strings
 
@@ -99,6 +99,11 @@ def _percent(cx: Context, template: str, values: Value) -> Value:
 
 @built_in(format)
 def formatted(cx: Context, value: Value, spec: Value = "", conversion: str | None = None) -> Value:
+    if isinstance(value, OneOf):
+        taken, *values = value
+        tests = (ops.compare("==", to_expr(cx, taken), number) for number in range(len(values)))
+        arms = (partial(formatted, cx, each, spec, conversion) for each in values)
+        return flow.choose(cx, list(zip(tests, arms, strict=True)))
     if conversion and spec:
         return formatted(cx, formatted(cx, value, "", conversion), spec)
     held = peek(cx, value)

@@ -247,9 +247,15 @@ def _function(cx: Context, callee: FunctionType, args: Arguments, kwargs: Keywor
     if not (kwargs or code.co_kwonlyargcount or code.co_flags & STARRED) and len(args) == code.co_argcount:
         return inline(cx, callee, definition(callee), None, dict(zip(code.co_varnames, args, strict=False)))
     parameters = signature(callee, follow_wrapped=False)
-    bound = bind_arguments(cx, callee.__name__.rstrip("_"), parameters, args, kwargs)
+    bound = bind_arguments(cx, _written_name(callee), parameters, args, kwargs)
     apply_defaults(bound)
     return inline(cx, callee, definition(callee), None, bound.arguments)
+
+
+def _written_name(function: FunctionType) -> str:
+    """As the user calls it. One of ours may be `list_` or `new_date`, to keep clear of Python's."""
+    name = function.__name__
+    return name.removeprefix("new_").strip("_") if is_ours(function.__code__.co_filename) else name
 
 
 def _noted_whole(cx: Context, callee: FunctionType, items: Place, args: Arguments, kwargs: Keywords) -> Value:

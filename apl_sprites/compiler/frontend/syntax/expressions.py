@@ -328,20 +328,38 @@ def _f_string(cx: Context, tree: ast.JoinedStr) -> Value:
 def _formatted(cx: Context, tree: ast.FormattedValue) -> Value:
     conversion = chr(tree.conversion) if tree.conversion > 0 else None
 
-    def as_text(value: Value) -> Value:
+    def as_text(_: ast.expr, value: Value) -> Value:
         return text.formatted(cx, value, cx.lower(tree.format_spec) if tree.format_spec else "", conversion)
 
-    def shown(part: ast.expr) -> Value:
-        """Each choice is formatted by itself, so that they may be of different types, as in {tile or "."}."""
+    return by_branch(cx, tree.value, as_text)
+
+
+def branches(tree: ast.expr) -> list[ast.expr]:
+    """The parts of a conditional expression or an `or` that may give its value."""
+    match tree:
+        case ast.IfExp():
+            return branches(tree.body) + branches(tree.orelse)
+        case ast.BoolOp(op=ast.Or()):
+            return [branch for operand in tree.values for branch in branches(operand)]
+    return [tree]
+
+
+def by_branch(cx: Context, tree: ast.expr, use: Callable[[ast.expr, Value], Value]) -> Value:
+    """Use each of `branches` by itself, so that they may be of different types, as in {tile or "."}."""
+
+    def first_true(part: ast.expr, *rest: ast.expr) -> Value:
         match part:
             case ast.IfExp():
-                return flow.branch(cx, test(cx, part.test), lambda: shown(part.body), lambda: shown(part.orelse))
-            case ast.BoolOp(op=ast.Or(), values=[left, right]):
-                first = pinned(cx, "first", cx.lower(left), left)
-                return flow.branch(cx, truth(cx, first), lambda: as_text(first), lambda: shown(right))
-        return as_text(cx.lower(part))
+                arms = (partial(first_true, arm, *rest) for arm in (part.body, part.orelse))
+                return flow.branch(cx, test(cx, part.test), *arms)
+            case ast.BoolOp(op=ast.Or()):
+                return first_true(*part.values, *rest)
+        if not rest:
+            return use(part, cx.lower(part))
+        value = pinned(cx, "first", cx.lower(part), part)
+        return flow.branch(cx, truth(cx, value), lambda: use(part, value), lambda: first_true(*rest))
 
-    return shown(tree.value)
+    return first_true(tree)
 
 
 @syntax(ast.Lambda)
