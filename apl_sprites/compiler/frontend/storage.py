@@ -105,7 +105,8 @@ def _possible_texts(cx: Context, expr: Expr) -> list[str | None]:
     assigned = (each for each in walk.statements(cx.out[-1:]) if isinstance(each, Assign) and each.var.temporary)
     var = ops.bare(expr).value if ops.bare(expr).op == "read" else None
     values = [each.value for each in assigned if each.var is var] or [expr]
-    return [text for value in values for text in [*ops.possible_texts(value)] or [None]]
+    found = list(map(ops.possible_texts, values))
+    return [*(text for texts in found for text in texts), *[None] * (not all(found))]
 
 
 def write(cx: Context, cell: Cell, owner: Expr | None, expr: Expr, fits: bool = False) -> None:
