@@ -269,7 +269,7 @@ class Play(Device):
         for at, item in enumerate(drawn):
             if item["id"] in names or re.fullmatch(r"choice\d", item["id"]):
                 face = next((each for each in drawn[at:] if each["type"] in ("Text", "Image")), {})
-                name = names.get(item["id"], item["id"])
+                name = names.get(item["id"]) or str(item["id"])
                 found["\n".join(face["lines"]) if "lines" in face else name] = item["clip"]
             elif item["id"] == "buttonPause":
                 found["Pause" if "Pause" not in found else "II"] = item["clip"]

@@ -366,3 +366,27 @@ def test_phrases_and_the_skills_lines_are_ignored_but_speaking_is_refused():
 def test_a_class_cannot_hide_one_of_apls_components():
     with pytest.raises(BuildError, match="APL has a component called Pager"):
         compiler.export(written("class Pager(Game): ...\ngame = Pager()"))
+
+
+def test_a_command_with_new_arguments_starts_its_script_again():
+    source = """
+        class Test(Game):
+            hud = [Label("{words} {number}")]
+            words, number = "", 0
+
+            @command()
+            def bubble(self, text: str):
+                self.words = text
+                yield wait(2)
+
+            @command("show {number}")
+            def show(self, number: int):
+                self.number = number
+                yield wait(2)
+
+        game = Test()
+    """
+    with hosts.show(open_engine, [exported(source)], {"type": "Test", "id": "a"}) as engine:
+        for text, number in (("Sunny", 1), ("Rain", 2)):
+            run(engine, call("a", "bubble", text=text), call("a", "show", number=number), ticks=3)
+            assert texts(engine) == [f"{text} {number}"]
