@@ -323,6 +323,8 @@ class Answers:
                 queues, speech = ((GAME, _lines(speech)), *queues), ""
             elif self._skill["speaks"]:
                 start["speech"] = len(speech) * ms_a_character(turn.locale)
+            elif speech and not launch.parts:
+                start["quiet"] = self._speaker.duration(speech, turn.locale)[1]
             sources = datasources(self._program["tables"], self._urls, **start) | self._host
             directives.append(RenderDocumentDirective(token=token, document=self._document, datasources=sources))
         directives += [_execute(token, _queue(queue)) for queue in queues if queue[1]]

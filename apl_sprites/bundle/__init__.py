@@ -13,7 +13,8 @@ device's reports, are declared in `messages`.
 
 A report goes out when a saved field has changed or a request waits, at most once in `REPORT_SECONDS`; and otherwise
 every `KEEP_ALIVE_SECONDS`, until the player has been idle for `IDLE_SECONDS`. Speech goes out at once,
-and in a game that speaks, other reports wait while Alexa is speaking or listening.
+and in a game that speaks, other reports wait while Alexa is speaking or listening. In any other game, saves and calls
+wait for the launch's speech: `launch.quiet` milliseconds, or until the first input.
 
 The top component has the id `GAME`. If the game speaks, exposes or saves fields, or some phrases or lines belong to
 some scenes, it has one entity with that id, whose value is a `messages.Screen`.
@@ -234,7 +235,7 @@ class Bundle:
 
 
 def datasources(tables: Json, urls: Mapping[str, str], **launch: Any) -> Json:
-    return {"T": tables, "assets": dict(urls), "launch": {"seed": 1, "locale": 0, "origin": "", **launch}}
+    return {"T": tables, "assets": dict(urls), "launch": {"seed": 1, "locale": 0, "origin": "", "quiet": 0, **launch}}
 
 
 def parameter_binding(name: str) -> str:

@@ -476,6 +476,27 @@ def test_a_voice_alone_needs_no_dialogue():
     assert (p.speech[:], p.say("hm", strict=False), p.bundle.skill["speaks"]) == ([], "What?", False)
 
 
+def test_a_game_that_never_speaks_saves_after_its_welcome_or_at_the_first_input():
+    class Quiet(Game):
+        voice = Voice(welcome="This is a long welcome. " * 10)
+        visits = saved(0)
+
+        def start(self):
+            self.visits += 1
+
+        @command(key="a")
+        def act(self):
+            self.visits += 1
+
+    p = play(built(Quiet))
+    p.until(lambda: p.saved)
+    assert (p.saved, p.cut_off, p.bundle.skill["speaks"]) == ({"visits": 1}, [], False)
+    p = play(built(Quiet))
+    p.press("a")
+    p.step(2)
+    assert p.saved == {"visits": 2}
+
+
 def test_a_game_keeps_its_own_names():
     class Own(Game):
         voice = "tenor"

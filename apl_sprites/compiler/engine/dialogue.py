@@ -105,6 +105,11 @@ def _clock(_: Context) -> Expr:
     return link.NOW
 
 
+@built_in(dialogue.quiet_until)
+def _quiet_until(cx: Context) -> Value:
+    return 0 if cx.world.solver.holds(facts.Speaks()) else link.QUIET_UNTIL
+
+
 @built_in(dialogue.length_of)
 def _length_of(cx: Context, text: Value) -> Value:
     paces = {locale: ms_a_character(locale) for locale in locales_of(cx.world)}

@@ -33,6 +33,8 @@ from apl_sprites.compiler.model.values import GridField
 from apl_sprites.compiler.model.world import Cell, World
 
 NOW = ops.outside("elapsedTime", NUMBER)
+QUIET_UNTIL = ops.outside("launch.quiet", NUMBER)
+"""In a game that never speaks, the time by which Alexa should have said the welcome."""
 OPEN_BINDING = ops.outside("'$'+'{'", STR)
 """In one piece, the engine would take it for the start of a binding."""
 MS = 1000
@@ -262,7 +264,13 @@ def report(cx: Context, is_held: Expr) -> None:
         _seconds_since(last, bundle.REPORT_SECONDS), has_news, ops.not_(is_held), ops.not_(is_suspended(world))
     )
     due = ops.or_(ops.truth(ops.length(ops.read(speech))), due) if speaks else due
-    flow.when(cx, due, lambda: flow.branch(cx, awaited, send, lambda: cx.emit(Effect(cx.where, "finish"))))
+    # The usual welcome is over before the first keep-alive. Input ends the wait, since it stops Alexa anyway.
+    may_cut_welcome = not speaks and (saves or queues or any(map(voice_of, world.stages)))
+    is_free = not may_cut_welcome or ops.or_(
+        ops.truth(ops.read(input_at)), ops.not_(ops.compare("<", NOW, QUIET_UNTIL))
+    )
+    finish = partial(cx.emit, Effect(cx.where, "finish"))
+    flow.when(cx, due, lambda: flow.branch(cx, awaited, lambda: flow.when(cx, is_free, send), finish))
 
 
 def request(cx: Context, message: Expr) -> None:

@@ -37,6 +37,11 @@ def clock() -> Any:
     on_device("clock")
 
 
+def quiet_until() -> Any:
+    """In a game that never speaks, reports wait until this time, for the welcome."""
+    on_device("quiet_until")
+
+
 def length_of(text: str) -> Any:
     """How long Alexa is likely to take to say it."""
     on_device("length_of")
@@ -127,7 +132,7 @@ def words(answer: Any) -> Any:
 
 def await_reply(ticket: int) -> Script:
     """Wait for server.py. The time that a call or its reply is held behind speech does not count."""
-    deadline = clock() + REPLY_TIMEOUT
+    deadline = max(clock(), quiet_until()) + REPLY_TIMEOUT
     while not has_reply(ticket) and clock() < deadline:
         if game._talk_wake != NEVER and ticket > game._talk_delivered:
             deadline = clock() + REPLY_TIMEOUT
