@@ -53,8 +53,7 @@ LOOSE, HAND = Grid(2, 2), Hand()
 IN_UPDATE = {
     "try:  # here\n    pass\nexcept ValueError:\n    pass": "try cannot be used.*Test first",
     "with open('f'):  # here\n    pass": "with cannot be used",
-    "self.ask('Ready?')": 'has no method "ask".*def ask',
-    "self.score = date.today().day": r"date.today cannot be used.*time\.time\(\)",
+    "self.ask('Ready?')": "missing a required argument: 'expect'",
     "self.score = random.getrandbits(8)": r"Use random\.random",
     "import os": "import cannot be used.*module level",
     "logging.info('a')": "Use print",

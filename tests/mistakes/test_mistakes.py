@@ -194,7 +194,7 @@ GUESSES = [
             "def on_swipe(self, way): pass": "does not make it a handler",
             "music = 'theme.mp3'": r"Music\(",
             "font = 'Missing.ttf'": "device's font",
-            "welcome = 'Hello'": r"self\.say",
+            "welcome = 'Hello'": r"Voice\(welcome=",
         }.items()
     ),
     (FIELD, FIELD + "\n    image = 'hero.png'", "sheet = Sheet"),
