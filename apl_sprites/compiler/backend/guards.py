@@ -234,7 +234,7 @@ class _Guards:
                     return ALWAYS
                 guard = _all(test, inner) if guard == "false" else f"{_bracketed(test, '?')}?{inner}:{guard}"
             return guard
-        if is_block(command):
+        if is_block(command) and command["commands"]:  # An empty one is a trap, whose test is its effect.
             return _any(*map(self.guard, command["commands"]))
         if (procedure := self.procedures.get(command["type"])) and "parameters" not in procedure:
             return _any(*map(self.guard, procedure["commands"]))
