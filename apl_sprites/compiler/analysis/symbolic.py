@@ -21,19 +21,29 @@ class TooLarge(Exception):
     """Raised when a run passes its limits on size."""
 
 
-def tests_of(test: Expr, holds: bool) -> Iterator[Condition]:
-    """The simple tests that are decided when this one is, in the order of their evaluation."""
-    later = []
-    while test.op == "not" or test.op == ("and" if holds else "or"):
+def implied(test: Expr, holds: bool) -> Iterator[Condition]:
+    """A condition, and each of its parts that is decided when it is, in the order of their evaluation."""
+    seen, pending = set(), [(test, holds)]
+    while pending:
+        test, holds = condition = pending.pop()
+        if condition in seen:  # Tests share their parts, so there can be exponentially many ways to one.
+            continue
+        seen.add(condition)
         if test.op == "not":
-            holds = not holds
-        else:
-            later.append((test.args[1], holds))
-        test = test.args[0]
-    if not test.constant:
-        yield test, holds
-    for each in reversed(later):
-        yield from tests_of(*each)
+            pending.append((test.args[0], not holds))
+            continue
+        yield condition
+        if _decides_parts(test, holds):
+            pending += [(arg, holds) for arg in reversed(test.args)]
+
+
+def tests_of(test: Expr, holds: bool) -> Iterator[Condition]:
+    """The simple tests among those that are implied."""
+    return (each for each in implied(test, holds) if not each[0].constant and not _decides_parts(*each))
+
+
+def _decides_parts(test: Expr, holds: bool) -> bool:
+    return test.op == ("and" if holds else "or")
 
 
 def is_rare(body: Body) -> bool:

@@ -244,18 +244,23 @@ def _is(expr: Expr, value: object) -> bool:
     return expr.constant and expr.value == value and isinstance(expr.value, bool) == isinstance(value, bool)
 
 
+def _is_number(expr: Expr) -> bool:
+    """Code that never runs can give an operator any constant, such as the null that is read past a list's end."""
+    return expr.constant and isinstance(expr.value, int | float)
+
+
 def _add(type_: Type, a: Expr, b: Expr) -> Expr | None:
     if _is(b, 0) or _is(a, 0):
         return a if _is(b, 0) else b
     if a.constant and not b.constant:
         return _simplest("+", type_, (b, a))
-    if b.constant and a.op == "+" and a.args[1].constant and type_.kind == a.type.kind == "int":
+    if a.op == "+" and _is_number(b) and _is_number(a.args[1]) and type_.kind == a.type.kind == "int":
         return _simplest("+", type_, (a.args[0], number(a.args[1].value + b.value)))
     return None
 
 
 def _subtract(type_: Type, a: Expr, b: Expr) -> Expr | None:
-    if b.constant and isinstance(b.value, int | float):
+    if _is_number(b):
         return _simplest("+", type_, (a, const(-b.value, b.type)))
     return _simplest("neg", type_, (b,)) if _is(a, 0) else None
 
@@ -302,7 +307,7 @@ def _conjuncts(test: Expr, depth: int = 8) -> set[Expr]:
 
 def _unscaled(expr: Expr) -> Expr:
     """What has the same sign."""
-    return expr.args[0] if expr.op == "/" and expr.args[1].constant and 0 < expr.args[1].value <= MAX_FPS else expr
+    return expr.args[0] if expr.op == "/" and _is_number(expr.args[1]) and 0 < expr.args[1].value <= MAX_FPS else expr
 
 
 def _sign_test(op: str) -> Callable[..., Expr | None]:

@@ -21,7 +21,7 @@ from typing import NamedTuple
 
 from apl_sprites.compiler.analysis.dataflow import Graph, Loop
 from apl_sprites.compiler.analysis.faults import CODE
-from apl_sprites.compiler.analysis.symbolic import Condition
+from apl_sprites.compiler.analysis.symbolic import Condition, implied
 from apl_sprites.compiler.ir import ops, walk
 from apl_sprites.compiler.ir.nodes import SELF, Binding, Expr, Var, node
 from apl_sprites.compiler.ir.types import INT, RAW
@@ -167,7 +167,7 @@ class _Scheduler:
         loop, home = expr.value, self.home[expr]
         parent, guard, *rest = expr.args
         self.enclosing[loop], self.turns[loop] = {loop, *self.enclosing[home]}, frequency * TURNS
-        entered = frozenset(each for each in _implied(guard, True) if not _is_unharmed(each) and each[0].args)
+        entered = frozenset(each for each in implied(guard, True) if not _is_unharmed(each) and each[0].args)
         for arg in (parent, guard):
             self.demand(arg, frozenset(), {home}, frequency)
         for number, arg in enumerate(rest):
@@ -217,7 +217,7 @@ class _Scheduler:
 
     def choose_gates(self) -> None:
         self.gates, self.guards = {}, {}
-        entered = {each.value: set(_implied(each.args[1], True)) for each in self.order if each.op == "loop"}
+        entered = {each.value: set(implied(each.args[1], True)) for each in self.order if each.op == "loop"}
         scopes: dict[Loop | None, dict[Expr, list[Condition]]] = defaultdict(dict)
         for expr in self.order:
             if expr in self.named and expr.op != "loop":
@@ -228,7 +228,7 @@ class _Scheduler:
                     for test, holds in self.demands[expr].conditions - known
                     if self.position[test] < self.position[expr] and self.level[test] in levels
                 ]
-                implied = {each for whole in usable for each in _implied(*whole) if each != whole}
+                implied = {each for whole in usable for each in implied(*whole) if each != whole}
                 scopes[home][expr] = sorted(set(usable) - implied, key=lambda each: (self.position[each[0]], each[1]))
         for parts in scopes.values():
             self.gate(parts, ())
@@ -265,15 +265,7 @@ def _branching(expr: Expr, operand: int) -> tuple[Iterable[Condition], float]:
         return (), 1  # A check, which nearly always passes.
     if test.op == "truth" and test.args[0].type == CODE:
         return ([(test, True)], SELDOM) if holds else ((), 1)
-    return [each for each in _implied(test, holds) if not _is_unharmed(each)], 1 if expr.op == "given" else 0.6
-
-
-def _implied(test: Expr, holds: bool) -> list[Condition]:
-    """A condition, and those that are parts of it."""
-    if test.op == "not":
-        return _implied(test.args[0], not holds)
-    is_whole = test.op == ("and" if holds else "or")
-    return [(test, holds), *(each for arg in test.args * is_whole for each in _implied(arg, holds))]
+    return [each for each in implied(test, holds) if not _is_unharmed(each)], 1 if expr.op == "given" else 0.6
 
 
 def _is_unharmed(condition: Condition) -> bool:
