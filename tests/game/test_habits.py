@@ -177,7 +177,11 @@ def test_the_pause_button_keeps_off_a_label_at_the_top_right():
     p.tap(311, 9)
     p.step()
     assert not p.game.paused
-    p.tap(311, 80)
+    [label], [button] = (
+        [item["clip"] for item in p.engine.draw() if item["id"] == id] for id in ("label", "buttonPause")
+    )
+    assert button[0] >= label[0] + label[2] or button[1] >= label[1] + label[3]
+    p.press_button("Pause")
     p.step()
     assert p.game.paused
 
