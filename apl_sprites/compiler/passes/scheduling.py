@@ -228,8 +228,8 @@ class _Scheduler:
                     for test, holds in self.demands[expr].conditions - known
                     if self.position[test] < self.position[expr] and self.level[test] in levels
                 ]
-                implied = {each for whole in usable for each in implied(*whole) if each != whole}
-                scopes[home][expr] = sorted(set(usable) - implied, key=lambda each: (self.position[each[0]], each[1]))
+                certain = {each for whole in usable for each in implied(*whole) if each != whole}
+                scopes[home][expr] = sorted(set(usable) - certain, key=lambda each: (self.position[each[0]], each[1]))
         for parts in scopes.values():
             self.gate(parts, ())
 
