@@ -20,7 +20,7 @@ lazy from apl_sprites.voice.names import invocation_name
 
 
 class Starter(StrEnum):
-    """Each is a folder of `apl_sprites.templates`."""
+    """Each is a folder of `apl_sprites.templates`, but for the mascot, which is the example itself."""
 
     STARTER = "starter"
     QUIZ = "quiz"
@@ -63,11 +63,12 @@ def _filled(template: Starter, **values: object) -> dict[str, bytes]:
     jinja.filters["literal"] = lambda text: json.dumps(text, ensure_ascii=False)
     made = {}
     templates = files("apl_sprites.templates")
-    for file in [templates / "gitignore.jinja", *sorted((templates / template).iterdir(), key=str)]:
+    folder = files("apl_sprites.mascot") if template is Starter.MASCOT else templates / template
+    for file in [templates / "gitignore.jinja", *sorted(folder.iterdir(), key=str)]:
         if file.name.endswith(".jinja"):
             text = jinja.from_string(file.read_text("utf-8")).render(values)
             made[file.name.removesuffix(".jinja").replace("gitignore", ".gitignore")] = text.encode()
-        elif file.is_file():
+        elif file.is_file() and file.name != "__init__.py":
             made[file.name] = file.read_bytes()
     return made
 

@@ -24,7 +24,7 @@ def run(*command, **options):
 @pytest.fixture
 def checkout(tmp_path):
     copy = tmp_path / "checkout"
-    for folder in ("apl_sprites", "templates", "lambda_deploy"):
+    for folder in ("apl_sprites", "templates", "lambda_deploy", "examples/mascot"):
         shutil.copytree(ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("__pycache__"))
     for file in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / file, copy)
@@ -56,7 +56,7 @@ def test_new_and_build_work_when_installed(source, checkout, tmp_path):
     run(*command, "build", "apple-hunt/game.py", "-o", "out.json", **options)
     assert "Hedgehog" in json.loads((tmp_path / "out.json").read_text())["document"]["layouts"]
     run(*command, "new", "owl", "--template", "mascot", **options)
-    mascot = {file.name for file in (ROOT / "templates/mascot").iterdir() if file.is_file()}
-    assert {file.name for file in (tmp_path / "owl").iterdir()} == mascot | {".gitignore"}
+    mascot = {file.name for file in (ROOT / "examples/mascot").iterdir() if file.is_file()}
+    assert {file.name for file in (tmp_path / "owl").iterdir()} == mascot - {"__init__.py"} | {".gitignore"}
     serves = "import pathlib, apl_sprites.preview as p; p.create_app(pathlib.Path('game.py')); print(p.__file__)"
     assert run(sys.executable, "-S", "-c", serves, **options).startswith(str(site))

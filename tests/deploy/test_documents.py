@@ -19,7 +19,7 @@ from tests.node import lint
 ROOT = Path(__file__).parents[2]
 GAMES = {
     path.parent.name: path
-    for pattern in ("skill/game.py", "examples/*/game.py", "templates/mascot/mascot.py", "tests/alexa/*/game.py")
+    for pattern in ("skill/game.py", "examples/*/game.py", "examples/mascot/mascot.py", "tests/alexa/*/game.py")
     for path in sorted(ROOT.glob(pattern))
 }
 

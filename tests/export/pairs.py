@@ -15,7 +15,7 @@ from apl_sprites.simulator import Simulator
 ROOT = Path(__file__).parents[2]
 EXAMPLES = [
     path
-    for pattern in ("skill/game.py", "examples/*/game.py", "templates/mascot/mascot.py")
+    for pattern in ("skill/game.py", "examples/*/game.py", "examples/mascot/mascot.py")
     for path in sorted(ROOT.glob(pattern))
     if not re.search(r"\.ask\(|ask_server\(", path.read_text("utf-8"))
 ]

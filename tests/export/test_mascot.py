@@ -19,7 +19,7 @@ APL = "Alexa.Presentation.APL"
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    copy = shutil.copytree(ROOT / "templates/mascot", tmp_path_factory.mktemp("mascot") / "skill")
+    copy = shutil.copytree(ROOT / "examples/mascot", tmp_path_factory.mktemp("mascot") / "skill")
     command = ["export", copy / "mascot.py", "--into", copy / "document.json"]
     subprocess.run([sys.executable, "-m", "apl_sprites.cli", *command], check=True, cwd=ROOT)
     return copy

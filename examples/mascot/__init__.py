@@ -1,0 +1,1 @@
+"""Installed as `apl_sprites.mascot`, for `apl-sprites new` to copy."""
